@@ -37,8 +37,8 @@ mod stylesheet;
 
 pub use error::Error;
 pub use model::{
-    Cell, Clash, Diagnostic, Digit, DigitSet, Grid, GridError, Metadata, Outcome, Position, Problem, Puzzle,
-    Rules, Severity, Status,
+    Cell, Clash, Diagnostic, Digit, DigitSet, Grid, GridError, Hint, Metadata, Outcome, Position, Problem,
+    Puzzle, Rules, Severity, Status,
 };
 pub use press::{FolderOptions, Observer, Press, Summary, render};
 pub use read::{CellOrder, ReadOptions, Reader, Syntax};

@@ -3,7 +3,7 @@
 mod support;
 
 use fastrand::Rng;
-use gridpress::{CellOrder, Grid, Problem, Puzzle, ReadOptions, Rules};
+use gridpress::{CellOrder, Grid, Hint, Problem, Puzzle, ReadOptions, Rules};
 use support::reference::{text, thinned};
 use support::{
     PUZZLE, SOLUTION, by_cells, by_rows, fixture, invalid, only, only_error, pack, read, read_with, with_cell,
@@ -193,14 +193,11 @@ fn groups_are_rows_unless_something_says_otherwise() {
 fn doubtful_coordinates_are_named_with_their_option() {
     let unnamed =
         by_cells(PUZZLE, |row, column, cell| format!("<p sor='{row}' oszlop='{column}'>{cell}</p>"));
-    assert!(
-        assert_reads(&format!("<g>{unnamed}</g>"), &[Problem::Assumed]).notes()[0]
-            .message()
-            .contains("--order")
-    );
+    let puzzle = assert_reads(&format!("<g>{unnamed}</g>"), &[Problem::Assumed]);
+    assert_eq!(puzzle.notes()[0].hint(), Some(&Hint::ConfirmAxes));
 
     let sparse = "<sudoku><c row='1' col='2' v='9'/><c row='3' col='3' v='8'/></sudoku>";
-    assert!(only(sparse).notes()[0].message().contains("--base"));
+    assert_eq!(only(sparse).notes()[0].hint(), Some(&Hint::CountFromZero));
     assert_eq!(only(sparse).givens().values()[1], 9);
     let mut options = ReadOptions::default();
     options.base = Some(0);
@@ -336,7 +333,7 @@ fn rules_come_from_the_file_or_are_refused_by_name() {
     for (input, word) in [
         (format!("<sudoku type='samurai'>{PUZZLE}</sudoku>"), "samurai"),
         (format!("<sudoku><grid>{PUZZLE}</grid><cages><cage sum='3'>0 1</cage></cages></sudoku>"), "killer"),
-        (format!("<sudoku type='jigsaw'>{PUZZLE}</sudoku>"), "--regions"),
+        (format!("<sudoku type='jigsaw'>{PUZZLE}</sudoku>"), "its regions"),
         (format!("{PUZZLE}||P"), "percent"),
         (format!("<killerSudoku>{PUZZLE}</killerSudoku>"), "killer"),
         (

@@ -4,6 +4,7 @@ mod args;
 mod reporter;
 mod saxon;
 mod session;
+mod wording;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

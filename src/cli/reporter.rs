@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use gridpress::internal::printable;
 use gridpress::{Diagnostic, Observer, Problem, Severity};
 
+use super::wording;
+
 /// Of each kind, this many warnings are listed in a run, and this many faulty puzzles in a file.
 const FIRST_FEW: u64 = 5;
 /// Each damaged puzzle needs mending, so more of those are listed.
@@ -94,7 +96,7 @@ impl Reporter {
     /// Prints a message whatever the verbosity. If standard error is closed, nobody is left to tell.
     pub fn print(&mut self, message: &Diagnostic) {
         self.clear_bar();
-        let mut line = printable(&message.to_string());
+        let mut line = printable(&message.clone().reworded(wording::message(message)).to_string());
         if self.is_coloured {
             let (severity, colour) = (message.severity(), [36, 33, 31][message.severity() as usize]);
             line = line.replacen(&format!("{severity}:"), &format!("\x1b[1;{colour}m{severity}:\x1b[0m"), 1);

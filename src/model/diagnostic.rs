@@ -2,6 +2,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::{Hint, Message};
+
 /// A place in a source. Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
@@ -121,7 +123,7 @@ impl Problem {
     }
 }
 
-/// A message about a place in an input. It prints as `file:line:column: severity: message`.
+/// A message about a place in an input. It prints as `file:line:column: severity: message; hint`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
 
@@ -129,14 +131,14 @@ pub struct Diagnostic(Box<Details>);
 struct Details {
     problem: Problem,
     severity: Severity,
-    message: String,
+    message: Message,
     file: Option<Arc<Path>>,
     position: Option<Position>,
     excerpt: Option<(String, usize)>,
 }
 
 impl Diagnostic {
-    pub(crate) fn new(problem: Problem, message: impl Into<String>) -> Self {
+    pub(crate) fn new(problem: Problem, message: impl Into<Message>) -> Self {
         let (severity, message) = (problem.usual_severity(), message.into());
         Self(Box::new(Details { problem, severity, message, file: None, position: None, excerpt: None }))
     }
@@ -171,9 +173,20 @@ impl Diagnostic {
         self.0.severity
     }
 
-    /// The cause in words, without the place.
+    /// The cause in words, without the place and the hint.
     pub fn message(&self) -> &str {
-        &self.0.message
+        &self.0.message.cause
+    }
+
+    /// What would settle it.
+    pub fn hint(&self) -> Option<&Hint> {
+        self.0.message.hint.as_ref()
+    }
+
+    /// The same diagnostic, with these words in place of its message and its hint.
+    pub fn reworded(mut self, message: impl Into<String>) -> Self {
+        self.0.message = message.into().into();
+        self
     }
 
     /// The file, if the input has a name.
@@ -201,7 +214,8 @@ impl fmt::Display for Diagnostic {
             write!(f, "{line}:{column}:")?;
         }
         let gap = if self.file().is_some() || self.position().is_some() { " " } else { "" };
-        write!(f, "{gap}{}: {}", self.severity(), self.message())
+        write!(f, "{gap}{}: {}", self.severity(), self.message())?;
+        self.hint().map_or(Ok(()), |hint| write!(f, "; {hint}"))
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Press;
 use crate::logic;
-use crate::model::{Diagnostic, Entry, Grid, Outcome, Problem, Puzzle, Rating};
+use crate::model::{Diagnostic, Entry, Grid, Hint, Outcome, Problem, Puzzle, Rating};
 
 #[derive(Default)]
 pub struct Batch {
@@ -125,7 +125,7 @@ fn verdict(outcome: &Outcome) -> Option<Diagnostic> {
         }
         Outcome::Undecided => Diagnostic::new(
             Problem::Undecided,
-            "the puzzle is undecided: the search passed its budget, which --budget raises",
+            Hint::RaiseBudget.after("the puzzle is undecided: the search passed its budget"),
         ),
     })
 }

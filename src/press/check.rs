@@ -111,10 +111,9 @@ impl Press {
         let mut problems = Vec::new();
         findings(entry, &mut problems);
         let strict = |problem: Diagnostic| match (problem.problem(), entry.outcome) {
-            (Problem::Multiple, Outcome::Multiple(first))
-                if explains && let Some(message) = self.difference(entry.givens(), first) =>
-            {
-                Diagnostic::new(Problem::Multiple, message).with_severity(Severity::Error)
+            (Problem::Multiple, Outcome::Multiple(first)) if explains => {
+                let message = self.difference(entry.givens(), first).unwrap_or(problem.message().to_owned());
+                problem.reworded(message).with_severity(Severity::Error)
             }
             (Problem::Multiple | Problem::WrongSolution, _) => problem.with_severity(Severity::Error),
             _ => problem,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Press;
 use super::batch::Batch;
 use super::ordered::Jobs;
-use crate::model::{Diagnostic, Problem};
+use crate::model::{Diagnostic, Hint, Problem};
 use crate::read::{ReadOptions, Reader};
 
 /// A puzzle outside the classic rules can take this many times as long, and as much room.
@@ -157,10 +157,8 @@ impl Jobs for Feed<'_> {
         }
         let is_last = self.is_spent();
         if is_last && let Some(choice) = self.press.selection.unused(&self.used_choices) {
-            let message = format!(
-                "no puzzle found for --select {choice}; there are {}, and each name needs a --select of its own",
-                self.number
-            );
+            let message = Hint::ChooseAnother { choice: choice.to_owned(), puzzles: self.number }
+                .after("no puzzle found");
             batch.push_error(
                 Diagnostic::new(Problem::NoPuzzle, message)
                     .in_file(batch.file.as_ref().filter(|_| !self.has_many_inputs)),

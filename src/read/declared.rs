@@ -7,7 +7,7 @@ use super::options::{CellOrder, ReadOptions};
 use super::split;
 use super::symbols::Symbol;
 use super::vocabulary::{Role, has_word, stem, truth_of, words_in};
-use crate::model::{GridError, HouseKind, Problem, Rules};
+use crate::model::{GridError, Hint, HouseKind, Problem, Rules};
 
 const PLAIN: &str = "classic standard normal regular plain default none sudoku row rows column columns box boxes basic traditional";
 const DIAGONAL: &str = "x diagonal diagonals xsudoku sudokux";
@@ -53,7 +53,7 @@ impl Declared {
             .and_then(|(a, b)| Some((a.trim().parse().ok()?, b.trim().parse().ok()?)));
         let is_on = truth_of(value).unwrap_or(true);
         match role {
-            Role::Size if let Some(order) = order_in(value) => self.order = Some(order),
+            Role::Size if order_in(value).is_some() => self.order = order_in(value),
             Role::Base => self.base = value.parse().ok().filter(|&base| base <= 1).or(self.base),
             Role::Size => {
                 let size = value.parse().ok().or(pair.map(|(width, _): (usize, usize)| width));
@@ -63,11 +63,9 @@ impl Declared {
             }
             Role::BoxWidth => self.box_width = value.parse().ok(),
             Role::BoxHeight => self.box_height = value.parse().ok(),
-            Role::Box if let Some((width, height)) = pair => {
-                (self.box_width, self.box_height) = (Some(width), Some(height))
-            }
-            Role::Regions if let Some(labels) = region_labels(value) => {
-                self.regions = Some(Rules::jigsaw(&labels))
+            Role::Box if pair.is_some() => (self.box_width, self.box_height) = pair.unzip(),
+            Role::Regions if region_labels(value).is_some() => {
+                self.regions = region_labels(value).map(|labels| Rules::jigsaw(&labels))
             }
             Role::Diagonal => self.diagonals = is_on,
             Role::Hyper => self.hyper = is_on,
@@ -140,9 +138,9 @@ impl Declared {
             return Err(Flaw::unsupported(variant));
         }
         if let Some(variant) = &self.unknown {
-            draft.assume(format!(
-                "the variant \"{variant}\" is unknown and was ignored; --rules adds diagonal or hyper"
-            ));
+            draft.assume(
+                Hint::StateRules.after(format!("the variant \"{variant}\" is unknown and was ignored")),
+            );
         }
         let (size, own) = (draft.size, draft.rules.take());
         let diagonals = self.diagonals || options.diagonals || own.as_ref().is_some_and(Rules::has_diagonals);
@@ -154,11 +152,11 @@ impl Declared {
                 (None, _) if self.jigsaw => {
                     return Err(Flaw::refused(
                         Problem::Unsupported,
-                        "this jigsaw puzzle does not give its regions; state them with --regions",
+                        Hint::StateRegions.after("this jigsaw puzzle does not give its regions"),
                     ));
                 }
                 (None, _) => Rules::for_size(size)
-                    .map_err(|error| Flaw::near_miss(format!("{error}; state them with --regions"), None))?,
+                    .map_err(|error| Flaw::near_miss(error, None).with_hint(Hint::StateRegions))?,
             };
         if rules.size() != size {
             return Err(Flaw::damaged(format!(

@@ -108,6 +108,7 @@ fn encoding_of(start: &[u8]) -> Result<&'static Encoding> {
         |parity: usize| start.iter().take(200).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
     let mostly = start.len().min(200) * 3 / 8;
     let is_markup = start.trim_ascii_start().starts_with(b"<");
+    let (marked, label) = (Encoding::for_bom(start).map(|(encoding, _)| encoding), declared_label(start));
     match start {
         [b'P', b'K', 3 | 5, 4 | 6, ..] => {
             refuse("this is a zip container; unzip it, or save a spreadsheet as .fods or .csv")
@@ -117,14 +118,16 @@ fn encoding_of(start: &[u8]) -> Result<&'static Encoding> {
             unknown("UTF-32")
         }
         [0x4c, 0x6f, 0xa7, 0x94, ..] => unknown("EBCDIC"),
-        _ if let Some((encoding, _)) = Encoding::for_bom(start) => Ok(encoding),
+        _ if marked.is_some() => Ok(marked.unwrap_or(UTF_8)),
         _ if zeros_at(0) == 0 && zeros_at(1) > mostly => Ok(UTF_16LE),
         _ if zeros_at(1) == 0 && zeros_at(0) > mostly => Ok(UTF_16BE),
         _ if !is_markup && start.contains(&0) => refuse("this is a binary file"),
-        _ if let Some(label) = declared_label(start) => match Encoding::for_label_no_replacement(label) {
+        _ if label.is_some() => match label.and_then(Encoding::for_label_no_replacement) {
             // A declaration that could be read as single bytes is not in UTF-16, whatever it says.
             Some(encoding) => Ok(encoding.output_encoding()),
-            None if start.starts_with(b"<?xml") => unknown(&String::from_utf8_lossy(label)),
+            None if start.starts_with(b"<?xml") => {
+                unknown(&String::from_utf8_lossy(label.unwrap_or_default()))
+            }
             None => Ok(UTF_8),
         },
         // XML without a declaration must be UTF-8. Other files that are not come from Windows.

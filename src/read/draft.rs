@@ -2,7 +2,7 @@
 
 use super::options::CellOrder;
 use super::symbols::{Alphabet, Symbol};
-use crate::model::{Cell, Grid, Problem, Rules};
+use crate::model::{Cell, Grid, Hint, Message, Problem, Rules};
 
 #[derive(Default)]
 pub struct Draft {
@@ -12,13 +12,13 @@ pub struct Draft {
     pub solution: Option<Vec<u8>>,
     /// The rules, if the shape itself states them.
     pub rules: Option<Rules>,
-    pub notes: Vec<(Problem, String)>,
+    pub notes: Vec<(Problem, Message)>,
 }
 
 /// Something that looks like a puzzle and is not a whole one.
 pub struct Flaw {
     pub kind: FlawKind,
-    pub message: String,
+    pub message: Message,
     /// Where the flaw is, if that is known better than the start of the puzzle.
     pub offset: Option<u64>,
 }
@@ -35,7 +35,7 @@ pub enum FlawKind {
 
 impl Flaw {
     pub fn near_miss(cause: impl std::fmt::Display, offset: Option<u64>) -> Self {
-        Self { kind: FlawKind::NearMiss, message: format!("damaged puzzle: {cause}"), offset }
+        Self { kind: FlawKind::NearMiss, message: format!("damaged puzzle: {cause}").into(), offset }
     }
 
     pub fn faint(cause: impl std::fmt::Display) -> Self {
@@ -46,8 +46,12 @@ impl Flaw {
         Self { kind: FlawKind::Refused(Problem::Damaged), ..Self::near_miss(cause, None) }
     }
 
-    pub fn refused(problem: Problem, message: impl Into<String>) -> Self {
+    pub fn refused(problem: Problem, message: impl Into<Message>) -> Self {
         Self { kind: FlawKind::Refused(problem), message: message.into(), offset: None }
+    }
+
+    pub fn with_hint(self, hint: Hint) -> Self {
+        Self { message: hint.after(self.message.cause), ..self }
     }
 
     pub fn unsupported(variant: &str) -> Self {
@@ -84,13 +88,13 @@ impl Draft {
         Ok(draft)
     }
 
-    pub fn assume(&mut self, message: impl Into<String>) {
+    pub fn assume(&mut self, message: impl Into<Message>) {
         self.notes.push((Problem::Assumed, message.into()));
     }
 
     pub fn leave_out(&mut self, entries: usize) {
         if entries > 0 {
-            self.notes.push((Problem::EntriesLeftOut, entries_left_out(entries)));
+            self.notes.push((Problem::EntriesLeftOut, entries_left_out(entries).into()));
         }
     }
 

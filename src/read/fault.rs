@@ -1,17 +1,17 @@
 use super::limits;
-use crate::model::Problem;
+use crate::model::{Message, Problem};
 
 /// A problem at an offset in the decoded input. Its line and column are worked out only if it is shown.
 #[derive(Debug)]
 pub struct Fault {
     pub problem: Problem,
     pub offset: u64,
-    pub message: String,
+    pub message: Message,
 }
 
 impl Fault {
     #[cold]
-    pub fn new(problem: Problem, offset: u64, message: impl Into<String>) -> Box<Self> {
+    pub fn new(problem: Problem, offset: u64, message: impl Into<Message>) -> Box<Self> {
         Box::new(Self { problem, offset, message: message.into() })
     }
 

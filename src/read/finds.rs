@@ -7,7 +7,7 @@ use super::draft::{Draft, Flaw, FlawKind, Reading, is_diagram, is_mask};
 use super::fault::Fault;
 use super::options::ReadOptions;
 use super::window::Window;
-use crate::model::{CLASSIC_CELLS, Diagnostic, Grid, Problem, Puzzle};
+use crate::model::{CLASSIC_CELLS, Diagnostic, Grid, Message, Problem, Puzzle};
 
 /// How many kinds of place, and how many suspects that await a verdict, are remembered.
 const REMEMBERED: usize = 1000;
@@ -82,7 +82,7 @@ impl Finisher<'_> {
 }
 
 impl Puzzle {
-    pub(super) fn note(&mut self, problem: Problem, message: impl Into<String>) {
+    pub(super) fn note(&mut self, problem: Problem, message: impl Into<Message>) {
         let note = Diagnostic::new(problem, message).at(self.position);
         self.extras().notes.push(note);
     }

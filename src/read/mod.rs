@@ -34,7 +34,7 @@ pub(crate) use fault::Result as SinkResult;
 pub use options::{CellOrder, ReadOptions, Syntax};
 pub(crate) use sink::Sink;
 
-use crate::model::{Diagnostic, Problem, Puzzle};
+use crate::model::{Diagnostic, Hint, Problem, Puzzle};
 use declared::Declared;
 use decode::{CHUNK, Decoder};
 use document::{Builder, Document};
@@ -147,7 +147,7 @@ impl Engine {
             Ok(()) => return,
             Err(mut fault) => {
                 if fault.problem == Problem::NotWellFormed && self.is_xhtml {
-                    fault.message += "; --from html reads it as a browser would";
+                    fault.message.hint = Some(Hint::ReadAsHtml);
                 }
                 let has_place = !matches!(fault.problem, Problem::Unreadable | Problem::NoPuzzle);
                 self.has_failed = fault.problem != Problem::NoPuzzle;
@@ -234,7 +234,7 @@ fn parser_for(start: &str, options: &ReadOptions, decoder: &mut Decoder) -> faul
         return Err(Fault::new(
             Problem::NoPuzzle,
             0,
-            "no puzzle found: JSON is not read; --from text takes its rows as a text grid",
+            Hint::ReadAsText.after("no puzzle found: JSON is not read"),
         ));
     }
     let syntax = options.syntax.unwrap_or_else(|| sniff::syntax_of(start));

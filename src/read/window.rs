@@ -40,7 +40,11 @@ impl Window {
     }
 
     fn index(&self, offset: u64) -> usize {
-        self.text.floor_char_boundary(offset.saturating_sub(self.start.0) as usize)
+        let mut index = self.text.len().min(offset.saturating_sub(self.start.0) as usize);
+        while !self.text.is_char_boundary(index) {
+            index -= 1;
+        }
+        index
     }
 
     /// Lets go of the text before an offset, apart from enough for an excerpt.

@@ -181,26 +181,26 @@ impl Options {
             "threads" => ensure!(required()?.parse::<u32>().is_ok(), "-threads takes a number"),
             "-ignore-edits" => self.ignores_edits = true,
             "?" | "-?" | "h" | "-help" => self.wants_help = true,
-            _ if let Some((_, takes)) = HARMLESS.iter().find(|(known, _)| *known == name) => match takes {
-                Takes::Switch => _ = switch()?,
-                Takes::Text => _ = required()?,
-                Takes::OneOf(values) => {
+            _ => match (HARMLESS.iter().find(|(known, _)| *known == name), name.strip_prefix('-')) {
+                (Some((_, Takes::Switch)), _) => _ = switch()?,
+                (Some((_, Takes::Text)), _) => _ = required()?,
+                (Some((_, Takes::OneOf(values))), _) => {
                     ensure!(values.contains(&required()?), "-{name} takes one of {}", values.join(", "))
                 }
-            },
-            _ if let Some((_, effect, idle)) = REFUSED.iter().find(|(known, ..)| *known == name) => {
-                ensure!(
-                    value.is_some_and(|value| idle.contains(&value)),
-                    "Saxon's option -{name} {effect}, which gridpress does not do"
-                );
-            }
-            _ if let Some(feature) = name.strip_prefix('-') => {
-                ensure!(
+                (None, Some(feature)) => ensure!(
                     HARMLESS_FEATURES.contains(&feature),
                     "Saxon's configuration feature --{feature} is unknown to gridpress, and may matter"
-                );
-            }
-            _ => bail!("unknown option -{name}; -? lists the options"),
+                ),
+                (None, None) => {
+                    let Some((_, effect, idle)) = REFUSED.iter().find(|(known, ..)| *known == name) else {
+                        bail!("unknown option -{name}; -? lists the options")
+                    };
+                    ensure!(
+                        value.is_some_and(|value| idle.contains(&value)),
+                        "Saxon's option -{name} {effect}, which gridpress does not do"
+                    );
+                }
+            },
         }
         Ok(())
     }

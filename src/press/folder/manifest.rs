@@ -113,7 +113,10 @@ pub fn prune(
     leftovers
         .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(TEMPORARY_PREFIX.as_bytes()))
         .for_each(|entry| _ = fs::remove_file(entry.path()));
-    for (path, record) in manifest.0.extract_if(.., |path, record| is_stale(path, record)) {
+    let stale: BTreeMap<_, _>;
+    (stale, manifest.0) =
+        std::mem::take(&mut manifest.0).into_iter().partition(|(path, record)| is_stale(path, record));
+    for (path, record) in stale {
         let file = folder.join(&path);
         if !record.describes(&file) {
             continue;

@@ -3,15 +3,16 @@
 use super::fields::{Cells, Field};
 use super::groups::number_of;
 use super::{Context, Evidence, Level};
-use crate::model::Rules;
+use crate::model::{Hint, Message, Rules};
 use crate::read::FEWEST_GIVENS;
 use crate::read::document::tree::Element;
 use crate::read::draft::size_for;
 use crate::read::symbols::Symbol;
 use crate::read::vocabulary::Role;
 
-pub const BASE_DOUBT: &str =
-    "no coordinate shows whether they count from 0 or 1; 1 was taken, and --base 0 states otherwise";
+pub fn base_doubt() -> Message {
+    Hint::CountFromZero.after("no coordinate shows whether they count from 0 or 1; 1 was taken")
+}
 
 /// Whether an element has a row and a column, as attributes or children.
 pub fn are_named(element: Element<'_>) -> bool {
@@ -83,7 +84,7 @@ pub struct Axes {
     pub columns: Axis,
     /// The base, if the way in which the cells were located fixes it.
     pub base: Option<usize>,
-    pub doubt: Option<String>,
+    pub doubt: Option<Message>,
 }
 
 impl Axes {
@@ -144,9 +145,7 @@ fn paired(field: &Field<'_>) -> Option<Axes> {
         let pairs = texts()
             .map(|text| split(text).map(|(row, column)| (Symbol::of_text(row), Symbol::of_text(column))));
         let (rows, columns): (Vec<Symbol>, Vec<Symbol>) = pairs.collect::<Option<_>>()?;
-        let doubt = doubt.map(|doubt| {
-            format!("in {}, {doubt}; --order columns swaps them, and --order rows confirms them", field.name)
-        });
+        let doubt = doubt.map(|doubt| Hint::ConfirmAxes.after(format!("in {}, {doubt}", field.name)));
         columns.iter().any(|&column| column != columns[0]).then_some(())?;
         Some(Axes { rows: Axis::of(&rows)?, columns: Axis::of(&columns)?, base: None, doubt })
     };
@@ -190,7 +189,7 @@ fn counted(field: &Field<'_>, context: Context<'_>) -> Option<Axes> {
         rows: Axis::numbered(rows),
         columns: Axis::numbered(columns),
         base: Some(0),
-        doubt: is_open.then(|| BASE_DOUBT.to_owned()),
+        doubt: is_open.then(base_doubt),
     })
 }
 
@@ -225,9 +224,7 @@ fn unnamed(cells: &mut Cells<'_>, context: Context<'_>) -> Option<Axes> {
         return None;
     }
     let (row, column) = (cells.fields[rows.0].name, cells.fields[columns.0].name);
-    let doubt = format!(
-        "{row} was taken as the row and {column} as the column; --order columns swaps them, and --order rows confirms them"
-    );
+    let doubt = Hint::ConfirmAxes.after(format!("{row} was taken as the row and {column} as the column"));
     (cells.fields[rows.0].is_spent, cells.fields[columns.0].is_spent) = (true, true);
     Some(Axes { rows: rows.1, columns: columns.1, base: None, doubt: Some(doubt) })
 }

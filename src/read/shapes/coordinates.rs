@@ -1,10 +1,10 @@
 //! Cells that say where they are, in any order and perhaps only the filled ones.
 
-use super::axes::{Axes, Axis, BASE_DOUBT, axes_named};
+use super::axes::{Axes, Axis, axes_named, base_doubt};
 use super::cells::regions_from;
 use super::fields::Cells;
 use super::{Context, Evidence, Level};
-use crate::model::{Cell, Rules};
+use crate::model::{Cell, Hint, Rules};
 use crate::read::FEWEST_GIVENS;
 use crate::read::declared::rules_of_groups;
 use crate::read::document::tree::Element;
@@ -73,10 +73,9 @@ pub fn read(holder: Element<'_>, levels: &[Level<'_>], context: Context<'_>) -> 
     for (index, element) in level.elements.iter().enumerate() {
         let (row, column) = (from_zero(rows, index, least_base), from_zero(columns, index, least_base));
         if row >= size || column >= size {
-            let cause = format!(
-                "this cell lies outside a {size}x{size} grid that counts from {least_base}; --size and --base state otherwise"
-            );
-            return (4 * outside <= count).then(|| Err(Flaw::near_miss(cause, Some(element.offset()))));
+            let cause = format!("this cell lies outside a {size}x{size} grid that counts from {least_base}");
+            let flaw = Flaw::near_miss(cause, Some(element.offset())).with_hint(Hint::StateSizeAndBase);
+            return (4 * outside <= count).then_some(Err(flaw));
         }
         if std::mem::replace(&mut is_taken[row * size + column], true) {
             let cause = format!("{} is listed twice", Cell::new(row + 1, column + 1));
@@ -104,10 +103,10 @@ pub fn read(holder: Element<'_>, levels: &[Level<'_>], context: Context<'_>) -> 
         && numbers().next().is_some()
         && numbers().all(|number| number < size)
     {
-        draft.assume(BASE_DOUBT);
+        draft.assume(base_doubt());
     }
     if !is_full && context.stated_size().is_none() && (size != 9 || extent.max(cells.largest()) <= 6) {
-        draft.assume(format!("the size is not stated; {size}x{size} was taken, and --size states otherwise"));
+        draft.assume(Hint::StateSize.after(format!("the size is not stated; {size}x{size} was taken")));
     }
     match (axes.doubt, context.order()) {
         (Some(doubt), None) => draft.assume(doubt),

@@ -3,7 +3,7 @@
 use super::fields::Cells;
 use super::string::SHORTEST_REMAINS;
 use super::{Context, Evidence, Level};
-use crate::model::{CLASSIC_CELLS, Rules};
+use crate::model::{CLASSIC_CELLS, Hint, Rules};
 use crate::read::document::tree::Element;
 use crate::read::draft::{Draft, Flaw, Reading, reordered, size_for, size_near};
 use crate::read::options::CellOrder;
@@ -141,7 +141,8 @@ pub fn arrange(draft: &mut Draft, group: Element<'_>, is_subdivided: bool, conte
             && draft.clashes(&draft.values)
             && !draft.clashes(&reordered(&draft.values, CellOrder::Boxes, None)) =>
         {
-            draft.assume(format!("each <{name}> was taken as a box, since as rows they clash; --order rows or --order boxes states which"));
+            let cause = format!("each <{name}> was taken as a box, since as rows they clash");
+            draft.assume(Hint::StateGroups.after(cause));
             CellOrder::Boxes
         }
         _ => CellOrder::Rows,

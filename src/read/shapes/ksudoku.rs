@@ -36,9 +36,7 @@ fn draft(graph: Element<'_>, givens: Element<'_>, solution: Option<Element<'_>>)
         .map(|solution| values(solution, size))
     {
         Some(Ok(solution)) => draft.solution = Some(solution),
-        Some(Err(_)) => {
-            draft.notes.push((Problem::WrongSolution, "the stored solution is damaged".to_owned()))
-        }
+        Some(Err(_)) => draft.notes.push((Problem::WrongSolution, "the stored solution is damaged".into())),
         None => {}
     }
     draft.reorder(CellOrder::Columns, None);

@@ -1,0 +1,75 @@
+use std::fmt;
+
+/// What would settle a [`Diagnostic`](super::Diagnostic).
+///
+/// It prints in the library's terms. A program with options of its own can match it and name those.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hint {
+    /// A larger budget may decide the puzzle.
+    RaiseBudget,
+    /// The coordinates may count from 0.
+    CountFromZero,
+    /// The grid may have another size.
+    StateSize,
+    /// The grid may have another size, or its coordinates another base.
+    StateSizeAndBase,
+    /// Rows and columns may be the other way round.
+    ConfirmAxes,
+    /// The groups of cells may be rows or boxes.
+    StateGroups,
+    /// The regions must be given.
+    StateRegions,
+    /// The diagonal or hyper rule may be meant.
+    StateRules,
+    /// The input may be HTML.
+    ReadAsHtml,
+    /// The input may hold a text grid.
+    ReadAsText,
+    /// A choice of a selection matched no puzzle.
+    ChooseAnother {
+        /// The number, range or name, as it was given.
+        choice: String,
+        /// How many puzzles there are to choose from.
+        puzzles: u64,
+    },
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::RaiseBudget => "Solver::budget raises it",
+            Self::CountFromZero => "ReadOptions::base states otherwise",
+            Self::StateSize => "ReadOptions::layout states otherwise",
+            Self::StateSizeAndBase => "ReadOptions::layout and ReadOptions::base state otherwise",
+            Self::ConfirmAxes => "CellOrder::Columns swaps them, and CellOrder::Rows confirms them",
+            Self::StateGroups => "CellOrder::Rows or CellOrder::Boxes states which",
+            Self::StateRegions => "state them in ReadOptions::layout",
+            Self::StateRules => "ReadOptions::diagonals and ReadOptions::hyper add rules",
+            Self::ReadAsHtml => "Syntax::Html reads it as a browser would",
+            Self::ReadAsText => "Syntax::Text takes its rows as a text grid",
+            Self::ChooseAnother { choice, puzzles } => {
+                return write!(f, "the choice {choice} matches none of the {puzzles} puzzles");
+            }
+        })
+    }
+}
+
+/// The words of a diagnostic: a cause, and perhaps a hint.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub cause: String,
+    pub hint: Option<Hint>,
+}
+
+impl Hint {
+    pub(crate) fn after(self, cause: impl Into<String>) -> Message {
+        Message { cause: cause.into(), hint: Some(self) }
+    }
+}
+
+impl<T: Into<String>> From<T> for Message {
+    fn from(cause: T) -> Self {
+        Self { cause: cause.into(), hint: None }
+    }
+}
