@@ -24,9 +24,13 @@
 //! # Ok::<(), gridpress::Error>(())
 //! ```
 //!
+//! It also does all else that the command does: [`Press::check`], [`Press::explain`], and
+//! [`Press::transform_folder`]. For one grid there are [`explain()`] and [`rate`].
+//!
 //! The library never prints or exits. Without the default `cli` feature it uses no terminal crate.
 
 mod error;
+mod files;
 mod logic;
 mod model;
 mod press;
@@ -34,24 +38,30 @@ mod read;
 mod render;
 mod solve;
 mod stylesheet;
+mod uri;
 
-pub use error::Error;
+pub use error::{Error, Misuse, OutputKind, Setting};
+pub use files::{Interruption, interrupt_writing};
 pub use model::{
-    Cell, Clash, Diagnostic, Digit, DigitSet, Grid, GridError, Hint, Metadata, Outcome, Position, Problem,
-    Puzzle, Rules, Severity, Status,
+    Cell, Clash, Diagnostic, Digit, DigitSet, Ending, Explanation, Format, Grade, Grid, GridError, Hint,
+    Metadata, Outcome, Position, Problem, Puzzle, Rating, Rules, Severity, Status, Step, Technique,
 };
-pub use press::{FolderOptions, Observer, Press, Summary, render};
+pub use press::{
+    CheckOptions, Destination, FolderOptions, Inputs, Observer, Press, Selection, Summary, explain, rate,
+    render,
+};
 pub use read::{CellOrder, ReadOptions, Reader, Syntax};
-pub use render::{Format, Paper, RenderOptions, Show, Theme};
+pub use render::explain::ExplainFormat;
+pub use render::report::Report;
+pub use render::{Paper, RenderOptions, Show, Theme};
 pub use solve::{Solutions, Solver};
 
 /// What the `gridpress` command needs beyond the API. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::press::{CheckOptions, Input, OutputFile, Protected, discover_inputs};
+    pub use crate::files::{Guard, OutputFile};
     pub use crate::render::classic::Serialization;
     pub use crate::render::escape::printable;
-    pub use crate::render::explain::ExplainFormat;
-    pub use crate::render::report::Report;
     pub use crate::stylesheet::{Page, Source, Stylesheet, StylesheetError, associated_stylesheet};
+    pub use crate::uri::percent_decoded;
 }

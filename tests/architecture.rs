@@ -22,10 +22,13 @@ fn the_stages_share_only_the_model() {
         ("read", &["model"]),
         ("solve", &["model"]),
         ("logic", &["model"]),
-        ("render", &["model", "error"]),
+        ("error", &["model"]),
+        ("files", &["uri"]),
+        ("render", &["model", "error", "uri"]),
     ] {
         for (file, code) in sources(module) {
-            for path in code.split("crate::").skip(1) {
+            let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+            for path in lines.flat_map(|line| line.split("crate::").skip(1)) {
                 let imported = path.split(|symbol: char| !symbol.is_alphanumeric()).next().unwrap();
                 assert!(imported == module || allowed.contains(&imported), "{file} imports {imported}");
             }
@@ -35,11 +38,25 @@ fn the_stages_share_only_the_model() {
 
 #[test]
 fn the_library_never_prints_or_exits() {
-    for (file, code) in
-        ["model", "read", "solve", "logic", "render", "press", "stylesheet"].into_iter().flat_map(sources)
+    for (file, code) in ["model", "files", "read", "solve", "logic", "render", "press", "stylesheet"]
+        .into_iter()
+        .flat_map(sources)
     {
         for call in ["print!", "println!", "stdout()", "stderr()", "process::", "anyhow"] {
             assert!(!code.contains(call), "{file} uses {call}");
         }
+    }
+}
+
+#[test]
+fn only_the_command_speaks_of_its_flags() {
+    for (file, code) in
+        ["model", "error", "files", "read", "solve", "logic", "render", "press"].into_iter().flat_map(sources)
+    {
+        let has_flag = |line: &&str| {
+            line.match_indices("--")
+                .any(|(at, _)| line[at + 2..].starts_with(|next: char| next.is_ascii_lowercase()))
+        };
+        assert_eq!(code.lines().find(has_flag), None, "{file}");
     }
 }

@@ -211,3 +211,36 @@ fn help_completions_and_the_man_page_come_from_the_options() {
     assert!(pipe("completions bash", "").ok().contains("--per-page"));
     assert!(pipe("man", "").ok().contains(r"\-\-duplicates"));
 }
+
+#[test]
+fn every_junit_case_has_a_name_of_its_own() {
+    let sandbox = Sandbox::with(&[("p.xml", &pack(&[PUZZLE, &PUZZLE[1..], &PUZZLE[2..]]))]);
+    let junit =
+        sandbox.run(&format!("check p.xml no.xml --board {PUZZLE} --board {PUZZLE} --report junit")).stdout;
+    let names: Vec<&str> = junit
+        .lines()
+        .filter(|line| line.contains("<testcase"))
+        .map(|line| line.split('"').nth(5).unwrap())
+        .collect();
+    assert_eq!(names, ["puzzle 1", "puzzle 2", "puzzle 3", "input: unreadable", "puzzle 1", "puzzle 1 (2)"]);
+}
+
+#[test]
+fn hints_name_the_commands_options() {
+    let sparse = "<sudoku><c row='1' col='2' v='9'/><c row='3' col='3' v='8'/></sudoku>";
+    let words = "1 was taken, and --base 0 states otherwise";
+    assert!(pipe("check --report json", sparse).ends(1, words).stdout.contains(words));
+    pipe("--to line --rate", PUZZLE).ends(2, "--rate does not apply to --to line");
+}
+
+#[test]
+fn json_spells_out_what_could_break_a_line_and_csv_quotes_are_undone() {
+    let run = pipe(
+        "--to jsonl",
+        format!("name,puzzle,author\n\"5\"\" \u{8}disk\u{2028}, é\",{PUZZLE}, \"B, C\"\n"),
+    );
+    assert!(
+        run.stdout.starts_with(r#"{"number":1,"name":"5\" \u0008disk\u2028, é","author":"B, C","#),
+        "{run:?}"
+    );
+}

@@ -3,7 +3,8 @@
 mod support;
 
 use gridpress::{
-    Cell, Digit, Error, Format, Grid, GridError, Press, Problem, Puzzle, RenderOptions, Solver, Status,
+    Cell, CheckOptions, Destination, Digit, Error, ExplainFormat, Format, Grid, GridError, Inputs, Misuse,
+    Outcome, OutputKind, Press, Problem, Puzzle, RenderOptions, Report, Setting, Solver, Status,
 };
 use support::{PUZZLE, SOLUTION, invalid, pack};
 
@@ -63,4 +64,37 @@ fn errors_are_typed() {
     );
     assert!(matches!(render(Format::Html, &mut [0; 9]), Err(Error::Output { .. })));
     assert!(matches!(render(Format::Embed, &mut []), Err(Error::Options(_))));
+}
+
+#[test]
+fn a_misuse_is_a_value_and_speaks_of_the_library() {
+    let mut press = Press::new(RenderOptions::new(Format::Line));
+    press.rate = true;
+    let inputs = Inputs::new().reader("a", PUZZLE.as_bytes());
+    let error =
+        press.transform_all(inputs, Destination::Writer(&mut Vec::new()), &mut Vec::new()).unwrap_err();
+    assert_eq!(error.to_string(), "Press::rate does not apply to Format::Line");
+    let expected = Misuse::Inapplicable { setting: Setting::Rate, output: OutputKind::Other(Format::Line) };
+    assert!(matches!(error, Error::Misuse(misuse) if misuse == expected));
+}
+
+#[test]
+fn a_program_can_select_check_rate_and_explain() {
+    let (input, mut press) = (pack(&[&invalid(), PUZZLE, PUZZLE]), Press::default());
+    let inputs = || Inputs::new().reader("pack.xml", input.as_bytes());
+    press.selection.add("2-");
+    let (mut options, mut report, mut problems) = (CheckOptions::default(), Vec::new(), Vec::new());
+    options.duplicates = true;
+    let to = Destination::Writer(&mut report);
+    let summary = press.check_with_report(inputs(), &options, Report::Json, to, &mut problems).unwrap();
+    assert_eq!((summary.puzzles(), summary.faults, problems[0].problem()), (2, 1, Problem::Duplicate));
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&report).unwrap()["results"][1]["number"], 3);
+
+    let givens: Grid = PUZZLE.parse().unwrap();
+    let outcome = Solver::new().solve(&givens);
+    let (explanation, mut text) = (gridpress::explain(&givens, &outcome), Vec::new());
+    assert_eq!(gridpress::rate(&givens, &outcome), Some(explanation.rating));
+    assert_eq!(gridpress::rate(&givens, &Outcome::Undecided), None);
+    press.explain(inputs(), ExplainFormat::Text, Destination::Writer(&mut text), &mut problems).unwrap();
+    assert!(String::from_utf8(text).unwrap().contains(&explanation.steps[0].sentence));
 }

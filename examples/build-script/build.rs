@@ -1,9 +1,9 @@
-//! Renders `puzzles/` into `OUT_DIR`, and fails the build if a puzzle is wrong.
+//! Renders `puzzles/` into `OUT_DIR`, and fails the build unless every puzzle is unique.
 
 use std::error::Error;
 use std::path::Path;
 
-use gridpress::{Diagnostic, FolderOptions, Press, Theme};
+use gridpress::{CheckOptions, Diagnostic, FolderOptions, Inputs, Press, Theme};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=puzzles");
@@ -14,6 +14,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let site = Path::new(&std::env::var("OUT_DIR")?).join("site");
     let mut warn = |message: Diagnostic| println!("cargo::warning={message}");
+    if !press.check(Inputs::new().path("puzzles"), &CheckOptions::default(), &mut warn)?.is_ok() {
+        return Err("some puzzles are wrong".into());
+    }
     let summary = press.transform_folder("puzzles", site, &options, &mut warn)?;
-    if summary.is_ok() { Ok(()) } else { Err("some puzzles are wrong".into()) }
+    if summary.is_ok() { Ok(()) } else { Err("some pages could not be written".into()) }
 }

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use gridpress::internal::{ExplainFormat, Report};
-use gridpress::{CellOrder, Format, Paper, Rules, Show, Solver, Syntax, Theme};
+use gridpress::{CellOrder, ExplainFormat, Format, Paper, Report, Rules, Show, Solver, Syntax, Theme};
 
 const EXAMPLES: &str = "\
 Examples:

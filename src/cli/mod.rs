@@ -4,6 +4,7 @@ mod args;
 mod reporter;
 mod saxon;
 mod session;
+mod signals;
 mod wording;
 
 use std::ffi::OsString;
@@ -13,11 +14,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser};
-use gridpress::internal::{CheckOptions, ExplainFormat};
-use gridpress::{Format, RenderOptions, Summary};
+use gridpress::{CheckOptions, ExplainFormat, FolderOptions, Format, Inputs, RenderOptions, Summary};
 
 use args::{Check, Cli, Command, Explain, Main, Page};
-use reporter::Verbosity;
+use reporter::{Verbosity, say};
 use session::Session;
 
 const SHORT_HELP: &str = "\
@@ -52,7 +52,7 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
     // Saxon's options are not clap's kind, and a drop-in has no time to spare.
     let result = match saxon::arguments_in(&arguments) {
         Some(arguments) => saxon::run(arguments),
-        None => dispatch(Cli::parse_from(arguments)),
+        None => dispatch(parse(&arguments)),
     };
     let is_closed_pipe = |error: &anyhow::Error| {
         error
@@ -64,10 +64,23 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
         Ok(exit) => exit,
         Err(error) if is_closed_pipe(&error) => Exit::Success,
         Err(error) => {
-            _ = writeln!(io::stderr(), "gridpress: error: {error:#}");
+            say(format_args!("gridpress: error: {}", wording::error(&error)));
             Exit::Failure
         }
     } as u8)
+}
+
+/// Ends the process after help or bad usage.
+fn parse(arguments: &[OsString]) -> Cli {
+    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+        // The message quotes the argument, which may be any file's name.
+        let has_controls = |argument: &OsString| argument.to_string_lossy().contains(char::is_control);
+        if error.use_stderr() && arguments.iter().any(has_controls) {
+            error.render().to_string().lines().for_each(say);
+            std::process::exit(Exit::Failure as i32);
+        }
+        error.exit()
+    })
 }
 
 fn dispatch(cli: Cli) -> Result<Exit> {
@@ -129,31 +142,22 @@ fn transform(options: &Main) -> Result<Exit> {
     let Main { output, common, .. } = options;
     let mut session = Session::new(common, verbosity(common.quiet), output.is_none())?;
     let folder = output.as_deref().filter(|&output| is_folder_build(options, output));
-    let by_extension = output.as_deref().filter(|_| folder.is_none()).and_then(Format::of_path);
-    session.press.render = render_options(options.to.or(by_extension).unwrap_or_default(), &options.page)?;
+    let file = output.as_deref().filter(|_| folder.is_none());
+    let format = options.to.map_or_else(|| format_of(file, Format::of_path), Ok)?;
+    session.press.render = render_options(format, &options.page)?;
     session.press.rate = options.rate;
-    options.page.css.iter().chain(&options.page.shell).for_each(|path| session.protected.add(path));
+    let inputs =
+        options.page.css.iter().chain(&options.page.shell).fold(common.to_inputs()?, Inputs::protect);
 
     let Some(folder) = folder else {
-        let inputs = session.inputs(common, output.as_deref())?;
-        let summary = session
-            .write(output.as_deref(), |press, out, reporter| press.transform_inputs(inputs, out, reporter))?;
+        let summary = session.write(file, |press, to, reporter| press.transform_all(inputs, to, reporter))?;
         session.reporter.finish(None);
         return Ok(Exit::from(&summary));
     };
-    ensure!(
-        !common.reads_standard_input() && common.board.is_empty(),
-        "a folder's results are named after files, so it needs files or folders to read"
-    );
-    (session.folders.split, session.folders.index, session.folders.prune) =
-        (options.split, options.index, options.prune);
-    let summary = session.press.transform_paths(
-        &common.inputs,
-        folder,
-        &session.folders,
-        session.protected.clone(),
-        &mut session.reporter,
-    )?;
+    let mut folders = FolderOptions::default();
+    (folders.split, folders.index, folders.prune) = (options.split, options.index, options.prune);
+    signals::clean_up_on_interruption();
+    let summary = session.press.transform_into_folder(inputs, folder, &folders, &mut session.reporter)?;
     let mut counts =
         vec![plural(summary.puzzles(), "puzzle"), format!("{} written", plural(summary.written, "file"))];
     let others = [
@@ -171,11 +175,28 @@ fn transform(options: &Main) -> Result<Exit> {
     Ok(Exit::from(&summary))
 }
 
+/// The format that the output's extension chooses. One that names what cannot be written is refused.
+fn format_of<F: Default>(output: Option<&Path>, of_path: fn(&Path) -> Option<F>) -> Result<F> {
+    let Some(path) = output else { return Ok(F::default()) };
+    let format = of_path(path);
+    ensure!(
+        format.is_some() || !names_format(path),
+        "cannot write {}: its extension names a format that this command does not write; \
+         change it, or choose a format with --to",
+        path.display()
+    );
+    Ok(format.unwrap_or_default())
+}
+
+fn names_format(path: &Path) -> bool {
+    Format::of_path(path).is_some() || Format::is_foreign(path)
+}
+
 /// Whether `-o` names a folder: it is one, it is written as one, or nothing else makes sense.
 fn is_folder_build(options: &Main, output: &Path) -> bool {
     let ends_in_slash = output.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
     let reads_folder = options.common.inputs.iter().any(|input| input.is_dir());
-    let could_be_file = output == "-" || output.exists() || Format::of_path(output).is_some();
+    let could_be_file = output.as_os_str() == "-" || output.exists() || names_format(output);
     options.split
         || options.index
         || options.prune
@@ -209,14 +230,13 @@ fn check(Check { report, output, duplicates, common }: &Check) -> Result<Exit> {
         if common.quiet { Verbosity::Silent } else { Verbosity::Full },
         report.is_some() && output.is_none(),
     )?;
-    let options = CheckOptions {
-        duplicates: *duplicates,
-        report: *report,
-        explains: !common.quiet || report.is_some(),
-    };
-    let inputs = session.inputs(common, output.as_deref())?;
-    let summary = session.write(output.as_deref(), |press, out, reporter| {
-        Ok((press.check(inputs, options, out, reporter)?, true))
+    let (inputs, mut options) = (common.to_inputs()?, CheckOptions::default());
+    options.duplicates = *duplicates;
+    options.names_cells = !common.quiet || report.is_some();
+    options.wording = wording::message;
+    let summary = session.write(output.as_deref(), |press, to, reporter| match report {
+        Some(report) => press.check_with_report(inputs, &options, *report, to, reporter),
+        None => press.check(inputs, &options, reporter),
     })?;
     let mut counts = vec![
         format!("{} checked", plural(summary.puzzles(), "puzzle")),
@@ -230,16 +250,11 @@ fn check(Check { report, output, duplicates, common }: &Check) -> Result<Exit> {
 
 fn explain(Explain { singles, to, output, common }: &Explain) -> Result<Exit> {
     let mut session = Session::new(common, verbosity(common.quiet), output.is_none())?;
-    let by_extension = match output.as_deref().and_then(Format::of_path) {
-        Some(Format::Html) => ExplainFormat::Html,
-        Some(Format::Xml) => ExplainFormat::Xml,
-        Some(Format::Jsonl) => ExplainFormat::Jsonl,
-        _ => ExplainFormat::Text,
-    };
-    let format = (!singles).then_some(to.unwrap_or(by_extension));
-    let inputs = session.inputs(common, output.as_deref())?;
+    let stated = singles.then_some(ExplainFormat::Singles).or(*to);
+    let format = stated.map_or_else(|| format_of(output.as_deref(), ExplainFormat::of_path), Ok)?;
+    let inputs = common.to_inputs()?;
     let summary = session
-        .write(output.as_deref(), |press, out, reporter| press.explain(inputs, format, out, reporter))?;
+        .write(output.as_deref(), |press, to, reporter| press.explain(inputs, format, to, reporter))?;
     session.reporter.finish(None);
     Ok(Exit::from(&summary))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use gridpress::internal::printable;
@@ -18,6 +18,11 @@ const DAMAGE_LISTED: u64 = 100;
 const PATIENCE: Duration = Duration::from_millis(400);
 const REDRAW: Duration = Duration::from_millis(100);
 const BAR_WIDTH: u64 = 30;
+
+/// Prints a line in which no name can drive the terminal. If standard error is closed, nobody is left to tell.
+pub fn say(line: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verbosity {
@@ -93,7 +98,7 @@ impl Reporter {
         }
     }
 
-    /// Prints a message whatever the verbosity. If standard error is closed, nobody is left to tell.
+    /// Prints a message whatever the verbosity.
     pub fn print(&mut self, message: &Diagnostic) {
         self.clear_bar();
         let mut line = printable(&message.clone().reworded(wording::message(message)).to_string());
@@ -144,6 +149,13 @@ impl Observer for Reporter {
 
     fn omit(&mut self, problem: Problem, count: u64) {
         *self.omitted.entry(problem).or_default() += count;
+    }
+
+    fn wait(&mut self, folder: &Path) {
+        if matches!(self.verbosity, Verbosity::FirstFew | Verbosity::Full) {
+            _ = self.out.flush();
+            say(format_args!("gridpress: waiting for another run that writes to {}", folder.display()));
+        }
     }
 
     fn expect(&mut self, bytes: u64) {

@@ -1,25 +1,46 @@
 //! What the commands that read puzzles share: their inputs, their output and their messages.
 
-use std::io::{self, Cursor, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Cursor, IsTerminal};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use gridpress::internal::{Input, OutputFile, Protected, discover_inputs};
-use gridpress::{Error, FolderOptions, Press, Rules, Solver, Summary};
+use gridpress::{Destination, Error, Inputs, Press, Rules, Solver, Summary};
 
 use super::args::Common;
 use super::reporter::{Reporter, Verbosity};
+use super::signals;
 
 pub struct Session {
     pub press: Press,
-    pub folders: FolderOptions,
-    pub protected: Protected,
     pub reporter: Reporter,
 }
 
 impl Common {
-    pub fn reads_standard_input(&self) -> bool {
-        (self.inputs.is_empty() && self.board.is_empty()) || self.inputs.iter().any(|input| input == "-")
+    pub fn to_inputs(&self) -> Result<Inputs<'static>> {
+        let has_globs = !(self.include.is_empty() && self.exclude.is_empty());
+        ensure!(
+            !has_globs || self.inputs.iter().any(|input| input.is_dir()),
+            "--include and --exclude apply only to folders"
+        );
+        let standard_input =
+            |inputs: Inputs<'static>| inputs.reader("<stdin>", io::stdin()).protect("/dev/stdin");
+        let mut inputs = self
+            .exclude
+            .iter()
+            .fold(self.include.iter().fold(Inputs::new(), Inputs::include), Inputs::exclude);
+        if self.inputs.is_empty() && self.board.is_empty() {
+            return Ok(standard_input(inputs));
+        }
+        for path in &self.inputs {
+            inputs = if path.as_os_str() == "-" { standard_input(inputs) } else { inputs.path(path) };
+        }
+        for board in &self.board {
+            let is_spaced =
+                board.len() == 81 && board.bytes().all(|byte| matches!(byte, b' ' | b'.' | b'0'..=b'9'));
+            let cells = if is_spaced { board.replace(' ', ".") } else { board.clone() };
+            inputs = inputs.reader("--board", Cursor::new(cells));
+        }
+        Ok(inputs)
     }
 
     /// Whether there is nothing to read but what a person would have to type.
@@ -52,77 +73,23 @@ impl Session {
         press.solver = Solver::new().budget(common.budget).portable(common.portable);
         press.threads = common.jobs;
         common.select.iter().for_each(|choice| press.selection.add(choice));
-
-        let mut folders = FolderOptions::default();
-        (folders.include, folders.exclude) = (common.include.clone(), common.exclude.clone());
-        let has_globs = !(folders.include.is_empty() && folders.exclude.is_empty());
-        ensure!(
-            !has_globs || common.inputs.iter().any(|input| input.is_dir()),
-            "--include and --exclude apply only to folders"
-        );
+        press.place_threads = true;
         let may_draw = !(writes_to_standard_output && io::stdout().is_terminal());
-        Ok(Self {
-            press,
-            folders,
-            protected: Protected::default(),
-            reporter: Reporter::new(verbosity, may_draw),
-        })
+        Ok(Self { press, reporter: Reporter::new(verbosity, may_draw) })
     }
 
-    pub fn inputs(&mut self, common: &Common, output: Option<&Path>) -> Result<Vec<Input<'static>>> {
-        let named = |name: &str| Some(Path::new(name).into());
-        let mut inputs = Vec::new();
-        let standard_input = [PathBuf::from("-")];
-        for path in if common.inputs.is_empty() && common.board.is_empty() {
-            &standard_input[..]
-        } else {
-            &common.inputs
-        } {
-            if path == "-" {
-                self.protected.add(Path::new("/dev/stdin"));
-                inputs.push(Input::Stream(named("<stdin>"), Box::new(io::stdin())));
-            } else {
-                inputs.extend(discover_inputs(
-                    path,
-                    &self.folders,
-                    output,
-                    &mut self.protected,
-                    &mut self.reporter,
-                )?);
-            }
-        }
-        for board in &common.board {
-            let is_spaced =
-                board.len() == 81 && board.bytes().all(|byte| matches!(byte, b' ' | b'.' | b'0'..=b'9'));
-            let cells = if is_spaced { board.replace(' ', ".") } else { board.clone() };
-            inputs.push(Input::Stream(named("--board"), Box::new(Cursor::new(cells))));
-        }
-        Ok(inputs)
-    }
-
-    /// Runs work that writes one output. A file is replaced only if the work says that it is whole.
+    /// Runs work that writes one output, to a file or else to standard output.
     pub fn write(
         &mut self,
         path: Option<&Path>,
-        work: impl FnOnce(&Press, &mut (dyn Write + Send), &mut Reporter) -> Result<(Summary, bool), Error>,
-    ) -> Result<Summary> {
-        let summary = match path.filter(|&path| path != "-" && path != "/dev/stdout") {
-            None => work(&self.press, &mut io::stdout(), &mut self.reporter)?.0,
+        work: impl FnOnce(&Press, Destination<'_>, &mut Reporter) -> Result<Summary, Error>,
+    ) -> Result<Summary, Error> {
+        match path.filter(|&path| path.as_os_str() != "-" && path != Path::new("/dev/stdout")) {
+            None => work(&self.press, Destination::Writer(&mut io::stdout()), &mut self.reporter),
             Some(path) => {
-                let failure = |source: io::Error| Error::Output { path: Some(path.to_owned()), source };
-                let mut file = OutputFile::create(path, &self.protected).map_err(failure)?;
-                let (summary, is_whole) =
-                    work(&self.press, &mut file, &mut self.reporter).map_err(|error| match error {
-                        Error::Output { source, .. } => failure(source),
-                        other => other,
-                    })?;
-                if is_whole {
-                    file.commit().map_err(failure)?;
-                }
-                summary
+                signals::clean_up_on_interruption();
+                work(&self.press, Destination::File(path), &mut self.reporter)
             }
-        };
-        ensure!(summary.puzzles() > 0 || summary.errors > 0, "no puzzle found");
-        Ok(summary)
+        }
     }
 }

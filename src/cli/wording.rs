@@ -1,6 +1,6 @@
 //! The library's hints and errors, in terms of the command line.
 
-use gridpress::{Diagnostic, Hint};
+use gridpress::{Diagnostic, Error, Format, Hint, Misuse, OutputKind, Setting};
 
 /// A diagnostic's cause, with the options that would settle it.
 pub fn message(diagnostic: &Diagnostic) -> String {
@@ -23,4 +23,63 @@ pub fn message(diagnostic: &Diagnostic) -> String {
         other => &format!("; {other}"),
     };
     format!("{cause}{advice}")
+}
+
+/// An error with all its causes.
+pub fn error(error: &anyhow::Error) -> String {
+    match error.downcast_ref() {
+        Some(Error::Misuse(own)) => misuse(own),
+        Some(Error::Input(diagnostic)) if diagnostic.file().is_none() => message(diagnostic),
+        _ => format!("{error:#}"),
+    }
+}
+
+fn misuse(misuse: &Misuse) -> String {
+    match misuse {
+        Misuse::Inapplicable { setting, output } => {
+            format!("{} does not apply to {}", option_for(*setting), name_of(*output))
+        }
+        Misuse::Language(_) => "--lang takes a language tag such as de or pt-BR".to_owned(),
+        Misuse::NeedsOneDocument(format) => {
+            format!("{} takes one document, or a folder to write to", option_for_format(*format))
+        }
+        other => other.to_string(),
+    }
+}
+
+fn option_for(setting: Setting) -> String {
+    let option = match setting {
+        Setting::Theme => "--theme",
+        Setting::Show => "--show",
+        Setting::ShowSolution => "--show solution",
+        Setting::Title => "--title",
+        Setting::Css => "--css",
+        Setting::Lang => "--lang",
+        Setting::Labels => "--label",
+        Setting::PerPage => "--per-page",
+        Setting::Paper => "--paper",
+        Setting::Shell => "--shell",
+        Setting::Fragment => "--fragment",
+        Setting::Rate => "--rate",
+        Setting::Split => "--split",
+        other => return other.to_string(),
+    };
+    option.to_owned()
+}
+
+fn option_for_format(format: Format) -> String {
+    format!("--to {format:?}").to_lowercase()
+}
+
+fn name_of(output: OutputKind) -> String {
+    let name = match output {
+        OutputKind::ClassicPage => "the classic page; try --theme modern",
+        OutputKind::ModernPage => "--theme modern",
+        OutputKind::PlayPage => "--theme play",
+        OutputKind::Fragment => "--fragment",
+        OutputKind::Shell => "--shell",
+        OutputKind::Other(format) => return option_for_format(format),
+        other => return other.to_string(),
+    };
+    name.to_owned()
 }

@@ -11,7 +11,7 @@ mod techniques;
 mod tests;
 mod words;
 
-use crate::model::{DigitSet, Ending, Explanation, Grid, Rating};
+use crate::model::{Ending, Explanation, Grid, Rating};
 use board::Board;
 use finding::{Effect, Finding};
 use layout::Layout;
@@ -37,12 +37,13 @@ pub fn rate(grid: &Grid, unique: bool) -> Rating {
     advance(&mut Board::new(&layout, grid, unique), techniques::ALL, |_| {})
 }
 
-/// Each cell's candidates once naked and hidden singles have run out.
-pub fn singles(grid: &Grid) -> (Vec<DigitSet>, Ending) {
+/// How far naked and hidden singles take a grid. The steps are not kept.
+pub fn singles(grid: &Grid) -> Explanation {
     let layout = Layout::of(grid.rules());
     let mut board = Board::new(&layout, grid, false);
-    advance(&mut board, techniques::SINGLES, |_| {});
-    (board.pencil_marks(), ending(&board, grid))
+    let start = board.pencil_marks();
+    let rating = advance(&mut board, techniques::SINGLES, |_| {});
+    Explanation { start, steps: Vec::new(), end: board.pencil_marks(), ending: ending(&board, grid), rating }
 }
 
 /// Applies the first technique that finds something, until none does or the board is settled.

@@ -153,6 +153,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn or_in_file(mut self, file: &Path) -> Self {
+        self.0.file.get_or_insert_with(|| file.into());
+        self
+    }
+
     pub(crate) fn with_excerpt(mut self, line: String, characters_before: usize) -> Self {
         self.0.excerpt = Some((line, characters_before));
         self

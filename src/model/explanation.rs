@@ -7,6 +7,7 @@ use super::{Cell, Digit, DigitSet};
 /// Replaying `steps` on `start` gives `end`. A placement leaves only its digit in its cell, and
 /// removes that digit from every cell that shares a house with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Explanation {
     /// Each cell's candidates before the first step, row by row. A given has only its digit.
     pub start: Vec<DigitSet>,
@@ -22,6 +23,7 @@ pub struct Explanation {
 
 /// One deduction. It either places a digit or removes candidates.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Step {
     /// The kind of reasoning.
     pub technique: Technique,
@@ -37,6 +39,7 @@ pub struct Step {
 
 /// Why logic stops.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
     /// Every cell is filled.
     Solved,
@@ -77,6 +80,7 @@ impl fmt::Display for Technique {
 
 /// The difficulty of the hardest step needed, on Sudoku Explainer's scale. It prints as `4.2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub struct Rating {
     /// Ten times the rating, or 0 if no step was taken.
     pub tenths: u8,
@@ -85,6 +89,11 @@ pub struct Rating {
 }
 
 impl Rating {
+    /// The rating as a number, such as 4.2.
+    pub const fn value(self) -> f64 {
+        self.tenths as f64 / 10.0
+    }
+
     /// The band that the rating lies in.
     pub const fn grade(self) -> Grade {
         match self.tenths {

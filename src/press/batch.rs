@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Press;
-use crate::logic;
+use super::{Press, rate};
 use crate::model::{Diagnostic, Entry, Grid, Hint, Outcome, Problem, Puzzle, Rating};
 
 #[derive(Default)]
@@ -15,17 +14,28 @@ pub struct Batch {
     pub outcomes: Vec<Outcome>,
     /// Empty unless ratings are wanted.
     ratings: Vec<Option<Rating>>,
-    /// What could not be read, each with the number of puzzles before it.
-    pub errors: Vec<(usize, Diagnostic)>,
+    pub errors: Vec<Unread>,
+    pub starts_input: bool,
     pub first_ordinal: u64,
     pub is_only: bool,
     pub names_source: bool,
     /// Whether the file was found in a folder and holds no puzzle.
     pub is_skipped: bool,
+    /// Whether the file was of a kind that no parser takes, so that nothing is known of its content.
+    pub is_unparsed: bool,
     /// Whether the input as a whole could not be read.
     pub has_failed: bool,
     /// How much of the input it stands for.
     pub bytes: u64,
+}
+
+/// Something that could not be read.
+pub struct Unread {
+    /// How many puzzles of the batch come before it.
+    pub after: usize,
+    /// Its place among the puzzles, if it is one.
+    pub number: Option<u64>,
+    pub error: Diagnostic,
 }
 
 impl Batch {
@@ -40,8 +50,8 @@ impl Batch {
         self.puzzles.push(puzzle);
     }
 
-    pub fn push_error(&mut self, error: Diagnostic) {
-        self.errors.push((self.puzzles.len(), error));
+    pub fn push_error(&mut self, number: Option<u64>, error: Diagnostic) {
+        self.errors.push(Unread { after: self.puzzles.len(), number, error });
     }
 
     /// Drops the puzzles, since their input cannot be trusted.
@@ -54,15 +64,13 @@ impl Batch {
     pub fn solve(&mut self, press: &Press) {
         self.outcomes = press.solver.solve_all(&self.puzzles);
         if press.rate {
-            let rate = |(puzzle, outcome): (&Puzzle, &Outcome)| {
-                matches!(outcome, Outcome::Unique(_)).then(|| logic::rate(puzzle.givens(), true))
-            };
-            self.ratings = self.puzzles.iter().zip(&self.outcomes).map(rate).collect();
+            let solved = self.puzzles.iter().zip(&self.outcomes);
+            self.ratings = solved.map(|(puzzle, outcome)| rate(puzzle.givens(), outcome)).collect();
         }
     }
 
     #[inline]
-    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry<'_>> {
         let source = self.file.as_deref().filter(|_| self.names_source);
         let solved = self.puzzles.iter().zip(&self.outcomes).zip(&self.numbers).enumerate();
         solved.map(move |(index, ((puzzle, outcome), &number))| Entry {
@@ -82,15 +90,15 @@ impl Batch {
         let (mut messages, mut own) = (Vec::new(), Vec::new());
         let mut errors = self.errors.iter().peekable();
         for (index, entry) in self.entries().enumerate() {
-            while let Some((_, error)) = errors.next_if(|(before, _)| *before <= index) {
-                messages.push(error.clone());
+            while let Some(unread) = errors.next_if(|unread| unread.after <= index) {
+                messages.push(unread.error.clone());
             }
             describe(&entry, &mut own);
             if !own.is_empty() {
                 messages.extend(own.drain(..).map(|message| self.placed(message, &entry)));
             }
         }
-        messages.extend(errors.map(|(_, error)| error.clone()));
+        messages.extend(errors.map(|unread| unread.error.clone()));
         messages
     }
 

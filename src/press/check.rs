@@ -2,29 +2,39 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
-use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::assembly::Assembly;
-use super::batch::{Batch, findings};
+use super::batch::{Batch, Unread, findings};
 use super::feed::{Feed, Input};
-use super::{Observer, Press, Summary};
+use super::{Destination, Inputs, Observer, Press, Rendered, Summary};
 use crate::error::Error;
 use crate::model::{Diagnostic, Entry, Grid, Outcome, Position, Problem, Severity};
-use crate::render::report::{Case, Report, Totals};
-use crate::render::{Frame, Parts};
+use crate::render::report::{Case, Report, ReportWriter, Totals};
 
 /// The cells that a message names, where two solutions differ in more.
 const CELLS_NAMED: usize = 12;
 
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, Default)]
+/// What a check holds puzzles to, and how it speaks of them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct CheckOptions {
+    /// Also fails a puzzle with the same givens and rules as an earlier one.
     pub duplicates: bool,
-    pub report: Option<Report>,
-    /// Whether anyone reads the messages, so that finding a second solution is worth its time.
-    pub explains: bool,
+    /// Names the cells in which two solutions differ, which takes a further search. On by default.
+    pub names_cells: bool,
+    /// Words a problem for a report. The default gives its message and its hint.
+    pub wording: fn(&Diagnostic) -> String,
+}
+
+impl Default for CheckOptions {
+    fn default() -> Self {
+        let wording = |problem: &Diagnostic| match problem.hint() {
+            Some(hint) => format!("{}; {hint}", problem.message()),
+            None => problem.message().to_owned(),
+        };
+        Self { duplicates: false, names_cells: true, wording }
+    }
 }
 
 /// Where each distinct puzzle was first seen.
@@ -50,68 +60,101 @@ impl Seen {
 }
 
 impl Press {
-    /// Checks every puzzle, and writes the report if one is wanted.
-    #[doc(hidden)]
+    /// Checks that every puzzle has one solution, and that stored solutions are right.
+    ///
+    /// Each problem goes to the observer, and [`Summary::faults`] counts the puzzles that fail.
+    ///
+    /// ```
+    /// use gridpress::{CheckOptions, Inputs, Press, Problem};
+    ///
+    /// let (inputs, mut problems) = (Inputs::new().reader("daily", &b"1234341........."[..]), Vec::new());
+    /// let summary = Press::default().check(inputs, &CheckOptions::default(), &mut problems)?;
+    /// assert_eq!((summary.faults, problems[0].problem()), (1, Problem::Multiple));
+    /// # Ok::<(), gridpress::Error>(())
+    /// ```
     pub fn check(
         &self,
-        inputs: Vec<Input<'_>>,
-        options: CheckOptions,
-        output: &mut (dyn Write + Send),
+        inputs: Inputs<'_>,
+        options: &CheckOptions,
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
+        Destination::Writer(&mut std::io::sink()).fill(inputs, observer, |inputs, _, observer| {
+            let (summary, _) = self.each_case(inputs, options, observer, |_| Ok(()))?;
+            Ok(Rendered { summary, is_whole: true })
+        })
+    }
+
+    /// As [`check`](Self::check), and writes a report.
+    pub fn check_with_report(
+        &self,
+        inputs: Inputs<'_>,
+        options: &CheckOptions,
+        report: Report,
+        destination: Destination<'_>,
+        observer: &mut dyn Observer,
+    ) -> Result<Summary, Error> {
+        destination.fill(inputs, observer, |inputs, out, observer| {
+            let mut writer = ReportWriter::new(report);
+            let (summary, totals) = self.each_case(inputs, options, observer, |case| {
+                let word = |problem: &Diagnostic| problem.clone().reworded((options.wording)(problem));
+                writer.add(&Case { problems: &case.problems.iter().map(word).collect::<Vec<_>>(), ..*case })
+            })?;
+            writer.finish(totals, out)?;
+            Ok(Rendered { summary, is_whole: true })
+        })
+    }
+
+    fn each_case(
+        &self,
+        inputs: Vec<Input<'_>>,
+        options: &CheckOptions,
+        observer: &mut dyn Observer,
+        mut take: impl FnMut(&Case<'_>) -> Result<(), Error> + Send,
+    ) -> Result<(Summary, Totals), Error> {
         let press = Self { solver: self.solver.clone().any_solution(), ..self.clone() };
         let mut feed = Feed::new(&press, inputs, false);
         feed.restarts_numbers = true;
         let (mut summary, mut totals, mut seen) = (Summary::default(), Totals::default(), Seen::default());
-        let (mut cases, mut parts) = (Assembly::headless(&mut *output), Parts::default());
+        let mut inputs_named = HashMap::<Option<Arc<Path>>, u64>::new();
 
         let work = |batch: &Batch| {
-            batch.entries().map(|entry| press.problems_of(&entry, options.explains)).collect::<Vec<_>>()
+            batch.entries().map(|entry| press.problems_of(&entry, options.names_cells)).collect::<Vec<_>>()
         };
         press.each_batch(feed, work, |batch, problems| {
-            let mut add_case = |case: &Case<'_>| {
-                if let Some(report) = options.report {
-                    report.case(case, totals.puzzles + totals.errors == 0, &mut parts.appendix);
-                }
-                totals.puzzles += u64::from(case.entry.is_some());
-                totals.errors += u64::from(case.entry.is_none());
-                totals.failed += u64::from(case.entry.is_some() && case.failures().next().is_some());
-            };
+            let inputs = inputs_named.entry(batch.file.clone()).or_default();
+            *inputs += u64::from(batch.starts_input);
+            let (namesakes, mut result) = (*inputs - 1, Ok(()));
+            let mut add_case =
+                |file: Option<&Path>, number, entry: Option<&Entry<'_>>, problems: &[Diagnostic]| {
+                    let case =
+                        Case { file: file.unwrap_or(Path::new("")), namesakes, number, entry, problems };
+                    totals.add(&case);
+                    if result.is_ok() {
+                        result = take(&case);
+                    }
+                };
             let mut problems = problems.into_iter();
             let messages = batch.messages(|entry, messages| {
                 let mut own = problems.next().unwrap_or_default();
                 own.extend(options.duplicates.then(|| seen.repeat_of(entry, batch.file.as_ref())).flatten());
                 messages.extend(own.into_iter().map(|problem| batch.placed(problem, entry)));
-                add_case(&Case {
-                    file: batch.file.as_deref().unwrap_or(Path::new("")),
-                    entry: Some(entry),
-                    problems: messages,
-                });
+                add_case(batch.file.as_deref(), Some(entry.number), Some(entry), messages);
             });
-            for (_, error) in &batch.errors {
-                add_case(&Case {
-                    file: error.file().unwrap_or(Path::new("")),
-                    entry: None,
-                    problems: std::slice::from_ref(error),
-                });
+            for Unread { number, error, .. } in &batch.errors {
+                add_case(error.file(), *number, None, std::slice::from_ref(error));
             }
             summary.add_batch(batch, messages, observer);
-            cases.add(None, 0, &parts, |_| Frame::default()).map_err(Error::writing)?;
-            parts.clear();
-            Ok(())
+            result
         })?;
-        if let Some(report) = options.report {
-            cases.finish(|_| report.frame(totals)).map_err(Error::writing)?;
-        }
         summary.faults = totals.failed;
-        Ok(summary)
+        Ok((summary, totals))
     }
 
-    fn problems_of(&self, entry: &Entry<'_>, explains: bool) -> Vec<Diagnostic> {
+    fn problems_of(&self, entry: &Entry<'_>, names_cells: bool) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
         findings(entry, &mut problems);
         let strict = |problem: Diagnostic| match (problem.problem(), entry.outcome) {
-            (Problem::Multiple, Outcome::Multiple(first)) if explains => {
+            (Problem::Multiple, Outcome::Multiple(first)) if names_cells => {
                 let message = self.difference(entry.givens(), first).unwrap_or(problem.message().to_owned());
                 problem.reworded(message).with_severity(Severity::Error)
             }

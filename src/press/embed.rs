@@ -5,21 +5,21 @@ use std::io::{Read, Write};
 use super::batch::{Batch, findings};
 use super::feed::{Feed, Input, unreadable};
 use super::{Observer, Press, Rendered, Summary};
-use crate::error::Error;
+use crate::error::{Error, Misuse};
 use crate::read::{ReadOptions, source_offsets};
 use crate::render::embed::{Edit, Embed};
 
 impl Press {
     pub(super) fn embed(
         &self,
+        embed: &Embed,
         inputs: Vec<Input<'_>>,
         output: &mut dyn Write,
         observer: &mut dyn Observer,
         note: &mut (dyn FnMut(&Batch) + Send),
     ) -> Result<Rendered, Error> {
-        let embed = Embed::new(&self.render)?;
         let Ok([input]) = <[Input<'_>; 1]>::try_from(inputs) else {
-            return Err(Error::Options("--to embed takes one document, or a folder to write to".to_owned()));
+            return Err(Misuse::NeedsOneDocument(self.render.format).into());
         };
         let (mut summary, mut source) = (Summary::default(), Vec::new());
         let is_found = matches!(input, Input::Found(_));

@@ -1,64 +1,75 @@
 //! Explanations of each puzzle of an input.
 
-use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::batch::findings;
-use super::feed::{Feed, Input};
-use super::{Observer, Press, Rendered, Summary};
+use super::feed::Feed;
+use super::{Destination, Inputs, Observer, Press, Summary};
 use crate::error::Error;
 use crate::logic;
-use crate::model::{Diagnostic, Ending, Entry, Outcome, Problem};
+use crate::model::{Diagnostic, Ending, Entry, Explanation, Grid, Outcome, Problem, Rating};
 use crate::render::Parts;
-use crate::render::explain::{self, ExplainFormat};
+use crate::render::explain::ExplainFormat;
+
+/// An explanation takes as long as hundreds of solutions.
+const PUZZLES_PER_BATCH: usize = 16;
+
+/// The steps by which a person would solve a grid, always the easiest there is.
+///
+/// Some techniques hold only if there is one solution, so this needs the grid's outcome.
+///
+/// ```
+/// let givens = ".....14..2.3....".parse()?;
+/// let explanation = gridpress::explain(&givens, &gridpress::Solver::new().solve(&givens));
+/// assert_eq!(explanation.ending, gridpress::Ending::Solved);
+/// assert_eq!(explanation.steps.len(), 12);
+/// # Ok::<(), gridpress::GridError>(())
+/// ```
+pub fn explain(givens: &Grid, outcome: &Outcome) -> Explanation {
+    logic::explain(givens, matches!(outcome, Outcome::Unique(_)))
+}
+
+/// How hard a grid is for a person. Only one whose outcome is unique has a rating.
+pub fn rate(givens: &Grid, outcome: &Outcome) -> Option<Rating> {
+    matches!(outcome, Outcome::Unique(_)).then(|| logic::rate(givens, true))
+}
 
 impl Press {
-    /// Writes the steps in a format, or with `None` the report of a solver that knows only singles.
-    /// A puzzle that logic does not finish counts as a fault.
-    #[doc(hidden)]
+    /// Writes an explanation of each puzzle. One that logic does not finish counts as a fault.
     pub fn explain(
         &self,
-        inputs: Vec<Input<'_>>,
-        format: Option<ExplainFormat>,
-        output: &mut (dyn Write + Send),
+        inputs: Inputs<'_>,
+        format: ExplainFormat,
+        destination: Destination<'_>,
         observer: &mut dyn Observer,
-    ) -> Result<(Summary, bool), Error> {
+    ) -> Result<Summary, Error> {
         let unfinished = AtomicU64::new(0);
         let describe = |entry: &Entry<'_>, parts: &mut Parts, messages: &mut Vec<Diagnostic>| {
-            let ending = match format {
-                Some(format) => steps(entry, format, parts, messages),
-                None => singles(entry, parts, messages),
+            let explanation = if format == ExplainFormat::Singles {
+                singles(entry, messages)
+            } else {
+                findings(entry, messages);
+                explain(entry.givens(), entry.outcome)
             };
-            unfinished.fetch_add(u64::from(ending == Ending::Stuck), Ordering::Relaxed);
+            format.entry(entry, &explanation, &mut parts.body);
+            unfinished.fetch_add(u64::from(explanation.ending == Ending::Stuck), Ordering::Relaxed);
         };
-        let mut feed = Feed::new(self, inputs, true);
-        feed.batch_size = 16;
-        let frame = |_: &_| format.map(ExplainFormat::frame).unwrap_or_default();
-        let Rendered { mut summary, is_whole } =
-            self.assemble(feed, output, observer, describe, frame, &mut |_| {})?;
+        let mut summary = destination.fill(inputs, observer, |inputs, out, observer| {
+            let mut feed = Feed::new(self, inputs, true);
+            feed.batch_size = PUZZLES_PER_BATCH;
+            self.compose(feed, describe, &mut *format.writer(), out, observer, &mut |_| {})
+        })?;
         summary.faults += unfinished.into_inner();
-        Ok((summary, is_whole))
+        Ok(summary)
     }
 }
 
-fn steps(
-    entry: &Entry<'_>,
-    format: ExplainFormat,
-    parts: &mut Parts,
-    messages: &mut Vec<Diagnostic>,
-) -> Ending {
-    findings(entry, messages);
-    let explanation = logic::explain(entry.givens(), matches!(entry.outcome, Outcome::Unique(_)));
-    format.entry(entry, &explanation, &mut parts.body);
-    explanation.ending
-}
-
-fn singles(entry: &Entry<'_>, parts: &mut Parts, messages: &mut Vec<Diagnostic>) -> Ending {
+/// A solver that knows only singles has its own verdict.
+fn singles(entry: &Entry<'_>, messages: &mut Vec<Diagnostic>) -> Explanation {
     messages.extend_from_slice(entry.puzzle.notes());
-    let (candidates, ending) = logic::singles(entry.givens());
-    if let Ending::Contradiction(cause) = &ending {
+    let explanation = logic::singles(entry.givens());
+    if let Ending::Contradiction(cause) = &explanation.ending {
         messages.push(Diagnostic::new(Problem::Unsolvable, format!("contradiction: {cause}")));
     }
-    explain::singles(&candidates, &ending, &mut parts.body);
-    ending
+    explanation
 }

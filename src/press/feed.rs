@@ -115,20 +115,20 @@ impl<'a> Feed<'a> {
                     }
                 }
                 Err(error) if open.is_optional && error.problem() == Problem::NoPuzzle => {
-                    batch.is_skipped = true
+                    (batch.is_skipped, batch.is_unparsed) = (true, !open.reader.has_parsed())
                 }
                 Err(error) => {
                     // A damaged puzzle keeps its number, so that mending it renumbers no other.
-                    self.number +=
-                        u64::from(matches!(error.problem(), Problem::Damaged | Problem::Unsupported));
+                    let is_puzzle = matches!(error.problem(), Problem::Damaged | Problem::Unsupported);
+                    self.number += u64::from(is_puzzle);
                     weight += 1;
-                    batch.push_error(error);
+                    batch.push_error(is_puzzle.then_some(self.number), error);
                 }
             }
         }
         if open.reader.has_failed() {
             batch.fail();
-            batch.errors.extend(open.reader.by_ref().filter_map(Result::err).map(|error| (0, error)));
+            open.reader.by_ref().filter_map(Result::err).for_each(|error| batch.push_error(None, error));
         }
     }
 }
@@ -138,6 +138,7 @@ impl Jobs for Feed<'_> {
 
     fn next(&mut self) -> Option<Batch> {
         let mut batch = Batch::default();
+        batch.starts_input = self.open.is_none();
         let opened = match self.open.take() {
             Some(open) => Ok(open),
             None => self.inputs.next().map(|input| self.start(input))?,
@@ -151,7 +152,8 @@ impl Jobs for Feed<'_> {
                 self.open = (!open.reader.is_spent()).then_some(open);
             }
             Err(error) => {
-                batch.push_error(error);
+                batch.file = error.file().map(Arc::from);
+                batch.push_error(None, error);
                 batch.fail();
             }
         }
@@ -160,6 +162,7 @@ impl Jobs for Feed<'_> {
             let message = Hint::ChooseAnother { choice: choice.to_owned(), puzzles: self.number }
                 .after("no puzzle found");
             batch.push_error(
+                None,
                 Diagnostic::new(Problem::NoPuzzle, message)
                     .in_file(batch.file.as_ref().filter(|_| !self.has_many_inputs)),
             );

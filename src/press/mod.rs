@@ -1,38 +1,41 @@
 //! Read, solve and render, joined: for one output, for a folder, for a check and for an explanation.
 
-mod assembly;
 mod batch;
 mod check;
+mod destination;
 mod embed;
 mod explain;
 mod feed;
-mod file;
 mod folder;
+mod inputs;
 mod ordered;
 mod select;
 mod spread;
 mod summary;
+mod walk;
 
-use std::io::{Read, Write};
+use std::io::{BufWriter, Read, Write};
 use std::num::NonZeroUsize;
+use std::path::Path;
 use std::sync::Mutex;
 
 pub use check::CheckOptions;
-pub use feed::Input;
-pub use file::{OutputFile, Protected};
-pub use folder::{FolderOptions, discover_inputs};
+pub use destination::Destination;
+pub use explain::{explain, rate};
+pub use folder::FolderOptions;
+pub use inputs::Inputs;
 pub use select::Selection;
 pub use summary::{Observer, Summary};
 
-use crate::error::Error;
-use crate::model::{Diagnostic, Entry, Outcome, Puzzle};
+use crate::error::{Error, Misuse, Setting};
+use crate::files::Manifest;
+use crate::model::{Diagnostic, Entry, Outcome, Problem, Puzzle, Severity};
 use crate::read::ReadOptions;
-use crate::render::{self, Contents, Format, Frame, Layout, Parts, RenderOptions};
+use crate::render::{Layout, Operation, Parts, RenderOptions, Writer};
 use crate::solve::Solver;
-use assembly::Assembly;
 use batch::Batch;
-use feed::Feed;
-use ordered::lock;
+use feed::{Feed, Input};
+use ordered::{Crew, lock};
 
 /// More threads than this gain nothing, since one input is read by one thread at a time.
 const MOST_USEFUL_THREADS: usize = 16;
@@ -51,12 +54,15 @@ pub struct Press {
     pub threads: Option<NonZeroUsize>,
     /// Adds how hard each puzzle is for a person.
     pub rate: bool,
-    #[doc(hidden)]
+    /// Which puzzles to keep.
     pub selection: Selection,
+    /// Gives each new thread a core of its own at once, which speeds up short runs on Linux. For
+    /// that, the calling thread's CPU affinity is changed for a moment and then restored.
+    pub place_threads: bool,
 }
 
 /// How the rendering of one output went.
-struct Rendered {
+pub(crate) struct Rendered {
     summary: Summary,
     /// Whether the output is a whole document with every input in it.
     is_whole: bool,
@@ -79,31 +85,34 @@ impl Press {
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
         let input = Input::Stream(self.read.file.clone(), Box::new(input));
-        Ok(self.transform_inputs(vec![input], &mut output, observer)?.0)
+        let operation = self.operation(false).map_err(|misuse| Error::Options(misuse.to_string()))?;
+        Ok(self.perform(&operation, vec![input], &mut output, observer, &mut |_| {})?.summary)
     }
 
-    /// Renders several inputs as one output, and says whether that is whole.
-    #[doc(hidden)]
-    pub fn transform_inputs(
+    /// As [`transform`](Self::transform), with the puzzles of any number of inputs in one output.
+    pub fn transform_all(
         &self,
-        inputs: Vec<Input<'_>>,
-        output: &mut (dyn Write + Send),
+        inputs: Inputs<'_>,
+        destination: Destination<'_>,
         observer: &mut dyn Observer,
-    ) -> Result<(Summary, bool), Error> {
-        if self.rate && !self.render.can_show_ratings() {
-            return Err(Error::Options(format!("--rate does not apply to {}", self.render.output_name())));
-        }
-        let Rendered { summary, is_whole } = match self.render.format {
-            Format::Embed => self.embed(inputs, output, observer, &mut |_| {}),
-            _ => self.lay_out(&*render::layout(&self.render)?, inputs, output, observer, &mut |_| {}),
-        }?;
-        Ok((summary, is_whole))
+    ) -> Result<Summary, Error> {
+        let operation = self.operation(false)?;
+        destination.fill(inputs, observer, |inputs, out, observer| {
+            self.perform(&operation, inputs, out, observer, &mut |_| {})
+        })
     }
 
-    fn thread_count(&self) -> usize {
+    /// An index shows ratings, whatever the results do.
+    fn operation(&self, has_index: bool) -> Result<Operation, Misuse> {
+        let operation = Operation::new(&self.render)?;
+        let can_rate = has_index || operation.shows_ratings();
+        if self.rate && !can_rate { Err(self.render.refusal_of(Setting::Rate)) } else { Ok(operation) }
+    }
+
+    fn crew(&self) -> Crew {
         let cores =
             || std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MOST_USEFUL_THREADS);
-        self.threads.map_or_else(cores, NonZeroUsize::get)
+        Crew { threads: self.threads.map_or_else(cores, NonZeroUsize::get), is_placed: self.place_threads }
     }
 
     /// Solves the batches of a feed. `work` runs on any thread, and `take` in input order.
@@ -118,43 +127,41 @@ impl Press {
             let result = work(&batch);
             (batch, result)
         };
-        ordered::run(|| self.thread_count(), feed, solve, |(batch, result)| take(&batch, result))
+        ordered::run(|| self.crew(), feed, solve, |(batch, result)| take(&batch, result))
     }
 
-    fn lay_out(
+    /// Writes one output. `note` sees each batch.
+    fn perform(
         &self,
-        layout: &dyn Layout,
+        operation: &Operation,
         inputs: Vec<Input<'_>>,
         output: &mut (dyn Write + Send),
         observer: &mut dyn Observer,
         note: &mut (dyn FnMut(&Batch) + Send),
     ) -> Result<Rendered, Error> {
+        let layout = match operation {
+            Operation::Compose(document) => document.layout(),
+            Operation::Rewrite(embed) => return self.embed(embed, inputs, output, observer, note),
+        };
         let describe = |entry: &Entry<'_>, parts: &mut Parts, messages: &mut Vec<Diagnostic>| {
             batch::findings(entry, messages);
             messages.extend(layout.entry(entry, parts).err());
         };
-        self.assemble(
-            Feed::new(self, inputs, layout.is_bulky()),
-            output,
-            observer,
-            describe,
-            |contents| layout.frame(contents),
-            note,
-        )
+        let feed = Feed::new(self, inputs, layout.is_bulky());
+        self.compose(feed, describe, &mut *layout.writer(), output, observer, note)
     }
 
     /// Writes one document from what `describe` makes of each puzzle.
-    fn assemble(
+    fn compose(
         &self,
         feed: Feed<'_>,
+        describe: impl Fn(&Entry<'_>, &mut Parts, &mut Vec<Diagnostic>) + Sync,
+        writer: &mut dyn Writer,
         output: &mut (dyn Write + Send),
         observer: &mut dyn Observer,
-        describe: impl Fn(&Entry<'_>, &mut Parts, &mut Vec<Diagnostic>) + Sync,
-        frame: impl Fn(&Contents) -> Frame + Sync,
         note: &mut (dyn FnMut(&Batch) + Send),
     ) -> Result<Rendered, Error> {
-        let (mut assembly, mut summary, has_many_inputs) =
-            (Assembly::new(output), Summary::default(), feed.has_many_inputs);
+        let (mut summary, has_many_inputs) = (Summary::default(), feed.has_many_inputs);
         let spare_parts: Mutex<Vec<Parts>> = Mutex::default();
         let work = |batch: &Batch| {
             let mut parts = lock(&spare_parts).pop().unwrap_or_default();
@@ -164,18 +171,26 @@ impl Press {
         self.each_batch(feed, work, |batch, (mut parts, messages)| {
             summary.add_batch(batch, messages, observer);
             note(batch);
-            assembly
-                .add(batch.entries().next(), batch.puzzles.len(), &parts, &frame)
-                .map_err(Error::writing)?;
+            writer.add(&mut batch.entries(), &parts, output)?;
             parts.clear();
             lock(&spare_parts).push(parts);
             Ok(())
         })?;
         // A document whose only input broke off stays open, so that nothing takes it for whole.
-        let is_closed =
-            (has_many_inputs || !summary.is_incomplete) && assembly.finish(&frame).map_err(Error::writing)?;
+        let is_closed = (has_many_inputs || !summary.is_incomplete) && writer.finish(output)?;
         Ok(Rendered { is_whole: is_closed && !summary.is_incomplete, summary })
     }
+}
+
+fn open_manifest(folder: &Path, observer: &mut dyn Observer) -> Result<Manifest, Error> {
+    let manifest = Manifest::open(folder, || observer.wait(folder))
+        .map_err(|error| Error::writing(error).in_output(folder))?;
+    if manifest.is_foreign() {
+        let message = "this is no manifest of a known version, so it is left as it is and lists no result";
+        let warning = Diagnostic::new(Problem::Unreadable, message).with_severity(Severity::Warning);
+        observer.report(warning.or_in_file(&manifest.path()));
+    }
+    Ok(manifest)
 }
 
 /// Renders puzzles that are already solved. Without any, nothing is written.
@@ -184,7 +199,12 @@ pub fn render<'a>(
     options: &RenderOptions,
     output: impl Write,
 ) -> Result<(), Error> {
-    render_with(&*render::layout(options)?, puzzles, output)
+    let result = match Operation::new(options) {
+        Ok(Operation::Compose(document)) => render_with(document.layout(), puzzles, output),
+        Ok(Operation::Rewrite(_)) => Err(Misuse::NeedsOneDocument(options.format).into()),
+        Err(misuse) => Err(misuse.into()),
+    };
+    result.map_err(Error::with_misuse_in_words)
 }
 
 pub fn render_with<'a>(
@@ -192,7 +212,7 @@ pub fn render_with<'a>(
     puzzles: impl IntoIterator<Item = (&'a Puzzle, &'a Outcome)>,
     output: impl Write,
 ) -> Result<(), Error> {
-    let (mut assembly, mut parts) = (Assembly::new(std::io::BufWriter::new(output)), Parts::default());
+    let (mut writer, mut output, mut parts) = (layout.writer(), BufWriter::new(output), Parts::default());
     let mut puzzles = (0..).zip(puzzles).peekable();
     while let Some((ordinal, (puzzle, outcome))) = puzzles.next() {
         let entry = Entry {
@@ -202,8 +222,8 @@ pub fn render_with<'a>(
             ..Entry::only(puzzle, outcome)
         };
         layout.entry(&entry, &mut parts).map_err(|refusal| refusal.at(puzzle.position()))?;
-        assembly.add(Some(entry), 1, &parts, |contents| layout.frame(contents)).map_err(Error::writing)?;
+        writer.add(&mut std::iter::once(entry), &parts, &mut output)?;
         parts.clear();
     }
-    assembly.finish(|contents| layout.frame(contents)).map(drop).map_err(Error::writing)
+    writer.finish(&mut output).map(drop)
 }

@@ -73,15 +73,23 @@ impl<F: Fn()> Drop for OnPanic<F> {
     }
 }
 
-/// `threads` is asked only if there is more than one job.
+pub struct Crew {
+    pub threads: usize,
+    /// Whether the calling thread may be moved between cores for a moment; see [`Cores`].
+    pub is_placed: bool,
+}
+
+/// `crew` is asked only if there is more than one job.
 pub fn run<J: Jobs, U: Send, E: Send>(
-    threads: impl FnOnce() -> usize,
+    crew: impl FnOnce() -> Crew,
     mut jobs: J,
     work: impl Fn(J::Job) -> U + Sync,
     mut take: impl FnMut(U) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let Some(first) = jobs.next() else { return Ok(()) };
-    let threads = if jobs.is_spent() { 1 } else { threads().min(MOST_THREADS) };
+    let Crew { threads, is_placed } =
+        if jobs.is_spent() { Crew { threads: 1, is_placed: false } } else { crew() };
+    let threads = threads.min(MOST_THREADS);
     if threads <= 1 {
         take(work(first))?;
         return std::iter::from_fn(|| jobs.next()).try_for_each(|job| take(work(job)));
@@ -123,9 +131,9 @@ pub fn run<J: Jobs, U: Send, E: Send>(
             has_room.notify_one();
         }
     };
-    let cores = Cores::hold();
+    let cores = is_placed.then(Cores::hold);
     let serve = |first: Option<(usize, J::Job)>| {
-        cores.release();
+        cores.iter().for_each(Cores::release);
         let _guard = OnPanic(|| stop(None));
         first
             .into_iter()
@@ -136,7 +144,7 @@ pub fn run<J: Jobs, U: Send, E: Send>(
         for _ in 1..threads {
             // With fewer threads than were asked for, the work is only slower.
             _ = thread::Builder::new().spawn_scoped(scope, || serve(None));
-            cores.step_aside();
+            cores.iter().for_each(Cores::step_aside);
         }
         serve(Some((0, first)));
     });

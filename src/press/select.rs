@@ -3,6 +3,12 @@ use std::ops::RangeInclusive;
 use crate::model::Puzzle;
 
 /// Which puzzles of an input to keep. The default keeps all.
+///
+/// ```
+/// let mut press = gridpress::Press::default();
+/// press.selection.add("1,3-5");
+/// press.selection.add("Sunday");
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Selection(Vec<Choice>);
 
@@ -20,6 +26,7 @@ fn numbers_in(text: &str) -> Option<RangeInclusive<u64>> {
 
 impl Selection {
     /// Adds a number, a range such as `3-7` or `3-`, a list of those with commas, or a name.
+    /// `name:7` is the puzzle named 7. A choice that matches no puzzle is an error of the run.
     pub fn add(&mut self, text: &str) {
         let choice = |text: &str| Choice { text: text.trim().to_owned(), numbers: numbers_in(text) };
         match text.strip_prefix("name:") {
@@ -31,6 +38,7 @@ impl Selection {
         }
     }
 
+    /// Whether nothing was added, so that every puzzle is kept.
     pub const fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use super::batch::Batch;
 use crate::model::{Diagnostic, Problem, Severity, Status};
 
@@ -10,6 +12,9 @@ pub trait Observer: Send {
 
     /// One file of a folder had this many more messages of a kind, which were not kept.
     fn omit(&mut self, _problem: Problem, _count: u64) {}
+
+    /// Another run is writing to this folder, and this one waits for it.
+    fn wait(&mut self, _folder: &Path) {}
 
     /// This many more bytes of input will be read.
     fn expect(&mut self, _bytes: u64) {}
@@ -49,6 +54,8 @@ pub struct Summary {
     pub pruned: u64,
     /// Whether some input as a whole could not be read, so that the output lacks it.
     pub(crate) is_incomplete: bool,
+    /// Whether some file was skipped without a look at its content.
+    pub(crate) has_unparsed: bool,
 }
 
 impl Summary {
@@ -83,6 +90,7 @@ impl Summary {
         batch.outcomes.iter().for_each(|outcome| self.statuses[outcome.status() as usize] += 1);
         self.skipped += u64::from(batch.is_skipped);
         self.is_incomplete |= batch.has_failed;
+        self.has_unparsed |= batch.is_unparsed;
         messages.into_iter().for_each(|message| self.report(message, observer));
         observer.advance(batch.bytes);
     }
@@ -96,5 +104,6 @@ impl Summary {
         self.skipped += other.skipped;
         self.pruned += other.pruned;
         self.is_incomplete |= other.is_incomplete;
+        self.has_unparsed |= other.has_unparsed;
     }
 }

@@ -1,16 +1,18 @@
 //! The outputs that are for programs.
 
 use askama::Template;
+use serde::Serialize;
 
-use super::view::rule_fields;
-use super::{Contents, Frame, Layout, Parts, SLOT, append_line};
-use crate::model::{Diagnostic, Entry, Outcome, Problem, RESULT_VERSION};
+use super::json::{self, Labels, Rated, Shown};
+use super::view::{region_map, rule_fields, variant_list};
+use super::{Contents, Frame, Layout, Parts, SLOT, Writer, append_line, framed};
+use crate::model::{Cell, Diagnostic, Entry, Grid, Outcome, Problem, RESULT_VERSION, Rules};
 
 pub struct Line;
 
 impl Layout for Line {
-    fn frame(&self, _: &Contents) -> Frame {
-        Frame::default()
+    fn writer(&self) -> Box<dyn Writer + '_> {
+        framed(|_| Frame::default())
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
@@ -28,19 +30,70 @@ impl Layout for Line {
 
 pub struct Jsonl;
 
-#[derive(Template)]
-#[template(path = "result.json")]
+#[derive(Serialize)]
 struct JsonEntry<'a> {
-    entry: &'a Entry<'a>,
+    number: u64,
+    #[serde(flatten)]
+    labels: Labels<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<Shown<std::path::Display<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    #[serde(flatten)]
+    rules: Option<JsonRules>,
+    givens: Shown<&'a Grid>,
+    status: &'static str,
+    solution: Option<Shown<&'a Grid>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clash: Option<[Shown<Cell>; 2]>,
+    #[serde(flatten)]
+    rating: Option<Rated>,
+}
+
+#[derive(Serialize)]
+struct JsonRules {
+    size: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#box: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regions: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<String>,
+}
+
+impl<'a> From<&Entry<'a>> for JsonEntry<'a> {
+    fn from(entry: &Entry<'a>) -> Self {
+        let stated = |rules: &Rules| JsonRules {
+            size: rules.size(),
+            r#box: rules.box_shape().map(|(width, height)| format!("{width}x{height}")),
+            regions: rules.is_jigsaw().then(|| region_map(rules)),
+            rules: variant_list(rules),
+        };
+        Self {
+            number: entry.number,
+            labels: Labels(entry.puzzle.metadata()),
+            file: entry.source.map(|source| Shown(source.display())),
+            line: entry.puzzle.position().map(|position| position.line),
+            rules: Some(entry.givens().rules()).filter(|rules| !rules.is_classic()).map(stated),
+            givens: Shown(entry.givens()),
+            status: entry.outcome.status().as_str(),
+            solution: entry.outcome.solution().map(Shown),
+            clash: match entry.outcome {
+                Outcome::Invalid(clash) => Some([Shown(clash.first), Shown(clash.second)]),
+                _ => None,
+            },
+            rating: entry.rating.map(Rated::from),
+        }
+    }
 }
 
 impl Layout for Jsonl {
-    fn frame(&self, _: &Contents) -> Frame {
-        Frame::default()
+    fn writer(&self) -> Box<dyn Writer + '_> {
+        framed(|_| Frame::default())
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
-        append_line(&mut parts.body, &JsonEntry { entry });
+        json::append_line(&mut parts.body, &JsonEntry::from(entry));
         Ok(())
     }
 }
@@ -67,8 +120,8 @@ impl XmlEntry<'_> {
 }
 
 impl Layout for Xml {
-    fn frame(&self, _: &Contents) -> Frame {
-        Frame::of(&XmlPage)
+    fn writer(&self) -> Box<dyn Writer + '_> {
+        framed(|_| Frame::of(&XmlPage))
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
@@ -95,13 +148,12 @@ struct Game<'a> {
 }
 
 impl Layout for OpenSudoku {
-    fn frame(&self, contents: &Contents) -> Frame {
-        let own_name = contents.first.name.as_ref().filter(|_| contents.is_single);
-        let names = [self.title.as_ref(), own_name, contents.first.collection.as_ref()];
-        // The app makes its folder from the name, so it cannot be empty.
-        let name =
-            names.into_iter().flatten().find(|name| !name.trim().is_empty()).map_or("Sudoku", String::as_str);
-        Frame::of(&Pack { name, contents })
+    fn writer(&self) -> Box<dyn Writer + '_> {
+        framed(|contents| {
+            // The app makes its folder from the name, so it cannot be empty.
+            let name = contents.title(self.title.as_deref()).unwrap_or("Sudoku");
+            Frame::of(&Pack { name, contents })
+        })
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {

@@ -6,8 +6,7 @@ use super::escape::ascii_only;
 use super::fragment::{caption, guest_table};
 use super::view::GridView;
 use super::words::Words;
-use super::{RenderOptions, Show, text_of};
-use crate::error::Error;
+use super::{Show, text_of};
 use crate::model::{Diagnostic, Entry, Problem, Site, Span};
 
 const DOCBOOK_ROOTS: &[&str] = &[
@@ -101,8 +100,8 @@ impl Cals<'_> {
 }
 
 pub struct Embed {
-    words: Words,
-    show: Show,
+    pub words: Words,
+    pub show: Show,
 }
 
 fn local(name: &str) -> String {
@@ -118,16 +117,11 @@ fn removal(site: &Site) -> Option<Edit> {
 }
 
 impl Embed {
-    pub fn new(options: &RenderOptions) -> Result<Self, Error> {
-        options.check()?;
-        Ok(Self { words: options.words()?, show: options.show.unwrap_or(Show::Puzzle) })
-    }
-
     pub fn edits(&self, entry: &Entry<'_>) -> Result<Vec<Edit>, Diagnostic> {
         let refuse = |cause: &str| {
             Diagnostic::new(Problem::Unsupported, format!("no table can take this puzzle's place: {cause}"))
         };
-        let site = entry.puzzle.site().ok_or_else(|| refuse("--to embed needs an XML or HTML document"))?;
+        let site = entry.puzzle.site().ok_or_else(|| refuse("the input is no XML or HTML document"))?;
         if let Some(obstacle) = site.obstacle.or(site.span.is_empty().then_some("it comes from an entity")) {
             return Err(refuse(obstacle));
         }

@@ -1,4 +1,4 @@
-//! The templates' escapers, named in `askama.toml`.
+//! The templates' escaper, named in `askama.toml`.
 
 use std::fmt::{self, Write};
 
@@ -52,21 +52,6 @@ pub fn picture_of(control: char) -> char {
 /// Text that cannot move a terminal's cursor or start a new line.
 pub fn printable(text: &str) -> String {
     text.chars().map(|symbol| if symbol.is_control() { picture_of(symbol) } else { symbol }).collect()
-}
-
-/// For the inside of a JSON string.
-#[derive(Clone, Copy)]
-pub struct Json;
-
-impl Escaper for Json {
-    fn write_escaped_str<W: Write>(&self, out: W, text: &str) -> fmt::Result {
-        let is_special =
-            |symbol: char| matches!(symbol, '"' | '\\' | '\u{2028}' | '\u{2029}') || symbol.is_control();
-        write_replacing(out, text, is_special, |out, symbol| match symbol {
-            '"' | '\\' => write!(out, "\\{symbol}"),
-            _ => write!(out, "\\u{:04x}", u32::from(symbol)),
-        })
-    }
 }
 
 /// Markup that reads the same in any encoding that includes ASCII.

@@ -1,17 +1,23 @@
 //! A person's way through a puzzle: as text, as data, or as a page with a picture of each step.
 
+use std::path::Path;
+
 use askama::Template;
+use serde::Serialize;
 
 use super::escape::printable;
+use super::json::{self, Labels, Rated, Shown};
 use super::view::{GridView, Table, rule_fields};
 use super::words::Words;
-use super::{Frame, SLOT, append_line, text_of};
-use crate::model::{Cell, Digit, DigitSet, Ending, Entry, Explanation, Grid, Step};
+use super::{Frame, SLOT, Writer, append_line, framed, text_of};
+use crate::model::{Cell, Digit, DigitSet, Ending, Entry, Explanation, Format, Grid, Status, Step};
 
 /// The forms that an explanation can take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ExplainFormat {
     /// One sentence a line.
+    #[default]
     Text,
     /// An element for each step.
     Xml,
@@ -19,6 +25,8 @@ pub enum ExplainFormat {
     Jsonl,
     /// A page with the candidates at each step.
     Html,
+    /// No steps, but the candidates that are left when naked and hidden singles run out.
+    Singles,
 }
 
 /// The candidates as the PL/SQL solver prints them, and its verdict.
@@ -27,10 +35,6 @@ pub enum ExplainFormat {
 struct Singles<'a> {
     candidates: &'a [DigitSet],
     is_solved: bool,
-}
-
-pub fn singles(candidates: &[DigitSet], ending: &Ending, out: &mut Vec<u8>) {
-    append_line(out, &Singles { candidates, is_solved: *ending == Ending::Solved });
 }
 
 #[derive(Clone, Copy)]
@@ -171,10 +175,61 @@ struct Text<'a> {
     walk: Walk<'a>,
 }
 
-#[derive(Template)]
-#[template(path = "explain/steps.json")]
+#[derive(Serialize)]
 struct Json<'a> {
-    walk: Walk<'a>,
+    number: u64,
+    #[serde(flatten)]
+    labels: Labels<'a>,
+    givens: Shown<&'a Grid>,
+    status: &'static str,
+    steps: Vec<JsonStep<'a>>,
+    ending: &'static str,
+    conclusion: String,
+    #[serde(flatten)]
+    rating: Option<Rated>,
+    candidates: Vec<Shown<&'a DigitSet>>,
+}
+
+#[derive(Serialize)]
+struct JsonStep<'a> {
+    technique: &'static str,
+    rating: f64,
+    text: &'a str,
+    cells: Vec<Shown<&'a Cell>>,
+    places: Vec<JsonCandidate>,
+    removes: Vec<JsonCandidate>,
+}
+
+#[derive(Serialize)]
+struct JsonCandidate {
+    cell: Shown<Cell>,
+    digit: u8,
+}
+
+impl<'a> From<Walk<'a>> for Json<'a> {
+    fn from(walk @ Walk { entry, explanation }: Walk<'a>) -> Self {
+        let candidate =
+            |&(cell, digit): &(Cell, Digit)| JsonCandidate { cell: Shown(cell), digit: digit.get() };
+        let step = |step: &'a Step| JsonStep {
+            technique: step.technique.name(),
+            rating: step.technique.rating().value(),
+            text: &step.sentence,
+            cells: step.cells.iter().map(Shown).collect(),
+            places: step.places.iter().map(candidate).collect(),
+            removes: step.removes.iter().map(candidate).collect(),
+        };
+        Self {
+            number: entry.number,
+            labels: Labels(entry.puzzle.metadata()),
+            givens: Shown(entry.givens()),
+            status: entry.outcome.status().as_str(),
+            steps: explanation.steps.iter().map(step).collect(),
+            ending: walk.ending(),
+            conclusion: walk.conclusion(),
+            rating: (entry.outcome.status() == Status::Unique).then(|| explanation.rating.into()),
+            candidates: explanation.end.iter().map(Shown).collect(),
+        }
+    }
 }
 
 #[derive(Template)]
@@ -201,21 +256,36 @@ struct HtmlPage<'a> {
 }
 
 impl ExplainFormat {
-    pub(crate) fn frame(self) -> Frame {
-        match self {
-            Self::Text | Self::Jsonl => Frame::default(),
+    /// The format that a file's extension stands for.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match Format::of_path(path)? {
+            Format::Html => Some(Self::Html),
+            Format::Xml => Some(Self::Xml),
+            Format::Jsonl => Some(Self::Jsonl),
+            Format::Line => Some(Self::Text),
+            Format::Svg | Format::Embed | Format::OpenSudoku => None,
+        }
+    }
+
+    pub(crate) fn writer(self) -> Box<dyn Writer> {
+        framed(move |_| match self {
+            Self::Text | Self::Jsonl | Self::Singles => Frame::default(),
             Self::Xml => Frame::of(&XmlPage),
             Self::Html => Frame::of(&HtmlPage { title: "Step by step", lang: "en" }),
-        }
+        })
     }
 
     pub(crate) fn entry(self, entry: &Entry<'_>, explanation: &Explanation, out: &mut Vec<u8>) {
         let walk = Walk { entry, explanation };
         match self {
             Self::Text => append_line(out, &Text { walk }),
-            Self::Jsonl => append_line(out, &Json { walk }),
+            Self::Jsonl => json::append_line(out, &Json::from(walk)),
             Self::Xml => append_line(out, &Xml { walk }),
             Self::Html => append_line(out, &Html { walk }),
+            Self::Singles => {
+                let is_solved = explanation.ending == Ending::Solved;
+                append_line(out, &Singles { candidates: &explanation.end, is_solved })
+            }
         }
     }
 }

@@ -3,8 +3,8 @@
 use super::escape::ascii_only;
 use super::view::{GridView, Guest, Table};
 use super::words::Words;
-use super::{Contents, Frame, Layout, Parts, RenderOptions, Show, text_of};
-use crate::error::Error;
+use super::{Frame, Layout, Parts, Show, Writer, framed, text_of};
+use crate::error::Misuse;
 use crate::model::{Diagnostic, Entry};
 
 pub struct Fragment {
@@ -15,19 +15,14 @@ pub struct Fragment {
 }
 
 impl Fragment {
-    pub fn new(options: &RenderOptions) -> Result<Self, Error> {
-        let (before, after) = options.shell.as_deref().map(around_mark).transpose()?.unwrap_or_default();
-        Ok(Self {
-            before: before.into(),
-            after: after.into(),
-            words: options.words()?,
-            show: options.show.unwrap_or(Show::Puzzle),
-        })
+    pub fn new(shell: Option<&[u8]>, words: Words, show: Show) -> Result<Self, Misuse> {
+        let (before, after) = shell.map(around_mark).transpose()?.unwrap_or_default();
+        Ok(Self { before: before.into(), after: after.into(), words, show })
     }
 }
 
 /// What stands before and after a shell's one mark. A mark in a comment is none.
-fn around_mark(shell: &[u8]) -> Result<(&[u8], &[u8]), Error> {
+fn around_mark(shell: &[u8]) -> Result<(&[u8], &[u8]), Misuse> {
     let is_in_comment = |at: usize| {
         memchr::memmem::rfind(&shell[..at], b"<!--") > memchr::memmem::rfind(&shell[..at], b"-->")
     };
@@ -37,13 +32,9 @@ fn around_mark(shell: &[u8]) -> Result<(&[u8], &[u8]), Error> {
         });
     match (marks.next(), marks.next()) {
         (Some(around), None) => Ok(around),
-        (Some(_), Some(_)) => {
-            Err(Error::Options("the shell has more than one <?gridpress?> mark".to_owned()))
-        }
-        (None, _) if shell.contains(&0) => {
-            Err(Error::Options("the shell must not be in UTF-16; save it as UTF-8".to_owned()))
-        }
-        (None, _) => Err(Error::Options("the shell has no <?gridpress?> mark".to_owned())),
+        (Some(_), Some(_)) => Err(Misuse::ShellWithSeveralMarks),
+        (None, _) if shell.contains(&0) => Err(Misuse::ShellInUtf16),
+        (None, _) => Err(Misuse::ShellWithoutMark),
     }
 }
 
@@ -69,14 +60,13 @@ pub fn guest_table(
     id: Option<(String, String)>,
 ) -> String {
     let guest = Guest { caption: caption(words, entry, grid), declares_namespace, id };
-    let name = words.name_of(entry);
-    let label = if grid.is_solution { format!("{}: {name}", words.get("solution")) } else { name };
+    let label = words.label(entry, grid);
     ascii_only(&text_of(&Table { guest: Some(&guest), ..Table::new(grid, &label) }))
 }
 
 impl Layout for Fragment {
-    fn frame(&self, _: &Contents) -> Frame {
-        Frame { head: self.before.clone(), middle: Vec::new(), foot: self.after.clone() }
+    fn writer(&self) -> Box<dyn Writer + '_> {
+        framed(|_| Frame { head: self.before.clone(), middle: Vec::new(), foot: self.after.clone() })
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {

@@ -1,13 +1,13 @@
 //! The page that links the results of a folder build.
 
-use std::fmt::Write;
-use std::path::Path;
+use std::path::PathBuf;
 
 use askama::Template;
 
 use super::words::Words;
 use super::{RenderOptions, text_of};
 use crate::model::{Entry, Rating, Status};
+use crate::uri::percent_encoded;
 
 /// What the index says about one output file.
 #[derive(Clone, Default)]
@@ -70,12 +70,12 @@ impl Listing {
 struct Index<'a> {
     title: &'a str,
     lang: &'a str,
-    listings: &'a [(&'a Path, &'a Listing)],
+    listings: &'a [(PathBuf, Listing)],
     is_rated: bool,
 }
 
 /// The page for files at these paths, relative to it.
-pub fn page(listings: &[(&Path, &Listing)], options: &RenderOptions) -> String {
+pub fn page(listings: &[(PathBuf, Listing)], options: &RenderOptions) -> String {
     let (title, lang) =
         (options.title.as_deref().unwrap_or("Sudoku"), options.lang.as_deref().unwrap_or("en"));
     text_of(&Index {
@@ -84,17 +84,4 @@ pub fn page(listings: &[(&Path, &Listing)], options: &RenderOptions) -> String {
         listings,
         is_rated: listings.iter().any(|(_, listing)| listing.ratings.is_some()),
     })
-}
-
-/// A path with slashes, and with a percent code for each byte that is special anywhere.
-pub fn percent_encoded(path: &Path) -> String {
-    let mut link = String::new();
-    for &byte in path.as_os_str().as_encoded_bytes() {
-        match byte {
-            _ if std::path::is_separator(char::from(byte)) => link.push('/'),
-            _ if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) => link.push(char::from(byte)),
-            _ => _ = write!(link, "%{byte:02X}"),
-        }
-    }
-    link
 }

@@ -3,19 +3,21 @@
 use askama::Template;
 
 use super::escape::style_text;
+use super::operation::PageOptions;
 use super::view::{GridView, Table};
 use super::words::Words;
-use super::{Contents, Frame, Layout, Paper, Parts, RenderOptions, SLOT, Show, Theme, append_line};
-use crate::error::Error;
+use super::{Frame, Layout, Paper, Parts, SLOT, Show, Writer, append_line, framed};
 use crate::model::{Diagnostic, Entry};
 
 const SCRIPT: &str = include_str!("../../templates/modern/play.js");
 
 pub struct Modern {
-    options: RenderOptions,
-    words: Words,
-    show: Show,
-    per_page: u64,
+    pub page: PageOptions,
+    pub words: Words,
+    pub show: Show,
+    pub per_page: u64,
+    pub paper: Option<Paper>,
+    pub is_playable: bool,
 }
 
 #[derive(Template)]
@@ -49,43 +51,32 @@ struct Answer<'a> {
 }
 
 impl Modern {
-    pub fn new(options: &RenderOptions) -> Result<Self, Error> {
-        let (show, per_page) = (options.show.unwrap_or(Show::Both), options.per_page.unwrap_or(4).into());
-        Ok(Self { options: options.clone(), words: options.words()?, show, per_page })
-    }
-
-    fn is_playable(&self) -> bool {
-        self.options.theme == Some(Theme::Play)
-    }
-
     fn paper(&self) -> Option<&'static str> {
-        self.options.paper.map(|paper| if paper == Paper::A4 { "A4" } else { "letter" })
+        self.paper.map(|paper| if paper == Paper::A4 { "A4" } else { "letter" })
     }
 }
 
 impl Layout for Modern {
-    fn frame(&self, contents: &Contents) -> Frame {
-        let own_name = contents.first.name.as_ref().filter(|_| contents.is_single);
-        let title = self.options.title.as_ref().or(own_name).or(contents.first.collection.as_ref());
-        Frame::of(&Page {
-            theme: self,
-            title: title
-                .filter(|title| !title.trim().is_empty())
-                .map_or(self.words.get("title"), String::as_str),
-            lang: self.options.lang.as_deref().unwrap_or("en"),
-            css: self.options.css.as_deref().map(style_text),
-            is_single: contents.is_single,
+    fn writer(&self) -> Box<dyn Writer + '_> {
+        framed(|contents| {
+            Frame::of(&Page {
+                theme: self,
+                title: contents.title(self.page.title.as_deref()).unwrap_or(self.words.get("title")),
+                lang: self.page.lang.as_deref().unwrap_or("en"),
+                css: self.page.css.as_deref().map(style_text),
+                is_single: contents.is_single,
+            })
         })
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
         let (name, grids) = (self.words.name_of(entry), GridView::shown(entry, self.show));
-        let solution_label = format!("{}: {name}", self.words.get("solution"));
-        let grid = Table::new(&grids[0], if grids[0].is_solution { &solution_label } else { &name });
-        let solution = grids.get(1).map(|grid| Table::new(grid, &solution_label));
+        let labels: Vec<String> = grids.iter().map(|grid| self.words.label(entry, grid)).collect();
+        let grid = Table::new(&grids[0], &labels[0]);
+        let solution = grids.get(1).map(|grid| Table::new(grid, &labels[1]));
         let has_own_name = entry.puzzle.metadata().name.is_some();
-        let is_named_above = entry.is_only
-            && (!has_own_name || self.options.title.as_ref().is_none_or(|title| *title == name));
+        let is_named_above =
+            entry.is_only && (!has_own_name || self.page.title.as_ref().is_none_or(|title| *title == name));
         append_line(
             &mut parts.body,
             &Article { theme: self, entry, name: &name, is_named_above, grid, solution: solution.as_ref() },

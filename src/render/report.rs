@@ -1,14 +1,22 @@
 //! The result of a check, for CI servers.
 
+use std::io::Write;
 use std::path::Path;
 
 use askama::Template;
+use serde::Serialize;
 
-use super::{Frame, SLOT, append, append_line};
-use crate::model::{Diagnostic, Entry, Severity};
+use super::json::{self, Shown};
+use super::writer::{Appendix, Frame};
+use super::{SLOT, append_line};
+use crate::error::Error;
+use crate::model::{Diagnostic, Entry, Position, Severity};
 
-/// The kinds of report.
+const JSON_VERSION: u32 = 1;
+
+/// The kinds of report that a check can write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Report {
     /// JUnit XML, with a test case for each puzzle.
     Junit,
@@ -16,14 +24,35 @@ pub enum Report {
     Json,
 }
 
-/// A puzzle with its problems, or an input that could not be read.
+/// A puzzle with its problems, or something that could not be read.
 pub struct Case<'a> {
     pub file: &'a Path,
+    /// How many earlier inputs have the same name.
+    pub namesakes: u64,
+    /// Of the puzzle, even a damaged one.
+    pub number: Option<u64>,
     pub entry: Option<&'a Entry<'a>>,
     pub problems: &'a [Diagnostic],
 }
 
 impl Case<'_> {
+    /// Servers show only one of several cases with the same file and name, so no two have them.
+    fn name(&self) -> String {
+        let own_name = self.entry.and_then(|entry| entry.puzzle.metadata().name.as_deref());
+        let name = match (self.number, own_name) {
+            (Some(number), Some(name)) => format!("puzzle {number}: {name}"),
+            (Some(number), None) => format!("puzzle {number}"),
+            (None, _) => {
+                format!("input: {}", self.problems.first().map_or("", |first| first.problem().as_str()))
+            }
+        };
+        if self.namesakes == 0 { name } else { format!("{name} ({})", self.namesakes + 1) }
+    }
+
+    fn position(&self) -> Option<Position> {
+        self.entry.map_or_else(|| self.problems.first()?.position(), |entry| entry.puzzle.position())
+    }
+
     /// JUnit tells a test that failed from one that could not run.
     const fn element(&self) -> &'static str {
         if self.entry.is_some() { "failure" } else { "error" }
@@ -34,11 +63,60 @@ impl Case<'_> {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize)]
 pub struct Totals {
     pub puzzles: u64,
     pub failed: u64,
     pub errors: u64,
+}
+
+impl Totals {
+    pub fn add(&mut self, case: &Case<'_>) {
+        self.puzzles += u64::from(case.entry.is_some());
+        self.errors += u64::from(case.entry.is_none());
+        self.failed += u64::from(case.entry.is_some() && case.failures().next().is_some());
+    }
+}
+
+/// The totals come first in a report, so its cases wait.
+pub struct ReportWriter {
+    report: Report,
+    cases: Appendix,
+    is_empty: bool,
+}
+
+impl ReportWriter {
+    pub fn new(report: Report) -> Self {
+        Self { report, cases: Appendix::new(), is_empty: true }
+    }
+
+    pub fn add(&mut self, case: &Case<'_>) -> Result<(), Error> {
+        let mut text = Vec::new();
+        match self.report {
+            Report::Junit => append_line(&mut text, &JunitCase { case }),
+            Report::Json => {
+                text.extend(if self.is_empty { "\n" } else { ",\n" }.bytes());
+                json::append(&mut text, &JsonCase::from(case));
+            }
+        }
+        self.is_empty = false;
+        self.cases.add(&text)
+    }
+
+    pub fn finish(mut self, totals: Totals, out: &mut dyn Write) -> Result<(), Error> {
+        let frame = match self.report {
+            Report::Junit => Frame::of(&Junit(totals)),
+            Report::Json => json_frame(totals),
+        };
+        self.cases.close(frame, out)
+    }
+}
+
+/// Whether a file starts as our reports do.
+pub fn is_report(start: &[u8]) -> bool {
+    let has = |words: &str| memchr::memmem::find(start, words.as_bytes()).is_some();
+    has("\">\n  <testsuite name=\"gridpress check\" ")
+        || (start.starts_with(b"{\"version\":1,\"ok\":") && has(",\"results\":[\n"))
 }
 
 #[derive(Template)]
@@ -51,30 +129,77 @@ struct JunitCase<'a> {
     case: &'a Case<'a>,
 }
 
-#[derive(Template)]
-#[template(path = "report/report.json")]
-struct Json(Totals);
-
-#[derive(Template)]
-#[template(path = "report/case.json")]
-struct JsonCase<'a> {
-    case: &'a Case<'a>,
-    is_first: bool,
-}
-
-impl Report {
-    /// The totals come first, so the cases are the appendix.
-    pub(crate) fn frame(self, totals: Totals) -> Frame {
-        match self {
-            Self::Junit => Frame::of(&Junit(totals)),
-            Self::Json => Frame::of(&Json(totals)),
-        }
+/// A report without results, cut open inside their empty list.
+fn json_frame(totals: Totals) -> Frame {
+    #[derive(Serialize)]
+    struct Empty {
+        version: u32,
+        ok: bool,
+        #[serde(flatten)]
+        totals: Totals,
+        results: [(); 0],
     }
 
-    pub(crate) fn case(self, case: &Case<'_>, is_first: bool, out: &mut Vec<u8>) {
-        match self {
-            Self::Junit => append_line(out, &JunitCase { case }),
-            Self::Json => append(out, &JsonCase { case, is_first }),
+    let (ok, mut middle) = (totals.puzzles > 0 && totals.failed + totals.errors == 0, Vec::new());
+    json::append_line(&mut middle, &Empty { version: JSON_VERSION, ok, totals, results: [] });
+    let closing = middle.split_off(middle.len() - "]}\n".len());
+    Frame { head: Vec::new(), middle, foot: [&b"\n"[..], &closing].concat() }
+}
+
+#[derive(Serialize)]
+struct JsonCase<'a> {
+    file: Shown<std::path::Display<'a>>,
+    #[serde(flatten)]
+    puzzle: Option<JsonPuzzle<'a>>,
+    ok: bool,
+    problems: Vec<JsonProblem<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonPuzzle<'a> {
+    number: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    #[serde(flatten)]
+    position: Option<JsonPosition>,
+    status: &'static str,
+}
+
+#[derive(Serialize)]
+struct JsonProblem<'a> {
+    problem: &'static str,
+    severity: Shown<Severity>,
+    #[serde(flatten)]
+    position: Option<JsonPosition>,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct JsonPosition {
+    line: u64,
+    column: u64,
+}
+
+impl<'a> From<&Case<'a>> for JsonCase<'a> {
+    fn from(case: &Case<'a>) -> Self {
+        let position = |Position { line, column }| JsonPosition { line, column };
+        let puzzle = |entry: &'a Entry<'a>| JsonPuzzle {
+            number: entry.number,
+            name: entry.puzzle.metadata().name.as_deref(),
+            position: entry.puzzle.position().map(position),
+            status: entry.outcome.status().as_str(),
+        };
+        let problem = |problem: &'a Diagnostic| JsonProblem {
+            problem: problem.problem().as_str(),
+            severity: Shown(problem.severity()),
+            position: problem.position().map(position),
+            message: problem.message(),
+        };
+        Self {
+            file: Shown(case.file.display()),
+            puzzle: case.entry.map(puzzle),
+            ok: case.failures().next().is_none(),
+            problems: case.problems.iter().map(problem).collect(),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use askama::Template;
 
+use super::operation::PageOptions;
 use super::view::{CellView, GridView};
 use super::words::Words;
-use super::{Contents, Frame, Layout, Parts, RenderOptions, SLOT, Show, append_line};
-use crate::error::Error;
+use super::{Frame, Layout, Parts, SLOT, Show, Writer, append_line, framed};
 use crate::model::{Diagnostic, Entry};
 
 /// The side of a grid, which every common size divides.
@@ -19,15 +19,15 @@ const TITLE: u64 = 40;
 const LONGEST_CAPTION: usize = 40;
 
 pub struct Svg {
-    options: RenderOptions,
-    words: Words,
-    show: Show,
+    pub page: PageOptions,
+    pub words: Words,
+    pub show: Show,
 }
 
 #[derive(Template)]
 #[template(path = "sheet.svg")]
 struct Sheet<'a> {
-    options: &'a RenderOptions,
+    options: &'a PageOptions,
     name: &'a str,
     width: u64,
     height: u64,
@@ -59,47 +59,37 @@ impl Figure<'_> {
 }
 
 impl Svg {
-    pub fn new(options: &RenderOptions) -> Result<Self, Error> {
-        Ok(Self {
-            options: options.clone(),
-            words: options.words()?,
-            show: options.show.unwrap_or(Show::Puzzle),
-        })
-    }
-
     /// The number of figures for each puzzle, and the heights above the first grid and above each.
     fn measures(&self, is_single: bool) -> (u64, u64, u64) {
         let each = if self.show == Show::Both { 2 } else { 1 };
         (
             each,
-            if self.options.title.is_some() { TITLE } else { 0 },
+            if self.page.title.is_some() { TITLE } else { 0 },
             if is_single && each == 1 { 0 } else { CAPTION },
         )
     }
 }
 
 impl Layout for Svg {
-    fn frame(&self, contents: &Contents) -> Frame {
-        let (each, title, caption) = self.measures(contents.is_single);
-        let figures = (contents.count * each).max(1);
-        let span = |count: u64, side: u64| 2 * MARGIN + count * (side + GUTTER) - GUTTER;
-        let own_name = contents.first.name.as_ref().filter(|_| contents.is_single);
-        let name = self.options.title.as_ref().or(own_name).or(contents.first.collection.as_ref());
-        let name = name.map_or(self.words.get("title"), String::as_str);
-        Frame::of(&Sheet {
-            options: &self.options,
-            name,
-            width: span(figures.min(2), SIDE),
-            height: title + span(figures.div_ceil(2), SIDE + caption),
+    fn writer(&self) -> Box<dyn Writer + '_> {
+        framed(|contents| {
+            let (each, title, caption) = self.measures(contents.is_single);
+            let figures = (contents.count * each).max(1);
+            let span = |count: u64, side: u64| 2 * MARGIN + count * (side + GUTTER) - GUTTER;
+            let name = contents.title(self.page.title.as_deref()).unwrap_or(self.words.get("title"));
+            Frame::of(&Sheet {
+                options: &self.page,
+                name,
+                width: span(figures.min(2), SIDE),
+                height: title + span(figures.div_ceil(2), SIDE + caption),
+            })
         })
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
         let (each, title, caption) = self.measures(entry.is_only);
         for (slot, grid) in (entry.ordinal * each..).zip(&GridView::shown(entry, self.show)) {
-            let name = self.words.name_of(entry);
-            let name =
-                if grid.is_solution { format!("{}: {name}", self.words.get("solution")) } else { name };
+            let name = self.words.label(entry, grid);
             let mut shown: String = name.chars().take(LONGEST_CAPTION).collect();
             shown.extend((shown.len() < name.len()).then_some('…'));
             let (x, y) = (

@@ -116,11 +116,19 @@ pub fn rule_fields(rules: &Rules) -> Vec<(&'static str, String)> {
     let mut fields = vec![("size", rules.size().to_string())];
     fields.push(match rules.box_shape() {
         Some((width, height)) => ("box", format!("{width}x{height}")),
-        None => ("regions", rules.regions().map(|region| char::from(Digit::symbol(region + 1))).collect()),
+        None => ("regions", region_map(rules)),
     });
-    let variants: Vec<&str> = rules.variants().collect();
-    fields.extend((!variants.is_empty()).then(|| ("rules", variants.join(" "))));
+    fields.extend(variant_list(rules).map(|variants| ("rules", variants)));
     fields
+}
+
+/// A symbol for each cell's region.
+pub fn region_map(rules: &Rules) -> String {
+    rules.regions().map(|region| char::from(Digit::symbol(region + 1))).collect()
+}
+
+pub fn variant_list(rules: &Rules) -> Option<String> {
+    Some(rules.variants().collect::<Vec<_>>().join(" ")).filter(|list| !list.is_empty())
 }
 
 /// The HTML table that every page shares.

@@ -1,5 +1,7 @@
 //! The few words that pages add to their puzzles, which users may replace.
 
+use super::view::GridView;
+use crate::error::Misuse;
 use crate::model::{Entry, Outcome, Rating, Rules};
 
 const ENGLISH: &[(&str, &str)] = &[
@@ -36,13 +38,11 @@ const ENGLISH: &[(&str, &str)] = &[
 pub struct Words(Vec<(String, String)>);
 
 impl Words {
-    pub fn with(replacements: &[(String, String)]) -> Result<Self, String> {
-        match replacements.iter().find(|(key, _)| ENGLISH.iter().all(|(known, _)| known != key)) {
-            Some((key, _)) => {
-                let keys: Vec<&str> = ENGLISH.iter().map(|&(key, _)| key).collect();
-                Err(format!("there is no label \"{key}\"; the labels are {}", keys.join(", ")))
-            }
-            None => Ok(Self(replacements.to_vec())),
+    pub fn with(replacements: Vec<(String, String)>) -> Result<Self, Misuse> {
+        let known: Vec<&str> = ENGLISH.iter().map(|&(key, _)| key).collect();
+        match replacements.iter().find(|(key, _)| !known.contains(&key.as_str())) {
+            Some((key, _)) => Err(Misuse::UnknownLabel { key: key.clone(), known }),
+            None => Ok(Self(replacements)),
         }
     }
 
@@ -59,6 +59,12 @@ impl Words {
             .name
             .clone()
             .unwrap_or_else(|| format!("{} {}", self.get("puzzle"), entry.number))
+    }
+
+    /// What one grid of a puzzle is called.
+    pub fn label(&self, entry: &Entry<'_>, grid: &GridView<'_>) -> String {
+        let name = self.name_of(entry);
+        if grid.is_solution { format!("{}: {name}", self.get("solution")) } else { name }
     }
 
     /// The author, level, date and rating that a puzzle has.

@@ -57,7 +57,7 @@ pub enum StylesheetError {
     #[error("this is not Andrew Welch's Sudoku stylesheet, and gridpress is no XSLT engine")]
     Foreign,
     #[error(
-        "these declarations differ from the original stylesheet's, and gridpress is no XSLT engine: {}\n\
+        "these declarations differ from the original stylesheet's, and gridpress is no XSLT engine: {}; \
          --ignore-edits goes on with the original's behaviour. To keep your own markup, put `--to xml` \
          through a small XSLT or use --shell, as docs/migrating.md shows.",
         .0.join(", ")

@@ -11,12 +11,13 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gridpress::internal::{
-    OutputFile, Page, Protected, Source, Stylesheet, StylesheetError, associated_stylesheet,
+    Guard, OutputFile, Page, Source, Stylesheet, StylesheetError, associated_stylesheet,
 };
 use gridpress::{Diagnostic, Observer, Problem, Puzzle};
 
 use super::Exit;
-use super::reporter::{Reporter, Verbosity};
+use super::reporter::{Reporter, Verbosity, say};
+use super::signals;
 use options::{Options, Parameter, path_of_uri};
 
 pub const HELP: &str = "\
@@ -61,7 +62,7 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         writeln!(io::stdout(), "{HELP}")?;
         return Ok(Exit::Success);
     }
-    let mut run = Run { options: &options, protected: Protected::default() };
+    let mut run = Run { options: &options, guard: Guard::default() };
     run.remark(format_args!("gridpress {}, in place of SaxonJ-HE 12.5", env!("CARGO_PKG_VERSION")));
     let result = match &options.source {
         Some(folder) if folder.is_dir() && !options.only_compiles => run.folder(folder),
@@ -92,14 +93,14 @@ struct Compiled {
 
 struct Run<'a> {
     options: &'a Options,
-    protected: Protected,
+    guard: Guard,
 }
 
 impl Run<'_> {
     /// A line for `-t`.
     fn remark(&self, line: std::fmt::Arguments<'_>) {
         if self.options.shows_timing {
-            _ = writeln!(io::stderr(), "{line}");
+            say(line);
         }
     }
 
@@ -123,11 +124,11 @@ impl Run<'_> {
     }
 
     fn open(&mut self, path: &Path) -> Result<Box<dyn Read>> {
-        if path == "-" {
-            self.protected.add(Path::new("/dev/stdin"));
+        if path.as_os_str() == "-" {
+            self.guard.add_file(Path::new("/dev/stdin"));
             return Ok(Box::new(io::stdin()));
         }
-        self.protected.add(path);
+        self.guard.add_file(path);
         Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
     }
 
@@ -160,7 +161,7 @@ impl Run<'_> {
         sources
             .retain(|source| !source.is_dir() && !result_name(source).as_encoded_bytes().starts_with(b"."));
         sources.sort();
-        sources.iter().for_each(|source| self.protected.add(source));
+        sources.iter().for_each(|source| self.guard.add_file(source));
 
         let (mut failures, mut claims) = (0, HashMap::<OsString, u32>::new());
         sources.iter().for_each(|source| *claims.entry(result_name(source)).or_default() += 1);
@@ -176,7 +177,7 @@ impl Run<'_> {
             };
             failures += u32::from(result.is_err());
             if let Err(error) = result.or_else(report) {
-                writeln!(io::stderr(), "gridpress: error: {error:#}")?;
+                say(format_args!("gridpress: error: {error:#}"));
             }
         }
         ensure!(failures == 0, "{failures} of {} transformations failed", sources.len());
@@ -215,8 +216,8 @@ impl Run<'_> {
             puzzles.push(stylesheet.board().map_err(|error| anyhow!(error))?);
         }
         let create = |path: &Path| {
-            fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
-                .and_then(|()| OutputFile::create(path, &self.protected))
+            signals::clean_up_on_interruption();
+            OutputFile::create(path, &self.guard).map(OutputFile::making_folder)
         };
         let cannot_write =
             || format!("cannot write {}", output.map_or("the output".into(), Path::to_string_lossy));
@@ -225,7 +226,7 @@ impl Run<'_> {
         match file {
             Some(mut file) => {
                 page.write(&puzzles, &outcomes, &mut file).with_context(cannot_write)?;
-                file.commit().map(drop).with_context(cannot_write)
+                file.commit().with_context(cannot_write)
             }
             None => Ok(page.write(&puzzles, &outcomes, io::stdout())?),
         }
@@ -259,11 +260,10 @@ fn puzzles_in(input: impl Read, path: &Path, stylesheet: &Stylesheet) -> Result<
     notes.into_iter().for_each(|note| reporter.report(note));
     reporter.finish(None);
     if is_suspicious {
-        writeln!(
-            io::stderr(),
+        say(format_args!(
             "{}: warning: no puzzle found, though it has many digits; the stylesheet's own board is shown",
             path.display()
-        )?;
+        ));
     }
     Ok(puzzles)
 }

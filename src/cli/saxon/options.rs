@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use gridpress::internal::Serialization;
+use gridpress::internal::{Serialization, percent_decoded};
 
 /// What an option takes after its colon.
 #[derive(Clone, Copy)]
@@ -256,17 +256,7 @@ pub fn path_of_uri(name: &str, is_uri: bool) -> Result<PathBuf> {
         None if is_uri => name,
         None => return Ok(name.into()),
     };
-    let mut bytes = Vec::new();
-    for (index, piece) in path.split('%').enumerate() {
-        let code = piece.get(..2).and_then(|code| u8::from_str_radix(code, 16).ok()).filter(|_| index > 0);
-        bytes.extend(code.or((index > 0).then_some(b'%')));
-        bytes.extend(piece[if code.is_some() { 2 } else { 0 }..].bytes());
-    }
-    let path = String::from_utf8(bytes)?;
     // In `file:///C:/x`, the slash before the drive is not part of the path.
-    Ok(path
-        .strip_prefix('/')
-        .filter(|rest| cfg!(windows) && rest.get(1..2) == Some(":"))
-        .unwrap_or(&path)
-        .into())
+    let has_drive = |rest: &&str| cfg!(windows) && rest.get(1..2) == Some(":");
+    Ok(percent_decoded(path.strip_prefix('/').filter(has_drive).unwrap_or(path)))
 }

@@ -14,7 +14,7 @@ fn starting(cells: &str) -> Grid {
 fn assert_contradiction(grid: &Grid, cause: &str) {
     let ending = Ending::Contradiction(cause.into());
     assert_eq!(explain(grid, false).ending, ending);
-    assert_eq!(singles(grid).1, ending);
+    assert_eq!(singles(grid).ending, ending);
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn original(givens: &[u8]) -> (Vec<String>, bool) {
 }
 
 fn printed(grid: &Grid) -> (Vec<String>, Ending) {
-    let (marks, ending) = singles(grid);
+    let crate::model::Explanation { end: marks, ending, .. } = singles(grid);
     (marks.iter().map(ToString::to_string).collect(), ending)
 }
 

@@ -1,20 +1,26 @@
-//! The results of one source file.
+//! The results of each source file.
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use super::walk::Source;
+use super::plan::Job;
 use crate::error::Error;
+use crate::files::{Guard, Manifest, Origin, OutputFile, Published, Refresh};
 use crate::model::{Diagnostic, Entry, Problem};
-use crate::press::assembly::Assembly;
 use crate::press::batch::{Batch, findings};
 use crate::press::feed::Feed;
-use crate::press::file::{Committed, OutputFile, Protected};
+use crate::press::ordered::{self, lock};
 use crate::press::{Observer, Press, Summary};
 use crate::render::index::Listing;
-use crate::render::{Layout, Parts};
+use crate::render::{Layout, Operation, Parts};
 
+/// From this size on, a file is worth all the threads.
+const LARGE_FILE: u64 = 128 << 10;
+/// Small files go to a thread this many at a time.
+const FILES_PER_JOB: usize = 16;
 /// Messages of one kind that are kept for one file until its turn comes.
 const MESSAGES_KEPT: u64 = 1000;
 /// Characters of a puzzle's name that go into its file's name.
@@ -23,7 +29,7 @@ const LONGEST_SLUG: usize = 48;
 pub struct Output {
     /// Relative to the output folder.
     pub path: PathBuf,
-    pub committed: Committed,
+    pub published: Published,
     pub listing: Listing,
 }
 
@@ -59,10 +65,12 @@ impl Messages {
 }
 
 pub struct Builder<'a> {
-    /// `None` for embedding.
-    pub layout: Option<&'a dyn Layout>,
+    pub press: &'a Press,
+    pub operation: &'a Operation,
+    pub splits: bool,
     pub folder: &'a Path,
-    pub protected: &'a Protected,
+    pub manifest: &'a Manifest,
+    pub guard: &'a Guard,
 }
 
 pub fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
@@ -70,81 +78,136 @@ pub fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Diagnostic {
 }
 
 impl Builder<'_> {
-    /// One file for the whole source.
-    pub fn whole(&self, press: &Press, source: &Source, target: &Path) -> Built {
-        let (mut built, mut listing, path) = (Built::default(), Listing::default(), self.folder.join(target));
-        // A source without puzzles has no output, so it cannot be in the way of anything.
-        let mut file = OutputFile::update(&path, self.protected);
-        let mut nowhere = std::io::sink();
-        let output: &mut (dyn Write + Send) = if let Ok(file) = &mut file { file } else { &mut nowhere };
-        let mut note = |batch: &Batch| batch.entries().for_each(|entry| listing.add(&entry));
-        let rendered = match self.layout {
-            Some(layout) => {
-                press.lay_out(layout, vec![source.input()], output, &mut built.messages, &mut note)
+    /// Small files are spread over the threads. A large one, one at a time, has threads of its own.
+    pub fn build_all<'j>(&self, jobs: &'j [Job], mut take: impl FnMut(&'j Job, Built) + Send) {
+        let (on_one_thread, large_turn) =
+            (Press { threads: Some(NonZeroUsize::MIN), ..self.press.clone() }, Mutex::new(()));
+        let build = |job: &Job| {
+            let is_large = job.source.size >= LARGE_FILE || jobs.len() == 1;
+            let (press, _turn) =
+                if is_large { (self.press, Some(lock(&large_turn))) } else { (&on_one_thread, None) };
+            let mut built = Built::default();
+            let result = match (&job.rival, self.operation) {
+                (Some(rival), _) => Err(Diagnostic::new(Problem::Unwritable, format!("refused: {rival}"))),
+                (None, Operation::Compose(document)) if self.splits => {
+                    self.split(press, document.layout(), job, &mut built)
+                }
+                (None, _) => self.whole(press, job, &mut built),
+            };
+            if let Err(error) = result {
+                built.summary.report(error.or_in_file(&job.source.path), &mut built.messages);
             }
-            None => press.embed(vec![source.input()], output, &mut built.messages, &mut note),
+            built
         };
-        let committed = rendered.and_then(|rendered| {
-            built.summary = rendered.summary;
-            rendered.is_whole.then(|| file?.commit()).transpose().map_err(Error::writing)
-        });
-        match committed {
-            Ok(committed) => built.outputs.extend(committed.map(|committed| Output {
-                path: target.to_owned(),
-                committed,
-                listing,
-            })),
-            Err(error) => {
-                let message = unwritable(&path, std::error::Error::source(&error).unwrap_or(&error));
-                built
-                    .summary
-                    .report(message.in_file(Some(&source.path.as_path().into())), &mut built.messages);
-            }
-        }
-        built
+        let per_job = (jobs.len() / (4 * self.press.crew().threads)).clamp(1, FILES_PER_JOB);
+        let Ok(()) = ordered::run(
+            || self.press.crew(),
+            jobs.chunks(per_job).peekable(),
+            |group| (group, group.iter().map(build).collect::<Vec<_>>()),
+            |(group, results)| {
+                group.iter().zip(results).for_each(|(job, built)| take(job, built));
+                Ok::<(), std::convert::Infallible>(())
+            },
+        );
     }
 
-    /// A file for each puzzle, in the folder `target`.
-    pub fn split(&self, press: &Press, layout: &dyn Layout, source: &Source, target: &Path) -> Built {
-        let (mut built, extension) = (Built::default(), press.render.format.extension().unwrap_or_default());
+    /// Whether a job, given the right puzzles, makes a result at this path.
+    pub fn could_make(&self, job: &Job, path: &Path) -> bool {
+        if !self.splits {
+            return path == job.target;
+        }
+        let number = path.file_stem().and_then(|stem| stem.to_str()?.split('-').next());
+        path.parent() == Some(&job.target)
+            && path.extension().and_then(|own| own.to_str()) == self.press.render.format.extension()
+            && number.is_some_and(|number| number.parse::<u64>().is_ok())
+    }
+
+    /// Writes one result that is sure to be whole.
+    pub fn write(
+        &self,
+        path: &Path,
+        origin: &Origin,
+        fill: impl FnOnce(&mut OutputFile) -> Result<(), Error>,
+    ) -> Result<Published, Diagnostic> {
+        let written = self.manifest.begin(path, self.guard).map_err(Error::writing).and_then(|mut file| {
+            fill(&mut file)?;
+            self.publish(file, path, origin)
+        });
+        written.map_err(|error| self.failure(path, error))
+    }
+
+    fn publish(&self, file: OutputFile, path: &Path, origin: &Origin) -> Result<Published, Error> {
+        self.manifest
+            .publish(file, path, origin.clone(), Refresh::IfChanged, self.guard)
+            .map_err(Error::writing)
+    }
+
+    fn failure(&self, path: &Path, error: Error) -> Diagnostic {
+        match error {
+            Error::Input(diagnostic) => diagnostic,
+            Error::Output { source, .. } => unwritable(&self.folder.join(path), source),
+            other => unwritable(&self.folder.join(path), other),
+        }
+    }
+
+    /// One file for the whole source.
+    fn whole(&self, press: &Press, job: &Job, built: &mut Built) -> Result<(), Diagnostic> {
+        let (mut listing, path) = (Listing::default(), job.target.clone());
+        // A source without puzzles has no output, so it cannot be in the way of anything.
+        let (mut file, mut nowhere) = (self.manifest.begin(&path, self.guard), std::io::sink());
+        let output: &mut (dyn Write + Send) = if let Ok(file) = &mut file { file } else { &mut nowhere };
+        let mut note = |batch: &Batch| batch.entries().for_each(|entry| listing.add(&entry));
+        let rendered = press
+            .perform(self.operation, vec![job.source.input()], output, &mut built.messages, &mut note)
+            .map_err(|error| self.failure(&path, error))?;
+        built.summary = rendered.summary;
+        if rendered.is_whole {
+            let published =
+                file.map_err(Error::writing).and_then(|file| self.publish(file, &path, &job.origin));
+            let published = published.map_err(|error| self.failure(&path, error))?;
+            built.outputs.push(Output { path, published, listing });
+        }
+        Ok(())
+    }
+
+    /// A file for each puzzle.
+    fn split(
+        &self,
+        press: &Press,
+        layout: &dyn Layout,
+        job: &Job,
+        built: &mut Built,
+    ) -> Result<(), Diagnostic> {
         let work = |batch: &Batch| {
             let mut outputs = Vec::new();
             let messages = batch.messages(|entry, messages| {
                 findings(entry, messages);
-                let path = target.join(format!("{}.{extension}", file_stem(entry)));
-                messages.extend(
-                    self.single(layout, &Entry { ordinal: 0, is_only: true, ..*entry }, path)
-                        .map(|output| outputs.push(output))
-                        .err(),
-                );
+                let output = self.single(layout, &Entry { ordinal: 0, is_only: true, ..*entry }, job);
+                messages.extend(output.map(|output| outputs.push(output)).err());
             });
             (outputs, messages)
         };
-        _ = press.each_batch(
-            Feed::new(press, vec![source.input()], true),
-            work,
-            |batch, (outputs, messages)| {
-                built.summary.add_batch(batch, messages, &mut built.messages);
-                built.outputs.extend(outputs);
-                Ok(())
-            },
-        );
-        built
+        let feed = Feed::new(press, vec![job.source.input()], true);
+        let result = press.each_batch(feed, work, |batch, (outputs, messages)| {
+            built.summary.add_batch(batch, messages, &mut built.messages);
+            built.outputs.extend(outputs);
+            Ok(())
+        });
+        result.map_err(|error| self.failure(&job.target, error))
     }
 
-    fn single(&self, layout: &dyn Layout, entry: &Entry<'_>, path: PathBuf) -> Result<Output, Diagnostic> {
-        let (mut parts, mut listing, full_path) =
-            (Parts::default(), Listing::default(), self.folder.join(&path));
+    fn single(&self, layout: &dyn Layout, entry: &Entry<'_>, job: &Job) -> Result<Output, Diagnostic> {
+        let extension = self.press.render.format.extension().unwrap_or_default();
+        let path = job.target.join(format!("{}.{extension}", file_stem(entry)));
+        let (mut parts, mut listing) = (Parts::default(), Listing::default());
         layout.entry(entry, &mut parts)?;
         listing.add(entry);
-        let write = || {
-            let mut file = OutputFile::update(&full_path, self.protected)?;
-            let mut assembly = Assembly::new(&mut file);
-            assembly.add(Some(*entry), 1, &parts, |contents| layout.frame(contents))?;
-            assembly.finish(|contents| layout.frame(contents))?;
-            file.commit()
-        };
-        Ok(Output { committed: write().map_err(|error| unwritable(&full_path, error))?, path, listing })
+        let published = self.write(&path, &job.origin, |file| {
+            let mut writer = layout.writer();
+            writer.add(&mut std::iter::once(*entry), &parts, file)?;
+            writer.finish(file).map(drop)
+        })?;
+        Ok(Output { path, published, listing })
     }
 }
 

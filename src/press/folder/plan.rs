@@ -1,40 +1,80 @@
 //! Where each source's result goes, and which sources would get in each other's way.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::walk::Source;
+use super::origins::Origins;
 use super::{FolderOptions, INDEX};
+use crate::files::{Identity, Origin, behind_links};
 use crate::press::Press;
-use crate::press::file::behind_links;
+use crate::press::walk::Source;
+use crate::read::ReadOptions;
 
 pub struct Job {
     pub source: Source,
-    /// Relative to the output folder.
+    pub origin: Origin,
+    /// The file, or the folder for a file for each puzzle, relative to the output folder.
     pub target: PathBuf,
     /// Why it is refused: something else wants the same place.
     pub rival: Option<String>,
 }
 
-pub fn plan(press: &Press, sources: Vec<Source>, options: &FolderOptions, folder: &Path) -> Vec<Job> {
-    let is_alone = matches!(&sources[..], [only] if !only.is_found);
+/// A path without its extension, unless that would leave `.` or `..`, as of `...txt`.
+fn stem_of(path: &Path) -> PathBuf {
+    match path.file_stem() {
+        Some(stem) if stem != "." && stem != ".." => path.with_file_name(stem),
+        _ => path.to_owned(),
+    }
+}
+
+/// The options that decide which puzzles are found. Under others, a source may seem to have lost some.
+fn reading_of(options: &ReadOptions) -> String {
+    let parts = [
+        options.syntax.map(|syntax| format!("from={syntax:?}").to_lowercase()),
+        options.element.as_ref().map(|element| format!("element={element}")),
+        options.layout.as_ref().map(|rules| format!("size={}", rules.size())),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+pub fn plan(
+    press: &Press,
+    sources: Vec<Source>,
+    options: &FolderOptions,
+    folder: &Path,
+    origins: &mut Origins,
+) -> Vec<Job> {
+    let (is_alone, reading) = (matches!(&sources[..], [only] if !only.is_found), reading_of(&press.read));
     let target = |source: &Source| match press.render.format.extension() {
         _ if options.split && is_alone => PathBuf::new(),
-        _ if options.split => source.relative.with_extension(""),
-        Some(extension) => source.relative.with_extension(extension),
+        _ if options.split => stem_of(&source.relative),
+        Some(extension) => {
+            let mut path = stem_of(&source.relative).into_os_string();
+            path.extend([".", extension].map(OsStr::new));
+            path.into()
+        }
         None => source.relative.clone(),
     };
-    let mut jobs: Vec<Job> =
-        sources.into_iter().map(|source| Job { target: target(&source), source, rival: None }).collect();
+    let job = |source: Source| {
+        let origin = Origin { source: origins.of(&source.path), reading: reading.clone() };
+        Job { target: target(&source), origin, source, rival: None }
+    };
+    let mut jobs: Vec<Job> = sources.into_iter().map(job).collect();
     // A file that is named twice is no rival of itself.
     let mut seen = HashSet::with_capacity(jobs.len());
     jobs.retain(|job| seen.insert((job.source.identity.clone(), job.target.as_os_str().to_owned())));
+    mark_rivals(&mut jobs, &press.read, options, folder);
+    jobs
+}
 
+fn mark_rivals(jobs: &mut [Job], read: &ReadOptions, options: &FolderOptions, folder: &Path) {
     let mut places = Places {
         folder,
-        is_empty: fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()),
+        has_links: fs::read_dir(folder).map_or(true, |entries| {
+            entries.flatten().any(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()))
+        }),
         parents: HashMap::new(),
     };
     let index = options.index.then(|| places.of(Path::new(INDEX)));
@@ -45,7 +85,11 @@ pub fn plan(press: &Press, sources: Vec<Source>, options: &FolderOptions, folder
     for (place, mut claimants) in claims {
         let is_index = index.as_ref() == Some(&place);
         if claimants.len() > 1 || is_index {
-            claimants.retain(|&number| jobs[number].source.holds_puzzles(&press.read));
+            // A source that is its own target is refused for that, and so is whatever else wants it.
+            let is_own_target =
+                |job: &Job| Identity::of(&folder.join(&job.target)).as_ref() == Some(&job.source.identity);
+            claimants
+                .retain(|&number| !is_own_target(&jobs[number]) && jobs[number].source.holds_puzzles(read));
         }
         for (rank, &number) in claimants.iter().enumerate().filter(|_| claimants.len() > 1 || is_index) {
             let other = &jobs[claimants[(rank + 1) % claimants.len()]].source.path;
@@ -56,21 +100,20 @@ pub fn plan(press: &Press, sources: Vec<Source>, options: &FolderOptions, folder
             ));
         }
     }
-    jobs
 }
 
 /// Tells which targets are the same file.
 struct Places<'a> {
     folder: &'a Path,
-    /// An empty folder has no links to follow.
-    is_empty: bool,
+    /// A folder with only plain files has no links to follow.
+    has_links: bool,
     parents: HashMap<PathBuf, PathBuf>,
 }
 
 impl Places<'_> {
     fn of(&mut self, target: &Path) -> OsString {
         let mut path = self.folder.join(target);
-        if !self.is_empty
+        if self.has_links
             && let Ok((resolved, _)) = behind_links(&path)
             && let Some((parent, name)) = resolved.parent().zip(resolved.file_name())
         {

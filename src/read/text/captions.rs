@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::columns::Columns;
 use crate::model::Metadata;
 use crate::read::finds::Part;
 use crate::read::split;
@@ -18,10 +19,18 @@ pub struct Captions {
     /// The `#A`, `#B`, `#D` and `#L` headers, which count only before a grid.
     headers: Metadata,
     pub part: Part,
-    /// The separator and the roles of a CSV header.
-    columns: Option<(char, Vec<Role>)>,
+    columns: Option<Columns>,
     /// The last comment after a puzzle, which the next line often repeats.
     last_comment: Option<(String, Arc<Metadata>)>,
+}
+
+/// Outside a CSV field, quotes around a label are no part of it.
+fn set_unquoted(metadata: &mut Metadata, role: Role, text: &str) {
+    set(
+        metadata,
+        role,
+        text.trim_matches(|symbol: char| symbol.is_whitespace() || matches!(symbol, '"' | ',' | ';')),
+    );
 }
 
 fn set(metadata: &mut Metadata, role: Role, text: &str) {
@@ -32,7 +41,7 @@ fn set(metadata: &mut Metadata, role: Role, text: &str) {
         Role::Date => &mut metadata.date,
         _ => return,
     };
-    let text = text.trim_matches(|symbol: char| symbol.is_whitespace() || matches!(symbol, '"' | ',' | ';'));
+    let text = text.trim_matches(|symbol: char| symbol.is_whitespace() || matches!(symbol, ',' | ';'));
     if !text.is_empty() {
         *field = Some(text.to_owned());
     }
@@ -48,7 +57,7 @@ impl Captions {
             Some(b'L') => Role::Level,
             _ => return,
         };
-        set(&mut self.headers, role, &text[1..]);
+        set_unquoted(&mut self.headers, role, &text[1..]);
     }
 
     pub fn prose(&mut self, line: &str) {
@@ -56,14 +65,9 @@ impl Captions {
         if line.len() > LONGEST_TITLE {
             return;
         }
-        if let Some(separator) = [',', ';', '\t'].into_iter().find(|&separator| line.contains(separator)) {
-            let roles: Vec<Role> = line.split(separator).map(role_of).collect();
-            if roles.iter().any(|role| matches!(role, Role::Puzzle | Role::Givens | Role::Grid))
-                && line.split(separator).filter(|field| !field.is_empty()).count() > 1
-            {
-                self.columns = Some((separator, roles));
-                return;
-            }
+        if let Some(columns) = Columns::from_header(line) {
+            self.columns = Some(columns);
+            return;
         }
         let first_role = words_in(line).next().map_or(Role::Other, |word| role_of(&word));
         match (line.split_once([':', '=']), first_role) {
@@ -74,10 +78,10 @@ impl Captions {
             }
             _ if line.starts_with('[') && line.ends_with(']') => self.part = Part::Unnamed,
             (Some((_, value)), Role::Name | Role::Author | Role::Level | Role::Date) => {
-                set(&mut self.pending, first_role, value)
+                set_unquoted(&mut self.pending, first_role, value)
             }
             _ if line.contains(char::is_alphanumeric) && !line.ends_with(['[', '(', '{', '=']) => {
-                set(&mut self.pending, Role::Name, line)
+                set_unquoted(&mut self.pending, Role::Name, line)
             }
             _ => {}
         }
@@ -113,20 +117,14 @@ impl Captions {
     }
 
     /// The fields of a CSV row, each with the role of its column.
-    pub fn fields<'a>(&'a self, line: &'a str) -> impl Iterator<Item = (Role, &'a str)> {
-        self.columns.iter().flat_map(move |(separator, roles)| {
-            let mut is_quoted = false;
-            roles.iter().copied().zip(line.split(move |symbol: char| {
-                is_quoted ^= symbol == '"';
-                symbol == *separator && !is_quoted
-            }))
-        })
+    pub fn fields(&mut self, line: &str) -> Vec<(Role, String)> {
+        self.columns.as_mut().map(|columns| columns.fields(line)).unwrap_or_default()
     }
 
     fn labels_on(&mut self, line: &str, before: &str, after: &str) -> Option<Arc<Metadata>> {
         let mut metadata = std::mem::take(&mut self.pending);
         if self.columns.is_some() {
-            self.fields(line).for_each(|(role, field)| set(&mut metadata, role, field));
+            self.fields(line).iter().for_each(|(role, field)| set(&mut metadata, *role, field));
             return shared(metadata);
         }
         for text in [before, after] {
@@ -137,7 +135,7 @@ impl Captions {
             if text.len() <= LONGEST_TITLE
                 && (is_level || text.contains(char::is_alphabetic) || text.len() > 8)
             {
-                set(&mut metadata, if is_level { Role::Level } else { Role::Name }, text);
+                set_unquoted(&mut metadata, if is_level { Role::Level } else { Role::Name }, text);
             }
         }
         shared(metadata)

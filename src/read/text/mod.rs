@@ -2,6 +2,7 @@
 
 mod block;
 mod captions;
+mod columns;
 mod line;
 mod row;
 
@@ -132,9 +133,7 @@ impl Scanner {
             self.has_prose |= [before, after].iter().any(|text| text.contains(char::is_alphabetic));
             let metadata = self.captions.for_line(line, before, after);
             let mut declared = finisher.declared.clone();
-            self.captions
-                .fields(line)
-                .for_each(|(role, field)| declared.hear(role, "", field.trim_matches('"')));
+            self.captions.fields(line).iter().for_each(|(role, field)| declared.hear(*role, "", field));
             self.emit(
                 reading,
                 offset + start as u64,

@@ -8,8 +8,9 @@ use askama::Template;
 pub use serialization::Serialization;
 
 use super::escape::{printable, style_text};
+use super::operation::PageOptions;
 use super::view::GridView;
-use super::{Contents, Frame, Layout, Parts, RenderOptions, SLOT, Show, text_of};
+use super::{Frame, Layout, Parts, SLOT, Show, Writer, framed, text_of};
 use crate::model::{CLASSIC_CELLS, Diagnostic, Entry, Grid};
 use serialization::Method;
 
@@ -56,15 +57,12 @@ impl Classic {
         Ok(Self::of_escaped(out, &title, &style, None))
     }
 
-    pub(super) fn from_options(options: &RenderOptions) -> Self {
+    pub(super) fn of(options: PageOptions, show: Show) -> Self {
         let out = Serialization::default();
         let title = printable(options.title.as_deref().unwrap_or(TITLE));
         let style = STYLE.to_owned() + &options.css.as_deref().map(style_text).unwrap_or_default();
         let title = out.escape(&title, false).unwrap_or_default();
-        Self {
-            show: options.show.unwrap_or(Show::Solution),
-            ..Self::of_escaped(out, &title, &style, options.lang.as_deref())
-        }
+        Self { show, ..Self::of_escaped(out, &title, &style, options.lang.as_deref()) }
     }
 
     fn of_escaped(out: Serialization, title: &str, style: &str, lang: Option<&str>) -> Self {
@@ -94,8 +92,8 @@ fn table(out: &Serialization, grid: &Grid, blank: &str) -> Vec<u8> {
 }
 
 impl Layout for Classic {
-    fn frame(&self, _: &Contents) -> Frame {
-        Frame { head: self.head.clone(), middle: Vec::new(), foot: self.foot.clone() }
+    fn writer(&self) -> Box<dyn Writer + '_> {
+        framed(|_| Frame { head: self.head.clone(), middle: Vec::new(), foot: self.foot.clone() })
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {

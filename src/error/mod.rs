@@ -1,5 +1,9 @@
+mod misuse;
+
 use std::io;
 use std::path::{Path, PathBuf};
+
+pub use misuse::{Misuse, OutputKind, Setting};
 
 use crate::model::Diagnostic;
 
@@ -19,6 +23,10 @@ pub enum Error {
         source: io::Error,
     },
     /// The options contradict each other or the input.
+    #[error(transparent)]
+    Misuse(#[from] Misuse),
+    /// A [`Misuse`] in words. [`render`](crate::render()), [`Press::transform`](crate::Press::transform)
+    /// and [`Press::transform_folder`](crate::Press::transform_folder) give it in this form.
     #[error("{0}")]
     Options(String),
 }
@@ -26,6 +34,13 @@ pub enum Error {
 impl Error {
     pub(crate) const fn writing(source: io::Error) -> Self {
         Self::Output { path: None, source }
+    }
+
+    pub(crate) fn with_misuse_in_words(self) -> Self {
+        match self {
+            Self::Misuse(misuse) => Self::Options(misuse.to_string()),
+            other => other,
+        }
     }
 
     /// Names the file of an output error.

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use walkdir::{DirEntry, WalkDir};
 
-use super::FolderOptions;
-use crate::error::Error;
+use super::feed::{Input, unreadable};
+use crate::error::Misuse;
+use crate::files::{Guard, Identity};
 use crate::model::{Diagnostic, Problem, Severity};
-use crate::press::feed::{Input, unreadable};
-use crate::press::file::Identity;
 use crate::read::{ReadOptions, Reader};
 
 pub struct Source {
@@ -35,8 +34,8 @@ impl Source {
 }
 
 /// As in `.gitignore`, a pattern without a slash matches a name at any depth.
-fn globs(patterns: &[String]) -> Result<GlobSet, Error> {
-    let invalid = |error: globset::Error| Error::Options(error.to_string());
+fn globs(patterns: &[String]) -> Result<GlobSet, Misuse> {
+    let invalid = |error: globset::Error| Misuse::Glob(error.to_string());
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
         let pattern = pattern.trim_end_matches('/');
@@ -50,51 +49,58 @@ fn globs(patterns: &[String]) -> Result<GlobSet, Error> {
     set.build().map_err(invalid)
 }
 
-/// The files in and below the inputs in the order of their names, and what could not be looked at.
-pub fn walk(
-    inputs: &[PathBuf],
-    options: &FolderOptions,
-    output: Option<&Path>,
-) -> Result<(Vec<Source>, Vec<Diagnostic>), Error> {
-    let (include, exclude) = (globs(&options.include)?, globs(&options.exclude)?);
-    let output = output.and_then(Identity::of);
-    let (mut sources, mut messages) = (Vec::new(), Vec::new());
-    for root in inputs {
+/// Which files of a folder are read.
+pub struct Filter {
+    include: GlobSet,
+    exclude: GlobSet,
+    output_folder: Option<Identity>,
+}
+
+impl Filter {
+    pub fn new(include: &[String], exclude: &[String], output_folder: Option<&Path>) -> Result<Self, Misuse> {
+        let output_folder = output_folder.and_then(Identity::of);
+        Ok(Self { include: globs(include)?, exclude: globs(exclude)?, output_folder })
+    }
+
+    fn enters(&self, entry: &DirEntry, relative: &Path) -> bool {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_output = || {
+            entry.file_type().is_dir()
+                && self.output_folder.is_some()
+                && Identity::of(entry.path()) == self.output_folder
+        };
+        !(is_hidden || self.exclude.is_match(relative) || is_output())
+    }
+
+    fn includes(&self, relative: &Path) -> bool {
+        self.include.is_empty() || relative.ancestors().any(|part| self.include.is_match(part))
+    }
+
+    /// The files in and below a path in the order of their names, and what could not be looked at.
+    pub fn walk(&self, root: &Path, guard: &mut Guard) -> (Vec<Source>, Vec<Diagnostic>) {
+        let (mut sources, mut messages) = (Vec::new(), Vec::new());
         let relative = |entry: &DirEntry| match entry.depth() {
             0 => PathBuf::from(entry.file_name()),
             _ => entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned(),
         };
-        let is_wanted = |entry: &DirEntry| {
-            let is_output =
-                || entry.file_type().is_dir() && output.is_some() && Identity::of(entry.path()) == output;
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            entry.depth() == 0 || !(is_hidden || exclude.is_match(relative(entry)) || is_output())
-        };
-        for entry in
-            WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
+        let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+        for entry in entries.filter_entry(|entry| entry.depth() == 0 || self.enters(entry, &relative(entry)))
         {
-            let found = entry.and_then(|entry| Ok((entry.metadata()?, entry)));
-            match found {
+            match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
                 Ok((metadata, entry)) => {
                     let (relative, is_found) = (relative(&entry), entry.depth() > 0);
-                    let is_included =
-                        include.is_empty() || relative.ancestors().any(|part| include.is_match(part));
-                    let identity = Identity::new(entry.path(), &metadata);
-                    if if is_found { metadata.is_file() && is_included } else { !metadata.is_dir() } {
-                        sources.push(Source {
-                            path: entry.into_path(),
-                            relative,
-                            is_found,
-                            size: metadata.len(),
-                            identity,
-                        });
+                    let (identity, size) = (Identity::new(entry.path(), &metadata), metadata.len());
+                    if metadata.is_dir() {
+                        guard.add_folder(identity);
+                    } else if !is_found || (metadata.is_file() && self.includes(&relative)) {
+                        sources.push(Source { path: entry.into_path(), relative, is_found, size, identity });
                     }
                 }
                 Err(error) => messages.push(describe(&error, root)),
             }
         }
+        (sources, messages)
     }
-    Ok((sources, messages))
 }
 
 fn describe(error: &walkdir::Error, root: &Path) -> Diagnostic {

@@ -1,0 +1,136 @@
+//! The ways in which options can contradict each other or the input.
+
+use std::fmt;
+
+use crate::model::Format;
+
+/// Options that cannot be followed.
+///
+/// It prints in the library's terms. A program with options of its own can match it and name those.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Misuse {
+    /// An option is set that the output has no use for.
+    #[error("{setting} does not apply to {output}")]
+    Inapplicable {
+        /// The option.
+        setting: Setting,
+        /// The output.
+        output: OutputKind,
+    },
+    /// No sheet has this number of puzzles.
+    #[error("a sheet takes 1, 2, 4 or 6 puzzles, not {0}")]
+    PerPage(u8),
+    /// This is no language tag.
+    #[error("\"{0}\" is no language tag such as de or pt-BR")]
+    Language(String),
+    /// No word on a page has this key.
+    #[error("there is no label \"{key}\"; the labels are {}", known.join(", "))]
+    UnknownLabel {
+        /// The key that was given.
+        key: String,
+        /// The keys that there are.
+        known: Vec<&'static str>,
+    },
+    /// The shell has no place for the grids.
+    #[error("the shell has no <?gridpress?> mark")]
+    ShellWithoutMark,
+    /// The shell has several places for the grids.
+    #[error("the shell has more than one <?gridpress?> mark")]
+    ShellWithSeveralMarks,
+    /// The shell is in an encoding that ASCII cannot be put into.
+    #[error("the shell must not be in UTF-16; save it as UTF-8")]
+    ShellInUtf16,
+    /// A glob cannot be parsed, for this cause.
+    #[error("{0}")]
+    Glob(String),
+    /// The format rewrites its input, and was not given exactly one document for one output.
+    #[error("Format::{0:?} takes one whole document, or a folder to write to")]
+    NeedsOneDocument(Format),
+    /// A reader was among the inputs of a folder build.
+    #[error("a folder's results are named after files, so it needs files or folders to read")]
+    NeedsFiles,
+}
+
+/// The options that only some outputs take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// [`RenderOptions::theme`](crate::RenderOptions::theme)
+    Theme,
+    /// [`RenderOptions::show`](crate::RenderOptions::show)
+    Show,
+    /// [`Show::Solution`](crate::Show::Solution) in particular.
+    ShowSolution,
+    /// [`RenderOptions::title`](crate::RenderOptions::title)
+    Title,
+    /// [`RenderOptions::css`](crate::RenderOptions::css)
+    Css,
+    /// [`RenderOptions::lang`](crate::RenderOptions::lang)
+    Lang,
+    /// [`RenderOptions::labels`](crate::RenderOptions::labels)
+    Labels,
+    /// [`RenderOptions::per_page`](crate::RenderOptions::per_page)
+    PerPage,
+    /// [`RenderOptions::paper`](crate::RenderOptions::paper)
+    Paper,
+    /// [`RenderOptions::shell`](crate::RenderOptions::shell)
+    Shell,
+    /// [`RenderOptions::fragment`](crate::RenderOptions::fragment)
+    Fragment,
+    /// [`Press::rate`](crate::Press::rate)
+    Rate,
+    /// [`FolderOptions::split`](crate::FolderOptions::split)
+    Split,
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Theme => "RenderOptions::theme",
+            Self::Show => "RenderOptions::show",
+            Self::ShowSolution => "Show::Solution",
+            Self::Title => "RenderOptions::title",
+            Self::Css => "RenderOptions::css",
+            Self::Lang => "RenderOptions::lang",
+            Self::Labels => "RenderOptions::labels",
+            Self::PerPage => "RenderOptions::per_page",
+            Self::Paper => "RenderOptions::paper",
+            Self::Shell => "RenderOptions::shell",
+            Self::Fragment => "RenderOptions::fragment",
+            Self::Rate => "Press::rate",
+            Self::Split => "FolderOptions::split",
+        })
+    }
+}
+
+/// The outputs that differ in which options they take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OutputKind {
+    /// The stylesheet's page.
+    ClassicPage,
+    /// A page in the modern theme.
+    ModernPage,
+    /// A page in the play theme.
+    PlayPage,
+    /// Grids with no page around them.
+    Fragment,
+    /// Grids in the user's own page.
+    Shell,
+    /// A format other than HTML.
+    Other(Format),
+}
+
+impl fmt::Display for OutputKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ClassicPage => "the classic page",
+            Self::ModernPage => "Theme::Modern",
+            Self::PlayPage => "Theme::Play",
+            Self::Fragment => "a fragment",
+            Self::Shell => "a shell",
+            Self::Other(format) => return write!(f, "Format::{format:?}"),
+        })
+    }
+}

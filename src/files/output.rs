@@ -1,0 +1,197 @@
+//! Output files that are either whole or untouched.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::SpooledTempFile;
+use xxhash_rust::xxh64::Xxh64;
+
+use super::guard::{Guard, Identity};
+use super::paths::{behind_links, folder_of};
+use super::temporary::{Temporary, uninterrupted};
+
+/// Content up to this size stays in memory, so that an unchanged result costs no write.
+const HELD_IN_MEMORY: usize = 256 << 10;
+
+/// When a file that exists is written again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Refresh {
+    Always,
+    /// It keeps its time stamp if its bytes would not change.
+    IfChanged,
+}
+
+/// A file that appears under its name only when it is committed.
+pub struct OutputFile {
+    /// Behind any symbolic links.
+    path: PathBuf,
+    existing: Option<Metadata>,
+    makes_folder: bool,
+    held: Vec<u8>,
+    target: Option<Target>,
+    length: u64,
+    digest: Option<Xxh64>,
+}
+
+enum Target {
+    /// Beside the file, to be renamed.
+    Beside(Temporary),
+    /// Elsewhere, to be copied into a file whose folder takes no new one.
+    Aside(SpooledTempFile),
+    /// A device or pipe, which cannot be replaced.
+    Direct(File),
+}
+
+impl OutputFile {
+    /// Refuses a folder and an input. A device or pipe is written to directly.
+    pub fn create(path: &Path, guard: &Guard) -> io::Result<Self> {
+        let (resolved, existing) = behind_links(path)?;
+        let target = match &existing {
+            Some(metadata) if metadata.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+            Some(metadata) if !metadata.is_file() => {
+                Some(Target::Direct(File::options().append(true).open(path)?))
+            }
+            Some(metadata) if guard.is_input(&Identity::new(&resolved, metadata)) => {
+                return Err(io::Error::other("it is an input, which an output never overwrites"));
+            }
+            _ => None,
+        };
+        let held = Vec::new();
+        Ok(Self { path: resolved, existing, makes_folder: false, held, target, length: 0, digest: None })
+    }
+
+    /// Makes the file's folder if need be.
+    pub fn making_folder(self) -> Self {
+        Self { makes_folder: true, ..self }
+    }
+
+    pub(super) fn with_digest(self) -> Self {
+        Self { digest: Some(Xxh64::new(0)), ..self }
+    }
+
+    pub(super) fn digest(&self) -> u64 {
+        self.digest.as_ref().map_or(0, Xxh64::digest)
+    }
+
+    /// Whether committing would replace a file.
+    pub(super) fn replaces(&self) -> bool {
+        self.existing.as_ref().is_some_and(Metadata::is_file)
+    }
+
+    pub(super) fn is_unchanged(&self) -> bool {
+        self.existing.as_ref().is_some_and(|existing| existing.is_file() && existing.len() == self.length)
+            && digest_of(&self.path).is_ok_and(|digest| digest == self.digest())
+    }
+
+    fn open(&mut self) -> io::Result<Target> {
+        if let Some(existing) = &self.existing {
+            // Renaming needs no right to the file itself, so that is asked for here.
+            if existing.permissions().readonly() {
+                return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+            }
+            File::options().write(true).open(&self.path)?;
+        }
+        let folder = folder_of(&self.path);
+        let created = match Temporary::create_in(folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound && self.makes_folder => {
+                fs::create_dir_all(folder).and_then(|()| Temporary::create_in(folder))
+            }
+            other => other,
+        };
+        let mut target = match (created, &self.existing) {
+            (Ok(mut temporary), Some(existing)) => {
+                take_after(existing, temporary.file())?;
+                Target::Beside(temporary)
+            }
+            (Err(error), Some(_)) if bars_replacing(&error) => {
+                Target::Aside(SpooledTempFile::new(HELD_IN_MEMORY))
+            }
+            (created, _) => Target::Beside(created?),
+        };
+        target.write_all(&std::mem::take(&mut self.held))?;
+        Ok(target)
+    }
+
+    /// Puts the file in place.
+    pub fn commit(mut self) -> io::Result<()> {
+        match self.target.take().map_or_else(|| self.open(), Ok)? {
+            Target::Beside(temporary) => temporary.rename(&self.path, |error, content| {
+                if self.replaces() && bars_replacing(&error) {
+                    overwrite(&self.path, content)
+                } else {
+                    Err(error)
+                }
+            }),
+            Target::Aside(mut content) => {
+                let _gate = uninterrupted();
+                overwrite(&self.path, &mut content)
+            }
+            Target::Direct(_) => Ok(()),
+        }
+    }
+}
+
+impl Target {
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Beside(temporary) => temporary.file().write_all(bytes),
+            Self::Aside(content) => content.write_all(bytes),
+            Self::Direct(file) => file.write_all(bytes),
+        }
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.target.is_none() && self.held.len() + bytes.len() > HELD_IN_MEMORY {
+            self.target = Some(self.open()?);
+        }
+        match &mut self.target {
+            Some(target) => target.write_all(bytes)?,
+            None => self.held.extend_from_slice(bytes),
+        }
+        self.length += bytes.len() as u64;
+        self.digest.iter_mut().for_each(|digest| digest.update(bytes));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Whether the file may still be writable: its folder is read-only or sticky, or it is a mount point.
+fn bars_replacing(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem | ErrorKind::ResourceBusy
+    )
+}
+
+fn overwrite(path: &Path, content: &mut (impl Read + Seek)) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    content.rewind()?;
+    let length = io::copy(content, &mut file)?;
+    file.set_len(length)
+}
+
+/// Gives a new file the permissions of the one that it replaces, and its owner where that is allowed.
+fn take_after(old: &Metadata, new: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(new, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(new, None, Some(old.gid())));
+    }
+    new.set_permissions(old.permissions())
+}
+
+pub fn digest_of(path: &Path) -> io::Result<u64> {
+    let (mut file, mut digest, mut buffer) = (File::open(path)?, Xxh64::new(0), [0; 16 << 10]);
+    loop {
+        match file.read(&mut buffer)? {
+            0 => return Ok(digest.digest()),
+            length => digest.update(&buffer[..length]),
+        }
+    }
+}

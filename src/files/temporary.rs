@@ -1,0 +1,105 @@
+//! The files that outputs are written to before they get their names.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use tempfile::NamedTempFile;
+
+const PREFIX: &str = ".gridpress-tmp-";
+const RANDOM_CHARACTERS: usize = 6;
+
+/// The temporary files of this process.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// Shared by the steps that must not be cut in two, and taken whole by an interruption.
+static GATE: RwLock<()> = RwLock::new(());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Holds off an interruption for as long as the result lives.
+pub fn uninterrupted() -> RwLockReadGuard<'static, ()> {
+    GATE.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// While this lives, no output file is begun or put in place.
+#[derive(Debug)]
+#[must_use = "writing goes on as soon as this is dropped"]
+pub struct Interruption(
+    #[expect(dead_code, reason = "it only holds the lock")] RwLockWriteGuard<'static, ()>,
+);
+
+/// Removes this process's unfinished output files, for a program that is about to end on a signal.
+///
+/// Every output is then old or new. Keep the result until the process ends. This takes locks, so
+/// call it from a thread and not from within a signal handler.
+pub fn interrupt_writing() -> Interruption {
+    let gate = GATE.write().unwrap_or_else(PoisonError::into_inner);
+    unfinished().drain(..).for_each(|path| _ = fs::remove_file(path));
+    Interruption(gate)
+}
+
+/// A file that is removed unless it is renamed. It stays locked, which shows that its run is alive.
+pub struct Temporary {
+    file: NamedTempFile,
+    _listed: Listed,
+}
+
+struct Listed(PathBuf);
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        unfinished().retain(|path| *path != self.0);
+    }
+}
+
+impl Temporary {
+    pub fn create_in(folder: &Path) -> io::Result<Self> {
+        let _gate = uninterrupted();
+        // Unlike the crate's own files, this one gets the permissions that the umask gives.
+        let file = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .rand_bytes(RANDOM_CHARACTERS)
+            .make_in(folder, |path| File::create_new(path))?;
+        _ = file.as_file().try_lock();
+        let path = file.path().to_owned();
+        unfinished().push(path.clone());
+        Ok(Self { file, _listed: Listed(path) })
+    }
+
+    pub fn file(&mut self) -> &mut File {
+        self.file.as_file_mut()
+    }
+
+    /// Gives the file its name. If that is refused, `otherwise` gets the cause and the content.
+    pub fn rename(
+        self,
+        path: &Path,
+        otherwise: impl FnOnce(io::Error, &mut File) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let _gate = uninterrupted();
+        match self.file.persist(path) {
+            Ok(_) => Ok(()),
+            Err(mut refused) => otherwise(refused.error, refused.file.as_file_mut()),
+        }
+    }
+}
+
+/// Removes the temporary files that killed runs left in and below a folder.
+pub fn remove_abandoned(folder: &Path) {
+    let is_ours = |name: &str| {
+        name.strip_prefix(PREFIX).is_some_and(|random| {
+            random.len() == RANDOM_CHARACTERS && random.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        })
+    };
+    for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
+        if entry.file_type().is_file()
+            && entry.file_name().to_str().is_some_and(is_ours)
+            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! What a run reads, as its caller names it.
+
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::feed::Input;
+use super::walk::{Filter, Source};
+use crate::error::Misuse;
+use crate::files::Guard;
+use crate::model::Diagnostic;
+
+/// Files, folders and readers to take puzzles from, in order.
+///
+/// ```
+/// let inputs = gridpress::Inputs::new().path("puzzles").path("extra.sdm").exclude("drafts");
+/// ```
+#[derive(Default)]
+pub struct Inputs<'a> {
+    places: Vec<Place<'a>>,
+    include: Vec<String>,
+    exclude: Vec<String>,
+    guard: Guard,
+}
+
+enum Place<'a> {
+    Path(PathBuf),
+    Reader(Input<'a>),
+}
+
+impl<'a> Inputs<'a> {
+    /// Nothing to read yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file, or the files in and below a folder.
+    pub fn path(mut self, path: impl AsRef<Path>) -> Self {
+        self.places.push(Place::Path(path.as_ref().to_owned()));
+        self
+    }
+
+    /// Adds a reader, with its name in messages.
+    pub fn reader(mut self, name: impl AsRef<Path>, reader: impl Read + Send + 'a) -> Self {
+        self.places.push(Place::Reader(Input::Stream(Some(name.as_ref().into()), Box::new(reader))));
+        self
+    }
+
+    /// In folders, reads only the files that match this glob or another such.
+    pub fn include(mut self, glob: impl Into<String>) -> Self {
+        self.include.push(glob.into());
+        self
+    }
+
+    /// In folders, leaves out the files and folders that match a glob.
+    pub fn exclude(mut self, glob: impl Into<String>) -> Self {
+        self.exclude.push(glob.into());
+        self
+    }
+
+    /// Keeps a further file from being overwritten or removed, such as a style sheet that was read.
+    pub fn protect(mut self, file: impl AsRef<Path>) -> Self {
+        self.guard.add_file(file.as_ref());
+        self
+    }
+
+    pub(super) fn paths(&self) -> Result<Vec<PathBuf>, Misuse> {
+        let path = |place: &Place<'_>| match place {
+            Place::Path(path) => Ok(path.clone()),
+            Place::Reader(_) => Err(Misuse::NeedsFiles),
+        };
+        self.places.iter().map(path).collect()
+    }
+
+    /// Looks into the folders, but not into `output_folder`. The guard learns of every folder seen.
+    pub(super) fn discover(self, output_folder: Option<&Path>) -> Result<(Vec<Found<'a>>, Guard), Misuse> {
+        let (filter, mut guard) = (Filter::new(&self.include, &self.exclude, output_folder)?, self.guard);
+        let mut found = Vec::new();
+        for place in self.places {
+            match place {
+                Place::Reader(input) => found.push(Found::Reader(input)),
+                Place::Path(path) => {
+                    let (sources, messages) = filter.walk(&path, &mut guard);
+                    found.extend(messages.into_iter().map(Found::Message));
+                    found.extend(sources.into_iter().map(Found::File));
+                }
+            }
+        }
+        Ok((found, guard))
+    }
+}
+
+impl fmt::Debug for Inputs<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inputs")
+            .field("include", &self.include)
+            .field("exclude", &self.exclude)
+            .finish_non_exhaustive()
+    }
+}
+
+pub enum Found<'a> {
+    File(Source),
+    Reader(Input<'a>),
+    /// About something that could not be looked at.
+    Message(Diagnostic),
+}

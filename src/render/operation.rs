@@ -1,0 +1,176 @@
+//! Turns the public bag of options into one output, with just the options that it takes.
+
+use super::classic::Classic;
+use super::data::{Jsonl, Line, OpenSudoku, Xml};
+use super::embed::Embed;
+use super::fragment::Fragment;
+use super::modern::Modern;
+use super::svg::Svg;
+use super::words::Words;
+use super::{Layout, RenderOptions, Show, Theme};
+use crate::error::{Misuse, OutputKind, Setting};
+use crate::model::Format;
+
+const PUZZLES_PER_SHEET: [u8; 4] = [1, 2, 4, 6];
+
+/// What is done with an input.
+pub enum Operation {
+    /// A new document is made from its puzzles.
+    Compose(Document),
+    /// It is written again, with some of its bytes replaced.
+    Rewrite(Embed),
+}
+
+/// The new documents, each with its own options.
+pub enum Document {
+    Classic(Box<Classic>),
+    Modern(Modern),
+    Fragment(Fragment),
+    Svg(Svg),
+    Xml,
+    Jsonl,
+    Line,
+    OpenSudoku(OpenSudoku),
+}
+
+impl Document {
+    pub fn layout(&self) -> &dyn Layout {
+        match self {
+            Self::Classic(layout) => &**layout,
+            Self::Modern(layout) => layout,
+            Self::Fragment(layout) => layout,
+            Self::Svg(layout) => layout,
+            Self::Xml => &Xml,
+            Self::Jsonl => &Jsonl,
+            Self::Line => &Line,
+            Self::OpenSudoku(layout) => layout,
+        }
+    }
+}
+
+impl Operation {
+    /// Each output takes the options that it uses. Any that is left does not apply.
+    pub fn new(options: &RenderOptions) -> Result<Self, Misuse> {
+        let mut rest = options.clone();
+        let operation = rest.take_operation()?;
+        rest.first_set().map_or(Ok(operation), |setting| Err(options.refusal_of(setting)))
+    }
+
+    pub const fn shows_ratings(&self) -> bool {
+        use Document::*;
+        match self {
+            Self::Compose(Modern(_) | Xml | Jsonl) => true,
+            Self::Compose(Classic(_) | Fragment(_) | Svg(_) | Line | OpenSudoku(_)) | Self::Rewrite(_) => {
+                false
+            }
+        }
+    }
+}
+
+/// What every whole page or sheet can be given.
+pub struct PageOptions {
+    pub title: Option<String>,
+    pub css: Option<String>,
+    pub lang: Option<String>,
+}
+
+impl RenderOptions {
+    pub(crate) fn refusal_of(&self, setting: Setting) -> Misuse {
+        let output = match (self.format, self.theme) {
+            (Format::Html, _) if self.fragment => OutputKind::Fragment,
+            (Format::Html, _) if self.shell.is_some() => OutputKind::Shell,
+            (Format::Html, None | Some(Theme::Classic)) => OutputKind::ClassicPage,
+            (Format::Html, Some(Theme::Modern)) => OutputKind::ModernPage,
+            (Format::Html, Some(Theme::Play)) => OutputKind::PlayPage,
+            (format, _) => OutputKind::Other(format),
+        };
+        Misuse::Inapplicable { setting, output }
+    }
+
+    fn take_operation(&mut self) -> Result<Operation, Misuse> {
+        Ok(Operation::Compose(match self.format {
+            Format::Html if self.fragment || self.shell.is_some() => {
+                Document::Fragment(self.take_fragment()?)
+            }
+            Format::Html => match self.theme.take() {
+                None | Some(Theme::Classic) => Document::Classic(Box::new(Classic::of(
+                    self.take_page()?,
+                    self.take_show(Show::Solution),
+                ))),
+                Some(Theme::Modern) => Document::Modern(self.take_modern(false)?),
+                Some(Theme::Play) => Document::Modern(self.take_modern(true)?),
+            },
+            Format::Svg => Document::Svg(Svg {
+                page: self.take_page()?,
+                words: self.take_words()?,
+                show: self.take_show(Show::Puzzle),
+            }),
+            Format::Xml => Document::Xml,
+            Format::Jsonl => Document::Jsonl,
+            Format::Line => Document::Line,
+            Format::OpenSudoku => Document::OpenSudoku(OpenSudoku { title: self.title.take() }),
+            Format::Embed => {
+                let embed = Embed { words: self.take_words()?, show: self.take_show(Show::Puzzle) };
+                return Ok(Operation::Rewrite(embed));
+            }
+        }))
+    }
+
+    fn take_fragment(&mut self) -> Result<Fragment, Misuse> {
+        // A grid for someone else's page always looks modern.
+        self.theme.take_if(|theme| *theme == Theme::Modern);
+        let shell = if std::mem::take(&mut self.fragment) { None } else { self.shell.take() };
+        Fragment::new(shell.as_deref(), self.take_words()?, self.take_show(Show::Puzzle))
+    }
+
+    fn take_modern(&mut self, is_playable: bool) -> Result<Modern, Misuse> {
+        let per_page = self.per_page.take().unwrap_or(4);
+        if !PUZZLES_PER_SHEET.contains(&per_page) {
+            return Err(Misuse::PerPage(per_page));
+        }
+        Ok(Modern {
+            page: self.take_page()?,
+            words: self.take_words()?,
+            show: self.show.take_if(|show| !is_playable || *show != Show::Solution).unwrap_or(Show::Both),
+            per_page: per_page.into(),
+            paper: self.paper.take(),
+            is_playable,
+        })
+    }
+
+    fn take_page(&mut self) -> Result<PageOptions, Misuse> {
+        let is_subtag = |part: &str| {
+            (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        };
+        match self.lang.take() {
+            Some(lang) if !lang.split('-').all(is_subtag) => Err(Misuse::Language(lang)),
+            lang => Ok(PageOptions { title: self.title.take(), css: self.css.take(), lang }),
+        }
+    }
+
+    fn take_words(&mut self) -> Result<Words, Misuse> {
+        Words::with(std::mem::take(&mut self.labels))
+    }
+
+    fn take_show(&mut self, default: Show) -> Show {
+        self.show.take().unwrap_or(default)
+    }
+
+    fn first_set(&self) -> Option<Setting> {
+        // Without `..`, a new option does not compile until it is listed here.
+        let Self { format, theme, show, title, css, lang, labels, per_page, paper, shell, fragment } = self;
+        let settings = [
+            (Setting::Theme, theme.is_some()),
+            (if *format == Format::Html { Setting::ShowSolution } else { Setting::Show }, show.is_some()),
+            (Setting::Title, title.is_some()),
+            (Setting::Css, css.is_some()),
+            (Setting::Lang, lang.is_some()),
+            (Setting::Labels, !labels.is_empty()),
+            (Setting::PerPage, per_page.is_some()),
+            (Setting::Paper, paper.is_some()),
+            (Setting::Shell, shell.is_some()),
+            (Setting::Fragment, *fragment),
+        ];
+        settings.into_iter().find_map(|(setting, is_set)| is_set.then_some(setting))
+    }
+}

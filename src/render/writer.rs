@@ -1,0 +1,146 @@
+//! Puts rendered puzzles together into one document.
+
+use std::io::{self, Seek, Write};
+
+use askama::Template;
+use tempfile::SpooledTempFile;
+
+use super::{SLOT, text_of};
+use crate::error::Error;
+use crate::model::{Entry, Metadata};
+
+/// An appendix larger than this waits in a temporary file.
+const APPENDIX_IN_MEMORY: usize = 8 << 20;
+
+/// The rendered text of some puzzles.
+#[derive(Default)]
+pub struct Parts {
+    pub body: Vec<u8>,
+    /// What is held back until all bodies are written, such as the answers of a booklet.
+    pub appendix: Vec<u8>,
+}
+
+impl Parts {
+    pub fn is_empty(&self) -> bool {
+        self.body.is_empty() && self.appendix.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.body.clear();
+        self.appendix.clear();
+    }
+}
+
+pub type Entries<'a, 'b> = &'a mut dyn ExactSizeIterator<Item = Entry<'b>>;
+
+/// Writes one document. It gets the puzzles in order, may keep what it likes of them, and may fail.
+pub trait Writer: Send {
+    /// Takes the next puzzles, and the parts that were rendered from them.
+    fn add(&mut self, entries: Entries<'_, '_>, parts: &Parts, out: &mut dyn Write) -> Result<(), Error>;
+
+    /// Ends the document, and returns whether there is one. Without any puzzle there is none.
+    fn finish(&mut self, out: &mut dyn Write) -> Result<bool, Error>;
+}
+
+/// What surrounds the puzzles: `head`, their bodies, `middle`, their appendices, `foot`.
+#[derive(Default)]
+pub struct Frame {
+    pub head: Vec<u8>,
+    pub middle: Vec<u8>,
+    pub foot: Vec<u8>,
+}
+
+impl Frame {
+    /// Cuts a page at its slots.
+    pub fn of(page: &impl Template) -> Self {
+        let page = text_of(page);
+        let mut parts = page.splitn(3, SLOT).map(Vec::from);
+        Self {
+            head: parts.next().unwrap_or_default(),
+            middle: parts.next().unwrap_or_default(),
+            foot: parts.next().unwrap_or_default(),
+        }
+    }
+}
+
+/// What a frame can depend on.
+#[derive(Clone, Default)]
+pub struct Contents {
+    /// The labels of the first puzzle.
+    pub first: Metadata,
+    pub is_single: bool,
+    /// The number of puzzles, which is not yet known when the head is written.
+    pub count: u64,
+}
+
+impl Contents {
+    /// The title that was asked for, else the only puzzle's name, else the pack's. A blank one is none.
+    pub fn title<'a>(&'a self, asked_for: Option<&'a str>) -> Option<&'a str> {
+        let own_name = self.first.name.as_deref().filter(|_| self.is_single);
+        [asked_for, own_name, self.first.collection.as_deref()]
+            .into_iter()
+            .flatten()
+            .find(|title| !title.trim().is_empty())
+    }
+}
+
+/// Text that waits until what goes before it is known.
+pub struct Appendix(SpooledTempFile);
+
+impl Appendix {
+    pub fn new() -> Self {
+        Self(SpooledTempFile::new(APPENDIX_IN_MEMORY))
+    }
+
+    pub fn add(&mut self, text: &[u8]) -> Result<(), Error> {
+        self.0.write_all(text).map_err(Error::writing)
+    }
+
+    /// Writes the rest of a frame after its bodies.
+    pub fn close(&mut self, Frame { middle, foot, .. }: Frame, out: &mut dyn Write) -> Result<(), Error> {
+        let mut write = || {
+            out.write_all(&middle)?;
+            self.0.rewind()?;
+            io::copy(&mut self.0, out)?;
+            out.write_all(&foot)?;
+            out.flush()
+        };
+        write().map_err(Error::writing)
+    }
+}
+
+/// The usual writer, which streams the parts into a frame.
+pub fn framed<'a>(frame: impl Fn(&Contents) -> Frame + Send + 'a) -> Box<dyn Writer + 'a> {
+    Box::new(Framed { frame, contents: None, appendix: Appendix::new() })
+}
+
+struct Framed<F> {
+    frame: F,
+    /// Known once there is a puzzle.
+    contents: Option<Contents>,
+    appendix: Appendix,
+}
+
+impl<F: Fn(&Contents) -> Frame + Send> Writer for Framed<F> {
+    fn add(&mut self, entries: Entries<'_, '_>, parts: &Parts, out: &mut dyn Write) -> Result<(), Error> {
+        let count = entries.len() as u64;
+        let Some(first) = entries.next().filter(|_| !parts.is_empty()) else { return Ok(()) };
+        let contents = match &mut self.contents {
+            Some(contents) => contents,
+            None => {
+                let contents =
+                    Contents { first: first.puzzle.metadata().clone(), is_single: first.is_only, count: 0 };
+                out.write_all(&(self.frame)(&contents).head).map_err(Error::writing)?;
+                self.contents.insert(contents)
+            }
+        };
+        contents.count += count;
+        out.write_all(&parts.body).map_err(Error::writing)?;
+        self.appendix.add(&parts.appendix)
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> Result<bool, Error> {
+        let Some(contents) = &self.contents else { return Ok(false) };
+        self.appendix.close((self.frame)(contents), out).map(|()| true)
+    }
+}
