@@ -19,6 +19,7 @@ fn in_a_folder_that_is_read_only_our_own_files_are_overwritten() {
         ("in/k.xml", &killer, "check in --report junit -o in/k.xml"),
         ("in/a.html", "<p>Mine</p>", "in -o in --include *.xml"),
         ("in/a.html", "<p>Mine</p>", "in -o in"),
+        ("in/a.html", "<p>Mine</p>", "in/a.xml -o in/"),
         ("in/index.html", "<p>Mine</p>", "in -o in --index"),
         ("in/site/a.html", "<p>Mine</p>", "in -o in/site"),
         ("in/notes.txt", "Mine", "explain in -o in/notes.txt"),
@@ -129,9 +130,34 @@ fn a_loss_is_still_seen_after_a_move_and_in_another_input() {
     fs::rename(sandbox.path("site"), sandbox.path("old/site")).unwrap();
     fs::remove_dir_all(sandbox.path("in/deep")).unwrap();
     sandbox.run("in -o old/site --prune").ends(0, "1 pruned");
-    fs::remove_dir_all(sandbox.path("other")).unwrap();
+    fs::rename(sandbox.path("other"), sandbox.path("away")).unwrap();
+    sandbox.run("in/a.xml -o old/site --prune").ends(0, "c.html: note: kept, since its source is missing");
+    fs::create_dir(sandbox.path("other")).unwrap();
     sandbox.run("in/a.xml -o old/site --prune").ends(0, "1 pruned");
     assert_eq!(sandbox.list("old/site"), ["a.html"]);
+}
+
+#[test]
+fn a_copy_of_one_source_proves_nothing_about_the_others() {
+    let sandbox = sources();
+    sandbox.run("in -o site --split").ok();
+    sandbox.write("drafts/a.xml", pack(&[PUZZLE]));
+    fs::create_dir(sandbox.path("old")).unwrap();
+    fs::rename(sandbox.path("site"), sandbox.path("old/site")).unwrap();
+    sandbox.run("drafts -o old/site --split --prune").ok();
+    assert_eq!(sandbox.list("old/site").len(), 3);
+}
+
+#[test]
+fn builds_in_one_tree_do_not_read_or_block_each_other() {
+    let sandbox = sources();
+    let lines =
+        ["in -o in", "in/a.xml -o in/a.html --theme modern", "in -o in/deep/book.html", "in -o in/site"];
+    for line in lines.iter().chain(&lines) {
+        sandbox.run(line).ok();
+    }
+    assert_eq!(sandbox.read("in/deep/book.html").matches("<table").count(), 3);
+    assert_eq!(sandbox.list("in/site"), ["a.html", "deep/b.html"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@
 //! ```
 //!
 //! A line has a digest of the file, its path, the path of its source, and perhaps the options that
-//! narrowed the reading of that source. Paths are relative to the folder.
+//! narrowed the reading of that source and the word `adrift`. Paths are relative to the folder.
 //!
 //! A run holds the file's lock, so runs on one folder take turns. It appends a line *before* it puts
 //! each result in place, so a killed run leaves no result unlisted. At its end it tidies the list.
@@ -21,16 +21,19 @@ use super::guard::{Guard, Identity};
 use super::output::{OutputFile, Refresh, digest_of};
 use crate::uri::{percent_decoded, percent_encoded};
 
-const NAME: &str = ".gridpress-manifest";
+pub const NAME: &str = ".gridpress-manifest";
+const ADRIFT: &str = "adrift";
 const HEADER: &str = "gridpress manifest 1";
 
 /// Where a result came from.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Origin {
-    /// Empty if there is not just one, as for an index, or if its place is unknown.
+    /// Empty if there is not just one, as for an index.
     pub source: PathBuf,
     /// The options that decided which puzzles were found in it. Empty if there were none.
     pub reading: String,
+    /// Whether a folder has moved since, so that the path of the source proves nothing.
+    pub is_adrift: bool,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -50,15 +53,17 @@ impl Record {
         let digest = u64::from_str_radix(fields.next()?, 16).ok()?;
         let (path, source) = (percent_decoded(fields.next()?), percent_decoded(fields.next()?));
         let reading = percent_decoded(fields.next().unwrap_or_default()).to_string_lossy().into_owned();
+        let is_adrift = fields.next() == Some(ADRIFT);
         let is_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
-        is_inside.then_some((path, Self { digest, origin: Origin { source, reading } }))
+        is_inside.then_some((path, Self { digest, origin: Origin { source, reading, is_adrift } }))
     }
 
     fn line(&self, path: &Path) -> String {
-        let Self { digest, origin: Origin { source, reading } } = self;
+        let Self { digest, origin: Origin { source, reading, is_adrift } } = self;
         let (path, source, reading) =
             (percent_encoded(path), percent_encoded(source), percent_encoded(Path::new(reading)));
-        format!("{digest:016x}\t{path}\t{source}{}{reading}\n", if reading.is_empty() { "" } else { "\t" })
+        let optional = format!("\t{reading}\t{}", if *is_adrift { ADRIFT } else { "" });
+        format!("{digest:016x}\t{path}\t{source}{}\n", optional.trim_end())
     }
 }
 
@@ -82,26 +87,16 @@ impl Manifest {
     pub fn open(folder: &Path, wait: impl FnMut()) -> io::Result<Self> {
         let (file, mut text) = (locked(&folder.join(NAME), wait)?, Vec::new());
         file.as_ref().map(|mut file| file.read_to_end(&mut text)).transpose()?;
-        // A line that a full disk cut short would name the wrong source.
-        let whole = text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        let lines = String::from_utf8_lossy(&text[..whole]);
-        let is_foreign = !text.is_empty() && lines.lines().next() != Some(HEADER);
-
-        let mut records = BTreeMap::new();
-        if let Some(mut file) = file.as_ref().filter(|_| !is_foreign) {
+        let records = records_in(&text, folder);
+        if let Some(mut file) = file.as_ref().filter(|_| records.is_some()) {
             // The list may be read-only. That matters only if it changes, and is reported then.
             if text.is_empty() {
                 _ = file.write_all(format!("{HEADER}\n").as_bytes());
-            } else if whole < text.len() {
-                _ = file.set_len(whole as u64);
-            }
-            for (path, record) in lines.lines().filter_map(Record::parse) {
-                // A run may have been killed between listing a new result and putting it in place.
-                if !records.contains_key(&path) || record.describes(&folder.join(&path)) {
-                    records.insert(path, record);
-                }
+            } else if whole_lines(&text).len() < text.len() {
+                _ = file.set_len(whole_lines(&text).len() as u64);
             }
         }
+        let (is_foreign, records) = (records.is_none(), records.unwrap_or_default());
         Ok(Self { folder: folder.to_owned(), file, is_foreign, records: Mutex::new(records) })
     }
 
@@ -115,16 +110,6 @@ impl Manifest {
 
     pub fn records(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Record>> {
         self.records.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The listed files that nobody has edited, among those whose record is wanted.
-    pub fn intact(&self, is_wanted: impl Fn(&Record) -> bool) -> Vec<Identity> {
-        let records = self.records();
-        let files = records.iter().map(|(path, record)| (self.folder.join(path), record));
-        files
-            .filter(|(file, record)| is_wanted(record) && record.describes(file))
-            .filter_map(|(file, _)| Identity::of(&file))
-            .collect()
     }
 
     /// Lists a file as it is now, because something else shows that gridpress wrote it.
@@ -157,13 +142,15 @@ impl Manifest {
             };
             if let Some(cause) = cause {
                 let rule = "in a folder that is read, an output never overwrites such a file";
-                return Err(io::Error::other(format!("{cause}, and {rule}; move it or write elsewhere")));
+                return Err(io::Error::other(format!(
+                    "{cause}, and {rule}; move or remove it, or write elsewhere"
+                )));
             }
         }
         if let Some(mut list) = self.file.as_ref().filter(|_| !self.is_foreign && old.as_ref() != Some(&new))
         {
-            // If this fails, so does `close`, which reports it.
-            _ = list.write_all(new.line(path).as_bytes());
+            let cannot_list = |_| io::Error::other(format!("{} cannot be added to", self.path().display()));
+            list.write_all(new.line(path).as_bytes()).map_err(cannot_list)?;
         }
         let is_due = !is_unchanged || refresh == Refresh::Always;
         if is_due {
@@ -185,6 +172,51 @@ impl Manifest {
         let mut file = OutputFile::create(&self.path(), &Guard::default())?.with_digest();
         file.write_all(format!("{HEADER}\n{lines}").as_bytes())?;
         if file.is_unchanged() { Ok(()) } else { file.commit() }
+    }
+}
+
+/// A line that a full disk cut short would name the wrong source.
+fn whole_lines(text: &[u8]) -> &[u8] {
+    &text[..text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)]
+}
+
+/// `None` for a text that is no manifest of our version.
+fn records_in(text: &[u8], folder: &Path) -> Option<BTreeMap<PathBuf, Record>> {
+    let (lines, mut records) = (String::from_utf8_lossy(whole_lines(text)), BTreeMap::new());
+    for (path, record) in lines.lines().filter_map(Record::parse) {
+        // A run may have been killed between listing a new result and putting it in place.
+        if !records.contains_key(&path) || record.describes(&folder.join(&path)) {
+            records.insert(path, record);
+        }
+    }
+    (text.is_empty() || lines.lines().next() == Some(HEADER)).then_some(records)
+}
+
+/// A folder's list as it is now, without waiting for a run that holds it.
+fn glance(folder: &Path) -> BTreeMap<PathBuf, Record> {
+    fs::read(folder.join(NAME)).ok().and_then(|text| records_in(&text, folder)).unwrap_or_default()
+}
+
+/// The files that a folder's list names and nobody has edited, each with its source if it has one.
+pub fn intact_results(folder: &Path) -> impl Iterator<Item = (Identity, Option<PathBuf>)> {
+    glance(folder).into_iter().filter_map(|(path, record)| {
+        let (file, source) = (folder.join(path), &record.origin.source);
+        record.describes(&file).then_some(())?;
+        Some((Identity::of(&file)?, (!source.as_os_str().is_empty()).then(|| folder.join(source))))
+    })
+}
+
+/// Tells the lists that name a file that gridpress wrote it again, so that it does not pass for edited.
+pub fn note_rewritten(file: &Path) {
+    let Ok(file) = fs::canonicalize(file) else { return };
+    for folder in file.ancestors().skip(1) {
+        if let Ok(path) = file.strip_prefix(folder)
+            && let Some(old) = glance(folder).get(path)
+            && let Some(digest) = digest_of(&file).ok().filter(|&digest| digest != old.digest)
+            && let Ok(mut list) = File::options().append(true).open(folder.join(NAME))
+        {
+            _ = list.write_all(Record { digest, origin: Origin::default() }.line(path).as_bytes());
+        }
     }
 }
 

@@ -13,7 +13,9 @@ mod paths;
 mod temporary;
 
 pub use guard::{Guard, Identity};
-pub use manifest::{Manifest, Origin, Published, Record};
+pub use manifest::{
+    Manifest, NAME as MANIFEST_NAME, Origin, Published, Record, intact_results, note_rewritten,
+};
 pub use output::{OutputFile, Refresh};
 pub use paths::{behind_links, folder_of, has_link_below, normalised, path_between};
 pub use temporary::{Interruption, interrupt_writing, remove_abandoned};

@@ -53,7 +53,9 @@ impl OutputFile {
                 Some(Target::Direct(File::options().append(true).open(path)?))
             }
             Some(metadata) if guard.is_input(&Identity::new(&resolved, metadata)) => {
-                return Err(io::Error::other("it is an input, which an output never overwrites"));
+                return Err(io::Error::other(
+                    "it is an input, which an output never overwrites; move it or write elsewhere",
+                ));
             }
             _ => None,
         };

@@ -58,12 +58,18 @@ impl Drop for Listed {
 impl Temporary {
     pub fn create_in(folder: &Path) -> io::Result<Self> {
         let _gate = uninterrupted();
-        // Unlike the crate's own files, this one gets the permissions that the umask gives.
-        let file = tempfile::Builder::new()
-            .prefix(PREFIX)
-            .rand_bytes(RANDOM_CHARACTERS)
-            .make_in(folder, |path| File::create_new(path))?;
-        _ = file.as_file().try_lock();
+        let file = loop {
+            // Unlike the crate's own files, this one gets the permissions that the umask gives.
+            let file = tempfile::Builder::new()
+                .prefix(PREFIX)
+                .rand_bytes(RANDOM_CHARACTERS)
+                .make_in(folder, |path| File::create_new(path))?;
+            // Until it is locked, another run may take it for abandoned.
+            if !matches!(file.as_file().try_lock(), Err(fs::TryLockError::WouldBlock)) && file.path().exists()
+            {
+                break file;
+            }
+        };
         let path = file.path().to_owned();
         unfinished().push(path.clone());
         Ok(Self { file, _listed: Listed(path) })
@@ -97,7 +103,8 @@ pub fn remove_abandoned(folder: &Path) {
     for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
         if entry.file_type().is_file()
             && entry.file_name().to_str().is_some_and(is_ours)
-            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+            && let Ok(file) = File::open(entry.path())
+            && file.try_lock().is_ok()
         {
             _ = fs::remove_file(entry.path());
         }

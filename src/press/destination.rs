@@ -6,10 +6,10 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use super::feed::Input;
-use super::inputs::{Found, Inputs};
+use super::inputs::{Discovery, Found, Inputs};
 use super::{Observer, Rendered, Summary};
 use crate::error::Error;
-use crate::files::{Guard, Identity, Origin, OutputFile, Refresh, folder_of};
+use crate::files::{Identity, Origin, OutputFile, Refresh, folder_of, note_rewritten};
 use crate::model::{Diagnostic, Problem, Severity};
 use crate::render::report::is_report;
 
@@ -53,14 +53,14 @@ impl Destination<'_> {
         observer: &mut dyn Observer,
         work: impl Work<'a>,
     ) -> Result<Summary, Error> {
-        let (found, mut guard) = inputs.discover(None)?;
+        let mut discovery = inputs.discover(None)?;
         let summary = match self {
-            Self::Writer(out) => work(readable(found, &mut guard, observer), out, observer)?.summary,
+            Self::Writer(out) => work(discovery.readable(observer), out, observer)?.summary,
             Self::File(path) => {
-                let result = if guard.is_in_read_folder(path) {
-                    fill_among_sources(path, found, guard, observer, work)
+                let result = if discovery.guard.is_in_read_folder(path) {
+                    fill_among_sources(path, discovery, observer, work)
                 } else {
-                    fill_file(path, found, guard, observer, work)
+                    fill_file(path, discovery, observer, work)
                 };
                 result.map_err(|error| error.in_output(path))?
             }
@@ -74,23 +74,24 @@ impl Destination<'_> {
 
 fn fill_file<'a>(
     path: &Path,
-    found: Vec<Found<'a>>,
-    mut guard: Guard,
+    mut discovery: Discovery<'a>,
     observer: &mut dyn Observer,
     work: impl Work<'a>,
 ) -> Result<Summary, Error> {
-    let inputs = readable(found, &mut guard, observer);
-    let mut file = OutputFile::create(path, &guard).map_err(Error::writing)?;
+    let inputs = discovery.readable(observer);
+    let mut file = OutputFile::create(path, &discovery.guard).map_err(Error::writing)?;
     let Rendered { summary, is_whole } = work(inputs, &mut file, observer)?;
-    is_whole.then(|| file.commit()).transpose().map_err(Error::writing)?;
+    if is_whole {
+        file.commit().map_err(Error::writing)?;
+        note_rewritten(path);
+    }
     Ok(summary)
 }
 
 /// The next run will find this output among its sources, so the folder's manifest must tell them apart.
 fn fill_among_sources<'a>(
     path: &Path,
-    mut found: Vec<Found<'a>>,
-    mut guard: Guard,
+    mut discovery: Discovery<'a>,
     observer: &mut dyn Observer,
     work: impl Work<'a>,
 ) -> Result<Summary, Error> {
@@ -103,37 +104,37 @@ fn fill_among_sources<'a>(
     {
         manifest.adopt(name);
     }
-    let outputs: Vec<Identity> = manifest.intact(|record| record.origin == Origin::default());
-    found.retain(
-        |found| !matches!(found, Found::File(file) if file.is_found && outputs.contains(&file.identity)),
-    );
+    let is_ours = manifest.records().get(name).is_some_and(|record| record.describes(path));
+    discovery.leave_out_results(Identity::of(path).filter(|_| is_ours).into_iter());
 
-    let inputs = readable(found, &mut guard, observer);
-    let result = manifest.begin(name, &guard).map_err(Error::writing).and_then(|mut file| {
+    let inputs = discovery.readable(observer);
+    let result = manifest.begin(name, &discovery.guard).map_err(Error::writing).and_then(|mut file| {
         let Rendered { summary, is_whole } = work(inputs, &mut file, observer)?;
-        let publish = || manifest.publish(file, name, Origin::default(), Refresh::Always, &guard);
+        let publish = || manifest.publish(file, name, Origin::default(), Refresh::Always, &discovery.guard);
         is_whole.then(publish).transpose().map_err(Error::writing).map(|_| summary)
     });
     let list = manifest.path();
     manifest.close().map_err(|error| Error::writing(error).in_output(&list)).and(result)
 }
 
-/// What is to be read, which from now on is guarded.
-fn readable<'a>(found: Vec<Found<'a>>, guard: &mut Guard, observer: &mut dyn Observer) -> Vec<Input<'a>> {
-    let mut inputs = Vec::new();
-    for found in found {
-        match found {
-            Found::File(source) => {
-                observer.expect(source.size);
-                inputs.push(source.input());
-                guard.add_input(source.identity);
+impl<'a> Discovery<'a> {
+    /// What is to be read, which from now on is guarded.
+    fn readable(&mut self, observer: &mut dyn Observer) -> Vec<Input<'a>> {
+        let mut inputs = Vec::new();
+        for found in self.found.drain(..) {
+            match found {
+                Found::File(source) => {
+                    observer.expect(source.size);
+                    inputs.push(source.input());
+                    self.guard.add_input(source.identity);
+                }
+                Found::Reader(input) => inputs.push(input),
+                Found::Message(error) if error.severity() == Severity::Error => {
+                    inputs.push(Input::Missing(error))
+                }
+                Found::Message(warning) => observer.report(warning),
             }
-            Found::Reader(input) => inputs.push(input),
-            Found::Message(error) if error.severity() == Severity::Error => {
-                inputs.push(Input::Missing(error))
-            }
-            Found::Message(warning) => observer.report(warning),
         }
+        inputs
     }
-    inputs
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::feed::Input;
 use super::walk::{Filter, Source};
 use crate::error::Misuse;
-use crate::files::Guard;
+use crate::files::{Guard, Identity};
 use crate::model::Diagnostic;
 
 /// Files, folders and readers to take puzzles from, in order.
@@ -73,8 +73,8 @@ impl<'a> Inputs<'a> {
     }
 
     /// Looks into the folders, but not into `output_folder`. The guard learns of every folder seen.
-    pub(super) fn discover(self, output_folder: Option<&Path>) -> Result<(Vec<Found<'a>>, Guard), Misuse> {
-        let (filter, mut guard) = (Filter::new(&self.include, &self.exclude, output_folder)?, self.guard);
+    pub(super) fn discover(self, output_folder: Option<&Path>) -> Result<Discovery<'a>, Misuse> {
+        let (mut filter, mut guard) = (Filter::new(&self.include, &self.exclude, output_folder)?, self.guard);
         let mut found = Vec::new();
         for place in self.places {
             match place {
@@ -86,7 +86,7 @@ impl<'a> Inputs<'a> {
                 }
             }
         }
-        Ok((found, guard))
+        Ok(Discovery { found, guard, filter })
     }
 }
 
@@ -96,6 +96,28 @@ impl fmt::Debug for Inputs<'_> {
             .field("include", &self.include)
             .field("exclude", &self.exclude)
             .finish_non_exhaustive()
+    }
+}
+
+pub struct Discovery<'a> {
+    pub found: Vec<Found<'a>>,
+    pub guard: Guard,
+    filter: Filter,
+}
+
+impl Discovery<'_> {
+    /// For a run that writes among its sources: drops its `own` earlier results, and those of other
+    /// builds that only repeat a source.
+    pub fn leave_out_results(&mut self, own: impl Iterator<Item = Identity>) {
+        let files = self
+            .found
+            .iter()
+            .filter_map(|found| if let Found::File(file) = found { Some(file) } else { None });
+        let mut results = self.filter.repeats_of(files);
+        results.extend(own);
+        // A run that held the folder's lock meanwhile may have replaced or pruned what the walk saw.
+        let is_source = |file: &Source| Identity::of(&file.path).is_some_and(|now| !results.contains(&now));
+        self.found.retain(|found| !matches!(found, Found::File(file) if file.is_found && !is_source(file)));
     }
 }
 

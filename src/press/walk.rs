@@ -1,5 +1,6 @@
 //! Finds the files to read.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -7,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::feed::{Input, unreadable};
 use crate::error::Misuse;
-use crate::files::{Guard, Identity};
+use crate::files::{Guard, Identity, MANIFEST_NAME, intact_results};
 use crate::model::{Diagnostic, Problem, Severity};
 use crate::read::{ReadOptions, Reader};
 
@@ -54,12 +55,19 @@ pub struct Filter {
     include: GlobSet,
     exclude: GlobSet,
     output_folder: Option<Identity>,
+    /// The folders met so far that have a manifest.
+    built_folders: Vec<PathBuf>,
 }
 
 impl Filter {
     pub fn new(include: &[String], exclude: &[String], output_folder: Option<&Path>) -> Result<Self, Misuse> {
         let output_folder = output_folder.and_then(Identity::of);
-        Ok(Self { include: globs(include)?, exclude: globs(exclude)?, output_folder })
+        Ok(Self {
+            include: globs(include)?,
+            exclude: globs(exclude)?,
+            output_folder,
+            built_folders: Vec::new(),
+        })
     }
 
     fn enters(&self, entry: &DirEntry, relative: &Path) -> bool {
@@ -77,8 +85,8 @@ impl Filter {
     }
 
     /// The files in and below a path in the order of their names, and what could not be looked at.
-    pub fn walk(&self, root: &Path, guard: &mut Guard) -> (Vec<Source>, Vec<Diagnostic>) {
-        let (mut sources, mut messages) = (Vec::new(), Vec::new());
+    pub fn walk(&mut self, root: &Path, guard: &mut Guard) -> (Vec<Source>, Vec<Diagnostic>) {
+        let (mut sources, mut messages, mut built) = (Vec::new(), Vec::new(), Vec::new());
         let relative = |entry: &DirEntry| match entry.depth() {
             0 => PathBuf::from(entry.file_name()),
             _ => entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned(),
@@ -92,6 +100,7 @@ impl Filter {
                     let (identity, size) = (Identity::new(entry.path(), &metadata), metadata.len());
                     if metadata.is_dir() {
                         guard.add_folder(identity);
+                        built.extend(entry.path().join(MANIFEST_NAME).exists().then(|| entry.into_path()));
                     } else if !is_found || (metadata.is_file() && self.includes(&relative)) {
                         sources.push(Source { path: entry.into_path(), relative, is_found, size, identity });
                     }
@@ -99,7 +108,20 @@ impl Filter {
                 Err(error) => messages.push(describe(&error, root)),
             }
         }
+        self.built_folders.extend(built);
         (sources, messages)
+    }
+
+    /// The results of earlier builds that would only repeat the puzzles of these sources.
+    pub fn repeats_of<'a>(&self, sources: impl Iterator<Item = &'a Source>) -> HashSet<Identity> {
+        let read: HashSet<&Identity> = sources.map(|source| &source.identity).collect();
+        let is_repeat = |source: &Option<PathBuf>| match source {
+            Some(source) => Identity::of(source).is_some_and(|source| read.contains(&source)),
+            // It was made from many files. A glob may be there to pick just such a result.
+            None => self.include.is_empty(),
+        };
+        let results = self.built_folders.iter().flat_map(|folder| intact_results(folder));
+        results.filter(|(_, source)| is_repeat(source)).map(|(result, _)| result).collect()
     }
 }
 

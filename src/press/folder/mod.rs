@@ -5,16 +5,16 @@ mod origins;
 mod plan;
 mod prune;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::inputs::{Found, Inputs};
+use super::inputs::{Discovery, Found, Inputs};
 use super::walk::Source;
 use super::{Observer, Press, Summary, open_manifest};
 use crate::error::{Error, Misuse, Setting};
-use crate::files::{Identity, Origin, Published};
+use crate::files::{Origin, Published, folder_of, intact_results};
 use crate::render::Operation;
 use crate::render::index::{self, Listing};
 use build::{Builder, Built, Output, unwritable};
@@ -65,24 +65,32 @@ impl Press {
     ) -> Result<Summary, Error> {
         let (folder, paths, operation) = (folder.as_ref(), inputs.paths()?, self.folder_operation(options)?);
         let inputs = options.include.iter().fold(inputs, Inputs::include);
-        let (found, mut guard) =
-            options.exclude.iter().fold(inputs, Inputs::exclude).discover(Some(folder))?;
+        let mut discovery = options.exclude.iter().fold(inputs, Inputs::exclude).discover(Some(folder))?;
         let mut summary = Summary::default();
-        let mut sources = files_among(found, &mut summary, observer);
-        if sources.is_empty() && summary.errors > 0 {
+        for found in &discovery.found {
+            if let Found::Message(message) = found {
+                summary.report(message.clone(), observer);
+            }
+        }
+        if summary.errors > 0 && discovery.found.iter().all(|found| matches!(found, Found::Message(_))) {
             return Ok(summary);
         }
         let home = fs::create_dir_all(folder)
             .and_then(|()| fs::canonicalize(folder))
             .map_err(|error| Error::writing(error).in_output(folder))?;
         let manifest = open_manifest(folder, observer)?;
-        if guard.reads_folder(&home) {
-            let results: HashSet<Identity> = manifest.intact(|_| true).into_iter().collect();
-            // A run that held the lock meanwhile may have replaced or pruned what the walk saw.
-            let is_source =
-                |file: &Source| Identity::of(&file.path).is_some_and(|now| !results.contains(&now));
-            sources.retain(|file| !file.is_found || is_source(file));
+        if discovery.guard.reads_folder(&home) {
+            discovery.leave_out_results(intact_results(folder).map(|(result, _)| result));
         }
+        let Discovery { found, mut guard, .. } = discovery;
+        let sources: Vec<Source> = found
+            .into_iter()
+            .filter_map(|found| if let Found::File(file) = found { Some(file) } else { None })
+            .collect();
+        sources
+            .iter()
+            .filter(|file| !file.is_found)
+            .for_each(|file| guard.add_shallow_folder(folder_of(&file.path)));
         sources.iter().for_each(|source| guard.add_input(source.identity.clone()));
         observer.expect(sources.iter().map(|source| source.size).sum());
 
@@ -111,18 +119,6 @@ impl Press {
             operation => Ok(operation),
         }
     }
-}
-
-fn files_among(found: Vec<Found<'_>>, summary: &mut Summary, observer: &mut dyn Observer) -> Vec<Source> {
-    let mut sources = Vec::new();
-    for found in found {
-        match found {
-            Found::File(source) => sources.push(source),
-            Found::Message(message) => summary.report(message, observer),
-            Found::Reader(_) => {}
-        }
-    }
-    sources
 }
 
 impl Builder<'_> {

@@ -9,7 +9,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::plan::Job;
-use crate::files::{Record, folder_of, normalised, path_between};
+use crate::files::{Origin, Record, folder_of, normalised, path_between};
 
 pub struct Origins {
     /// The output folder. This and all other paths here are absolute.
@@ -42,7 +42,17 @@ impl Origins {
     }
 
     pub fn is_missing(&self, source: &Path) -> bool {
-        fs::symlink_metadata(self.home.join(source)).is_err_and(|error| error.kind() == ErrorKind::NotFound)
+        fs::symlink_metadata(self.home.join(source))
+            .is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
+    }
+
+    /// Whether a source is missing from a folder that is there, or from an input of this run. A folder
+    /// that is missing elsewhere may only be renamed, or on a disk that is not mounted.
+    pub fn is_gone(&self, origin: &Origin, result: &Path) -> bool {
+        !origin.is_adrift
+            && self.is_missing(&origin.source)
+            && (folder_of(&self.home.join(&origin.source)).is_dir()
+                || self.would_build(&origin.source, result))
     }
 
     /// Whether this run would make such a result from such a source, were it there.
@@ -59,43 +69,57 @@ impl Origins {
     /// Say `site` became `old/site`. The record `a.html <- ../in/a.xml` now points to `old/in/a.xml`,
     /// and a job makes `a.html` from `in/a.xml`. So what seems to be in `old` is really in `.`, and
     /// the other lost sources are looked for there. One that can be neither found nor shown to be
-    /// gone loses its path, and its result is kept.
+    /// gone is marked as adrift, and its result is kept.
     pub fn follow_moves(&self, records: &mut BTreeMap<PathBuf, Record>, jobs: &[Job]) {
         let read: HashSet<&Path> = jobs.iter().map(|job| job.origin.source.as_path()).collect();
         let (lost, found): (Vec<_>, Vec<_>) = records
             .iter_mut()
-            .map(|(result, record)| (result, &mut record.origin.source))
-            .filter(|(_, source)| !source.as_os_str().is_empty())
-            .partition(|(_, source)| !read.contains(source.as_path()) && self.is_missing(source));
+            .map(|(result, record)| (result, &mut record.origin))
+            .filter(|(_, origin)| !origin.source.as_os_str().is_empty())
+            .partition(|(_, origin)| {
+                origin.is_adrift
+                    || (!read.contains(origin.source.as_path()) && self.is_missing(&origin.source))
+            });
         if lost.is_empty() {
             return;
         }
         let by_target: HashMap<&Path, &Job> = jobs.iter().map(|job| (job.target.as_path(), job)).collect();
         let shift = lost.iter().find_map(|(result, old)| {
             let job = result.ancestors().take(2).find_map(|target| by_target.get(target))?;
-            let new = &job.origin.source;
-            (old.file_name() == new.file_name())
-                .then(|| differing_starts(self.absolute(old), self.absolute(new)))
+            Shift::between(self.absolute(&old.source), self.absolute(&job.origin.source))
         });
         if shift.is_none() && !found.is_empty() {
             return;
         }
-        for (result, source) in lost {
-            let absolute = self.absolute(source);
-            let shifted =
-                shift.as_ref().and_then(|(from, to)| Some(to.join(absolute.strip_prefix(from).ok()?)));
+        for (result, origin) in lost {
+            let absolute = self.absolute(&origin.source);
+            let shifted = shift
+                .as_ref()
+                .and_then(|shift| Some(shift.to.join(absolute.strip_prefix(&shift.from).ok()?)));
             let moved = path_between(&self.home, &shifted.unwrap_or(absolute));
-            let is_known = !self.is_missing(&moved) || self.would_build(&moved, result);
-            *source = if is_known { moved } else { PathBuf::new() };
+            let is_trusted = shift.as_ref().map_or(!origin.is_adrift, |shift| shift.keeps_folder);
+            origin.is_adrift = self.is_missing(&moved) && !(is_trusted && self.would_build(&moved, result));
+            if !origin.is_adrift {
+                origin.source = moved;
+            }
         }
     }
 }
 
-/// Two paths without the names that they end in alike.
-fn differing_starts(mut old: PathBuf, mut new: PathBuf) -> (PathBuf, PathBuf) {
-    while old.file_name().is_some() && old.file_name() == new.file_name() {
-        old.pop();
-        new.pop();
+/// How one source has moved, as two paths without the names that they end in alike.
+struct Shift {
+    from: PathBuf,
+    to: PathBuf,
+    /// Whether its folder has the same name. If not, the file may be a mere copy.
+    keeps_folder: bool,
+}
+
+impl Shift {
+    fn between(mut from: PathBuf, mut to: PathBuf) -> Option<Self> {
+        let mut shared = 0;
+        while from.file_name().is_some() && from.file_name() == to.file_name() {
+            shared += usize::from(from.pop() & to.pop());
+        }
+        (shared > 0).then_some(Self { from, to, keeps_folder: shared > 1 })
     }
-    (old, new)
 }

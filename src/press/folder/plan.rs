@@ -58,7 +58,7 @@ pub fn plan(
         None => source.relative.clone(),
     };
     let job = |source: Source| {
-        let origin = Origin { source: origins.of(&source.path), reading: reading.clone() };
+        let origin = Origin { source: origins.of(&source.path), reading: reading.clone(), is_adrift: false };
         Job { target: target(&source), origin, source, rival: None }
     };
     let mut jobs: Vec<Job> = sources.into_iter().map(job).collect();

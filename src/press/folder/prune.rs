@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
-use super::build::{Builder, unwritable};
+use super::build::Builder;
 use super::origins::Origins;
 use super::plan::Job;
 use crate::files::{Identity, Record, has_link_below, remove_abandoned};
+use crate::model::{Diagnostic, Problem, Severity};
 use crate::press::{Observer, Summary};
 
 /// What a run has learnt about its sources.
@@ -25,12 +26,23 @@ impl Builder<'_> {
         remove_abandoned(self.folder);
         self.manifest.records().retain(|path, record| {
             let file = self.folder.join(path);
-            if !self.is_stale(path, record, evidence) || self.is_off_limits(path) {
+            let note = |words: &str| Diagnostic::new(Problem::Unwritable, words).or_in_file(&file);
+            let mut keep = |cause: &str| {
+                observer.report(note(&format!("kept, since {cause}")).with_severity(Severity::Note))
+            };
+            if !self.is_stale(path, record, evidence) {
+                if evidence.origins.is_missing(&record.origin.source) {
+                    keep("its source is missing, but may only have moved");
+                }
+                return true;
+            } else if self.is_off_limits(path) {
+                keep("it is an input, is read-only, or lies behind a link");
                 return true;
             } else if !record.describes(&file) {
+                file.exists().then(|| keep("it has been edited"));
                 return false;
             } else if let Err(error) = fs::remove_file(&file) {
-                summary.report(unwritable(&file, error), observer);
+                summary.report(note(&format!("cannot remove: {error}")), observer);
                 return true;
             }
             summary.pruned += 1;
@@ -49,7 +61,7 @@ impl Builder<'_> {
             Some(jobs) => jobs.iter().any(|job| job.origin == *origin && self.could_make(job, path)),
             // In a folder that is read, another build's result may be what this one was meant to read.
             None => {
-                evidence.origins.is_missing(&origin.source)
+                evidence.origins.is_gone(origin, path)
                     && (evidence.origins.would_build(&origin.source, path)
                         || !self.guard.is_in_read_folder(&self.folder.join(path)))
             }
