@@ -1,0 +1,187 @@
+//! The ways to walk from a node, and the tests that choose among the nodes met.
+
+use super::{Entry, Kind, NONE, Node};
+use crate::xpath::{Name, Text};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Axis {
+    Child,
+    Descendant,
+    DescendantOrSelf,
+    Attribute,
+    Namespace,
+    Itself,
+    FollowingSibling,
+    Following,
+    Parent,
+    Ancestor,
+    AncestorOrSelf,
+    PrecedingSibling,
+    Preceding,
+}
+
+impl Axis {
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "child" => Self::Child,
+            "descendant" => Self::Descendant,
+            "descendant-or-self" => Self::DescendantOrSelf,
+            "attribute" => Self::Attribute,
+            "namespace" => Self::Namespace,
+            "self" => Self::Itself,
+            "following-sibling" => Self::FollowingSibling,
+            "following" => Self::Following,
+            "parent" => Self::Parent,
+            "ancestor" => Self::Ancestor,
+            "ancestor-or-self" => Self::AncestorOrSelf,
+            "preceding-sibling" => Self::PrecedingSibling,
+            "preceding" => Self::Preceding,
+            _ => return None,
+        })
+    }
+
+    /// Whether it runs against document order.
+    pub const fn is_reverse(self) -> bool {
+        matches!(self, Self::Ancestor | Self::AncestorOrSelf | Self::PrecedingSibling | Self::Preceding)
+    }
+
+    /// The kind of node that a bare name or `*` means on it.
+    pub const fn principal_kind(self) -> Kind {
+        match self {
+            Self::Attribute => Kind::Attribute,
+            Self::Namespace => Kind::Namespace,
+            _ => Kind::Element,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub enum NameTest {
+    Any,
+    Exact(Name),
+    /// `prefix:*`
+    InNamespace(Text),
+    /// `*:local`
+    Local(Text),
+    /// No node passes, as when a type is asked for that only a schema could give.
+    Never,
+}
+
+impl NameTest {
+    #[inline]
+    pub fn accepts(&self, name: Option<&Name>) -> bool {
+        match (self, name) {
+            (Self::Any, _) => true,
+            (Self::Exact(wanted), Some(name)) => wanted == name,
+            (Self::InNamespace(uri), Some(name)) => uri == name.uri(),
+            (Self::Local(local), Some(name)) => local == name.local(),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct NodeTest {
+    pub kind: Option<Kind>,
+    /// For a document, this applies to its only element.
+    pub name: NameTest,
+}
+
+impl NodeTest {
+    pub const ANY: Self = Self { kind: None, name: NameTest::Any };
+
+    pub const fn of(kind: Kind) -> Self {
+        Self { kind: Some(kind), name: NameTest::Any }
+    }
+
+    #[inline]
+    pub fn accepts(&self, node: &Node) -> bool {
+        match self.kind {
+            None => true,
+            Some(kind) if kind != node.kind() => false,
+            Some(Kind::Document) if self.name != NameTest::Any => {
+                let mut content =
+                    node.children().filter(|child| matches!(child.kind(), Kind::Element | Kind::Text));
+                content.next().is_some_and(|only| self.name.accepts(only.name())) && content.next().is_none()
+            }
+            Some(_) => self.name.accepts(node.name()),
+        }
+    }
+}
+
+/// Moves one node along an axis, so that only the nodes that pass the test are ever copied.
+struct Walk<'t> {
+    axis: Axis,
+    test: &'t NodeTest,
+    origin: u32,
+    cursor: Node,
+    has_moved: bool,
+}
+
+impl Node {
+    /// The nodes on an axis that pass a test, nearest first.
+    #[inline]
+    pub fn axis<'t>(&self, axis: Axis, test: &'t NodeTest) -> impl Iterator<Item = Self> + use<'t> {
+        Walk { axis, test, origin: self.index, cursor: self.clone(), has_moved: false }
+    }
+}
+
+impl Iterator for Walk<'_> {
+    type Item = Node;
+
+    #[inline]
+    fn next(&mut self) -> Option<Node> {
+        loop {
+            (self.cursor.index, self.cursor.binding) = self.step()?;
+            self.has_moved = true;
+            if self.test.accepts(&self.cursor) {
+                return Some(self.cursor.clone());
+            }
+        }
+    }
+}
+
+impl Walk<'_> {
+    /// The index and binding of the node after the cursor.
+    #[inline]
+    fn step(&self) -> Option<(u32, u32)> {
+        use Axis::*;
+        let Node { tree, index, binding } = &self.cursor;
+        let entry = |index: u32| -> &Entry { &tree.entries[index as usize] };
+        let (index, here, origin) = (*index, entry(*index), entry(self.origin));
+        let is_container = || matches!(self.cursor.kind(), Kind::Element | Kind::Document);
+        let has_siblings = || *binding == 0 && here.kind != Kind::Attribute && here.parent != NONE;
+        let is_content = |&index: &u32| entry(index).kind != Kind::Attribute;
+        let next = match (self.axis, self.has_moved) {
+            (Itself | DescendantOrSelf | AncestorOrSelf, false) => return Some((index, *binding)),
+            (Itself | Parent, true) => None,
+            (Child, false) => Some(here.second).filter(|&child| is_container() && child < here.end),
+            (Child, true) | (FollowingSibling, _) => {
+                Some(here.end).filter(|&sibling| has_siblings() && sibling < entry(here.parent).end)
+            }
+            (Attribute, false) if !is_container() => None,
+            (Attribute, _) => Some(index + 1).filter(|&attribute| attribute < origin.second),
+            (Namespace, _) => {
+                let is_on_element = here.kind == Kind::Element && (self.has_moved || *binding == 0);
+                let count = if is_on_element { tree.scopes[here.first as usize].bindings().len() } else { 0 };
+                return ((*binding as usize) < count).then_some((index, binding + 1));
+            }
+            (Descendant | DescendantOrSelf, _) if *binding > 0 => None,
+            (Descendant | DescendantOrSelf, _) => (index + 1..origin.end).find(is_content),
+            (Following, false) if *binding == 0 => (here.end..tree.entries.len() as u32).find(is_content),
+            (Following, _) => (index + 1..tree.entries.len() as u32).find(is_content),
+            (Parent | Ancestor | AncestorOrSelf, _) if *binding > 0 => Some(index),
+            (Parent | Ancestor | AncestorOrSelf, _) => Some(here.parent).filter(|&parent| parent != NONE),
+            (PrecedingSibling, _) if !has_siblings() || entry(here.parent).second == index => None,
+            // The node just before is the sibling, or lies somewhere below it.
+            (PrecedingSibling, _) => {
+                std::iter::successors(Some(index - 1), |&below| Some(entry(below).parent))
+                    .find(|&node| entry(node).parent == here.parent)
+            }
+            (Preceding, _) => {
+                (0..index).rev().find(|node| is_content(node) && entry(*node).end <= self.origin)
+            }
+        };
+        Some((next?, 0))
+    }
+}
