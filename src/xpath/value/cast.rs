@@ -1,0 +1,136 @@
+//! From one atomic type to another, text included.
+
+use std::borrow::Cow;
+
+use ecow::eco_format;
+
+use super::{AtomicType, Date, Decimal, Item, Rounding};
+use crate::xpath::{Error, Result, Text, fail, trim, words};
+
+/// Outside this range, a double or float is written with an exponent.
+const WITHOUT_EXPONENT: std::ops::Range<f64> = 1e-6..1e6;
+
+fn parse_double(text: &str) -> Option<f64> {
+    if let [digit @ b'0'..=b'9'] = text.as_bytes() {
+        return Some((digit - b'0').into());
+    }
+    match trim(text) {
+        "INF" | "+INF" => Some(f64::INFINITY),
+        "-INF" => Some(f64::NEG_INFINITY),
+        "NaN" => Some(f64::NAN),
+        // Rust would take "inf" and "nan" too.
+        text => text.parse().ok().filter(|_| !text.contains(['n', 'N'])),
+    }
+}
+
+/// `shortest` is the same number as a double or as a float, whose digits are fewer.
+fn floating_text(value: f64, shortest: impl std::fmt::Display + std::fmt::UpperExp) -> Text {
+    if value.is_nan() {
+        "NaN".into()
+    } else if value.is_infinite() {
+        if value > 0.0 { "INF" } else { "-INF" }.into()
+    } else if value.fract() == 0.0 && WITHOUT_EXPONENT.contains(&value.abs()) {
+        integer_text(value as i64)
+    } else if value == 0.0 || WITHOUT_EXPONENT.contains(&value.abs()) {
+        eco_format!("{shortest}")
+    } else {
+        let text = eco_format!("{shortest:E}");
+        if text.contains('.') { text } else { text.replace("E", ".0E") }
+    }
+}
+
+fn integer_text(value: i64) -> Text {
+    if let Ok(digit @ 0..=9) = u8::try_from(value) {
+        char::from(b'0' + digit).into()
+    } else {
+        eco_format!("{value}")
+    }
+}
+
+impl Item {
+    /// What `string()` gives.
+    pub fn to_text(&self) -> Text {
+        match self {
+            Self::Node(node) => node.value().into(),
+            Self::Untyped(text) | Self::String(text) | Self::AnyUri(text) => text.clone(),
+            Self::Boolean(value) => if *value { "true" } else { "false" }.into(),
+            Self::Integer(value) => integer_text(*value),
+            Self::BigInteger(value) | Self::Decimal(value) => eco_format!("{value}"),
+            Self::Float(value) => floating_text((*value).into(), value),
+            Self::Double(value) => floating_text(*value, value),
+            Self::QName(name) => name.lexical().clone(),
+            Self::Date(date) => eco_format!("{date}"),
+        }
+    }
+
+    /// What `number()` gives: NaN for whatever is no number.
+    #[inline]
+    pub fn to_double(&self) -> f64 {
+        match self {
+            Self::Double(value) => *value,
+            Self::Integer(value) => *value as f64,
+            Self::Float(value) => (*value).into(),
+            Self::BigInteger(value) | Self::Decimal(value) => value.to_f64(),
+            Self::Boolean(value) => (*value).into(),
+            Self::Node(node) => parse_double(&node.value()).unwrap_or(f64::NAN),
+            Self::Untyped(text) | Self::String(text) => parse_double(text).unwrap_or(f64::NAN),
+            Self::AnyUri(_) | Self::QName(_) | Self::Date(_) => f64::NAN,
+        }
+    }
+
+    pub fn to_float(&self) -> f32 {
+        self.to_double() as f32
+    }
+
+    /// The exact value of a number or a boolean.
+    pub fn to_decimal(&self) -> Result<Cow<'_, Decimal>> {
+        match self {
+            Self::BigInteger(value) | Self::Decimal(value) => Ok(Cow::Borrowed(value)),
+            Self::Integer(value) => Ok(Cow::Owned((*value).into())),
+            _ => match Decimal::exactly(self.to_double()) {
+                Some(value) => Ok(Cow::Owned(value)),
+                None => fail!("FOCA0002", "{} has no exact value", self.describe()),
+            },
+        }
+    }
+
+    /// `cast as`, for an atomic value. Text becomes a QName only where there are namespaces to ask.
+    pub fn cast(&self, target: AtomicType) -> Result<Self> {
+        use AtomicType as T;
+        let is_countable = self.is_number() || matches!(self, Self::Boolean(_));
+        Ok(match (self, target) {
+            _ if AtomicType::of(self) == target || (target == T::Numeric && self.is_number()) => self.clone(),
+            (_, T::String) => Self::String(self.to_text()),
+            (_, T::Untyped) => Self::Untyped(self.to_text()),
+            (Self::Untyped(text) | Self::String(text), _) if target != T::QName => parse(text, target)
+                .ok_or_else(|| Error::new("FORG0001", format_args!("{} is no {target}", self.describe())))?,
+            (_, T::Boolean) if is_countable => Self::Boolean(!self.is_nan() && self.to_double() != 0.0),
+            (_, T::Double | T::Numeric) if is_countable => Self::Double(self.to_double()),
+            (_, T::Float) if is_countable => Self::Float(self.to_float()),
+            (_, T::Decimal) if is_countable => self.to_decimal()?.into_owned().into(),
+            (Self::Double(value), T::Integer) if value.abs() < i64::MAX as f64 => {
+                Self::Integer(*value as i64)
+            }
+            (_, T::Integer) if is_countable => {
+                Self::integer(self.to_decimal()?.rounded(0, Rounding::TowardZero))
+            }
+            _ => fail!("XPTY0004", "{} cannot be cast to {target}", self.describe()),
+        })
+    }
+}
+
+fn parse(text: &str, target: AtomicType) -> Option<Item> {
+    match (target, trim(text)) {
+        (AtomicType::Boolean, "true" | "1") => Some(Item::Boolean(true)),
+        (AtomicType::Boolean, "false" | "0") => Some(Item::Boolean(false)),
+        (AtomicType::Double | AtomicType::Numeric, text) => parse_double(text).map(Item::Double),
+        (AtomicType::Float, text) => parse_double(text).map(|value| Item::Float(value as f32)),
+        (AtomicType::Decimal, text) => Decimal::parse(text).map(Item::from),
+        (AtomicType::Integer, text) if !text.contains('.') => {
+            text.parse().ok().map(Item::Integer).or_else(|| Decimal::parse(text).map(Item::integer))
+        }
+        (AtomicType::AnyUri, text) => Some(Item::AnyUri(words(text).collect::<Vec<_>>().join(" ").into())),
+        (AtomicType::Date, text) => Date::parse(text).map(Item::Date),
+        _ => None,
+    }
+}

@@ -1,0 +1,175 @@
+use std::ops::{Deref, Range};
+use std::rc::Rc;
+
+use super::Item;
+use crate::xpath::{Result, Text, fail, limits};
+
+/// Items in a row. Copying one, or taking a part of it, copies no item.
+#[derive(Clone, Default)]
+pub enum Sequence {
+    #[default]
+    Empty,
+    One(Item),
+    /// Two or more: a range of a shared list.
+    Many(Rc<Vec<Item>>, Range<u32>),
+}
+
+impl Deref for Sequence {
+    type Target = [Item];
+
+    #[inline]
+    fn deref(&self) -> &[Item] {
+        match self {
+            Self::Empty => &[],
+            Self::One(item) => std::slice::from_ref(item),
+            Self::Many(items, range) => &items[range.start as usize..range.end as usize],
+        }
+    }
+}
+
+impl Sequence {
+    /// The items from `start` and before `end`, counted from 0, as far as there are any.
+    pub fn slice(&self, start: usize, end: usize) -> Self {
+        let end = end.min(self.len());
+        match (self, end.saturating_sub(start)) {
+            (_, 0) => Self::Empty,
+            (Self::Many(items, range), 2..) => {
+                Self::Many(items.clone(), range.start + start as u32..range.start + end as u32)
+            }
+            _ => Self::One(self[start].clone()),
+        }
+    }
+
+    pub fn into_vec(self) -> Vec<Item> {
+        match self {
+            Self::Many(items, range) if range.len() == items.len() => Rc::unwrap_or_clone(items),
+            other => other.to_vec(),
+        }
+    }
+
+    pub fn atomized(self) -> Self {
+        if self.iter().all(|item| item.as_node().is_none()) {
+            return self;
+        }
+        self.iter().map(|item| item.atomized().into_owned()).collect()
+    }
+
+    /// The atomic value of a sequence that may have one item at most.
+    #[inline]
+    pub fn into_atomic(self) -> Result<Option<Item>> {
+        match self {
+            Self::Empty => Ok(None),
+            Self::One(node @ Item::Node(_)) => Ok(Some(node.atomized().into_owned())),
+            Self::One(atomic) => Ok(Some(atomic)),
+            Self::Many(..) => fail!("XPTY0004", "one item is allowed here, not {}", self.describe()),
+        }
+    }
+
+    /// The effective boolean value: what `if` makes of it.
+    #[inline]
+    pub fn to_bool(&self) -> Result<bool> {
+        Ok(match &self[..] {
+            [] => false,
+            [Item::Boolean(value)] => *value,
+            [Item::Node(_), ..] => true,
+            [Item::Untyped(text) | Item::String(text) | Item::AnyUri(text)] => !text.is_empty(),
+            [number] if number.is_number() => !number.is_nan() && number.to_double() != 0.0,
+            _ => fail!("FORG0006", "{} is neither true nor false", self.describe()),
+        })
+    }
+
+    /// The items as strings, with a separator between them.
+    pub fn join(&self, separator: &str) -> Result<Text> {
+        if let [only] = &self[..] {
+            return Ok(only.to_text());
+        }
+        let mut all = Text::new();
+        for (index, text) in self.iter().map(Item::to_text).enumerate() {
+            limits::allocate(separator.len() + text.len())?;
+            all.push_str(if index > 0 { separator } else { "" });
+            all.push_str(&text);
+        }
+        Ok(all)
+    }
+
+    /// A few words for a message.
+    pub fn describe(&self) -> String {
+        match &self[..] {
+            [] => "an empty sequence".to_owned(),
+            [only] => only.describe(),
+            [first, ..] => format!("{} items, starting with {}", self.len(), first.describe()),
+        }
+    }
+}
+
+impl<T: Into<Item>> From<T> for Sequence {
+    #[inline]
+    fn from(item: T) -> Self {
+        Self::One(item.into())
+    }
+}
+
+impl From<Vec<Item>> for Sequence {
+    fn from(mut items: Vec<Item>) -> Self {
+        match items.len() {
+            0 | 1 => items.pop().map_or(Self::Empty, Self::One),
+            length => Self::Many(Rc::new(items), 0..length as u32),
+        }
+    }
+}
+
+impl<T: Into<Item>> FromIterator<T> for Sequence {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut items = items.into_iter().map(Into::into);
+        let Some(first) = items.next() else { return Self::Empty };
+        let Some(second) = items.next() else { return Self::One(first) };
+        let mut all = Vec::with_capacity(items.size_hint().0.max(6) + 2);
+        all.extend([first, second]);
+        all.extend(items);
+        all.into()
+    }
+}
+
+/// Gathers a sequence from parts. If only one part has items, it is shared and not copied.
+#[derive(Default)]
+pub struct Collector {
+    only: Sequence,
+    items: Vec<Item>,
+}
+
+impl Collector {
+    #[inline]
+    pub fn add(&mut self, part: Sequence) -> Result<()> {
+        match part {
+            Sequence::Empty => {}
+            _ if self.items.is_empty() && matches!(self.only, Sequence::Empty) => self.only = part,
+            Sequence::One(item) => self.room_for(1)?.push(item),
+            many => self.room_for(many.len())?.extend_from_slice(&many),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn room_for(&mut self, more: usize) -> Result<&mut Vec<Item>> {
+        if self.items.capacity() - self.items.len() < more {
+            self.grow(more)?;
+        }
+        Ok(&mut self.items)
+    }
+
+    fn grow(&mut self, more: usize) -> Result<()> {
+        /// Sequences that are built from parts tend to get a few more.
+        const SPARE: usize = 8;
+        let more = more.max(self.items.len()) + self.only.len() + SPARE;
+        limits::allocate(more * size_of::<Item>())?;
+        self.items.reserve_exact(more);
+        self.items.extend_from_slice(&std::mem::take(&mut self.only));
+        Ok(())
+    }
+
+    #[inline]
+    pub fn finish(self) -> Sequence {
+        if self.items.is_empty() { self.only } else { self.items.into() }
+    }
+}
