@@ -1,0 +1,422 @@
+//! From text to an [`Expr`], by recursive descent. This file has the operators and the primaries.
+
+mod calls;
+mod steps;
+mod tokens;
+mod types;
+
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+pub use tokens::canonical;
+
+use super::expr::Unary;
+use super::functions::Signature;
+use super::value::{Comparison, Operator};
+use super::{
+    AtomicType, Binary, Callee, Error, Expr, Item, Name, Result, Sequence, SequenceType, SetOperator, Site,
+    limits,
+};
+use tokens::{Class, Token, tokens};
+
+/// The variables and further functions that an expression may use.
+pub trait Scope {
+    /// A slot in the current frame that nothing else has.
+    fn new_slot(&mut self) -> usize;
+
+    fn variable(&mut self, name: &Name) -> Option<Expr>;
+
+    /// The number of a function that the user wrote.
+    fn user_function(&mut self, name: &Name, arity: usize) -> Option<usize>;
+
+    /// A function that is built in, but not into XPath itself.
+    fn function(&mut self, name: &Name) -> Option<(Rc<Signature>, Callee)>;
+
+    /// What stands for a call of a function that nobody has.
+    fn unknown_function(&mut self, name: &Name, arity: usize) -> Result<Expr> {
+        Err(no_such_function(name, arity))
+    }
+}
+
+pub fn no_such_function(name: &Name, arity: usize) -> Error {
+    Error::new(
+        "XPST0017",
+        format_args!(
+            "there is no function {name}() with {arity} argument{}",
+            if arity == 1 { "" } else { "s" }
+        ),
+    )
+}
+
+pub fn parse(text: &str, site: &Rc<Site>, scope: &mut dyn Scope) -> Result<Expr> {
+    Parser::new(text, 0, site, scope)?.whole(Parser::expr)
+}
+
+/// Parses what follows a `{` at `start`, and returns where its `}` ends. Nothing in braces is `()`.
+pub fn parse_enclosed(
+    text: &str,
+    start: usize,
+    site: &Rc<Site>,
+    scope: &mut dyn Scope,
+) -> Result<(Expr, usize)> {
+    let mut parser = Parser::new(text, start + 1, site, scope)?;
+    let expr =
+        if parser.peek().class == Class::End { Ok(Expr::Constant(Sequence::Empty)) } else { parser.expr() };
+    let end = parser.peek();
+    match expr.map_err(|error| error.at_offset(end.offset))? {
+        _ if end.class != Class::End => Err(parser.expected("}")),
+        _ if end.offset == text.len() => Err(Error::new("XTSE0350", "a { is not closed").at_offset(start)),
+        expr => Ok((expr, end.offset + 1)),
+    }
+}
+
+pub fn parse_type(text: &str, site: &Rc<Site>) -> Result<SequenceType> {
+    Parser::new(text, 0, site, &mut Nothing)?.whole(Parser::sequence_type)
+}
+
+/// The scope of a text that can hold no variable or call.
+struct Nothing;
+
+impl Scope for Nothing {
+    fn new_slot(&mut self) -> usize {
+        0
+    }
+
+    fn variable(&mut self, _: &Name) -> Option<Expr> {
+        None
+    }
+
+    fn user_function(&mut self, _: &Name, _: usize) -> Option<usize> {
+        None
+    }
+
+    fn function(&mut self, _: &Name) -> Option<(Rc<Signature>, Callee)> {
+        None
+    }
+}
+
+/// How tightly the binary operators bind, from the loosest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Or,
+    And,
+    Comparison,
+    Concat,
+    Range,
+    Sum,
+    Product,
+    Union,
+    Intersection,
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    tokens: Vec<Token<'a>>,
+    next: usize,
+    site: &'a Rc<Site>,
+    scope: &'a mut dyn Scope,
+    /// The variables of `for`, `let`, `some` and `every` that are in scope, innermost last.
+    variables: Vec<(Name, usize)>,
+    depth: usize,
+    operators: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, start: usize, site: &'a Rc<Site>, scope: &'a mut dyn Scope) -> Result<Self> {
+        Ok(Self {
+            text,
+            tokens: tokens(text, start)?,
+            next: 0,
+            site,
+            scope,
+            variables: Vec::new(),
+            depth: 0,
+            operators: 0,
+        })
+    }
+
+    fn whole<T>(&mut self, part: fn(&mut Self) -> Result<T>) -> Result<T> {
+        let parsed =
+            part(self).map_err(|error| error.at_offset(self.tokens[self.next.saturating_sub(1)].offset))?;
+        if self.peek().offset < self.text.len() {
+            Err(self.expected("an operator or the end"))
+        } else {
+            Ok(parsed)
+        }
+    }
+
+    fn peek(&self) -> Token<'a> {
+        self.ahead(0)
+    }
+
+    fn ahead(&self, distance: usize) -> Token<'a> {
+        self.tokens[(self.next + distance).min(self.tokens.len() - 1)]
+    }
+
+    fn take(&mut self) -> Token<'a> {
+        let token = self.peek();
+        self.next += usize::from(token.class != Class::End);
+        token
+    }
+
+    /// Takes some symbols or keywords if they come next.
+    fn eat(&mut self, texts: &[&str]) -> bool {
+        let are_next = texts.iter().enumerate().all(|(distance, &text)| self.ahead(distance).text == text);
+        self.next += if are_next { texts.len() } else { 0 };
+        are_next
+    }
+
+    fn expect(&mut self, text: &str) -> Result<()> {
+        if self.eat(&[text]) { Ok(()) } else { Err(self.expected(text)) }
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let Token { class, text, offset } = self.peek();
+        let found =
+            if class != Class::End { text } else { self.text.get(offset..=offset).unwrap_or("the end") };
+        Error::new("XPST0003", format_args!("expected {what}, found {found}")).at_offset(offset)
+    }
+
+    fn name(&mut self, default_uri: &str) -> Result<Name> {
+        if self.peek().class != Class::Name || self.peek().text.ends_with('*') {
+            return Err(self.expected("a name"));
+        }
+        self.site.namespaces.resolve(self.take().text, default_uri).map_err(|error| error.recoded("XPST0081"))
+    }
+
+    /// Each operator nests the tree one deeper, and all that walks it recurses.
+    fn count_operator(&mut self) -> Result<()> {
+        self.operators += 1;
+        if self.operators > limits::OPERATORS || self.depth > limits::NESTING {
+            let (operators, levels) = (limits::OPERATORS, limits::NESTING);
+            return Err(Error::plain(format_args!(
+                "an expression passes the limit of {operators} operators or {levels} levels"
+            )));
+        }
+        Ok(())
+    }
+
+    fn expr(&mut self) -> Result<Expr> {
+        let mut parts = vec![self.single()?];
+        while self.eat(&[","]) {
+            parts.push(self.single()?);
+        }
+        let constant =
+            |part: &'_ Expr| if let Expr::Constant(value) = part { Some(value.clone()) } else { None };
+        Ok(match parts.iter().map(constant).collect::<Option<Vec<_>>>() {
+            _ if parts.len() == 1 => parts.remove(0),
+            Some(values) => Expr::Constant(values.iter().flat_map(|value| value.iter().cloned()).collect()),
+            None => Expr::List(parts),
+        })
+    }
+
+    /// An expression without a comma.
+    fn single(&mut self) -> Result<Expr> {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            self.count_operator()?;
+        }
+        let expr = match (self.peek().text, self.ahead(1).text) {
+            ("for", "$") => self.bindings(Binary::For, "in", "return"),
+            ("let", "$") => self.bindings(Binary::Let, ":=", "return"),
+            ("some", "$") => self.bindings(Binary::Some, "in", "satisfies"),
+            ("every", "$") => self.bindings(Binary::Every, "in", "satisfies"),
+            ("if", "(") => self.conditional(),
+            _ => self.operators_above(None),
+        };
+        self.depth -= 1;
+        expr
+    }
+
+    /// From the keyword or a comma on: `$a in x, $b in y return z`.
+    fn bindings(&mut self, operator: fn(u32) -> Binary, binder: &str, closer: &str) -> Result<Expr> {
+        self.take();
+        self.count_operator()?;
+        self.expect("$")?;
+        let name = self.name("")?;
+        self.expect(binder)?;
+        let (value, slot) = (self.single()?, self.scope.new_slot());
+        self.variables.push((name, slot));
+        let body = match self.peek().text {
+            "," => self.bindings(operator, binder, closer)?,
+            _ => self.expect(closer).and_then(|()| self.single())?,
+        };
+        self.variables.pop();
+        Ok(Expr::binary(operator(slot as u32), value, body))
+    }
+
+    fn conditional(&mut self) -> Result<Expr> {
+        self.eat(&["if", "("]);
+        let condition = self.expr()?;
+        self.expect(")").and_then(|()| self.expect("then"))?;
+        let then = self.single()?;
+        self.expect("else")?;
+        // A long chain of `else if` is not nested to its author.
+        self.count_operator()?;
+        let otherwise = if (self.peek().text, self.ahead(1).text) == ("if", "(") {
+            self.conditional()
+        } else {
+            self.single()
+        };
+        Ok(Expr::If(Box::new([condition, then, otherwise?])))
+    }
+
+    /// The operator that comes next. `||` has none of its own.
+    fn operator(&self) -> Option<(Level, Option<Binary>)> {
+        use Comparison::*;
+        let general = |comparison| (Level::Comparison, Binary::General(comparison, self.site.is_compatible));
+        let value = |comparison| (Level::Comparison, Binary::Value(comparison));
+        let (level, operator) = match self.peek().text {
+            "or" => (Level::Or, Binary::Or),
+            "and" => (Level::And, Binary::And),
+            "=" => general(Equal),
+            "!=" => general(NotEqual),
+            "<" => general(Less),
+            "<=" => general(LessOrEqual),
+            ">" => general(Greater),
+            ">=" => general(GreaterOrEqual),
+            "eq" => value(Equal),
+            "ne" => value(NotEqual),
+            "lt" => value(Less),
+            "le" => value(LessOrEqual),
+            "gt" => value(Greater),
+            "ge" => value(GreaterOrEqual),
+            "is" => (Level::Comparison, Binary::Order(Ordering::Equal)),
+            "<<" => (Level::Comparison, Binary::Order(Ordering::Less)),
+            ">>" => (Level::Comparison, Binary::Order(Ordering::Greater)),
+            "||" => return Some((Level::Concat, None)),
+            "to" => (Level::Range, Binary::To),
+            "+" => (Level::Sum, Binary::Arithmetic(Operator::Plus)),
+            "-" => (Level::Sum, Binary::Arithmetic(Operator::Minus)),
+            "*" => (Level::Product, Binary::Arithmetic(Operator::Times)),
+            "div" => (Level::Product, Binary::Arithmetic(Operator::Div)),
+            "idiv" => (Level::Product, Binary::Arithmetic(Operator::Idiv)),
+            "mod" => (Level::Product, Binary::Arithmetic(Operator::Mod)),
+            "|" | "union" => (Level::Union, Binary::Set(SetOperator::Union)),
+            "intersect" => (Level::Intersection, Binary::Set(SetOperator::Intersect)),
+            "except" => (Level::Intersection, Binary::Set(SetOperator::Except)),
+            _ => return None,
+        };
+        Some((level, Some(operator)))
+    }
+
+    /// Operands, joined by the operators that bind more tightly than `outer`.
+    fn operators_above(&mut self, outer: Option<Level>) -> Result<Expr> {
+        let (mut left, mut previous) = (self.typed()?, None);
+        while let Some((level, operator)) = self.operator().filter(|&(level, _)| Some(level) > outer) {
+            if previous.replace(level) == Some(level) && matches!(level, Level::Comparison | Level::Range) {
+                return Err(self.expected("brackets around one of two such operators"));
+            }
+            self.take();
+            self.count_operator()?;
+            let right = self.operators_above(Some(level))?;
+            left = match operator {
+                None => {
+                    let mut parts =
+                        if let Expr::Concat(parts) = left { parts } else { vec![self.as_string(left)] };
+                    parts.push(self.as_string(right));
+                    Expr::Concat(parts)
+                }
+                Some(operator @ Binary::Arithmetic(_)) => {
+                    Expr::binary(operator, self.as_number(left), self.as_number(right))
+                }
+                Some(Binary::To) => Expr::binary(Binary::To, self.as_item(left), self.as_item(right)),
+                Some(operator) => Expr::binary(operator, left, right),
+            };
+        }
+        Ok(left)
+    }
+
+    fn as_number(&self, operand: Expr) -> Expr {
+        let is_double =
+            matches!(operand, Expr::Binary(Binary::Arithmetic(operator), _) if operator != Operator::Idiv);
+        if self.site.is_compatible && !is_double {
+            Expr::unary(Unary::FirstAsNumber, operand)
+        } else {
+            operand
+        }
+    }
+
+    fn as_string(&self, operand: Expr) -> Expr {
+        if self.site.is_compatible { Expr::unary(Unary::FirstAsString, operand) } else { operand }
+    }
+
+    fn as_item(&self, operand: Expr) -> Expr {
+        if self.site.is_compatible { operand.first() } else { operand }
+    }
+
+    /// An operand, with any `=>`, `cast as` and their kin after it.
+    fn typed(&mut self) -> Result<Expr> {
+        let mut expr = self.signed()?;
+        while self.eat(&["=>"]) {
+            self.count_operator()?;
+            expr = self.call(vec![expr])?;
+        }
+        if self.eat(&["cast", "as"]) {
+            expr = Expr::unary(Unary::Cast(self.cast()?), expr);
+        }
+        if self.eat(&["castable", "as"]) {
+            expr = Expr::unary(Unary::Castable(self.cast()?), expr);
+        }
+        if self.eat(&["treat", "as"]) {
+            expr = Expr::unary(Unary::TreatAs(self.sequence_type()?.into()), expr);
+        }
+        if self.eat(&["instance", "of"]) {
+            expr = Expr::unary(Unary::InstanceOf(self.sequence_type()?.into()), expr);
+        }
+        Ok(expr)
+    }
+
+    fn signed(&mut self) -> Result<Expr> {
+        let sign = match self.peek().text {
+            "-" => Unary::Minus,
+            "+" => Unary::Plus,
+            _ => return self.paths(),
+        };
+        self.take();
+        self.count_operator()?;
+        let operand = self.signed()?;
+        Ok(match (sign, self.as_number(operand)) {
+            (Unary::Minus, Expr::Constant(Sequence::One(number))) if number.is_number() => {
+                self.operators -= 1;
+                Expr::Constant(number.negated()?.into())
+            }
+            (sign, operand) => Expr::unary(sign, operand),
+        })
+    }
+
+    fn primary(&mut self) -> Result<Expr> {
+        let token = self.peek();
+        match (token.class, token.text, self.ahead(1).text) {
+            (Class::Literal, ..) => Ok(Expr::Constant(self.take().unquoted().into())),
+            (Class::Number, text, _) => {
+                let kind = match text.rfind(['e', 'E', '.']).map(|at| &text[at..=at]) {
+                    None => AtomicType::Integer,
+                    Some(".") => AtomicType::Decimal,
+                    Some(_) => AtomicType::Double,
+                };
+                Ok(Expr::Constant(Item::from(self.take().text).cast(kind)?.into()))
+            }
+            (_, "$", _) => self.variable(),
+            (_, ".", _) if self.eat(&["."]) => Ok(Expr::ContextItem),
+            (_, "(", ")") if self.eat(&["(", ")"]) => Ok(Expr::Constant(Sequence::Empty)),
+            (_, "(", _) if self.eat(&["("]) => self.expr().and_then(|inner| self.expect(")").map(|()| inner)),
+            (_, "map", "{") => Err(Error::unsupported("a map").at_offset(token.offset)),
+            (_, "array", "{") | (_, "[", _) => Err(Error::unsupported("an array").at_offset(token.offset)),
+            (_, "function", "(") | (_, _, "#") | (_, "?", _) => {
+                Err(Error::unsupported("a function item").at_offset(token.offset))
+            }
+            (Class::Name, _, "(") => self.call(Vec::new()),
+            _ => Err(self.expected("an expression")),
+        }
+    }
+
+    fn variable(&mut self) -> Result<Expr> {
+        let (offset, name) = (self.take().offset, self.name("")?);
+        let own =
+            self.variables.iter().rev().find(|(known, _)| *known == name).map(|&(_, slot)| Expr::Local(slot));
+        let undeclared =
+            || Error::new("XPST0008", format_args!("the variable ${name} is not declared")).at_offset(offset);
+        own.or_else(|| self.scope.variable(&name)).ok_or_else(undeclared)
+    }
+}

@@ -1,0 +1,109 @@
+//! Paths, their steps, and predicates.
+
+use super::Parser;
+use super::tokens::Class;
+use crate::xpath::{Axis, Binary, Error, Expr, Kind, NodeTest, Predicate, Result, Step};
+
+fn step(axis: Axis, test: NodeTest) -> Step {
+    Step { axis, test, predicates: Vec::new() }
+}
+
+/// `left//right`. Unless positions count, that is one walk over the descendants.
+fn anywhere_below(left: Expr, mut right: Expr) -> Expr {
+    if let Expr::Step(step) = &mut right
+        && step.axis == Axis::Child
+        && step.predicates.iter().all(|predicate| matches!(predicate, Predicate::Test(_)))
+    {
+        step.axis = Axis::Descendant;
+        return Expr::binary(Binary::Path, left, right);
+    }
+    let all = Expr::Step(step(Axis::DescendantOrSelf, NodeTest::ANY).into());
+    Expr::binary(Binary::Path, Expr::binary(Binary::Path, left, all), right)
+}
+
+impl Parser<'_> {
+    /// Paths with `!` between them.
+    pub(super) fn paths(&mut self) -> Result<Expr> {
+        let mut expr = self.path()?;
+        while self.eat(&["!"]) {
+            self.count_operator()?;
+            expr = Expr::binary(Binary::Map, expr, self.path()?);
+        }
+        Ok(expr)
+    }
+
+    fn path(&mut self) -> Result<Expr> {
+        let after = self.ahead(1);
+        let starts_step = matches!(after.class, Class::Name | Class::Number | Class::Literal)
+            || ["*", "@", ".", "..", "$", "("].contains(&after.text);
+        let mut expr = match self.peek().text {
+            "/" if !starts_step && self.eat(&["/"]) => return Ok(Expr::Root),
+            "/" | "//" => Expr::Root,
+            _ => self.step()?,
+        };
+        while let separator @ ("/" | "//") = self.peek().text {
+            self.take();
+            self.count_operator()?;
+            let right = self.step()?;
+            expr = if separator == "/" {
+                Expr::binary(Binary::Path, expr, right)
+            } else {
+                anywhere_below(expr, right)
+            };
+        }
+        Ok(expr)
+    }
+
+    fn step(&mut self) -> Result<Expr> {
+        let Some(mut step) = self.axis_step()? else {
+            let mut expr = self.primary()?;
+            while let Some(predicate) = self.predicate()? {
+                expr = Expr::Filter(Box::new((expr, predicate)));
+            }
+            return match self.peek().text {
+                "(" => Err(Error::unsupported("calling a function item").at_offset(self.peek().offset)),
+                "?" => Err(Error::unsupported("looking into a map or array").at_offset(self.peek().offset)),
+                _ => Ok(expr),
+            };
+        };
+        while let Some(predicate) = self.predicate()? {
+            step.predicates.push(predicate);
+        }
+        Ok(Expr::Step(step.into()))
+    }
+
+    fn axis_step(&mut self) -> Result<Option<Step>> {
+        let (token, after) = (self.peek(), self.ahead(1).text);
+        let axis = match (token.text, after) {
+            ("..", _) if self.eat(&[".."]) => return Ok(Some(step(Axis::Parent, NodeTest::ANY))),
+            ("@", _) if self.eat(&["@"]) => Axis::Attribute,
+            (name, "::") => {
+                let axis = Axis::named(name).ok_or_else(|| self.expected("an axis"))?;
+                self.eat(&[name, "::"]);
+                axis
+            }
+            ("attribute", "(") => Axis::Attribute,
+            ("namespace-node", "(") => Axis::Namespace,
+            (_, "(") if self.is_at_kind_test() => Axis::Child,
+            (_, "(" | "#" | "{") => return Ok(None),
+            _ if token.class == Class::Name || token.text == "*" => Axis::Child,
+            _ => return Ok(None),
+        };
+        let test = if self.is_at_kind_test() {
+            self.kind_test()?
+        } else {
+            let kind = axis.principal_kind();
+            NodeTest { kind: Some(kind), name: self.name_test(kind == Kind::Element)? }
+        };
+        Ok(Some(step(axis, test)))
+    }
+
+    fn predicate(&mut self) -> Result<Option<Predicate>> {
+        if !self.eat(&["["]) {
+            return Ok(None);
+        }
+        self.count_operator()?;
+        let expr = self.expr()?;
+        self.expect("]").map(|()| Some(Predicate::new(expr)))
+    }
+}
