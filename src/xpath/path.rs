@@ -1,0 +1,179 @@
+//! Steps, predicates, `/`, `!`, and the operators on sets of nodes.
+
+use super::value::{Comparison, any_pair, is_same_value};
+use super::{
+    Collector, Environment, Expr, Focus, Item, Node, Predicate, Result, Sequence, SetOperator, Step, fail,
+    in_document_order,
+};
+
+impl Step {
+    /// The nodes that the step reaches, in document order. It may stop once it has `wanted` of them.
+    #[inline(never)]
+    pub fn select(&self, origin: &Node, wanted: usize, env: &mut impl Environment) -> Result<Sequence> {
+        // The predicates that need no positions are applied on the way. So `following::a[@b][1]`
+        // stops at the first such node.
+        let (tests, rest) = self
+            .predicates
+            .split_at(self.predicates.iter().take_while(|own| matches!(own, Predicate::Test(_))).count());
+        let needed = match rest.first() {
+            None => wanted,
+            Some(Predicate::Fixed(Expr::Constant(Sequence::One(Item::Integer(position))))) => {
+                *position as usize
+            }
+            Some(_) => usize::MAX,
+        };
+        let nodes = origin.axis(self.axis, &self.test).map(Item::Node);
+        let found: Sequence = if tests.is_empty() {
+            nodes.take(needed).collect()
+        } else {
+            let kept = nodes.filter_map(|node| {
+                passes(tests, &node, env).map(|passes| passes.then_some(node)).transpose()
+            });
+            kept.take(needed).collect::<Result<_>>()?
+        };
+        let found = rest.iter().try_fold(found, |found, predicate| predicate.filter(found, env))?;
+        if self.axis.is_reverse() && found.len() > 1 {
+            let mut nodes = found.into_vec();
+            nodes.reverse();
+            return Ok(nodes.into());
+        }
+        Ok(found)
+    }
+
+    /// Whether the step reaches a node that lies on its axis from `origin` and passes its test.
+    pub fn keeps(&self, node: &Item, origin: Option<&Node>, env: &mut impl Environment) -> Result<bool> {
+        match origin {
+            _ if self.predicates.iter().all(|own| matches!(own, Predicate::Test(_))) => {
+                passes(&self.predicates, node, env)
+            }
+            Some(origin) => {
+                Ok(self.select(origin, usize::MAX, env)?.iter().any(|own| own.as_node() == node.as_node()))
+            }
+            None => {
+                let alone = Sequence::One(node.clone());
+                Ok(!self.predicates.iter().try_fold(alone, |rest, own| own.filter(rest, env))?.is_empty())
+            }
+        }
+    }
+}
+
+fn passes(tests: &[Predicate], item: &Item, env: &mut impl Environment) -> Result<bool> {
+    for test in tests {
+        if let Predicate::Test(test) = test
+            && !test.test(env, Focus::on(item))?
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+impl Predicate {
+    #[inline(never)]
+    pub fn filter(&self, items: Sequence, env: &mut impl Environment) -> Result<Sequence> {
+        let Some(first) = Focus::each(&items).next() else { return Ok(items) };
+        match self {
+            Self::Fixed(expr) => Ok(match expr.evaluate(env, first)? {
+                Sequence::One(number) if number.is_number() => {
+                    between(&items, number.to_double(), number.to_double())
+                }
+                other if other.to_bool()? => items,
+                _ => Sequence::Empty,
+            }),
+            Self::Bound(comparison, limit, is_compatible) => {
+                let limit = limit.evaluate(env, first)?;
+                let number = if let [only] = &limit[..]
+                    && only.is_number()
+                {
+                    only.to_double()
+                } else {
+                    f64::NAN
+                };
+                match comparison {
+                    _ if number.is_nan() || (*comparison == Comparison::NotEqual && number != 1.0) => {
+                        keep(&items, |focus| {
+                            any_pair(*comparison, &(focus.position as usize).into(), &limit, *is_compatible)
+                        })
+                    }
+                    Comparison::Equal => Ok(between(&items, number, number)),
+                    Comparison::Less => Ok(between(&items, 1.0, number.ceil() - 1.0)),
+                    Comparison::LessOrEqual => Ok(between(&items, 1.0, number)),
+                    Comparison::Greater | Comparison::NotEqual => {
+                        Ok(between(&items, number.floor() + 1.0, f64::MAX))
+                    }
+                    Comparison::GreaterOrEqual => Ok(between(&items, number, f64::MAX)),
+                }
+            }
+            Self::Test(expr) => keep(&items, |focus| expr.test(env, focus)),
+            Self::General(expr) => keep(&items, |focus| match expr.evaluate(env, focus)? {
+                Sequence::One(number) if number.is_number() => {
+                    Ok(is_same_value(&number, &(focus.position as usize).into()))
+                }
+                other => other.to_bool(),
+            }),
+        }
+    }
+}
+
+/// The items whose positions lie from `first` to `last`.
+pub fn between(items: &Sequence, first: f64, last: f64) -> Sequence {
+    // `as` rounds down, and takes NaN and whatever is negative to 0.
+    let before = first as usize - usize::from(first >= 1.0 && first as usize as f64 == first);
+    if first.is_nan() { Sequence::Empty } else { items.slice(before, last as usize) }
+}
+
+#[inline]
+fn keep(items: &[Item], mut is_kept: impl FnMut(Focus<'_>) -> Result<bool>) -> Result<Sequence> {
+    let mut kept = Collector::default();
+    for (focus, item) in Focus::each(items).zip(items) {
+        if is_kept(focus)? {
+            kept.add(item.clone().into())?;
+        }
+    }
+    Ok(kept.finish())
+}
+
+#[inline(never)]
+pub fn map(items: &[Item], body: &Expr, env: &mut impl Environment) -> Result<Sequence> {
+    let mut all = Collector::default();
+    Focus::each(items).try_for_each(|focus| all.add(body.evaluate(env, focus)?))?;
+    Ok(all.finish())
+}
+
+#[inline(never)]
+pub fn follow([left, right]: &[Expr; 2], env: &mut impl Environment, focus: Focus<'_>) -> Result<Sequence> {
+    let origins = left.evaluate(env, focus)?;
+    if let (Sequence::One(Item::Node(origin)), Expr::Step(step)) = (&origins, right) {
+        return step.select(origin, usize::MAX, env);
+    } else if let Some(atomic) = origins.iter().find(|item| item.as_node().is_none()) {
+        fail!("XPTY0019", "only nodes can stand before a /, not {}", atomic.describe());
+    }
+    let found = map(&origins, right, env)?;
+    match found.iter().filter_map(Item::as_node).count() {
+        0 => Ok(found),
+        nodes if nodes == found.len() => Ok(in_document_order(found)),
+        _ => fail!("XPTY0018", "a path gives both nodes and atomic values"),
+    }
+}
+
+#[inline(never)]
+pub fn combine(
+    operator: SetOperator,
+    [left, right]: &[Expr; 2],
+    env: &mut impl Environment,
+    focus: Focus<'_>,
+) -> Result<Sequence> {
+    let (left, right) = (left.evaluate(env, focus)?, right.evaluate(env, focus)?);
+    if let Some(atomic) = left.iter().chain(right.iter()).find(|item| item.as_node().is_none()) {
+        fail!("XPTY0004", "union, intersect and except take nodes, not {}", atomic.describe());
+    } else if operator == SetOperator::Union {
+        let mut all = Collector::default();
+        all.add(left).and(all.add(right))?;
+        return Ok(in_document_order(all.finish()));
+    }
+    let (right, rank) = (in_document_order(right), |item: &Item| item.as_node().map(Node::rank));
+    let is_kept = |node: &&Item| {
+        right.binary_search_by_key(&rank(node), rank).is_ok() == (operator == SetOperator::Intersect)
+    };
+    Ok(in_document_order(left).iter().filter(is_kept).cloned().collect())
+}
