@@ -1,0 +1,92 @@
+//! Functions on nodes and their names.
+
+use super::{Call, Table, all, one};
+use crate::xpath::{
+    Axis, Item, Kind, Name, Node, NodeTest, Result, Sequence, Text, fail, split_qname, trim, uris, words,
+};
+
+pub const FUNCTIONS: Table = &[
+    ("name(node()? = .) as string", |call| {
+        one(call.node(0).and_then(Node::name).map(Name::lexical).cloned().unwrap_or_default())
+    }),
+    ("local-name(node()? = .) as string", |call| one(call.node(0).map_or("", Node::local_name))),
+    ("namespace-uri(node()? = .) as anyURI", |call| {
+        one(Item::AnyUri(call.node(0).map_or("", Node::uri).into()))
+    }),
+    ("node-name(node()? = .) as QName?", |call| {
+        all(call.node(0).and_then(Node::name).cloned().map(Item::QName))
+    }),
+    ("root(node()? = .) as node()?", |call| all(call.node(0).map(Node::root))),
+    ("has-children(node()? = .) as boolean", |call| {
+        one(call.node(0).is_some_and(|node| node.children().next().is_some()))
+    }),
+    ("nilled(node()? = .) as boolean?", |call| {
+        all(call.node(0).filter(|node| node.kind() == Kind::Element).map(|_| false))
+    }),
+    ("base-uri(node()? = .) as anyURI?", |call| {
+        let base = call.node(0).filter(|node| node.kind() != Kind::Namespace).map(Node::base_uri);
+        all(base.filter(|base| !base.is_empty()).map(Item::AnyUri))
+    }),
+    ("document-uri(node()? = .) as anyURI?", |call| {
+        all(call
+            .node(0)
+            .filter(|node| node.kind() == Kind::Document)
+            .and_then(Node::file_uri)
+            .cloned()
+            .map(Item::AnyUri))
+    }),
+    ("lang(string?, node() = .) as boolean", lang),
+    ("id(string*, node() = .) as element()*", id),
+    ("element-with-id(string*, node() = .) as element()*", id),
+    ("QName(string?, string) as QName", |call| match split_qname(call.text(1)) {
+        Some((prefix, local)) if prefix.is_empty() || !call.text(0).is_empty() => {
+            one(Item::QName(Name::new(prefix, call.text(0), local)))
+        }
+        _ => fail!("FOCA0002", "\"{}\" is no valid name in the namespace \"{}\"", call.text(1), call.text(0)),
+    }),
+    ("resolve-QName(string?, element()) as QName?", |call| {
+        let namespaces = call.node(1).map(Node::namespaces).unwrap_or_default();
+        let resolve = |_| namespaces.resolve(call.text(0), namespaces.default_uri()).map(Item::QName);
+        call.item(0).into_iter().map(resolve).collect()
+    }),
+    ("prefix-from-QName(QName?) as string?", |call| {
+        all(qname(call).map(Name::prefix).filter(|own| !own.is_empty()))
+    }),
+    ("local-name-from-QName(QName?) as string?", |call| all(qname(call).map(Name::local))),
+    ("namespace-uri-from-QName(QName?) as anyURI?", |call| {
+        all(qname(call).map(|name| Item::AnyUri(name.uri().into())))
+    }),
+    ("namespace-uri-for-prefix(string?, element()) as anyURI?", |call| {
+        let namespaces = call.node(1).map(Node::namespaces).unwrap_or_default();
+        all(namespaces.uri_of(call.text(0)).map(|uri| Item::AnyUri(uri.into())))
+    }),
+    ("in-scope-prefixes(element()) as string*", |call| {
+        let namespaces = call.node(0).map(Node::namespaces).unwrap_or_default();
+        all(namespaces.iter().map(|(prefix, _)| prefix))
+    }),
+];
+
+fn qname<'a>(call: &'a Call<'_>) -> Option<&'a Name> {
+    if let Some(Item::QName(name)) = call.item(0) { Some(name) } else { None }
+}
+
+fn lang(call: &Call<'_>) -> Result<Sequence> {
+    let stated =
+        call.node(1).and_then(|node| node.lineage().find_map(|node| node.attribute(uris::XML, "lang")));
+    let (own, wanted) = (stated.map(|stated| stated.value().to_lowercase()), call.text(0).to_lowercase());
+    one(own.is_some_and(|own| {
+        own.strip_prefix(&wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+    }))
+}
+
+fn id(call: &Call<'_>) -> Result<Sequence> {
+    let Some(root) = call.node(1).map(Node::root).filter(|root| root.kind() == Kind::Document) else {
+        fail!("FODC0001", "id() needs a node that is in a document")
+    };
+    let list: Text = call.arguments[0].join(" ")?;
+    let mut wanted: std::collections::HashSet<&str> = words(&list).collect();
+    // Of several elements with one ID, the first counts.
+    let has_id =
+        |element: &Node| element.attributes().any(|own| own.is_id() && wanted.remove(trim(&own.value())));
+    all(root.axis(Axis::Descendant, &NodeTest::ANY).filter(has_id))
+}

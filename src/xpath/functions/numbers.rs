@@ -1,0 +1,43 @@
+//! Functions on numbers.
+
+use super::{Call, Table, all, one};
+use crate::xpath::{Item, Result, Rounding, Sequence};
+
+pub const FUNCTIONS: Table = &[
+    ("number(anyAtomicType? = .) as double", |call| one(call.double(0))),
+    ("floor(numeric?) as numeric?", |call| rounded(call, Rounding::Floor)),
+    ("ceiling(numeric?) as numeric?", |call| rounded(call, Rounding::Ceiling)),
+    ("round(numeric?, integer = 0) as numeric?", |call| rounded(call, Rounding::HalfUp)),
+    ("round-half-to-even(numeric?, integer = 0) as numeric?", |call| rounded(call, Rounding::HalfEven)),
+    ("abs(numeric?) as numeric?", |call| {
+        let abs = |number: &Item| {
+            if number.to_double().is_sign_negative() { number.negated() } else { Ok(number.clone()) }
+        };
+        call.item(0).into_iter().map(abs).collect()
+    }),
+];
+
+pub const MATH: Table = &[
+    ("pi() as double", |_| one(std::f64::consts::PI)),
+    ("sqrt(double?) as double?", |call| of_double(call, f64::sqrt)),
+    ("pow(double?, numeric) as double?", |call| of_double(call, |base| base.powf(call.double(1)))),
+    ("exp(double?) as double?", |call| of_double(call, f64::exp)),
+    ("exp10(double?) as double?", |call| of_double(call, |exponent| 10f64.powf(exponent))),
+    ("log(double?) as double?", |call| of_double(call, f64::ln)),
+    ("log10(double?) as double?", |call| of_double(call, f64::log10)),
+    ("sin(double?) as double?", |call| of_double(call, f64::sin)),
+    ("cos(double?) as double?", |call| of_double(call, f64::cos)),
+    ("tan(double?) as double?", |call| of_double(call, f64::tan)),
+    ("asin(double?) as double?", |call| of_double(call, f64::asin)),
+    ("acos(double?) as double?", |call| of_double(call, f64::acos)),
+    ("atan(double?) as double?", |call| of_double(call, f64::atan)),
+    ("atan2(double, double) as double", |call| of_double(call, |y| y.atan2(call.double(1)))),
+];
+
+fn rounded(call: &Call<'_>, rounding: Rounding) -> Result<Sequence> {
+    call.item(0).map_or(Ok(Sequence::Empty), |number| one(number.rounded(call.integer(1), rounding)?))
+}
+
+fn of_double(call: &Call<'_>, function: impl Fn(f64) -> f64) -> Result<Sequence> {
+    all(call.item(0).map(|number| function(number.to_double())))
+}

@@ -1,0 +1,134 @@
+//! Functions on strings and URIs.
+
+use std::fmt::Write;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Call, Table, all, one};
+use crate::xpath::{Error, Item, Result, Sequence, Text, fail, limits, trim, uris, words};
+
+pub const FUNCTIONS: Table = &[
+    ("string(item()? = .) as string", |call| one(call.item(0).map(Item::to_text).unwrap_or_default())),
+    ("string-join(anyAtomicType*, string = '') as string", |call| one(call.arguments[0].join(call.text(1))?)),
+    ("string-length(string? = string(.)) as integer", |call| one(call.text(0).chars().count())),
+    ("substring(string?, double, double? = ()) as string", substring),
+    ("contains(string?, string?, collation) as boolean", |call| one(call.text(0).contains(call.text(1)))),
+    ("starts-with(string?, string?, collation) as boolean", |call| {
+        one(call.text(0).starts_with(call.text(1)))
+    }),
+    ("ends-with(string?, string?, collation) as boolean", |call| one(call.text(0).ends_with(call.text(1)))),
+    ("substring-before(string?, string?, collation) as string", |call| {
+        one(call.text(0).split_once(call.text(1)).unwrap_or_default().0)
+    }),
+    ("substring-after(string?, string?, collation) as string", |call| {
+        one(call.text(0).split_once(call.text(1)).unwrap_or_default().1)
+    }),
+    ("contains-token(string*, string, collation) as boolean", |call| {
+        one(words(&call.arguments[0].join(" ")?).any(|word| word == trim(call.text(1))))
+    }),
+    ("normalize-space(string? = string(.)) as string", |call| {
+        one(words(call.text(0)).flat_map(|word| [" ", word]).skip(1).collect::<Text>())
+    }),
+    ("normalize-unicode(string?, string = 'NFC') as string", |call| match trim(call.text(1)) {
+        "" => one(call.text(0)),
+        form => one(Normalization::named(&form.to_uppercase())?.apply(call.text(0))),
+    }),
+    ("upper-case(string?) as string", |call| one(call.text(0).to_uppercase())),
+    ("lower-case(string?) as string", |call| one(call.text(0).to_lowercase())),
+    ("translate(string?, string, string) as string", translate),
+    ("compare(string?, string?, collation) as integer?", |call| {
+        all(call.item(0).and(call.item(1)).map(|_| Item::Integer(call.text(0).cmp(call.text(1)) as i64)))
+    }),
+    ("codepoint-equal(string?, string?) as boolean?", |call| {
+        all(call.item(0).and(call.item(1)).map(|_| call.text(0) == call.text(1)))
+    }),
+    ("default-collation() as string", |_| one(uris::CODEPOINT_COLLATION)),
+    ("string-to-codepoints(string?) as integer*", |call| {
+        limits::allocate(call.text(0).len() * size_of::<Item>())?;
+        all(call.text(0).chars().map(|symbol| symbol as usize))
+    }),
+    ("codepoints-to-string(integer*) as string", |call| {
+        one(call.arguments[0].iter().map(character).collect::<Result<Text>>()?)
+    }),
+    ("encode-for-uri(string?) as string", |call| {
+        one(escape_uri(call.text(0), |byte| byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte))?)
+    }),
+    ("iri-to-uri(string?) as string", |call| {
+        one(escape_uri(call.text(0), |byte| byte.is_ascii_graphic() && !b"<>\"{}|\\^`".contains(&byte))?)
+    }),
+    ("escape-html-uri(string?) as string", |call| {
+        one(escape_uri(call.text(0), |byte| matches!(byte, b' '..=b'~'))?)
+    }),
+    ("resolve-uri(string?, string? = static-base-uri()) as anyURI?", |call| {
+        all(call.item(0).map(|_| Item::AnyUri(crate::uri::resolve(call.text(0), call.text(1)).into())))
+    }),
+    ("static-base-uri() as anyURI?", |call| one(Item::AnyUri(call.site.base_uri.clone()))),
+];
+
+fn substring(call: &Call<'_>) -> Result<Sequence> {
+    let (text, (first, last)) = (call.text(0), call.span());
+    if first.is_nan() {
+        return one("");
+    }
+    // `as` takes NaN and whatever is negative to 0.
+    let end = (last as usize).min(text.len());
+    let start = ((first - 1.0) as usize).min(end);
+    if text.as_bytes()[..end].is_ascii() {
+        return one(&text[start..end]);
+    }
+    one(text.chars().take(end).skip(start).collect::<Text>())
+}
+
+fn translate(call: &Call<'_>) -> Result<Sequence> {
+    let (from, to) = (call.text(1), call.text(2));
+    let replacement = |symbol: char| match from.chars().position(|own| own == symbol) {
+        Some(place) => to.chars().nth(place),
+        None => Some(symbol),
+    };
+    one(call.text(0).chars().filter_map(replacement).collect::<String>())
+}
+
+fn character(code: &Item) -> Result<char> {
+    match char::from_u32(code.to_double() as u32) {
+        Some(symbol @ ('\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)) => Ok(symbol),
+        _ => fail!("FOCH0001", "{} is no character that XML allows", code.to_text()),
+    }
+}
+
+/// Gives each byte that is not kept a percent code.
+pub fn escape_uri(text: &str, is_kept: impl Fn(u8) -> bool) -> Result<Text> {
+    limits::allocate("%FF".len() * text.len())?;
+    Ok(text.bytes().fold(Text::new(), |mut escaped, byte| {
+        _ = if is_kept(byte) { escaped.write_char(byte.into()) } else { write!(escaped, "%{byte:02X}") };
+        escaped
+    }))
+}
+
+#[derive(Clone, Copy)]
+pub enum Normalization {
+    Nfc,
+    Nfd,
+    Nfkc,
+    Nfkd,
+}
+
+impl Normalization {
+    pub fn named(name: &str) -> Result<Self> {
+        match name {
+            "NFC" => Ok(Self::Nfc),
+            "NFD" => Ok(Self::Nfd),
+            "NFKC" => Ok(Self::Nfkc),
+            "NFKD" => Ok(Self::Nfkd),
+            _ => Err(Error::new("FOCH0003", format_args!("there is no normalization form {name}"))),
+        }
+    }
+
+    pub fn apply(self, text: &str) -> String {
+        match self {
+            Self::Nfc => text.nfc().collect(),
+            Self::Nfd => text.nfd().collect(),
+            Self::Nfkc => text.nfkc().collect(),
+            Self::Nfkd => text.nfkd().collect(),
+        }
+    }
+}
