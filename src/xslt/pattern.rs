@@ -1,0 +1,162 @@
+//! Patterns: paths that are read from the right, to ask whether they would reach a given node.
+
+use super::Run;
+use crate::xpath::{
+    Axis, Binary, Environment, Expr, Focus, Item, Kind, NameTest, Node, NodeTest, Result, SetOperator, Step,
+    fail,
+};
+
+/// One alternative of a pattern.
+pub struct Pattern {
+    start: Start,
+    steps: Vec<Step>,
+    /// Where `current()` finds the item that is being matched.
+    pub current_slot: Option<usize>,
+}
+
+enum Start {
+    Anywhere,
+    Root,
+    /// The nodes of `key(…)`, `id(…)`, `doc(…)` or a variable.
+    Among(Expr),
+    /// `.[…]`, which may match any item.
+    Filtered(Expr),
+}
+
+impl Pattern {
+    /// The alternatives of an expression that has the form of a pattern.
+    pub fn alternatives(expr: Expr, all: &mut Vec<Self>) -> Result<()> {
+        if let Expr::Binary(Binary::Set(SetOperator::Union), sides) = expr {
+            return sides.into_iter().try_for_each(|side| Self::alternatives(side, all));
+        }
+        let mut pattern = Self { start: Start::Anywhere, steps: Vec::new(), current_slot: None };
+        pattern.extend(expr)?;
+        all.push(pattern);
+        Ok(())
+    }
+
+    fn extend(&mut self, expr: Expr) -> Result<()> {
+        fn base_of(expr: &Expr) -> &Expr {
+            if let Expr::Filter(filter) = expr { base_of(&filter.0) } else { expr }
+        }
+        let is_first = self.steps.is_empty() && matches!(self.start, Start::Anywhere);
+        match expr {
+            Expr::Binary(Binary::Path, sides) => {
+                return sides.into_iter().try_for_each(|side| self.extend(side));
+            }
+            Expr::Step(step)
+                if !step.axis.is_reverse()
+                    && !matches!(step.axis, Axis::Parent | Axis::Following | Axis::FollowingSibling) =>
+            {
+                self.steps.push(*step)
+            }
+            Expr::Root if is_first => self.start = Start::Root,
+            _ => match base_of(&expr) {
+                Expr::ContextItem if is_first => self.start = Start::Filtered(expr),
+                Expr::Local(_) | Expr::Global(_) if is_first => self.start = Start::Among(expr),
+                Expr::Call(call)
+                    if is_first
+                        && ["key", "id", "element-with-id", "doc", "root"].contains(&call.signature.name) =>
+                {
+                    self.start = Start::Among(expr)
+                }
+                Expr::Binary(Binary::Set(_), _) => {
+                    return Err(crate::xpath::Error::unsupported(
+                        "a pattern with intersect, except, or a union in brackets",
+                    ));
+                }
+                _ => fail!("XTSE0340", "this expression is no pattern"),
+            },
+        }
+        Ok(())
+    }
+
+    /// What a node must be for the pattern to have a chance.
+    pub fn last_test(&self) -> Option<&NodeTest> {
+        self.steps.last().map(|step| &step.test)
+    }
+
+    /// Whether it is `/`.
+    pub const fn is_root(&self) -> bool {
+        matches!(self.start, Start::Root) && self.steps.is_empty()
+    }
+
+    pub fn default_priority(&self) -> f64 {
+        match (&self.start, &self.steps[..]) {
+            (Start::Root, []) => -0.5,
+            (Start::Filtered(Expr::ContextItem), []) => -1.0,
+            (Start::Filtered(_), []) => 1.0,
+            (Start::Anywhere, [only]) if only.predicates.is_empty() => name_priority(&only.test.name),
+            _ => 0.5,
+        }
+    }
+
+    pub fn matches(&self, item: &Item, run: &mut Run<'_>) -> Result<bool> {
+        if let Some(slot) = self.current_slot {
+            run.stack().set(slot, item.clone().into());
+        }
+        match (item, &self.start) {
+            (Item::Node(node), _) => self.reaches(&self.steps, node, run),
+            (_, Start::Filtered(filter)) if self.steps.is_empty() => {
+                Ok(!filter.evaluate(run, Focus::on(item))?.is_empty())
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Whether these first steps of the pattern lead to a node.
+    fn reaches(&self, steps: &[Step], node: &Node, run: &mut Run<'_>) -> Result<bool> {
+        let Some((step, before)) = steps.split_last() else {
+            return Ok(match &self.start {
+                Start::Anywhere => true,
+                Start::Root => node.kind() == Kind::Document,
+                Start::Among(nodes) | Start::Filtered(nodes) => nodes
+                    .evaluate(run, Focus::on(&node.clone().into()))?
+                    .iter()
+                    .any(|own| own.as_node() == Some(node)),
+            });
+        };
+        let is_first = before.is_empty() && matches!(self.start, Start::Anywhere);
+        let is_content = !matches!(node.kind(), Kind::Attribute | Kind::Namespace);
+        let back = match step.axis {
+            _ if !step.test.accepts(node) => return Ok(false),
+            Axis::Child if node.kind() == Kind::Document && step.test.kind != Some(Kind::Document) => {
+                return Ok(false);
+            }
+            Axis::Child if is_content => Axis::Parent,
+            Axis::Attribute | Axis::Namespace if node.kind() == step.axis.principal_kind() => Axis::Parent,
+            Axis::Descendant if is_content => Axis::Ancestor,
+            Axis::DescendantOrSelf if is_content => Axis::AncestorOrSelf,
+            Axis::DescendantOrSelf | Axis::Itself => Axis::Itself,
+            _ => return Ok(false),
+        };
+        let item = Item::Node(node.clone());
+        // A pattern's first step also matches a node that has no parent.
+        if is_first && back == Axis::Parent {
+            return step.keeps(&item, node.parent().as_ref(), run);
+        }
+        for origin in node.axis(back, &NodeTest::ANY) {
+            if self.reaches(before, &origin, run)? && step.keeps(&item, Some(&origin), run)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// The more names a test takes, the lower.
+pub const fn name_priority(test: &NameTest) -> f64 {
+    match test {
+        NameTest::Any => -0.5,
+        NameTest::InNamespace(_) | NameTest::Local(_) => -0.25,
+        NameTest::Exact(_) | NameTest::Never => 0.0,
+    }
+}
+
+/// Whether one of a pattern's alternatives matches.
+pub fn any_matches(alternatives: &[Pattern], item: &Item, run: &mut Run<'_>) -> Result<bool> {
+    let first = |run: &mut Run<'_>| {
+        alternatives.iter().map(|own| own.matches(item, run)).find(|result| !matches!(result, Ok(false)))
+    };
+    run.with(|current| &mut current.captures, Vec::new(), first).unwrap_or(Ok(false))
+}

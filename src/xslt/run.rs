@@ -1,0 +1,242 @@
+//! The state of one transformation.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::calls::{Arguments, TailCall, Tunnel};
+use super::functions::{self, Ids, Index};
+use super::serialize::Serialization;
+use super::sink::Sink;
+use super::{Host, Invocation, NAMESPACE, Output, Stylesheet};
+use crate::xpath::functions::Call;
+use crate::xpath::{
+    Environment, Error, Focus, Item, Name, Node, Result, Sequence, Stack, Text, fail, limits,
+};
+
+pub struct Run<'a> {
+    pub(super) stylesheet: &'a Stylesheet,
+    pub(super) invocation: &'a Invocation,
+    pub(super) host: &'a mut dyn Host,
+    pub(super) stack: Stack,
+    pub(super) current: Current,
+    /// A call that the innermost template or function has left to its caller.
+    pub(super) tail_call: Option<TailCall>,
+    globals: Vec<Global>,
+    /// By URI, so that reading a file twice gives the same nodes.
+    pub(super) documents: HashMap<String, Node>,
+    /// By key and tree. `None` while it is being built.
+    pub(super) indexes: HashMap<(Name, u64), Option<Rc<Index>>>,
+    /// For each `xsl:number`, the node that it counted last and its number.
+    pub(super) counts: HashMap<(u64, u32, u32), (Node, usize)>,
+    /// For each tree, its number and those of its nodes, as `generate-id()` gives them.
+    pub(super) ids: HashMap<u64, (usize, Ids)>,
+    outputs: Vec<Output>,
+}
+
+/// What an instruction sets for all that runs inside it.
+#[derive(Default)]
+pub struct Current {
+    pub mode: usize,
+    /// The number of the template rule in that mode.
+    pub rule: Option<usize>,
+    pub tunnel: Tunnel,
+    /// The items of `current-group()`, and its key.
+    pub group: Option<(Sequence, Option<Item>)>,
+    /// What `regex-group()` gives.
+    pub captures: Vec<Text>,
+    /// Whether a variable or function is being evaluated, in which no result document may start.
+    pub is_temporary: bool,
+}
+
+#[derive(Clone)]
+enum Global {
+    Unread,
+    Evaluating,
+    Known(Sequence),
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        stylesheet: &'a Stylesheet,
+        invocation: &'a Invocation,
+        host: &'a mut dyn Host,
+    ) -> Self {
+        let source = invocation
+            .source
+            .as_ref()
+            .and_then(|source| Some((source.file_uri()?.to_string(), source.clone())));
+        Self {
+            stylesheet,
+            invocation,
+            host,
+            stack: Stack::default(),
+            current: Current::default(),
+            tail_call: None,
+            globals: vec![Global::Unread; stylesheet.globals.len()],
+            documents: source.into_iter().collect(),
+            indexes: HashMap::new(),
+            counts: HashMap::new(),
+            ids: HashMap::new(),
+            outputs: Vec::new(),
+        }
+    }
+
+    /// The value of a global variable or parameter. Without one of that name, it is empty.
+    pub fn variable(&mut self, name: &Name) -> Result<Sequence> {
+        self.stylesheet.global_named(name).map_or(Ok(Sequence::Empty), |index| self.global(index))
+    }
+
+    pub fn message(&mut self, text: &str) {
+        self.host.message(text);
+    }
+
+    pub(super) fn transform(mut self) -> Result<Vec<Output>> {
+        let (stylesheet, invocation) = (self.stylesheet, self.invocation);
+        let serialization = self.serialization(None)?;
+        // A parameter that is wrong is an error even if nothing reads it.
+        for (index, global) in stylesheet.globals.iter().enumerate() {
+            if global.is_parameter && (global.binding.inner.is_required || self.supplied(index).is_some()) {
+                self.global(index)?;
+            }
+        }
+        let result = Sink::document_of(&invocation.output_uri.as_str().into(), true, |out| self.start(out))?;
+        // Beside other result documents, an empty one is not written.
+        if result.children().next().is_some() || self.outputs.is_empty() {
+            self.add_output(None, &result, &serialization)?;
+        }
+        Ok(self.outputs)
+    }
+
+    fn start(&mut self, out: &mut Sink) -> Result<()> {
+        let (stylesheet, Invocation { source, template, mode, .. }) = (self.stylesheet, self.invocation);
+        let source = source.clone().map(Item::Node);
+        let Some(mode) = stylesheet.mode_named(mode.as_ref()) else {
+            fail!("XTDE0045", "the stylesheet has no mode {}", mode.as_ref().map_or("", Name::local))
+        };
+        self.current.mode = mode;
+        let (None, Some(source)) = (template, &source) else {
+            let name = template.clone().unwrap_or_else(|| Name::new("xsl", NAMESPACE, "initial-template"));
+            let Some(&template) = stylesheet.named_templates.get(&name) else {
+                fail!("XTDE0040", "the stylesheet has no template named {name}")
+            };
+            return self.call_template(
+                template,
+                &Arguments::default(),
+                source.as_ref().map_or(Focus::ABSENT, Focus::on),
+                out,
+            );
+        };
+        self.apply_templates(std::slice::from_ref(source), mode, &Arguments::default(), out)
+    }
+
+    /// The `xsl:output` of a name. The caller's parameters win over the unnamed one.
+    pub(super) fn serialization(&self, format: Option<Name>) -> Result<Serialization> {
+        match format {
+            None => self.stylesheet.serialization().with(&self.invocation.serialization),
+            Some(name) => match self.stylesheet.outputs.get(&Some(name.clone())) {
+                Some(named) => Ok(named.clone()),
+                None => fail!("XTDE1460", "there is no xsl:output named {name}"),
+            },
+        }
+    }
+
+    pub(super) fn add_output(
+        &mut self,
+        uri: Option<String>,
+        document: &Node,
+        serialization: &Serialization,
+    ) -> Result<()> {
+        let uri = uri.filter(|uri| *uri != self.invocation.output_uri);
+        if self.outputs.iter().any(|output| output.uri == uri) {
+            fail!(
+                "XTDE1490",
+                "two result documents go to {}",
+                uri.as_deref().unwrap_or("the principal output")
+            );
+        }
+        let bytes = serialization.write(document, &self.stylesheet.character_maps)?;
+        self.outputs.push(Output { uri, bytes });
+        Ok(())
+    }
+
+    fn supplied(&self, global: usize) -> Option<Sequence> {
+        let global = Some(&self.stylesheet.globals[global]).filter(|global| global.is_parameter)?;
+        let mut parameters = self.invocation.parameters.iter().rev();
+        parameters.find(|(name, _)| *name == global.binding.inner.name).map(|(_, value)| value.clone())
+    }
+
+    /// Runs work in a new frame.
+    #[inline]
+    pub(super) fn in_frame<T>(
+        &mut self,
+        slots: usize,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        limits::enter_call()?;
+        let outer = self.stack.enter(0, slots);
+        let result = work(self);
+        self.stack.leave(outer, 0);
+        result
+    }
+
+    /// Runs work with one part of [`Current`] changed.
+    #[inline]
+    pub(super) fn with<V, T>(
+        &mut self,
+        part: fn(&mut Current) -> &mut V,
+        value: V,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(part(&mut self.current), value);
+        let result = work(self);
+        *part(&mut self.current) = outer;
+        result
+    }
+
+    #[inline(never)]
+    fn evaluate_global(&mut self, index: usize) -> Result<Sequence> {
+        let (binding, source) =
+            (&self.stylesheet.globals[index].binding, self.invocation.source.clone().map(Item::Node));
+        if matches!(std::mem::replace(&mut self.globals[index], Global::Evaluating), Global::Evaluating) {
+            let cause = format_args!("the variable ${} depends on itself", binding.inner.name);
+            return Err(Error::new("XTDE0640", cause).at(&binding.inner.element));
+        }
+        let (supplied, focus) = (self.supplied(index), source.as_ref().map_or(Focus::ABSENT, Focus::on));
+        let value = self.with(
+            |current| current,
+            Current::default(),
+            |run| run.in_frame(binding.slots, |run| binding.inner.value(supplied, run, focus)),
+        );
+        self.globals[index] = value.clone().map_or(Global::Unread, Global::Known);
+        value
+    }
+}
+
+impl Environment for Run<'_> {
+    #[inline]
+    fn stack(&mut self) -> &mut Stack {
+        &mut self.stack
+    }
+
+    #[inline]
+    fn global(&mut self, variable: usize) -> Result<Sequence> {
+        if let Global::Known(value) = &self.globals[variable] {
+            Ok(value.clone())
+        } else {
+            self.evaluate_global(variable)
+        }
+    }
+
+    #[inline]
+    fn call_user(&mut self, function: usize, is_tail: bool) -> Result<Sequence> {
+        if is_tail {
+            self.tail_call = Some(TailCall::Function(function));
+            return Ok(Sequence::Empty);
+        }
+        self.call_function(function)
+    }
+
+    fn call_hosted(&mut self, function: usize, call: &Call<'_>) -> Result<Sequence> {
+        functions::FUNCTIONS[function].1(self, call)
+    }
+}
