@@ -1,0 +1,245 @@
+//! From the elements of a stylesheet to a [`Stylesheet`]. This file resolves the names in expressions.
+
+mod declarations;
+mod element;
+mod modules;
+mod template;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+pub use declarations::{DECLARATIONS, OUT_OF_SCOPE as OTHER_DECLARATIONS, stylesheet};
+pub use element::{Child, Element, STANDARD_ATTRIBUTES, flag_of, parse_flag};
+pub use modules::root_of;
+pub use template::TextTemplate;
+
+use super::pattern::Pattern;
+use super::{Extensions, Framed, Host, Invocation, Run, Strips, Stylesheet, functions};
+use crate::xpath::functions::{Signature, find_among};
+use crate::xpath::{
+    self, Binary, Callee, Error, Expr, Expression, Focus, Name, Namespaces, Node, Result, Scope, Sequence,
+    Site, Text, Uses, uris,
+};
+use element::Inherited;
+
+#[derive(Default)]
+pub struct Compiler {
+    pub names: Names,
+    pub frame: Frame,
+    extensions: Extensions,
+    site: Rc<Site>,
+    /// The slot of `current()`, if the expression at hand has called it.
+    current_slot: Option<usize>,
+}
+
+/// The declarations that are in force, each with its number in the stylesheet.
+#[derive(Default)]
+pub struct Names {
+    pub globals: HashMap<Name, usize>,
+    pub templates: HashMap<Name, (usize, Element)>,
+    /// By name and number of parameters.
+    pub functions: HashMap<(Name, usize), usize>,
+    pub attribute_sets: HashMap<Name, usize>,
+    pub modes: Vec<Option<Name>>,
+    /// For a namespace in the stylesheet, the prefix and namespace that take its place in the result.
+    pub aliases: HashMap<Text, (Text, Text)>,
+}
+
+/// What is known about the template, function or variable at hand.
+#[derive(Default)]
+pub struct Frame {
+    pub slots: usize,
+    /// The local variables that are in scope, innermost last.
+    pub locals: Vec<Local>,
+    /// How many instructions around have a focus of their own.
+    pub focus_depth: usize,
+    pub uses_focus: bool,
+    /// The templates that it calls with the focus that it got.
+    pub callees: Vec<usize>,
+    /// How often it has read a local variable, and how often what an instruction around it sets.
+    pub local_reads: usize,
+    pub state_reads: usize,
+    /// In a function, those that it may leave to its caller to call.
+    pub tail_callees: Vec<bool>,
+}
+
+pub struct Local {
+    pub name: Name,
+    pub slot: usize,
+    pub is_read: bool,
+}
+
+impl Compiler {
+    /// Compiles something that has a frame of its own.
+    pub fn framed<T>(&mut self, compile: impl FnOnce(&mut Self) -> Result<T>) -> Result<Framed<T>> {
+        self.frame = Frame::default();
+        let inner = compile(self)?;
+        Ok(Framed { inner, slots: self.frame.slots })
+    }
+
+    /// Compiles something that runs with another focus than what is around it.
+    pub fn refocused<T>(&mut self, compile: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.frame.focus_depth += 1;
+        let result = compile(self);
+        self.frame.focus_depth -= 1;
+        result
+    }
+
+    pub const fn note_use_of_focus(&mut self) {
+        self.frame.uses_focus |= self.frame.focus_depth == 0;
+    }
+
+    /// Brings a local variable into scope.
+    pub fn declare(&mut self, name: Name) -> usize {
+        let slot = self.new_slot();
+        self.frame.locals.push(Local { name, slot, is_read: false });
+        slot
+    }
+
+    /// The number of a mode. `#default` and `#unnamed` are names too.
+    pub fn mode(&mut self, token: &str, element: &Element) -> Result<usize> {
+        let name = match token {
+            "#default" => element.inherited.default_mode.clone(),
+            "#unnamed" => None,
+            _ => Some(element.resolve(token)?),
+        };
+        let modes = &mut self.names.modes;
+        Ok(modes.iter().position(|known| *known == name).unwrap_or_else(|| {
+            modes.push(name);
+            modes.len() - 1
+        }))
+    }
+
+    /// Runs one of XPath's parsers, and gives `current()` its value.
+    fn parsed<T>(
+        &mut self,
+        site: &Rc<Site>,
+        parse: impl FnOnce(&mut Self) -> Result<(Expr, T)>,
+    ) -> Result<(Expr, T)> {
+        self.site = site.clone();
+        let (mut expr, more) = parse(self)?;
+        if let Some(slot) = self.current_slot.take() {
+            expr = Expr::binary(Binary::Let(slot as u32), Expr::ContextItem, expr);
+        }
+        if expr.uses() != Uses::default() {
+            self.note_use_of_focus();
+        }
+        Ok((expr, more))
+    }
+
+    /// The expression in an attribute.
+    pub fn expr(&mut self, attribute: &Node, site: &Rc<Site>) -> Result<Expr> {
+        let parsed = self.parsed(site, |scope| Ok((xpath::parse(&attribute.value(), site, scope)?, ())));
+        parsed.map(|(expr, ())| expr).map_err(|error| error.at(attribute))
+    }
+
+    pub fn required(&mut self, element: &Element, name: &str) -> Result<Expression> {
+        let attribute = element.required(name)?;
+        Ok(Expression::new(self.expr(&attribute, element.site())?, Some(attribute)))
+    }
+
+    pub fn optional(&mut self, element: &Element, name: &str) -> Result<Option<Expression>> {
+        element.attribute(name).map(|_| self.required(element, name)).transpose()
+    }
+
+    /// The alternatives of the pattern in an attribute.
+    pub fn pattern(&mut self, element: &Element, name: &str) -> Result<Vec<Pattern>> {
+        let (attribute, mut alternatives) = (element.required(name)?, Vec::new());
+        self.site = element.site().clone();
+        xpath::parse(&attribute.value(), element.site(), self)
+            .and_then(|expr| Pattern::alternatives(expr, &mut alternatives))
+            .map_err(|error| {
+                if error.code() == Some("XPST0003") { error.recoded("XTSE0340") } else { error }
+                    .at(&attribute)
+            })?;
+        let slot = self.current_slot.take();
+        alternatives.iter_mut().for_each(|pattern| pattern.current_slot = slot);
+        Ok(alternatives)
+    }
+}
+
+impl Scope for Compiler {
+    fn new_slot(&mut self) -> usize {
+        self.frame.slots += 1;
+        self.frame.slots - 1
+    }
+
+    fn variable(&mut self, name: &Name) -> Option<Expr> {
+        let Some(local) = self.frame.locals.iter_mut().rev().find(|local| local.name == *name) else {
+            return self.names.globals.get(name).map(|&global| Expr::Global(global));
+        };
+        local.is_read = true;
+        self.frame.local_reads += 1;
+        Some(Expr::Local(local.slot))
+    }
+
+    fn user_function(&mut self, name: &Name, arity: usize) -> Option<usize> {
+        self.names.functions.get(&(name.clone(), arity)).copied()
+    }
+
+    fn function(&mut self, name: &Name) -> Option<(Rc<Signature>, Callee)> {
+        self.frame.state_reads += usize::from(functions::reads_state(name));
+        functions::find(name).or_else(|| find_among(self.extensions, name))
+    }
+
+    fn unknown_function(&mut self, name: &Name, arity: usize) -> Result<Expr> {
+        if name.is(uris::FUNCTIONS, "current") && arity == 0 {
+            let slot = self.current_slot.unwrap_or_else(|| self.new_slot());
+            return Ok(Expr::Local(*self.current_slot.insert(slot)));
+        }
+        let error = xpath::no_such_function(name, arity);
+        // In XSLT 1.0, an extension function that is missing is an error only if it is called.
+        if self.site.is_compatible && name.uri() != uris::FUNCTIONS {
+            Ok(Expr::Failure(error.recoded("XTDE1425")))
+        } else {
+            Err(error)
+        }
+    }
+}
+
+/// The value of an expression that stands alone, such as a parameter on a command line.
+pub fn evaluate(text: &str, base_uri: &str, extensions: Extensions, host: &mut dyn Host) -> Result<Sequence> {
+    let prefixes =
+        [("xs", uris::SCHEMA), ("fn", uris::FUNCTIONS), ("math", uris::MATH), ("xsl", super::NAMESPACE)];
+    let namespaces =
+        prefixes.into_iter().fold(Namespaces::default(), |all, (prefix, uri)| all.with(prefix, uri));
+    evaluate_at(
+        text,
+        &Site { namespaces, base_uri: base_uri.into(), ..Site::default() }.into(),
+        extensions,
+        host,
+    )
+}
+
+fn evaluate_at(text: &str, site: &Rc<Site>, extensions: Extensions, host: &mut dyn Host) -> Result<Sequence> {
+    let mut compiler = Compiler { extensions, ..Compiler::default() };
+    let (expr, ()) = compiler.parsed(site, |scope| Ok((xpath::parse(text, site, scope)?, ())))?;
+    let (stylesheet, invocation) =
+        (Stylesheet { extensions, ..Stylesheet::default() }, Invocation::default());
+    Run::new(&stylesheet, &invocation, host)
+        .in_frame(compiler.frame.slots, |run| expr.evaluate(run, Focus::ABSENT))
+}
+
+/// Evaluates a `use-when`, which sees nothing of the stylesheet and reads no file.
+fn is_true(condition: &Node, inherited: &Inherited) -> Result<bool> {
+    struct Sealed;
+
+    impl Host for Sealed {
+        fn module(&mut self, _: &str) -> Result<Node> {
+            Err(Error::unsupported("reading a file in use-when"))
+        }
+
+        fn document(&mut self, uri: &str, _: Strips<'_>) -> Result<Node> {
+            self.module(uri)
+        }
+
+        fn text(&mut self, uri: &str, _: Option<&str>) -> Result<String> {
+            self.module(uri).map(|_| String::new())
+        }
+
+        fn message(&mut self, _: &str) {}
+    }
+
+    let value = evaluate_at(&condition.value(), &inherited.site, inherited.extensions, &mut Sealed);
+    value.and_then(|value| value.to_bool()).map_err(|error| error.at(condition))
+}
