@@ -1,0 +1,108 @@
+//! `xsl:for-each-group`.
+
+use std::collections::HashMap;
+
+use super::sort::Sort;
+use super::{Instruction, Position, instruction};
+use crate::xpath::{Error, Expression, Focus, Item, Key, Result, Sequence, fail};
+use crate::xslt::Run;
+use crate::xslt::compile::{Compiler, Element};
+use crate::xslt::pattern::{Pattern, any_matches};
+
+enum Grouping {
+    By(Expression),
+    Adjacent(Expression),
+    StartingWith(Vec<Pattern>),
+    EndingWith(Vec<Pattern>),
+}
+
+/// The items of a group, and its key.
+type Group = (Vec<Item>, Option<Item>);
+
+impl Grouping {
+    fn compile(compiler: &mut Compiler, element: &Element) -> Result<Self> {
+        let stated: Vec<_> = element
+            .node
+            .attributes()
+            .filter(|own| own.uri().is_empty() && own.local_name().starts_with("group-"))
+            .collect();
+        let [only] = &stated[..] else {
+            fail!("XTSE1080", "xsl:for-each-group needs exactly one of its group- attributes")
+        };
+        match only.local_name() {
+            name @ "group-by" => compiler.required(element, name).map(Self::By),
+            name @ "group-adjacent" => compiler.required(element, name).map(Self::Adjacent),
+            name @ "group-starting-with" => compiler.pattern(element, name).map(Self::StartingWith),
+            name => compiler.pattern(element, name).map(Self::EndingWith),
+        }
+    }
+
+    fn groups(&self, items: &[Item], run: &mut Run<'_>) -> Result<Vec<Group>> {
+        let (mut groups, mut by_key, mut has_ended) = (Vec::<Group>::new(), HashMap::new(), true);
+        for (focus, item) in Focus::each(items).zip(items) {
+            let (starts, key) = match self {
+                Self::By(keys) => {
+                    let mut joined = Vec::new();
+                    for key in keys.evaluate(run, focus)?.atomized().iter() {
+                        let index = *by_key.entry(Key::from(key)).or_insert(groups.len());
+                        groups.extend((index == groups.len()).then(|| (Vec::new(), Some(key.clone()))));
+                        if !joined.contains(&index) {
+                            joined.push(index);
+                            groups[index].0.push(item.clone());
+                        }
+                    }
+                    continue;
+                }
+                Self::Adjacent(key) => {
+                    let Sequence::One(value) = key.evaluate(run, focus)?.atomized() else {
+                        return Err(
+                            key.placed(Error::new("XTTE1100", "group-adjacent must give exactly one value"))
+                        );
+                    };
+                    (
+                        groups.last().and_then(|(_, last)| last.as_ref().map(Key::from))
+                            != Some(Key::from(&value)),
+                        Some(value),
+                    )
+                }
+                Self::StartingWith(pattern) => (any_matches(pattern, item, run)?, None),
+                Self::EndingWith(pattern) => {
+                    (std::mem::replace(&mut has_ended, any_matches(pattern, item, run)?), None)
+                }
+            };
+            match groups.last_mut().filter(|_| !starts) {
+                Some((members, _)) => members.push(item.clone()),
+                None => groups.push((vec![item.clone()], key)),
+            }
+        }
+        Ok(groups)
+    }
+}
+
+pub fn for_each_group(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
+    let (select, (keys, body)) = (compiler.required(element, "select")?, element.leading("sort")?);
+    let (grouping, sort) = (
+        compiler.refocused(|compiler| Grouping::compile(compiler, element))?,
+        Sort::compile(compiler, &keys)?,
+    );
+    let body = compiler.refocused(|compiler| compiler.body(element, body, Position::Inner))?;
+    instruction(move |run, focus, out| {
+        let groups = grouping.groups(&select.evaluate(run, focus)?, run)?;
+        let groups: Vec<(Sequence, Option<Item>)> =
+            groups.into_iter().map(|(members, key)| (members.into(), key)).collect();
+        let firsts: Vec<Item> = groups.iter().map(|(members, _)| members[0].clone()).collect();
+        let make_current = |run: &mut Run<'_>, index: usize| run.current.group = Some(groups[index].clone());
+        run.with(
+            |current| &mut current.group,
+            run.current.group.clone(),
+            |run| {
+                let order = sort.order(&firsts, &make_current, run, focus)?;
+                let sorted: Vec<Item> = order.iter().map(|&index| firsts[index].clone()).collect();
+                Focus::each(&sorted).zip(order).try_for_each(|(focus, index)| {
+                    make_current(run, index);
+                    run.with(|current| &mut current.rule, None, |run| body(run, focus, out))
+                })
+            },
+        )
+    })
+}

@@ -1,0 +1,110 @@
+//! Variables, and the other elements that get a value from `select` or else from their content.
+
+use super::{Instruction, Position, instruction, items_of};
+use crate::xpath::{Expr, Expression, Focus, Node, Result, Sequence, SequenceType, Text, fail};
+use crate::xslt::Run;
+use crate::xslt::compile::{Child, Compiler, Element};
+use crate::xslt::sink::Sink;
+
+pub enum Value {
+    /// Neither `select` nor content, but a type.
+    Missing,
+    Select(Expression),
+    /// Content without a type makes a document, with this base URI.
+    Tree(Instruction, Text),
+    /// Content that gives its items as they are.
+    Items(Instruction, Option<(SequenceType, Node)>),
+}
+
+impl Value {
+    #[inline]
+    pub fn evaluate(&self, run: &mut Run<'_>, focus: Focus<'_>) -> Result<Sequence> {
+        if let Self::Select(select) = self { select.evaluate(run, focus) } else { self.construct(run, focus) }
+    }
+
+    #[inline(never)]
+    fn construct(&self, run: &mut Run<'_>, focus: Focus<'_>) -> Result<Sequence> {
+        run.with(
+            |current| &mut current.is_temporary,
+            true,
+            |run| match self {
+                Self::Missing | Self::Select(_) => Ok(Sequence::Empty),
+                Self::Tree(body, base_uri) => {
+                    Sink::document_of(base_uri, false, |out| body(run, focus, out)).map(Sequence::from)
+                }
+                Self::Items(body, None) => items_of(body, run, focus),
+                Self::Items(body, Some((wanted, place))) => wanted
+                    .convert(items_of(body, run, focus)?)
+                    .map_err(|error| error.recoded("XTTE0570").at(place)),
+            },
+        )
+    }
+}
+
+impl Compiler {
+    /// The value of `xsl:variable`, `xsl:param` or `xsl:with-param`.
+    pub fn value(&mut self, element: &Element) -> Result<Value> {
+        let (wanted, children) = (element.declared_type()?, element.children()?);
+        let select = |expr: Expr, place: Node| Value::Select(Expression::new(expr, Some(place)));
+        Ok(match (element.attribute("select"), wanted) {
+            (Some(_), _) if !children.is_empty() => {
+                return Err(element.error("XTSE0620", "there are both select and content"));
+            }
+            (Some(attribute), None) => select(self.expr(&attribute, element.site())?, attribute),
+            (Some(attribute), Some(wanted)) => {
+                select(self.expr(&attribute, element.site())?.converted(wanted, "XTTE0570"), attribute)
+            }
+            (None, None) if children.is_empty() => select(Expr::Constant("".into()), element.node.clone()),
+            (None, None) => {
+                Value::Tree(self.body(element, children, Position::Inner)?, element.site().base_uri.clone())
+            }
+            (None, Some(wanted)) if children.is_empty() && (element.is("param") || wanted.accepts(&[])) => {
+                Value::Missing
+            }
+            (None, Some(wanted)) => Value::Items(
+                self.body(element, children, Position::Inner)?,
+                Some((wanted, element.node.clone())),
+            ),
+        })
+    }
+
+    /// The items of an attribute such as `select`, or else of the content.
+    pub fn selection(&mut self, element: &Element, attribute: &str) -> Result<Value> {
+        self.selection_from(element, attribute, element.children()?)
+    }
+
+    pub(super) fn selection_from(
+        &mut self,
+        element: &Element,
+        attribute: &str,
+        content: Vec<Child>,
+    ) -> Result<Value> {
+        let is_fallback = |child: &Child| matches!(child, Child::Element(own) if own.is("fallback"));
+        match self.optional(element, attribute)? {
+            Some(select) if content.iter().all(is_fallback) => Ok(Value::Select(select)),
+            Some(_) => fail!("XTSE0010", "{} has both {attribute} and content", element.title()),
+            None => Ok(Value::Items(self.body(element, content, Position::Inner)?, None)),
+        }
+    }
+}
+
+pub fn variable(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
+    let (state_reads, value) = (compiler.frame.state_reads, compiler.value(element)?);
+    // The current group and its like may have changed by the time that the variable is read.
+    let can_wait = compiler.frame.state_reads == state_reads;
+    let slot = compiler.declare(element.name()?);
+    match value {
+        Value::Select(select)
+            if can_wait
+                && !matches!(select.expr(), Expr::Constant(_) | Expr::ContextItem | Expr::Position) =>
+        {
+            instruction(move |run, focus, _| {
+                run.stack.defer(slot, &select, focus);
+                Ok(())
+            })
+        }
+        value => instruction(move |run, focus, _| {
+            value.evaluate(run, focus).map(|value| run.stack.set(slot, value))
+        }),
+    }
+}

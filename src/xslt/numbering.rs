@@ -1,0 +1,146 @@
+//! Spelling whole numbers: in digits, letters, Roman numerals and English words.
+
+use crate::xpath::{Error, Result, trim};
+
+const ROMAN: &[(usize, &str)] = &[
+    (1000, "m"),
+    (900, "cm"),
+    (500, "d"),
+    (400, "cd"),
+    (100, "c"),
+    (90, "xc"),
+    (50, "l"),
+    (40, "xl"),
+    (10, "x"),
+    (9, "ix"),
+    (5, "v"),
+    (4, "iv"),
+    (1, "i"),
+];
+const HIGHEST_ROMAN: usize = 9999;
+const UNITS: &str = "Zero One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve Thirteen Fourteen Fifteen \
+    Sixteen Seventeen Eighteen Nineteen";
+const ORDINAL_UNITS: &str = "Zeroth First Second Third Fourth Fifth Sixth Seventh Eighth Ninth Tenth Eleventh Twelfth \
+    Thirteenth Fourteenth Fifteenth Sixteenth Seventeenth Eighteenth Nineteenth";
+const TENS: &str = "Twenty Thirty Forty Fifty Sixty Seventy Eighty Ninety";
+const POWERS: &[(usize, &str)] =
+    &[(1_000_000_000, "Billion"), (1_000_000, "Million"), (1000, "Thousand"), (100, "Hundred")];
+
+#[derive(Clone, Copy, Default)]
+pub struct Style<'a> {
+    pub is_ordinal: bool,
+    /// What goes between groups of digits, and their size.
+    pub grouping: Option<(&'a str, usize)>,
+}
+
+pub fn check_language(tag: &str) -> Result<()> {
+    match trim(tag).split('-').next() {
+        None | Some("" | "en") => Ok(()),
+        _ => Err(Error::unsupported(format_args!("the language \"{tag}\""))),
+    }
+}
+
+/// Numbers in a format such as `(1.a)`: its tokens spell the numbers, and the rest goes around and between.
+pub fn format_list(numbers: &[usize], format: &str, style: Style<'_>) -> Result<String> {
+    let symbols: Vec<char> = format.chars().collect();
+    let mut parts: Vec<String> =
+        symbols.chunk_by(|a, b| a.is_alphanumeric() == b.is_alphanumeric()).map(String::from_iter).collect();
+    let is_punctuation = |part: &mut String| !part.starts_with(char::is_alphanumeric);
+    let mut text =
+        parts.first().filter(|first| !first.starts_with(char::is_alphanumeric)).cloned().unwrap_or_default();
+    let suffix = parts.pop_if(is_punctuation).unwrap_or_default();
+    // From here on, tokens and separators alternate.
+    let parts = parts.get(usize::from(!text.is_empty())..).unwrap_or_default();
+    for (index, &number) in numbers.iter().enumerate() {
+        let token = (2 * index).min(parts.len().saturating_sub(1));
+        text += if index == 0 {
+            ""
+        } else if token == 0 {
+            "."
+        } else {
+            &parts[token - 1]
+        };
+        text += &spell(number, parts.get(token).map_or("1", |token| token), style)?;
+    }
+    Ok(text + &suffix)
+}
+
+/// The zero of the digits that a character is one of. Unicode has each script's ten in a row.
+pub fn zero_of(digit: char) -> Option<char> {
+    const ZEROS: &str = "0٠۰߀०০੦૦୦௦౦೦൦๐໐༠၀០᠐０𐒠";
+    ZEROS.chars().find(|&zero| (u32::from(zero)..u32::from(zero) + 10).contains(&digit.into()))
+}
+
+/// ASCII digits as those of another script.
+pub fn in_script(digits: &str, zero: char) -> impl DoubleEndedIterator<Item = char> {
+    digits.chars().map(move |digit| {
+        digit.to_digit(10).and_then(|value| char::from_u32(u32::from(zero) + value)).unwrap_or(digit)
+    })
+}
+
+/// One number, as a token such as `001`, `a`, `I` or `Ww` says.
+pub fn spell(number: usize, token: &str, style: Style<'_>) -> Result<String> {
+    let in_case = |text: String| {
+        if token.starts_with(char::is_uppercase) { text.to_uppercase() } else { text.to_lowercase() }
+    };
+    Ok(match (token, token.chars().next().and_then(zero_of)) {
+        (_, Some(zero)) => digits(number, token.chars().count(), zero, style),
+        ("a" | "A", _) if number > 0 => in_case(letters(number)),
+        ("i" | "I", _) if (1..=HIGHEST_ROMAN).contains(&number) => in_case(roman(number)),
+        ("w" | "W", _) => in_case(words(number, style.is_ordinal)),
+        ("Ww", _) => words(number, style.is_ordinal),
+        _ if token.is_ascii() => digits(number, 1, '0', style),
+        _ => return Err(Error::unsupported(format_args!("numbering with \"{token}\""))),
+    })
+}
+
+fn digits(number: usize, width: usize, zero: char, style: Style<'_>) -> String {
+    let plain = number.to_string();
+    let digits: Vec<char> =
+        in_script(&("0".repeat(width.saturating_sub(plain.len())) + &plain), zero).collect();
+    let (separator, size) = style.grouping.unwrap_or(("", digits.len()));
+    let suffix = match (number % 100 / 10, number % 10) {
+        _ if !style.is_ordinal => "",
+        (1, _) | (_, 0 | 4..) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        _ => "rd",
+    };
+    digits.rchunks(size).rev().map(String::from_iter).collect::<Vec<_>>().join(separator) + suffix
+}
+
+/// a to z, then aa, ab and so on.
+fn letters(number: usize) -> String {
+    let Some(before) = number.checked_sub(1) else { return String::new() };
+    format!("{}{}", letters(before / 26), char::from(b'a' + (before % 26) as u8))
+}
+
+fn roman(number: usize) -> String {
+    ROMAN
+        .iter()
+        .find(|&&(value, _)| value <= number)
+        .map_or(String::new(), |(value, numeral)| format!("{numeral}{}", roman(number - value)))
+}
+
+/// With capitals, as in `One Hundred and Twenty-First`.
+fn words(number: usize, is_ordinal: bool) -> String {
+    let word = |list: &'static str, index: usize| list.split(' ').nth(index).unwrap_or_default();
+    if let Some(&(power, name)) = POWERS.iter().find(|&&(power, _)| power <= number) {
+        let rest = match number % power {
+            0 => if is_ordinal { "th" } else { "" }.to_owned(),
+            rest => format!("{}{}", if rest < 100 { " and " } else { " " }, words(rest, is_ordinal)),
+        };
+        return format!("{} {name}{rest}", words(number / power, false));
+    }
+    match (number / 10, number % 10) {
+        (0 | 1, _) => word(if is_ordinal { ORDINAL_UNITS } else { UNITS }, number).to_owned(),
+        (tens, 0) if is_ordinal => word(TENS, tens - 2).replace("ty", "tieth"),
+        (tens, 0) => word(TENS, tens - 2).to_owned(),
+        (tens, units) => format!(
+            "{}{}{}",
+            word(TENS, tens - 2),
+            if is_ordinal { '-' } else { ' ' },
+            words(units, is_ordinal)
+        ),
+    }
+}
