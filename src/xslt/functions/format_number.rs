@@ -1,0 +1,198 @@
+//! `format-number()`, with pictures such as `#,##0.00;(#)`.
+
+use crate::xpath::functions::{Call, one};
+use crate::xpath::{Decimal, Error, Item, Result, Rounding, Sequence, Text, fail};
+use crate::xslt::Run;
+use crate::xslt::numbering::in_script;
+
+/// An `xsl:decimal-format`.
+#[derive(Clone)]
+pub struct DecimalFormat {
+    point: char,
+    grouping: char,
+    minus: char,
+    exponent: char,
+    percent: char,
+    per_mille: char,
+    zero: char,
+    optional_digit: char,
+    separator: char,
+    infinity: Text,
+    nan: Text,
+}
+
+impl Default for DecimalFormat {
+    fn default() -> Self {
+        Self {
+            point: '.',
+            grouping: ',',
+            minus: '-',
+            exponent: 'e',
+            percent: '%',
+            per_mille: '‰',
+            zero: '0',
+            optional_digit: '#',
+            separator: ';',
+            infinity: "Infinity".into(),
+            nan: "NaN".into(),
+        }
+    }
+}
+
+/// One half of a picture.
+#[derive(Default)]
+struct Picture {
+    prefix: String,
+    suffix: String,
+    /// 100 for a percentage.
+    factor: i64,
+    least_whole: usize,
+    least_fraction: usize,
+    most_fraction: usize,
+    /// How many digits lie between the point and each grouping separator, on each side.
+    whole_groups: Vec<usize>,
+    fraction_groups: Vec<usize>,
+    /// The size of the groups before the point, if they repeat.
+    group_size: Option<usize>,
+}
+
+impl DecimalFormat {
+    /// Takes one attribute.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let field = match name {
+            "decimal-separator" => &mut self.point,
+            "grouping-separator" => &mut self.grouping,
+            "minus-sign" => &mut self.minus,
+            "exponent-separator" => &mut self.exponent,
+            "percent" => &mut self.percent,
+            "per-mille" => &mut self.per_mille,
+            "zero-digit" => &mut self.zero,
+            "digit" => &mut self.optional_digit,
+            "pattern-separator" => &mut self.separator,
+            "infinity" | "NaN" => {
+                *if name == "NaN" { &mut self.nan } else { &mut self.infinity } = value.into();
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        *field = value
+            .parse()
+            .map_err(|_| Error::new("XTSE0020", format_args!("{name} must be one character")))?;
+        Ok(())
+    }
+
+    fn is_digit(&self, symbol: char) -> bool {
+        (u32::from(self.zero)..u32::from(self.zero) + 10).contains(&symbol.into())
+    }
+
+    fn picture(&self, text: &str) -> Result<Picture> {
+        let invalid =
+            |cause: &str| Err(Error::new("FODF1310", format_args!("the picture \"{text}\" {cause}")));
+        let is_sign = |symbol: char| self.is_digit(symbol) || symbol == self.optional_digit;
+        let is_active = |symbol: char| is_sign(symbol) || symbol == self.point || symbol == self.grouping;
+        let body = text.trim_matches(|symbol| !is_active(symbol));
+        let (prefix, suffix) = text.split_once(body).unwrap_or_default();
+        let (whole, fraction) = body.split_once(self.point).unwrap_or((body, ""));
+        let scales: Vec<char> =
+            text.chars().filter(|&symbol| symbol == self.percent || symbol == self.per_mille).collect();
+        let is_in_order = |signs: &mut dyn Iterator<Item = char>| {
+            signs.filter(|&own| is_sign(own)).map(|own| self.is_digit(own)).is_sorted()
+        };
+        if body.contains(self.exponent) {
+            return Err(Error::unsupported("a picture with an exponent"));
+        } else if !body.contains(is_sign)
+            || !body.chars().all(is_active)
+            || fraction.contains(self.point)
+            || scales.len() > 1
+        {
+            return invalid("needs digits in one run, and at most one point and one percent sign");
+        } else if !is_in_order(&mut whole.chars()) || !is_in_order(&mut fraction.chars().rev()) {
+            return invalid("has an optional digit nearer to the point than a required one");
+        } else if whole.ends_with(self.grouping)
+            || fraction.starts_with(self.grouping)
+            || body.contains(&String::from_iter([self.grouping; 2]))
+        {
+            return invalid("has a grouping separator next to another or to the point");
+        }
+        let signs_in = |part: &str| part.chars().filter(|&own| is_sign(own)).count();
+        let digits_in = |part: &str| part.chars().filter(|&own| self.is_digit(own)).count();
+        let whole_groups: Vec<usize> =
+            whole.rmatch_indices(self.grouping).map(|(at, _)| signs_in(&whole[at..])).collect();
+        let is_regular = |&size: &usize| {
+            whole_groups.iter().zip(1..).all(|(&own, nth)| own == nth * size)
+                && signs_in(whole) <= (whole_groups.len() + 1) * size
+        };
+        Ok(Picture {
+            prefix: prefix.into(),
+            suffix: suffix.into(),
+            factor: scales.first().map_or(1, |&sign| if sign == self.percent { 100 } else { 1000 }),
+            least_whole: digits_in(whole).max(usize::from(signs_in(fraction) == 0)),
+            least_fraction: digits_in(fraction),
+            most_fraction: signs_in(fraction),
+            group_size: whole_groups.first().copied().filter(is_regular),
+            fraction_groups: fraction
+                .match_indices(self.grouping)
+                .map(|(at, _)| signs_in(&fraction[..at]))
+                .collect(),
+            whole_groups,
+        })
+    }
+
+    fn format(&self, number: &Item, text: &str) -> Result<String> {
+        let pictures =
+            text.split(self.separator).map(|half| self.picture(half)).collect::<Result<Vec<_>>>()?;
+        let (sign, picture) = match (&pictures[..], number.to_double().is_sign_negative()) {
+            ([_, _, _, ..], _) => fail!("FODF1310", "the picture \"{text}\" has more than two parts"),
+            _ if number.is_nan() => return Ok(self.nan.to_string()),
+            ([_, negative], true) => (None, negative),
+            (_, is_negative) => (is_negative.then_some(self.minus), &pictures[0]),
+        };
+        // A double counts with the digits that it is printed with.
+        let exact = match number {
+            Item::Double(value) => Decimal::parse(&(value * picture.factor as f64).to_string()),
+            Item::Float(value) => Decimal::parse(&(value * picture.factor as f32).to_string()),
+            exact => Some(exact.to_decimal()?.times(&picture.factor.into())?),
+        };
+        let digits =
+            exact.map_or_else(|| self.infinity.to_string(), |exact| self.digits(&exact.abs(), picture));
+        Ok(format!("{}{}{digits}{}", String::from_iter(sign), picture.prefix, picture.suffix))
+    }
+
+    fn digits(&self, number: &Decimal, picture: &Picture) -> String {
+        let plain = number.rounded(picture.most_fraction as i64, Rounding::HalfEven).to_string();
+        let (whole, fraction) =
+            plain.trim_start_matches('0').split_once('.').unwrap_or((plain.trim_start_matches('0'), ""));
+        let whole = "0".repeat(picture.least_whole.saturating_sub(whole.len())) + whole;
+        let least_fraction = picture.least_fraction.max(usize::from(whole.is_empty()));
+        let fraction = fraction.to_owned() + &"0".repeat(least_fraction.saturating_sub(fraction.len()));
+        let mut text = String::new();
+        for (digit, after) in in_script(&whole, self.zero).zip((0..whole.len()).rev()) {
+            let ends_group = picture
+                .group_size
+                .map_or(picture.whole_groups.contains(&after), |size| after > 0 && after % size == 0);
+            text.extend([digit].into_iter().chain(ends_group.then_some(self.grouping)));
+        }
+        for (before, digit) in in_script(&fraction, self.zero).enumerate() {
+            let lead = if before == 0 {
+                Some(self.point)
+            } else {
+                picture.fraction_groups.contains(&before).then_some(self.grouping)
+            };
+            text.extend(lead.into_iter().chain([digit]));
+        }
+        text
+    }
+}
+
+pub fn format_number(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
+    let name = Some(2)
+        .filter(|&index| !call.text(index).is_empty())
+        .map(|index| call.name(index, "", "FODF1280"))
+        .transpose()?;
+    let number = call.item(0).unwrap_or(&Item::Double(f64::NAN));
+    one(match (run.stylesheet.decimal_formats.get(&name), name) {
+        (Some(format), _) => format.format(number, call.text(1))?,
+        (None, None) => DecimalFormat::default().format(number, call.text(1))?,
+        (None, Some(name)) => fail!("FODF1280", "there is no decimal format named {name}"),
+    })
+}
