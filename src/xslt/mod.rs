@@ -1,0 +1,196 @@
+//! An XSLT 2.0 processor without schemas, which writes the bytes that Saxon-HE 12.5 writes.
+//!
+//! ```text
+//! modules --compile--> Stylesheet --Run--> result trees --serialize--> bytes
+//! ```
+//!
+//! Each instruction is compiled once, to a closure. Nothing here knows about Sudoku, opens a file or
+//! prints: files and messages go through a [`Host`], and further functions come from the caller.
+//! Compile and run on a thread from [`limits`](crate::xpath::limits), which has room to recurse.
+
+mod calls;
+mod compile;
+mod functions;
+mod instructions;
+mod numbering;
+mod pattern;
+mod rules;
+mod run;
+mod serialize;
+mod sink;
+
+use std::collections::HashMap;
+
+pub use compile::evaluate;
+pub use run::Run;
+pub use serialize::{Charset, Method, Serialization};
+
+use crate::xpath::functions::Table;
+use crate::xpath::{Date, Environment, Item, Name, NameTest, Node, Result, Sequence, SequenceType};
+use calls::{Function, Parameter, Template};
+use functions::{DecimalFormat, Key};
+use instructions::Instruction;
+use rules::Mode;
+
+pub const NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
+
+/// Further functions, each table with its namespace.
+pub type Extensions = &'static [(&'static str, Table)];
+
+/// Says of an element's name whether its children that are only white space are dropped.
+pub type Strips<'a> = &'a dyn Fn(&Name) -> bool;
+
+/// The world outside the processor. URIs are absolute.
+pub trait Host {
+    fn module(&mut self, uri: &str) -> Result<Node>;
+
+    fn document(&mut self, uri: &str, strips: Strips<'_>) -> Result<Node>;
+
+    fn text(&mut self, uri: &str, encoding: Option<&str>) -> Result<String>;
+
+    /// A line from `xsl:message` or `trace()`.
+    fn message(&mut self, text: &str);
+}
+
+/// A compiled stylesheet, with all that it imports and includes. Its parts refer to each other by number.
+#[derive(Default)]
+pub struct Stylesheet {
+    templates: Vec<Template>,
+    named_templates: HashMap<Name, usize>,
+    /// The unnamed mode is the first.
+    modes: Vec<Mode>,
+    initial_mode: usize,
+    functions: Vec<Function>,
+    globals: Vec<Global>,
+    attribute_sets: Vec<Vec<Framed<Instruction>>>,
+    keys: Vec<(Name, Key)>,
+    decimal_formats: HashMap<Option<Name>, DecimalFormat>,
+    outputs: HashMap<Option<Name>, Serialization>,
+    character_maps: HashMap<Name, serialize::CharacterMap>,
+    /// `xsl:strip-space` and `xsl:preserve-space`. The first test that a name passes decides.
+    spaces: Vec<(NameTest, bool)>,
+    extensions: Extensions,
+}
+
+/// Something that runs in a frame of its own, with this many slots.
+struct Framed<T> {
+    inner: T,
+    slots: usize,
+}
+
+struct Global {
+    binding: Framed<Parameter>,
+    is_parameter: bool,
+    uses_focus: bool,
+}
+
+/// How a transformation starts.
+#[derive(Default)]
+pub struct Invocation {
+    pub source: Option<Node>,
+    pub template: Option<Name>,
+    pub mode: Option<Name>,
+    pub parameters: Vec<(Name, Sequence)>,
+    /// Serialization parameters that win over `xsl:output`.
+    pub serialization: Vec<(String, String)>,
+    /// What the `href` of a result document is relative to.
+    pub output_uri: String,
+    /// In place of the clock's.
+    pub today: Option<Date>,
+}
+
+/// A document that a transformation made.
+pub struct Output {
+    /// `None` for the principal one.
+    pub uri: Option<String>,
+    pub bytes: Vec<u8>,
+}
+
+impl Stylesheet {
+    /// `principal` is the document that the user names. With an `id`, the stylesheet is embedded in it.
+    pub fn compile(
+        principal: &Node,
+        id: Option<&str>,
+        extensions: Extensions,
+        host: &mut dyn Host,
+    ) -> Result<Self> {
+        compile::stylesheet(&compile::root_of(principal, id)?, extensions, host)
+    }
+
+    /// Nothing is written here, so a transformation that fails leaves nothing behind.
+    pub fn transform(&self, invocation: &Invocation, host: &mut dyn Host) -> Result<Vec<Output>> {
+        Run::new(self, invocation, host).transform()
+    }
+
+    pub fn strips(&self, element: &Name) -> bool {
+        self.spaces.iter().find(|(test, _)| test.accepts(Some(element))).is_some_and(|&(_, strips)| strips)
+    }
+
+    /// What its `xsl:output` says.
+    pub fn serialization(&self) -> Serialization {
+        self.outputs.get(&None).cloned().unwrap_or_default()
+    }
+
+    /// The `xsl:function` elements that are in force, after imports and overrides, each with its name.
+    pub fn functions(&self) -> impl Iterator<Item = (&Name, &Node)> {
+        self.functions.iter().map(|function| (&function.name, &function.element))
+    }
+
+    fn global_named(&self, name: &Name) -> Option<usize> {
+        self.globals.iter().position(|global| global.binding.inner.name == *name)
+    }
+
+    /// The `xsl:variable` or `xsl:param` element that is in force for a name.
+    pub fn variable(&self, name: &Name) -> Option<&Node> {
+        self.global_named(name).map(|index| &self.globals[index].binding.inner.element)
+    }
+
+    /// The type of a global parameter, if there is such a parameter.
+    pub fn parameter(&self, name: &Name) -> Option<Option<&SequenceType>> {
+        let global = &self.globals[self.global_named(name)?];
+        global.is_parameter.then_some(global.binding.inner.wanted.as_ref())
+    }
+
+    /// Has other code answer the calls of a function with one parameter.
+    pub fn replace_function(
+        &mut self,
+        name: &Name,
+        body: impl Fn(&mut Run<'_>, &[Item]) -> Result<Sequence> + 'static,
+    ) {
+        let is_it = |function: &&mut Function| function.name == *name && function.parameters.len() == 1;
+        if let Some(function) = self.functions.iter_mut().find(is_it) {
+            function.body.inner = Box::new(move |run, _, out| {
+                let argument = run.stack().get(0).cloned().unwrap_or_default();
+                out.append(body(run, &argument)?)
+            });
+        }
+    }
+
+    /// Whether anything but the root of the source could matter. If in doubt, it says yes.
+    pub fn looks_at_source(&self, template: Option<&Name>, mode: Option<&Name>) -> bool {
+        let start = match template {
+            Some(name) => self.named_templates.get(name).copied(),
+            None => self.mode_named(mode).and_then(|mode| self.modes[mode].template_for_any_document()),
+        };
+        let (mut reached, mut next): (Vec<usize>, _) = (start.into_iter().collect(), 0);
+        while let Some(&template) = reached.get(next) {
+            let new: Vec<usize> = self.templates[template]
+                .callees
+                .iter()
+                .copied()
+                .filter(|own| !reached.contains(own))
+                .collect();
+            reached.extend(new);
+            next += 1;
+        }
+        start.is_none()
+            || reached.iter().any(|&template| self.templates[template].uses_focus)
+            || self.globals.iter().any(|global| global.uses_focus)
+    }
+
+    fn mode_named(&self, name: Option<&Name>) -> Option<usize> {
+        name.map_or(Some(self.initial_mode), |name| {
+            self.modes.iter().position(|mode| mode.name.as_ref() == Some(name))
+        })
+    }
+}

@@ -1,0 +1,177 @@
+//! The serialization parameters, from `xsl:output`, `xsl:result-document` or the caller.
+
+use super::charset::Charset;
+use crate::xpath::functions::Normalization;
+use crate::xpath::{Error, Name, Namespaces, Result, Text, fail, trim, words};
+use crate::xslt::compile::parse_flag;
+
+macro_rules! attributes {
+    ($own:literal) => {
+        concat!(
+            $own,
+            " method encoding indent html-version omit-xml-declaration standalone doctype-public doctype-system",
+            " media-type include-content-type escape-uri-attributes byte-order-mark cdata-section-elements",
+            " suppress-indentation use-character-maps normalization-form undeclare-prefixes allow-duplicate-names",
+            " json-node-output-method item-separator? parameter-document? build-tree?"
+        )
+    };
+}
+
+pub const OUTPUT_ATTRIBUTES: &str = attributes!("name version");
+pub const RESULT_DOCUMENT_ATTRIBUTES: &str = attributes!("href format output-version validation type?");
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    Html,
+    Xhtml,
+    Xml,
+    Text,
+}
+
+/// How a tree is written out. What is `None` depends on the method, and the method on the tree.
+#[derive(Clone, Default)]
+pub struct Serialization {
+    pub method: Option<Method>,
+    pub media_type: Option<Text>,
+    /// XSLT 1.0 never chooses XHTML by itself.
+    pub is_compatible: bool,
+    pub(super) encoding: Option<Text>,
+    pub(super) charset: Charset,
+    pub(super) indent: Option<bool>,
+    pub(super) version: Option<Text>,
+    pub(super) html_version: Option<Text>,
+    pub(super) omits_declaration: bool,
+    pub(super) omits_content_type: bool,
+    pub(super) keeps_uris: bool,
+    pub(super) standalone: Option<bool>,
+    pub(super) public: Option<Text>,
+    pub(super) system: Option<Text>,
+    pub(super) byte_order_mark: Option<bool>,
+    pub(super) normalization: Option<Normalization>,
+    pub(super) cdata_elements: Vec<Name>,
+    pub(super) unindented_elements: Vec<Name>,
+    pub(super) character_maps: Vec<Name>,
+}
+
+impl Serialization {
+    /// The same, with some more parameters.
+    pub fn with(mut self, parameters: &[(String, String)]) -> Result<Self> {
+        for (name, value) in parameters {
+            self.set(name, value, &Namespaces::default())
+                .map_err(|error| error.about(format_args!("!{name}={value}")))?;
+        }
+        Ok(self)
+    }
+
+    /// Lists of names add up, and any other value replaces the one before.
+    pub fn set(&mut self, name: &str, value: &str, namespaces: &Namespaces) -> Result<()> {
+        let (flag, text) =
+            (|| parse_flag(name, value), || Some(Text::from(value)).filter(|own| !own.is_empty()));
+        let names = |default_uri: &str| {
+            let resolve = |name: &str| {
+                namespaces.resolve(
+                    &if name.starts_with('{') { format!("Q{name}") } else { name.to_owned() },
+                    default_uri,
+                )
+            };
+            words(value).map(resolve).collect::<Result<Vec<_>>>()
+        };
+        match name {
+            "method" => {
+                self.method = Some(match trim(value) {
+                    "html" => Method::Html,
+                    "xhtml" => Method::Xhtml,
+                    "xml" => Method::Xml,
+                    "text" => Method::Text,
+                    other => return Err(Error::unsupported(format_args!("the output method {other}"))),
+                })
+            }
+            "encoding" => {
+                self.charset = Charset::named(trim(value))
+                    .ok_or_else(|| Error::unsupported(format_args!("the encoding {value}")))?;
+                self.encoding = Some(trim(value).into());
+            }
+            "html-version" if trim(value).parse::<f32>().is_err() => {
+                fail!("XTSE0020", "html-version takes a number, not \"{value}\"")
+            }
+            "html-version" => self.html_version = Some(trim(value).into()),
+            "version" => self.version = text().map(|own| trim(&own).into()),
+            "indent" => self.indent = Some(flag()?),
+            "omit-xml-declaration" => self.omits_declaration = flag()?,
+            "include-content-type" => self.omits_content_type = !flag()?,
+            "escape-uri-attributes" => self.keeps_uris = !flag()?,
+            "byte-order-mark" => self.byte_order_mark = Some(flag()?),
+            "standalone" => self.standalone = (trim(value) != "omit").then(flag).transpose()?,
+            "media-type" => self.media_type = Some(value.into()),
+            "doctype-public" if value.contains(['"', '<', '>', '&']) || !value.is_ascii() => {
+                fail!("SEPM0016", "doctype-public has a character that no public identifier may have")
+            }
+            "doctype-public" => self.public = text(),
+            "doctype-system" if value.contains('"') && value.contains('\'') => {
+                fail!("SEPM0016", "doctype-system cannot have both kinds of quote")
+            }
+            "doctype-system" => self.system = text(),
+            "normalization-form" => {
+                self.normalization =
+                    (trim(value) != "none").then(|| Normalization::named(trim(value))).transpose()?
+            }
+            "cdata-section-elements" => self.cdata_elements.extend(names(namespaces.default_uri())?),
+            "suppress-indentation" => self.unindented_elements.extend(names(namespaces.default_uri())?),
+            "use-character-maps" => self.character_maps.extend(names("")?),
+            "undeclare-prefixes" if !flag()? => {}
+            // These act only on JSON, and on results that are no tree.
+            "allow-duplicate-names" => _ = flag()?,
+            "json-node-output-method" | "item-separator" => {}
+            _ => return Err(Error::unsupported(format_args!("the serialization parameter {name}"))),
+        }
+        Ok(())
+    }
+
+    /// Refuses what Saxon refuses once all parameters are known.
+    pub(super) fn check(&self, method: Method) -> Result<()> {
+        match (method, self.html_version.as_deref().or(self.version.as_deref())) {
+            (Method::Html, Some(version)) if !self.is_html5(method) && !matches!(version, "4.0" | "4.01") => {
+                fail!("SESU0013", "the HTML versions are 4.0, 4.01 and 5, not {version}")
+            }
+            (Method::Html | Method::Text, _) => Ok(()),
+            _ if !matches!(self.xml_version(), "1.0" | "1.1") => {
+                fail!("SESU0013", "the XML versions are 1.0 and 1.1")
+            }
+            _ if self.omits_declaration
+                && (self.standalone.is_some() || (self.xml_version() != "1.0" && self.system.is_some())) =>
+            {
+                fail!("SEPM0009", "omit-xml-declaration conflicts with standalone or version")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn encoding(&self) -> &str {
+        self.encoding.as_deref().unwrap_or("UTF-8")
+    }
+
+    pub(super) fn xml_version(&self) -> &str {
+        self.version.as_deref().unwrap_or("1.0")
+    }
+
+    pub(super) fn is_html5(&self, method: Method) -> bool {
+        let is_five = |version: &Text| version.parse() == Ok(5.0);
+        match method {
+            Method::Html => self.html_version.as_ref().or(self.version.as_ref()).is_none_or(is_five),
+            Method::Xhtml => self.html_version.as_ref().is_some_and(is_five),
+            Method::Xml | Method::Text => false,
+        }
+    }
+
+    pub(super) fn has_byte_order_mark(&self, method: Method) -> bool {
+        let is_utf8 = self.encoding().eq_ignore_ascii_case("UTF-8");
+        let is_allowed = match method {
+            Method::Html => is_utf8 && self.encoding.is_some(),
+            _ => is_utf8 || matches!(self.charset, Charset::Utf16Be | Charset::Utf16Le),
+        };
+        match self.charset {
+            Charset::Utf16 => self.byte_order_mark != Some(false),
+            _ => self.byte_order_mark == Some(true) && is_allowed,
+        }
+    }
+}
