@@ -39,6 +39,8 @@ mod render;
 mod solve;
 mod stylesheet;
 mod uri;
+mod xpath;
+mod xslt;
 
 pub use error::{Error, Misuse, OutputKind, Setting};
 pub use files::{Interruption, interrupt_writing};
@@ -55,13 +57,17 @@ pub use render::explain::ExplainFormat;
 pub use render::report::Report;
 pub use render::{Paper, RenderOptions, Show, Theme};
 pub use solve::{Solutions, Solver};
+pub use stylesheet::Xslt;
 
 /// What the `gridpress` command needs beyond the API. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::files::{Guard, OutputFile};
-    pub use crate::render::classic::Serialization;
     pub use crate::render::escape::printable;
-    pub use crate::stylesheet::{Page, Source, Stylesheet, StylesheetError, associated_stylesheet};
-    pub use crate::uri::percent_decoded;
+    pub use crate::stylesheet::{
+        Content, Document, Input, Parameter, Remark, Request, Solving, Strip, Transformer,
+        associated_stylesheet,
+    };
+    pub use crate::uri::{percent_decoded, to_file};
+    pub use crate::xpath::limits::on_large_stack;
 }

@@ -19,7 +19,10 @@ fn sources(module: &str) -> Vec<(String, String)> {
 fn the_stages_share_only_the_model() {
     for (module, allowed) in [
         ("model", &[][..]),
-        ("read", &["model"]),
+        ("read", &["model", "uri"]),
+        ("xpath", &["uri"]),
+        ("xslt", &["xpath", "uri"]),
+        ("stylesheet", &["model", "error", "uri", "read", "solve", "logic", "render", "xpath", "xslt"]),
         ("solve", &["model"]),
         ("logic", &["model"]),
         ("error", &["model"]),
@@ -38,9 +41,10 @@ fn the_stages_share_only_the_model() {
 
 #[test]
 fn the_library_never_prints_or_exits() {
-    for (file, code) in ["model", "files", "read", "solve", "logic", "render", "press", "stylesheet"]
-        .into_iter()
-        .flat_map(sources)
+    for (file, code) in
+        ["model", "files", "read", "solve", "logic", "render", "press", "stylesheet", "xpath", "xslt"]
+            .into_iter()
+            .flat_map(sources)
     {
         for call in ["print!", "println!", "stdout()", "stderr()", "process::", "anyhow"] {
             assert!(!code.contains(call), "{file} uses {call}");
@@ -50,13 +54,37 @@ fn the_library_never_prints_or_exits() {
 
 #[test]
 fn only_the_command_speaks_of_its_flags() {
-    for (file, code) in
-        ["model", "error", "files", "read", "solve", "logic", "render", "press"].into_iter().flat_map(sources)
+    for (file, code) in [
+        "model",
+        "error",
+        "files",
+        "read",
+        "solve",
+        "logic",
+        "render",
+        "press",
+        "stylesheet",
+        "xpath",
+        "xslt",
+    ]
+    .into_iter()
+    .flat_map(sources)
     {
         let has_flag = |line: &&str| {
-            line.match_indices("--")
-                .any(|(at, _)| line[at + 2..].starts_with(|next: char| next.is_ascii_lowercase()))
+            line.split([' ', '"', '`'])
+                .any(|word| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic)))
         };
         assert_eq!(code.lines().find(has_flag), None, "{file}");
+    }
+}
+
+#[test]
+fn the_xslt_processor_knows_no_sudoku_and_opens_no_file() {
+    for (file, code) in ["xpath", "xslt"].into_iter().flat_map(sources) {
+        let mut lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let is_foreign = |line: &&str| {
+            ["sudoku", "puzzle", "std::fs", "std::net"].iter().any(|word| line.to_lowercase().contains(word))
+        };
+        assert_eq!(lines.find(is_foreign), None, "{file}");
     }
 }

@@ -74,14 +74,13 @@ fn what_would_matter_is_refused_by_name() {
         ("-xi", "-xi"),
         ("-config:saxon.xml", "-config"),
         ("-strip:some", "all, none, ignorable"),
-        ("?board=reverse((1,2))", "XPath"),
+        ("?board=reverse((1,2)", "XPST0003"),
         ("?board=1,2", "2 values, not 81"),
         (&format!("?board=12,{}", board(&PUZZLE[1..])), "12 in r1c1"),
         ("verbose=yes", "verbose"),
         ("!method=json", "!method=json"),
-        ("!cdata-section-elements=td", "cdata-section-elements"),
+        ("!undeclare-prefixes=yes", "undeclare-prefixes"),
         ("!encoding=klingon", "klingon"),
-        (&format!("-xsl:{}", fixture("stand-in.xsl").display()), "no XSLT engine"),
     ] {
         assert_eq!(Sandbox::with(&[]).feed(&["saxon", "-it:main", argument], "").ends(2, words).stdout, "");
     }

@@ -12,6 +12,7 @@ Examples:
   gridpress puzzle.xml > puzzle.html            the stylesheet's page
   gridpress pack.xml --theme modern -o book.html
   gridpress pack.xml --to jsonl --rate
+  gridpress pack.xml --xsl page.xsl             your own markup
   gridpress puzzles/ -o site/ --index --prune   a whole tree
   gridpress check puzzles/                      fails unless every puzzle is unique
   gridpress explain puzzle.xml                  the steps that a person would take
@@ -65,7 +66,7 @@ pub enum Command {
     /// List the steps by which a person would solve each puzzle
     #[command(after_help = EXPLAIN_STATUS)]
     Explain(Explain),
-    /// Stand in for `java -jar saxon-he.jar` with the Sudoku stylesheet
+    /// Stand in for `java -jar saxon-he.jar`, and run an XSLT stylesheet
     Saxon {
         /// Saxon's options and parameters
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -88,6 +89,12 @@ pub struct Main {
         ("svg", Format::Svg), ("embed", Format::Embed), ("opensudoku", Format::OpenSudoku),
     ]))]
     pub to: Option<Format>,
+    /// Apply your own XSLT stylesheet to the result of --to xml
+    #[arg(long, value_name = "FILE", conflicts_with = "to")]
+    pub xsl: Option<PathBuf>,
+    /// Set a parameter of that stylesheet
+    #[arg(long, value_name = "NAME=VALUE", requires = "xsl", value_parser = pair)]
+    pub param: Vec<(String, String)>,
     /// Add a rating and a grade for how hard each puzzle is for a person
     #[arg(long)]
     pub rate: bool,
@@ -218,7 +225,7 @@ pub struct Page {
     #[arg(long, value_name = "TAG")]
     pub lang: Option<String>,
     /// Replace a word on the page, as in solution=Lösung
-    #[arg(long, value_name = "KEY=TEXT", value_parser = label)]
+    #[arg(long, value_name = "KEY=TEXT", value_parser = pair)]
     pub label: Vec<(String, String)>,
     /// Puzzles on each printed sheet [default: 4]
     #[arg(long, value_name = "N", value_parser = one_of(&[("1", 1u8), ("2", 2u8), ("4", 4u8), ("6", 6u8)]))]
@@ -248,7 +255,8 @@ fn regions(text: &str) -> anyhow::Result<Rules> {
     Ok(Rules::jigsaw(&text.bytes().filter(u8::is_ascii_alphanumeric).collect::<Vec<u8>>())?)
 }
 
-fn label(text: &str) -> anyhow::Result<(String, String)> {
-    let (key, text) = text.split_once('=').ok_or_else(|| anyhow::anyhow!("expected KEY=TEXT"))?;
+fn pair(text: &str) -> anyhow::Result<(String, String)> {
+    let (key, text) =
+        text.split_once('=').ok_or_else(|| anyhow::anyhow!("expected a name, then = and its value"))?;
     Ok((key.to_owned(), text.to_owned()))
 }

@@ -14,10 +14,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser};
-use gridpress::{CheckOptions, ExplainFormat, FolderOptions, Format, Inputs, RenderOptions, Summary};
+use gridpress::{
+    CheckOptions, Error, ExplainFormat, FolderOptions, Format, Inputs, RenderOptions, Summary, Xslt,
+};
 
 use args::{Check, Cli, Command, Explain, Main, Page};
-use reporter::{Verbosity, say};
+use reporter::{Reporter, Verbosity, say};
 use session::Session;
 
 const SHORT_HELP: &str = "\
@@ -64,7 +66,12 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
         Ok(exit) => exit,
         Err(error) if is_closed_pipe(&error) => Exit::Success,
         Err(error) => {
-            say(format_args!("gridpress: error: {}", wording::error(&error)));
+            match error.downcast_ref() {
+                Some(Error::Input(diagnostic)) if diagnostic.file().is_some() => {
+                    Reporter::new(Verbosity::Full, false).print(diagnostic)
+                }
+                _ => say(format_args!("gridpress: error: {}", wording::error(&error))),
+            }
             Exit::Failure
         }
     } as u8)
@@ -143,7 +150,14 @@ fn transform(options: &Main) -> Result<Exit> {
     let mut session = Session::new(common, verbosity(common.quiet), output.is_none())?;
     let folder = output.as_deref().filter(|&output| is_folder_build(options, output));
     let file = output.as_deref().filter(|_| folder.is_none());
-    let format = options.to.map_or_else(|| format_of(file, Format::of_path), Ok)?;
+    let with_parameters =
+        |xslt| options.param.iter().fold(xslt, |xslt: Xslt, (name, value)| xslt.parameter(name, value));
+    session.press.xslt = options.xsl.as_ref().map(Xslt::new).map(with_parameters);
+    // A stylesheet may write any format.
+    let format = options
+        .to
+        .or(options.xsl.as_ref().map(|_| Format::Xml))
+        .map_or_else(|| format_of(file, Format::of_path), Ok)?;
     session.press.render = render_options(format, &options.page)?;
     session.press.rate = options.rate;
     let inputs =

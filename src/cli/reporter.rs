@@ -17,6 +17,8 @@ const DAMAGE_LISTED: u64 = 100;
 /// Work that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(400);
 const REDRAW: Duration = Duration::from_millis(100);
+/// Messages of a stylesheet that follow each other sooner than this are written together.
+const BURST: Duration = Duration::from_micros(5);
 const BAR_WIDTH: u64 = 30;
 
 /// Prints a line in which no name can drive the terminal. If standard error is closed, nobody is left to tell.
@@ -42,6 +44,7 @@ pub struct Reporter {
     errors: (Option<PathBuf>, BTreeMap<Problem, u64>),
     omitted: BTreeMap<Problem, u64>,
     progress: Option<Progress>,
+    last_message: Option<Instant>,
 }
 
 struct Progress {
@@ -64,6 +67,7 @@ impl Reporter {
             warnings: BTreeMap::new(),
             errors: Default::default(),
             omitted: BTreeMap::new(),
+            last_message: None,
             progress: (is_terminal && is_wanted && may_draw).then(|| Progress {
                 total: 0,
                 done: 0,
@@ -112,6 +116,15 @@ impl Reporter {
         }
     }
 
+    pub fn say(&mut self, line: impl std::fmt::Display) {
+        self.flush();
+        say(line);
+    }
+
+    pub fn flush(&mut self) {
+        _ = self.out.flush();
+    }
+
     /// Counts what was not listed, and adds a closing line if there is one.
     pub fn finish(mut self, closing: Option<String>) {
         self.clear_bar();
@@ -151,10 +164,20 @@ impl Observer for Reporter {
         *self.omitted.entry(problem).or_default() += count;
     }
 
+    fn message(&mut self, line: &str) {
+        if matches!(self.verbosity, Verbosity::FirstFew | Verbosity::Full) {
+            self.clear_bar();
+            _ = writeln!(self.out, "{line}");
+            // A trace has millions of lines, but someone may be waiting for a single one.
+            if self.last_message.replace(Instant::now()).is_none_or(|last| last.elapsed() > BURST) {
+                self.flush();
+            }
+        }
+    }
+
     fn wait(&mut self, folder: &Path) {
         if matches!(self.verbosity, Verbosity::FirstFew | Verbosity::Full) {
-            _ = self.out.flush();
-            say(format_args!("gridpress: waiting for another run that writes to {}", folder.display()));
+            self.say(format_args!("gridpress: waiting for another run that writes to {}", folder.display()));
         }
     }
 

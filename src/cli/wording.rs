@@ -17,6 +17,7 @@ pub fn message(diagnostic: &Diagnostic) -> String {
         Hint::StateRules => "; --rules adds diagonal or hyper",
         Hint::ReadAsHtml => "; --from html reads it as a browser would",
         Hint::ReadAsText => "; --from text takes its rows as a text grid",
+        Hint::ApplyToResult => "; `gridpress FILE --xsl STYLESHEET` applies a stylesheet to any puzzles",
         Hint::ChooseAnother { choice, puzzles } => {
             &format!(" for --select {choice}; there are {puzzles}, and each name needs a --select of its own")
         }
@@ -29,7 +30,7 @@ pub fn message(diagnostic: &Diagnostic) -> String {
 pub fn error(error: &anyhow::Error) -> String {
     match error.downcast_ref() {
         Some(Error::Misuse(own)) => misuse(own),
-        Some(Error::Input(diagnostic)) if diagnostic.file().is_none() => message(diagnostic),
+        Some(Error::Input(diagnostic)) => message(diagnostic),
         _ => format!("{error:#}"),
     }
 }
@@ -61,6 +62,7 @@ fn option_for(setting: Setting) -> String {
         Setting::Shell => "--shell",
         Setting::Fragment => "--fragment",
         Setting::Rate => "--rate",
+        Setting::Xslt => "--xsl",
         Setting::Split => "--split",
         other => return other.to_string(),
     };
@@ -78,6 +80,7 @@ fn name_of(output: OutputKind) -> String {
         OutputKind::PlayPage => "--theme play",
         OutputKind::Fragment => "--fragment",
         OutputKind::Shell => "--shell",
+        OutputKind::Xslt => "--xsl",
         OutputKind::Other(format) => return option_for_format(format),
         other => return other.to_string(),
     };

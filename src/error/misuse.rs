@@ -80,6 +80,8 @@ pub enum Setting {
     Fragment,
     /// [`Press::rate`](crate::Press::rate)
     Rate,
+    /// [`Press::xslt`](crate::Press::xslt)
+    Xslt,
     /// [`FolderOptions::split`](crate::FolderOptions::split)
     Split,
 }
@@ -99,6 +101,7 @@ impl fmt::Display for Setting {
             Self::Shell => "RenderOptions::shell",
             Self::Fragment => "RenderOptions::fragment",
             Self::Rate => "Press::rate",
+            Self::Xslt => "Press::xslt",
             Self::Split => "FolderOptions::split",
         })
     }
@@ -118,6 +121,8 @@ pub enum OutputKind {
     Fragment,
     /// Grids in the user's own page.
     Shell,
+    /// Whatever a stylesheet makes.
+    Xslt,
     /// A format other than HTML.
     Other(Format),
 }
@@ -130,6 +135,7 @@ impl fmt::Display for OutputKind {
             Self::PlayPage => "Theme::Play",
             Self::Fragment => "a fragment",
             Self::Shell => "a shell",
+            Self::Xslt => "Press::xslt",
             Self::Other(format) => return write!(f, "Format::{format:?}"),
         })
     }

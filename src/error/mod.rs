@@ -43,6 +43,12 @@ impl Error {
         }
     }
 
+    /// What went wrong, without the file that it went wrong with.
+    #[doc(hidden)]
+    pub fn into_cause(self) -> io::Error {
+        if let Self::Output { source, .. } = self { source } else { io::Error::other(self) }
+    }
+
     /// Names the file of an output error.
     pub(crate) fn in_output(self, file: &Path) -> Self {
         match self {

@@ -86,14 +86,19 @@ impl OutputFile {
             && digest_of(&self.path).is_ok_and(|digest| digest == self.digest())
     }
 
-    fn open(&mut self) -> io::Result<Target> {
-        if let Some(existing) = &self.existing {
-            // Renaming needs no right to the file itself, so that is asked for here.
-            if existing.permissions().readonly() {
-                return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+    /// Fails for a file that may not be written. Renaming alone would need no right to it.
+    pub fn check_rights(&self) -> io::Result<()> {
+        match self.existing.as_ref().filter(|existing| existing.is_file()) {
+            Some(existing) if existing.permissions().readonly() => {
+                Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
             }
-            File::options().write(true).open(&self.path)?;
+            Some(_) => File::options().write(true).open(&self.path).map(drop),
+            None => Ok(()),
         }
+    }
+
+    fn open(&mut self) -> io::Result<Target> {
+        self.check_rights()?;
         let folder = folder_of(&self.path);
         let created = match Temporary::create_in(folder) {
             Err(error) if error.kind() == ErrorKind::NotFound && self.makes_folder => {

@@ -72,6 +72,8 @@ pub enum Problem {
     Duplicate,
     /// An output could not be written.
     Unwritable,
+    /// A stylesheet has an error, or something to say.
+    Stylesheet,
 }
 
 impl Problem {
@@ -95,6 +97,7 @@ impl Problem {
             Self::Undecided => "undecided",
             Self::Duplicate => "duplicate",
             Self::Unwritable => "unwritable",
+            Self::Stylesheet => "stylesheet",
         }
     }
 

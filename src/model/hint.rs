@@ -26,6 +26,8 @@ pub enum Hint {
     ReadAsHtml,
     /// The input may hold a text grid.
     ReadAsText,
+    /// A stylesheet for the XML result can take any puzzles.
+    ApplyToResult,
     /// A choice of a selection matched no puzzle.
     ChooseAnother {
         /// The number, range or name, as it was given.
@@ -48,6 +50,7 @@ impl fmt::Display for Hint {
             Self::StateRules => "ReadOptions::diagonals and ReadOptions::hyper add rules",
             Self::ReadAsHtml => "Syntax::Html reads it as a browser would",
             Self::ReadAsText => "Syntax::Text takes its rows as a text grid",
+            Self::ApplyToResult => "Press::xslt applies a stylesheet to any puzzles",
             Self::ChooseAnother { choice, puzzles } => {
                 return write!(f, "the choice {choice} matches none of the {puzzles} puzzles");
             }

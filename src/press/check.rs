@@ -80,7 +80,7 @@ impl Press {
     ) -> Result<Summary, Error> {
         Destination::Writer(&mut std::io::sink()).fill(inputs, observer, |inputs, _, observer| {
             let (summary, _) = self.each_case(inputs, options, observer, |_| Ok(()))?;
-            Ok(Rendered { summary, is_whole: true })
+            Ok(Rendered::new(summary, true))
         })
     }
 
@@ -100,7 +100,7 @@ impl Press {
                 writer.add(&Case { problems: &case.problems.iter().map(word).collect::<Vec<_>>(), ..*case })
             })?;
             writer.finish(totals, out)?;
-            Ok(Rendered { summary, is_whole: true })
+            Ok(Rendered::new(summary, true))
         })
     }
 

@@ -31,7 +31,7 @@ impl Press {
             Ok(name) => name,
             Err(error) => {
                 summary.report(error, observer);
-                return Ok(Rendered { summary, is_whole: false });
+                return Ok(Rendered::new(summary, false));
             }
         };
 
@@ -57,7 +57,7 @@ impl Press {
         if is_whole {
             splice(&source, edits, output).map_err(Error::writing)?;
         }
-        Ok(Rendered { summary, is_whole })
+        Ok(Rendered::new(summary, is_whole))
     }
 }
 

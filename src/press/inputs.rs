@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::feed::Input;
 use super::walk::{Filter, Source};
@@ -41,8 +42,12 @@ impl<'a> Inputs<'a> {
     }
 
     /// Adds a reader, with its name in messages.
-    pub fn reader(mut self, name: impl AsRef<Path>, reader: impl Read + Send + 'a) -> Self {
-        self.places.push(Place::Reader(Input::Stream(Some(name.as_ref().into()), Box::new(reader))));
+    pub fn reader(self, name: impl AsRef<Path>, reader: impl Read + Send + 'a) -> Self {
+        self.stream(Some(name.as_ref().into()), reader)
+    }
+
+    pub(super) fn stream(mut self, name: Option<Arc<Path>>, reader: impl Read + Send + 'a) -> Self {
+        self.places.push(Place::Reader(Input::Stream(name, Box::new(reader))));
         self
     }
 
@@ -62,6 +67,12 @@ impl<'a> Inputs<'a> {
     pub fn protect(mut self, file: impl AsRef<Path>) -> Self {
         self.guard.add_file(file.as_ref());
         self
+    }
+
+    pub(super) fn first_path(&self) -> Option<&Path> {
+        self.places
+            .iter()
+            .find_map(|place| if let Place::Path(path) = place { Some(path.as_path()) } else { None })
     }
 
     pub(super) fn paths(&self) -> Result<Vec<PathBuf>, Misuse> {

@@ -14,7 +14,7 @@ mod spread;
 mod summary;
 mod walk;
 
-use std::io::{BufWriter, Read, Write};
+use std::io::{Read, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Mutex;
@@ -27,12 +27,13 @@ pub use inputs::Inputs;
 pub use select::Selection;
 pub use summary::{Observer, Summary};
 
-use crate::error::{Error, Misuse, Setting};
+use crate::error::{Error, Misuse, OutputKind, Setting};
 use crate::files::Manifest;
-use crate::model::{Diagnostic, Entry, Outcome, Problem, Puzzle, Severity};
+use crate::model::{Diagnostic, Entry, Format, Outcome, Problem, Puzzle, Severity};
 use crate::read::ReadOptions;
-use crate::render::{Layout, Operation, Parts, RenderOptions, Writer};
+use crate::render::{Operation, Parts, RenderOptions, Writer, write_solved};
 use crate::solve::Solver;
+use crate::stylesheet::{Links, Made, Remark, Xslt};
 use batch::Batch;
 use feed::{Feed, Input};
 use ordered::{Crew, lock};
@@ -54,6 +55,8 @@ pub struct Press {
     pub threads: Option<NonZeroUsize>,
     /// Adds how hard each puzzle is for a person.
     pub rate: bool,
+    /// A stylesheet that makes the output from the XML result, in place of a format.
+    pub xslt: Option<Xslt>,
     /// Which puzzles to keep.
     pub selection: Selection,
     /// Gives each new thread a core of its own at once, which speeds up short runs on Linux. For
@@ -66,6 +69,14 @@ pub(crate) struct Rendered {
     summary: Summary,
     /// Whether the output is a whole document with every input in it.
     is_whole: bool,
+    /// What a stylesheet has made of it, which is not yet written.
+    made: Option<Made>,
+}
+
+impl Rendered {
+    const fn new(summary: Summary, is_whole: bool) -> Self {
+        Self { summary, is_whole, made: None }
+    }
 }
 
 impl Press {
@@ -84,9 +95,9 @@ impl Press {
         mut output: impl Write + Send,
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
-        let input = Input::Stream(self.read.file.clone(), Box::new(input));
-        let operation = self.operation(false).map_err(|misuse| Error::Options(misuse.to_string()))?;
-        Ok(self.perform(&operation, vec![input], &mut output, observer, &mut |_| {})?.summary)
+        let inputs = Inputs::new().stream(self.read.file.clone(), input);
+        self.transform_all(inputs, Destination::Writer(&mut output), observer)
+            .map_err(Error::with_misuse_in_words)
     }
 
     /// As [`transform`](Self::transform), with the puzzles of any number of inputs in one output.
@@ -97,14 +108,42 @@ impl Press {
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
         let operation = self.operation(false)?;
-        destination.fill(inputs, observer, |inputs, out, observer| {
-            self.perform(&operation, inputs, out, observer, &mut |_| {})
+        let Some(xslt) = &self.xslt else {
+            return destination.fill(inputs, observer, |inputs, out, observer| {
+                self.perform(&operation, inputs, out, observer, &mut |_| {})
+            });
+        };
+        let (source, output) =
+            (inputs.first_path().unwrap_or(Path::new("input")).to_owned(), destination.path());
+        destination.fill_from_stylesheet(inputs.protect(xslt.path()), observer, |inputs, _, observer| {
+            let mut result = Vec::new();
+            let mut rendered = self.perform(&operation, inputs, &mut result, observer, &mut |_| {})?;
+            if rendered.is_whole {
+                let made = xslt.with_applier(listener(observer), |applier| {
+                    applier.apply(&result, &source, output, Links::new())
+                });
+                rendered.made = Some(made??);
+            }
+            Ok(rendered)
         })
     }
 
     /// An index shows ratings, whatever the results do.
     fn operation(&self, has_index: bool) -> Result<Operation, Misuse> {
-        let operation = Operation::new(&self.render)?;
+        let operation = match (&self.xslt, self.render.format) {
+            (None, _) => Operation::new(&self.render)?,
+            (Some(_), Format::Html | Format::Xml) => {
+                Operation::new(&RenderOptions { format: Format::Xml, ..self.render.clone() }).map_err(
+                    |misuse| match misuse {
+                        Misuse::Inapplicable { setting, .. } => {
+                            Misuse::Inapplicable { setting, output: OutputKind::Xslt }
+                        }
+                        other => other,
+                    },
+                )?
+            }
+            (Some(_), _) => return Err(self.render.refusal_of(Setting::Xslt)),
+        };
         let can_rate = has_index || operation.shows_ratings();
         if self.rate && !can_rate { Err(self.render.refusal_of(Setting::Rate)) } else { Ok(operation) }
     }
@@ -178,7 +217,15 @@ impl Press {
         })?;
         // A document whose only input broke off stays open, so that nothing takes it for whole.
         let is_closed = (has_many_inputs || !summary.is_incomplete) && writer.finish(output)?;
-        Ok(Rendered { is_whole: is_closed && !summary.is_incomplete, summary })
+        Ok(Rendered { is_whole: is_closed && !summary.is_incomplete, summary, made: None })
+    }
+}
+
+/// Passes on what a stylesheet says.
+fn listener(observer: &mut dyn Observer) -> impl FnMut(Remark<'_>) + Send {
+    |remark| match remark {
+        Remark::Message(line) => observer.message(line),
+        Remark::Diagnostic(diagnostic) => observer.report(diagnostic),
     }
 }
 
@@ -200,30 +247,9 @@ pub fn render<'a>(
     output: impl Write,
 ) -> Result<(), Error> {
     let result = match Operation::new(options) {
-        Ok(Operation::Compose(document)) => render_with(document.layout(), puzzles, output),
+        Ok(Operation::Compose(document)) => write_solved(document.layout(), puzzles, output),
         Ok(Operation::Rewrite(_)) => Err(Misuse::NeedsOneDocument(options.format).into()),
         Err(misuse) => Err(misuse.into()),
     };
     result.map_err(Error::with_misuse_in_words)
-}
-
-pub fn render_with<'a>(
-    layout: &dyn Layout,
-    puzzles: impl IntoIterator<Item = (&'a Puzzle, &'a Outcome)>,
-    output: impl Write,
-) -> Result<(), Error> {
-    let (mut writer, mut output, mut parts) = (layout.writer(), BufWriter::new(output), Parts::default());
-    let mut puzzles = (0..).zip(puzzles).peekable();
-    while let Some((ordinal, (puzzle, outcome))) = puzzles.next() {
-        let entry = Entry {
-            number: ordinal + 1,
-            ordinal,
-            is_only: ordinal == 0 && puzzles.peek().is_none(),
-            ..Entry::only(puzzle, outcome)
-        };
-        layout.entry(&entry, &mut parts).map_err(|refusal| refusal.at(puzzle.position()))?;
-        writer.add(&mut std::iter::once(entry), &parts, &mut output)?;
-        parts.clear();
-    }
-    writer.finish(&mut output).map(drop)
 }

@@ -13,6 +13,11 @@ pub trait Observer: Send {
     /// One file of a folder had this many more messages of a kind, which were not kept.
     fn omit(&mut self, _problem: Problem, _count: u64) {}
 
+    /// A line from a stylesheet's `xsl:message`. Unless this is overridden, it is reported as a note.
+    fn message(&mut self, line: &str) {
+        self.report(Diagnostic::new(Problem::Stylesheet, line).with_severity(Severity::Note));
+    }
+
     /// Another run is writing to this folder, and this one waits for it.
     fn wait(&mut self, _folder: &Path) {}
 

@@ -140,6 +140,13 @@ fn encoding_of(start: &[u8]) -> Result<&'static Encoding> {
     }
 }
 
+pub fn declares_latin1(start: &[u8]) -> bool {
+    let label = declared_label(start).filter(|_| start.starts_with(b"<?xml")).unwrap_or_default();
+    ["iso-8859-1", "iso8859-1", "iso8859_1", "latin1"]
+        .iter()
+        .any(|known| known.as_bytes().eq_ignore_ascii_case(label))
+}
+
 fn is_html(start: &[u8]) -> bool {
     super::sniff::is_html(&String::from_utf8_lossy(start))
 }

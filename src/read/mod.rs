@@ -14,6 +14,7 @@ mod finds;
 mod html;
 mod labels;
 mod limits;
+mod markup;
 mod options;
 mod pairing;
 mod shapes;
@@ -31,8 +32,9 @@ use std::io::Read;
 
 pub(crate) use decode::source_offsets;
 pub(crate) use fault::Result as SinkResult;
+pub(crate) use markup::Markup;
 pub use options::{CellOrder, ReadOptions, Syntax};
-pub(crate) use sink::Sink;
+pub(crate) use sink::{External, Sink};
 
 use crate::model::{Diagnostic, Hint, Problem, Puzzle};
 use declared::Declared;
@@ -43,7 +45,7 @@ use finds::{Find, Finisher, Results};
 use window::Window;
 
 const XHTML_NAMESPACE: &str = "http://www.w3.org/1999/xhtml";
-pub(crate) const XSLT_NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
+const XSLT_NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
 /// No classic puzzle with fewer givens has a single solution.
 pub(crate) const FEWEST_GIVENS: usize = 17;
 
@@ -215,18 +217,6 @@ impl Engine {
         }
         Ok(())
     }
-}
-
-/// Gives a whole XML document to a sink.
-pub(crate) fn parse_xml(mut input: &[u8], sink: &mut impl Sink) -> Result<(), Diagnostic> {
-    let (mut decoder, mut window, mut parser) =
-        (Decoder::default(), Window::default(), xml::Parser::default());
-    while !window.is_final {
-        let wanted = CHUNK.max((window.end() - parser.offset()) as usize);
-        let step = decoder.fill(&mut input, &mut window, wanted).and_then(|()| parser.advance(&window, sink));
-        step.map_err(|fault| window.diagnose(*fault))?;
-    }
-    Ok(())
 }
 
 fn parser_for(start: &str, options: &ReadOptions, decoder: &mut Decoder) -> fault::Result<Parser> {

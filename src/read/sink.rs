@@ -3,6 +3,9 @@ use crate::model::Span;
 
 /// Receives a document from the XML or HTML parser, with references already expanded.
 pub trait Sink {
+    /// Whether tabs and line ends in an attribute's value must become spaces, as XML has it.
+    const NORMALIZES: bool = false;
+
     /// A start tag. Its attributes follow.
     fn open(&mut self, name: &str, tag: Span) -> Result<()>;
     fn attribute(&mut self, name: &str, value: &str);
@@ -10,4 +13,28 @@ pub trait Sink {
     /// The end of the innermost element. The span is empty if it has no end tag of its own.
     fn close(&mut self, tag: Span);
     fn instruction(&mut self, _target: &str, _data: &str) {}
+    fn comment(&mut self, _text: &str) {}
+
+    /// The DOCTYPE allows this element only elements as children, so white space in it means nothing.
+    fn declare_element_content(&mut self, _element: &str) {}
+    /// The DOCTYPE gives an attribute a type, such as `ID`.
+    fn declare_attribute(&mut self, _element: &str, _attribute: &str, _kind: &str) {}
+
+    /// What the document's system identifiers are relative to.
+    fn base_uri(&self) -> &str {
+        ""
+    }
+
+    /// The text of another file that the document names. The parser itself never opens one.
+    fn external(&mut self, _uri: &str, _kind: External) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum External {
+    /// A DTD, or a part of one.
+    Declarations,
+    /// An entity that stands in the document.
+    Content,
 }

@@ -17,13 +17,16 @@ mod view;
 mod words;
 mod writer;
 
+use std::io::{BufWriter, Write};
+
 use askama::Template;
 
 pub use operation::Operation;
 pub use options::{Paper, RenderOptions, Show, Theme};
 pub use writer::{Parts, Writer};
 
-use crate::model::{Diagnostic, Entry};
+use crate::error::Error;
+use crate::model::{Diagnostic, Entry, Outcome, Puzzle};
 use writer::{Contents, Frame, framed};
 
 /// Marks in a page's template where the body and the appendix go. No escaped text holds it.
@@ -51,4 +54,26 @@ fn append_line(out: &mut Vec<u8>, template: &impl Template) {
 
 fn text_of(template: &impl Template) -> String {
     template.render().expect("writing to memory succeeds")
+}
+
+/// Writes one document of puzzles that are already solved.
+pub fn write_solved<'a>(
+    layout: &dyn Layout,
+    puzzles: impl IntoIterator<Item = (&'a Puzzle, &'a Outcome)>,
+    output: impl Write,
+) -> Result<(), Error> {
+    let (mut writer, mut output, mut parts) = (layout.writer(), BufWriter::new(output), Parts::default());
+    let mut puzzles = (0..).zip(puzzles).peekable();
+    while let Some((ordinal, (puzzle, outcome))) = puzzles.next() {
+        let entry = Entry {
+            number: ordinal + 1,
+            ordinal,
+            is_only: ordinal == 0 && puzzles.peek().is_none(),
+            ..Entry::only(puzzle, outcome)
+        };
+        layout.entry(&entry, &mut parts).map_err(|refusal| refusal.at(puzzle.position()))?;
+        writer.add(&mut std::iter::once(entry), &parts, &mut output)?;
+        parts.clear();
+    }
+    writer.finish(&mut output).map(drop)
 }

@@ -1,82 +1,68 @@
 //! The source document of a transformation.
 
-use std::io;
-use std::path::Path;
+use super::host::Files;
+use super::transformer::Input;
+use crate::model::{Diagnostic, Problem, Puzzle, Severity};
+use crate::read::{ReadOptions, Reader, Syntax};
+use crate::xpath::Kind;
 
-use crate::model::{Diagnostic, Problem, Puzzle, Span};
-use crate::read::{self, ReadOptions, Reader, Sink, SinkResult, Syntax};
-
-/// What a source document holds.
-#[doc(hidden)]
-pub struct Source {
-    pub puzzles: Vec<Puzzle>,
-    pub errors: Vec<Diagnostic>,
-    /// What the reader assumed or left out.
-    pub notes: Vec<Diagnostic>,
-    /// Whether it has no puzzle, yet digits enough for one.
-    pub is_suspicious: bool,
+/// The puzzles of a source, for a stylesheet that would itself ignore them.
+///
+/// The source must be well-formed even if a parameter overrides them. A stylesheet holds none.
+pub fn puzzles_in(
+    (path, bytes): Input<'_>,
+    is_overridden: bool,
+    files: &mut Files<'_>,
+) -> Result<Vec<Puzzle>, Diagnostic> {
+    let options = ReadOptions { syntax: Some(Syntax::Xml), skip_stylesheets: true, ..ReadOptions::default() };
+    let (mut reader, mut puzzles, mut errors) =
+        (Reader::with_options(bytes, options.named(path)), Vec::new(), Vec::new());
+    reader
+        .by_ref()
+        .for_each(|item| _ = item.map(|puzzle| puzzles.push(puzzle)).map_err(|error| errors.push(error)));
+    errors.retain(|error| match error.problem() {
+        Problem::NoPuzzle => !reader.has_parsed(),
+        Problem::Damaged | Problem::Unsupported => !is_overridden,
+        _ => true,
+    });
+    if let Some(last) = errors.pop() {
+        errors.into_iter().for_each(|error| files.warn(error));
+        return Err(last);
+    } else if is_overridden {
+        return Ok(Vec::new());
+    }
+    puzzles.iter().flat_map(Puzzle::notes).for_each(|note| files.warn(note.clone().or_in_file(path)));
+    if puzzles.is_empty() && reader.has_many_digits() {
+        let words = "no puzzle found, though it has many digits; the stylesheet's own board is shown";
+        files.warn(
+            Diagnostic::new(Problem::NoPuzzle, words).with_severity(Severity::Warning).or_in_file(path),
+        );
+    }
+    Ok(puzzles)
 }
 
-impl Source {
-    /// Reads strict XML, in which a stylesheet holds no puzzle.
-    pub fn read(input: impl io::Read, file: &Path) -> Self {
-        let options =
-            ReadOptions { syntax: Some(Syntax::Xml), skip_stylesheets: true, ..ReadOptions::default() }
-                .named(file);
-        let mut reader = Reader::with_options(input, options.clone());
-        let (mut puzzles, mut errors) = (Vec::new(), Vec::new());
-        reader
-            .by_ref()
-            .for_each(|item| _ = item.map(|puzzle| puzzles.push(puzzle)).map_err(|error| errors.push(error)));
-        errors.retain(|error| error.problem() != Problem::NoPuzzle || !reader.has_parsed());
-        let notes = puzzles
-            .iter()
-            .flat_map(Puzzle::notes)
-            .map(|note| note.clone().in_file(options.file.as_ref()))
-            .collect();
-        Self { is_suspicious: puzzles.is_empty() && reader.has_many_digits(), puzzles, errors, notes }
-    }
-}
-
-/// The `href` of a document's first `xml-stylesheet` instruction for XSLT.
-pub fn associated_stylesheet(document: &[u8], file: &Path) -> Result<Option<String>, Diagnostic> {
-    #[derive(Default)]
-    struct Prolog {
-        href: Option<String>,
-        is_over: bool,
-    }
-
-    impl Sink for Prolog {
-        fn open(&mut self, _: &str, _: Span) -> SinkResult<()> {
-            self.is_over = true;
-            Ok(())
-        }
-
-        fn attribute(&mut self, _: &str, _: &str) {}
-
-        fn text(&mut self, _: &str, _: u64) -> SinkResult<()> {
-            Ok(())
-        }
-
-        fn close(&mut self, _: Span) {}
-
-        fn instruction(&mut self, target: &str, data: &str) {
-            let pieces: Vec<&str> = data.split(['"', '\'']).collect();
-            let value = |name: &str| {
-                pieces
-                    .chunks_exact(2)
-                    .find(|pair| pair[0].trim_matches([' ', '\t', '\r', '\n', '=']) == name)
-                    .map(|pair| pair[1])
-            };
-            let is_xslt = value("type").is_some_and(|kind| kind.contains("xsl") || kind.ends_with("/xml"));
-            if target == "xml-stylesheet" && is_xslt && !self.is_over && self.href.is_none() {
-                self.href = value("href").map(str::to_owned);
-            }
-        }
-    }
-
-    let mut prolog = Prolog::default();
-    read::parse_xml(document, &mut prolog)
-        .map(|()| prolog.href)
-        .map_err(|error| error.in_file(Some(&file.into())))
+/// The `href` of a document's `xml-stylesheet` instruction for XSLT.
+pub fn associated_stylesheet((path, bytes): Input<'_>) -> Result<String, Diagnostic> {
+    let document = Files::new(&mut |_| {}).document_from(path, bytes, &|_| false)?;
+    let prolog = document.children().take_while(|node| node.kind() != Kind::Element);
+    let mut hrefs = prolog.filter(|node| node.local_name() == "xml-stylesheet").filter_map(|instruction| {
+        let data = instruction.value().into_owned();
+        let pieces: Vec<&str> = data.split(['"', '\'']).collect();
+        let value = |name: &str| {
+            pieces
+                .chunks_exact(2)
+                .find(|pair| pair[0].trim_matches([' ', '\t', '\n', '=']) == name)
+                .map(|pair| pair[1])
+        };
+        let is_xslt = value("type").is_some_and(|kind| kind.contains("xsl") || kind.ends_with("/xml"));
+        (is_xslt && value("alternate") != Some("yes"))
+            .then(|| value("href"))?
+            .map(|href| href.replace("&amp;", "&"))
+    });
+    let cause = match (hrefs.next(), hrefs.next()) {
+        (None, _) => "it has no xml-stylesheet instruction",
+        (Some(href), Some(other)) if other != href => "naming several stylesheets is not supported",
+        (Some(href), _) => return Ok(href),
+    };
+    Err(Diagnostic::new(Problem::Stylesheet, cause).or_in_file(path))
 }

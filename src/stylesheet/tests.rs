@@ -1,43 +1,67 @@
-//! The stylesheet reader, on a small stand-in with its own digests.
+//! Recognising the original, on a small stand-in with digests of its own.
 
-use super::*;
+use super::digest::Original;
+use super::host::Files;
+use super::native::{self, Solving};
+use super::original::Copy;
+use crate::xpath::{Item, Name, Node};
+use crate::xslt::{Invocation, Stylesheet};
 
 const STAND_IN: &str = include_str!("../../fixtures/stand-in.xsl");
 
-/// Pinned, because a change to the normalisation would also disown every copy of the original.
-const DIGESTS: &[(&str, u64)] = &[
-    ("xsl:stylesheet", 0x1bf7ac2cd9e72772),
-    ("param board", 0x109f408fbd1bdac3),
-    ("param verbose", 0xbc8fd1b6390e5190),
-    ("variable steps", 0xe8701edc26529e26),
-    ("function fn:solveSudoku", 0x78bb941cf247c764),
-    ("template main", 0x4de14a5766a9532a),
-];
+/// Pinned, because a change to the digests would also disown every copy of the original.
+const DIGESTS: Original = Original {
+    solver: &[("variable steps", 0x9c1ac096bc3965ff), ("function solveSudoku", 0x968a54652a04a1a3)],
+    page: &[
+        ("stylesheet", 0xcbcd12fb60010e72),
+        ("param board", 0x4b9bda3cbc28cb58),
+        ("param verbose", 0x5a149b0c6a05e13e),
+        ("template main", 0x69bfff50a2a07a52),
+    ],
+};
 
-fn edited(edits: &[(&str, &str)], ignores_edits: bool) -> Result<Stylesheet, StylesheetError> {
+fn edited(edits: &[(&str, &str)], files: &mut Files<'_>) -> Node {
     let apply = |text: String, &(old, new): &(&str, &str)| {
         assert!(text.contains(old), "{old}");
         text.replace(old, new)
     };
-    Stylesheet::read_against(DIGESTS, edits.iter().fold(STAND_IN.to_owned(), apply).as_bytes(), ignores_edits)
+    files
+        .module_from("stand-in.xsl".as_ref(), edits.iter().fold(STAND_IN.to_owned(), apply).as_bytes())
+        .unwrap()
 }
 
-fn first_cells(stylesheet: &Stylesheet) -> String {
-    stylesheet.board().unwrap().givens().to_string()[..3].to_owned()
+fn copy(edits: &[(&str, &str)]) -> Copy {
+    let mut ignore = |_: super::Remark<'_>| {};
+    let mut files = Files::new(&mut ignore);
+    Copy::read(&edited(edits, &mut files), &DIGESTS, &mut files).unwrap()
+}
+
+fn first_cells(copy: &Copy) -> String {
+    copy.board(&[]).unwrap().to_string()[..3].to_owned()
+}
+
+/// Who solves, and the messages of a run.
+fn run(edits: &[(&str, &str)]) -> (Solving, String) {
+    let mut said = String::new();
+    let mut listen = |remark: super::Remark<'_>| {
+        if let super::Remark::Message(line) = remark {
+            said += line;
+        }
+    };
+    let mut files = Files::new(&mut listen);
+    let mut stylesheet = Stylesheet::compile(&edited(edits, &mut files), None, &[], &mut files).unwrap();
+    let solving = native::install(&mut stylesheet, &DIGESTS);
+    stylesheet
+        .transform(&Invocation { template: Some(Name::plain("main")), ..Invocation::default() }, &mut files)
+        .unwrap();
+    (solving, said)
 }
 
 #[test]
-fn the_unedited_stand_in_gives_its_parts() {
-    let stylesheet = edited(&[], false).unwrap();
-    assert_eq!(first_cells(&stylesheet), "5.4");
-    assert_eq!((stylesheet.title.as_str(), stylesheet.style.as_str()), ("Stand-in", "td { color: red }"));
-    assert_eq!((stylesheet.verbose, stylesheet.messages.invalid.as_str()), (false, "No luck"));
-}
-
-#[test]
-fn layout_and_comments_are_no_edits() {
+fn layout_comments_and_prefixes_are_no_edits() {
     for edits in [
-        &[("\n", "\r\n")][..],
+        &[][..],
+        &[("\n", "\r\n")],
         &[("\n  ", "\n\t")],
         &[("<html>", "<!-- page --><html>"), ("No luck", "No <!-- really -->luck")],
         &[("(10, 20, 30,", "( 10,20 , (: third :) 30,")],
@@ -45,45 +69,58 @@ fn layout_and_comments_are_no_edits() {
         &[("xsl:", "t:"), ("xmlns:xsl", "xmlns:t")],
         &[("xsl:stylesheet", "xsl:transform")],
     ] {
-        assert_eq!(first_cells(&edited(edits, false).unwrap()), "5.4", "{edits:?}");
+        assert!(!copy(edits).has_other_edits && first_cells(&copy(edits)) == "5.4", "{edits:?}");
     }
 }
 
 #[test]
-fn the_edits_that_users_make_are_honoured() {
-    assert_eq!(first_cells(&edited(&[("5,0,4,", "0,7,4,")], false).unwrap()), ".74");
-    assert!(edited(&[("false()", "true()")], false).unwrap().verbose);
-    assert_eq!(edited(&[("Stand-in", "Tea &amp; cake")], false).unwrap().title, "Tea & cake");
-    assert_eq!(edited(&[("No luck", "No\n luck")], false).unwrap().messages.invalid, "No\n luck");
-
-    let mut stylesheet = edited(&[("solveSudoku($board)", "solveSudoku( $spare )")], false).unwrap();
-    stylesheet.set_parameter("board", &["9"; 81].join(","), true).unwrap();
-    assert_eq!(first_cells(&stylesheet), "1..", "the main template wins over the parameter");
-}
-
-#[test]
-fn other_edits_are_refused_by_name() {
-    for (edit, names) in [
-        (("10, 20", "10, 21"), "variable steps"),
-        (("No luck", "Bad luck"), "function fn:solveSudoku"),
-        (("<body>", "<body><h1>Hello</h1>"), "template main"),
-        (("class=\"a {1}\"", "class=\"a  {1}\""), "template main"),
-        (("solveSudoku($board)", "solveSudoku(reverse($board))"), "template main"),
-        (("select=\"false()\"", "select=\"1 = 1\""), "param verbose"),
-        (("</xsl:stylesheet>", "<xsl:output method='xml'/></xsl:stylesheet>"), "xsl:output"),
-        (("name=\"steps\"", "name=\"paces\""), "variable paces, variable steps (missing)"),
+fn boards_title_and_style_are_edited_without_running_the_stylesheet() {
+    for (edit, cells) in [
+        (("5,0,4,", "0,7,4,"), ".74"),
+        (("Stand-in", "Tea &amp; cake"), "5.4"),
+        (("color: red", "color: blue"), "5.4"),
+        (("solveSudoku($board)", "solveSudoku( $spare )"), "1.."),
     ] {
-        let Err(StylesheetError::Edited(found)) = edited(&[edit], false) else { panic!("{edit:?} passed") };
-        assert_eq!(found.join(", "), names);
-        assert_eq!(first_cells(&edited(&[edit], true).unwrap()), "5.4");
+        assert!(!copy(&[edit]).has_other_edits && first_cells(&copy(&[edit])) == cells, "{edit:?}");
+    }
+    let nines = (Name::plain("board"), (0..81).map(|_| Item::Integer(9)).collect());
+    let board = copy(&[("solveSudoku($board)", "solveSudoku($spare)")]).board(&[nines]).unwrap();
+    assert_eq!(board.values()[0], 1, "the main template wins over the parameter");
+}
+
+#[test]
+fn other_edits_leave_the_native_solver_in_place() {
+    for edit in [
+        ("<body>", "<body><h1>Hello</h1>"),
+        ("<body>", "<body xmlns:x='urn:x'>"),
+        ("class=\"a {1}\"", "class=\"a  {1}\""),
+        ("solveSudoku($board)", "solveSudoku(reverse($board))"),
+        ("select=\"false()\"", "select=\"1 = 2\""),
+        ("</xsl:stylesheet>", "<xsl:output method='xml'/></xsl:stylesheet>"),
+        ("version=\"2.0\"", "version=\"3.0\""),
+        ("\"sudoku\"", "\"urn:mine\""),
+        ("fn", "mine"),
+    ] {
+        assert!(copy(&[edit]).has_other_edits, "{edit:?}");
+        assert_eq!(run(&[edit]), (Solving::Native, "Done!".to_owned()), "{edit:?}");
     }
 }
 
 #[test]
-fn another_stylesheet_is_foreign_even_if_edits_are_ignored() {
-    assert!(matches!(
-        Stylesheet::read_against(ORIGINAL, STAND_IN.as_bytes(), true),
-        Err(StylesheetError::Foreign)
-    ));
-    assert!(matches!(Stylesheet::read_against(DIGESTS, b"<dummy/>", true), Err(StylesheetError::Foreign)));
+fn a_changed_solver_is_run_as_written() {
+    for (edit, declaration, said) in [
+        (("10, 20", "10, 21"), "variable steps", "No luck"),
+        (("name=\"steps\"", "name=\"paces\""), "variable steps", "No luck"),
+        (("version=\"2.0\"", "version=\"1.0\""), "variable steps", "No luck"),
+        (("No luck", "Bad luck"), "function solveSudoku", "Bad luck"),
+    ] {
+        assert_eq!(run(&[edit]), (Solving::AsWritten(declaration.to_owned()), said.to_owned()));
+    }
+}
+
+#[test]
+fn another_stylesheet_is_no_copy() {
+    let mut ignore = |_: super::Remark<'_>| {};
+    let mut files = Files::new(&mut ignore);
+    assert!(Copy::read(&edited(&[], &mut files), &super::digest::ORIGINAL, &mut files).is_none());
 }

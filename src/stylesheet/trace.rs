@@ -1,7 +1,5 @@
 //! The stylesheet's own search, which only its `verbose` messages need.
 
-use std::io::{self, Write};
-
 use crate::model::CLASSIC_CELLS;
 use crate::solve::order::FILL_ORDER;
 
@@ -29,9 +27,26 @@ impl Default for Messages {
     }
 }
 
+impl Messages {
+    /// Takes the texts from one of the original's declarations, as a copy lays them out.
+    pub fn adopt(&mut self, declaration: &str, texts: &[String]) {
+        match (declaration, texts) {
+            ("function tryValues", [digit, candidates, index]) => {
+                self.trying = [digit, candidates, index].map(String::clone)
+            }
+            ("function populateValues", [digit, index, dead_end, done]) => {
+                self.only = [digit, index].map(String::clone);
+                (self.dead_end, self.done) = (dead_end.clone(), done.clone());
+            }
+            ("function solveSudoku", [invalid]) => self.invalid = invalid.clone(),
+            _ => {}
+        }
+    }
+}
+
 struct Search<'a> {
     messages: &'a Messages,
-    out: &'a mut dyn Write,
+    say: &'a mut dyn FnMut(&str),
     /// The digits in each row, column and box, as bits.
     used: [u16; 27],
 }
@@ -40,39 +55,45 @@ const fn houses_of(cell: usize) -> [usize; 3] {
     [cell / 9, 9 + cell % 9, 18 + cell / 27 * 3 + cell % 9 / 3]
 }
 
-/// Writes the steps up to, but without, the closing message.
-pub fn trace(givens: &[u8; CLASSIC_CELLS], messages: &Messages, out: &mut dyn Write) -> io::Result<()> {
-    let mut search = Search { messages, out, used: [0; 27] };
+/// Says the steps up to, but without, the closing message.
+pub fn trace(givens: &[u8; CLASSIC_CELLS], messages: &Messages, say: &mut dyn FnMut(&str)) {
+    let mut search = Search { messages, say, used: [0; 27] };
     givens.iter().enumerate().for_each(|(cell, &digit)| {
         houses_of(cell).into_iter().for_each(|house| search.used[house] |= 1 << digit)
     });
     let blanks: Vec<usize> = FILL_ORDER.into_iter().filter(|&cell| givens[cell] == 0).collect();
-    search.fill(&blanks).map(drop)
+    search.fill(&blanks);
 }
 
 impl Search<'_> {
-    fn fill(&mut self, blanks: &[usize]) -> io::Result<bool> {
-        let Some((&cell, rest)) = blanks.split_first() else { return Ok(true) };
+    fn fill(&mut self, blanks: &[usize]) -> bool {
+        let Some((&cell, rest)) = blanks.split_first() else { return true };
         let Messages { trying, only, dead_end, .. } = self.messages;
         let used = houses_of(cell).into_iter().fold(0, |used, house| used | self.used[house]);
         let digits: Vec<u8> = (1..=9).filter(|digit| used >> digit & 1 == 0).collect();
         if digits.is_empty() {
-            writeln!(self.out, "{dead_end}")?;
+            (self.say)(dead_end);
         }
         for (tried, digit) in digits.iter().enumerate() {
             if digits.len() == 1 {
-                writeln!(self.out, "{}{digit}{}{}", only[0], only[1], cell + 1)?;
+                (self.say)(&format!("{}{digit}{}{}", only[0], only[1], cell + 1));
             } else {
-                write!(self.out, "{}{digit}{}{digit}", trying[0], trying[1])?;
-                digits[tried + 1..].iter().try_for_each(|other| write!(self.out, " {other}"))?;
-                writeln!(self.out, "{}{}", trying[2], cell + 1)?;
+                let rest: String =
+                    digits[tried + 1..].iter().flat_map(|other| [' ', char::from(b'0' + other)]).collect();
+                (self.say)(&format!(
+                    "{}{digit}{}{digit}{rest}{}{}",
+                    trying[0],
+                    trying[1],
+                    trying[2],
+                    cell + 1
+                ));
             }
             houses_of(cell).into_iter().for_each(|house| self.used[house] ^= 1 << digit);
-            if self.fill(rest)? {
-                return Ok(true);
+            if self.fill(rest) {
+                return true;
             }
             houses_of(cell).into_iter().for_each(|house| self.used[house] ^= 1 << digit);
         }
-        Ok(false)
+        false
     }
 }

@@ -1,40 +1,42 @@
-//! `gridpress saxon`: what `java -jar saxon-he.jar` does with the Sudoku stylesheet.
+//! `gridpress saxon`: what `java -jar saxon-he.jar` does.
 
 mod options;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::fs;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gridpress::internal::{
-    Guard, OutputFile, Page, Source, Stylesheet, StylesheetError, associated_stylesheet,
+    Document, Guard, OutputFile, Remark, Solving, Transformer, associated_stylesheet, on_large_stack,
 };
-use gridpress::{Diagnostic, Observer, Problem, Puzzle};
+use gridpress::{Diagnostic, Observer};
 
-use super::Exit;
-use super::reporter::{Reporter, Verbosity, say};
-use super::signals;
-use options::{Options, Parameter, path_of_uri};
+use super::reporter::{Reporter, Verbosity};
+use super::{Exit, signals, wording};
+use options::{Options, path_of_uri};
 
 pub const HELP: &str = "\
-Stands in for `java -jar saxon-he.jar` with Andrew Welch's Sudoku stylesheet. It is no XSLT engine.
+Stands in for `java -jar saxon-he.jar`: it runs an XSLT 1.0 or 2.0 stylesheet, and writes the same bytes.
 
 Usage: gridpress saxon [OPTION]... [SOURCE [STYLESHEET]] [PARAMETER]...
 
   -s:FILE          the source: a file, a folder, or - for standard input
-  -xsl:FILE        the stylesheet [default: the original, built in]
+  -xsl:FILE        the stylesheet [default: Andrew Welch's Sudoku solver, built in]
   -o:FILE          the output: a file, or a folder if the source is one
-  -it:main         start without a source
+  -it:NAME         start with this template, and need no source
+  -im:NAME         start in this mode
   -a               use the stylesheet that the source names
-  -t               print the version and timings
+  -t               print the version, who solves, and timings
   -nogo            only check the stylesheet
-  --ignore-edits   go on with the original's behaviour where the stylesheet was edited
-  ?board=(1,0,...) 81 integers, with 0 for a blank
-  verbose=true     trace the search
+  --ignore-edits   take an edited copy of the Sudoku stylesheet for the original
+  NAME=TEXT        a parameter, such as verbose=true
+  ?NAME=XPATH      a parameter from an expression, such as ?board=(1,0,...)
+  +NAME=FILE       a parameter that is a document
   !NAME=VALUE      a serialization parameter, such as !method=xml or !indent=no
 
 Saxon's other options are accepted if they cannot change the result, and refused by name if they can.
@@ -62,88 +64,125 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         writeln!(io::stdout(), "{HELP}")?;
         return Ok(Exit::Success);
     }
-    let mut run = Run { options: &options, guard: Guard::default() };
+    let reporter = Mutex::new(Reporter::new(Verbosity::FirstFew, false));
+    let mut run = Run { options: &options, guard: Guard::default(), reporter: &reporter };
     run.remark(format_args!("gridpress {}, in place of SaxonJ-HE 12.5", env!("CARGO_PKG_VERSION")));
-    let result = match &options.source {
+    let mut work = || match &options.source {
         Some(folder) if folder.is_dir() && !options.only_compiles => run.folder(folder),
         source => run.single(source.as_deref()),
     };
+    // Only a stylesheet can recurse, and a thread takes time to start.
+    let result =
+        if options.stylesheet.is_some() || options.uses_associated { on_large_stack(work)? } else { work() };
     run.remark(format_args!("Execution time: {:.3}ms", started.elapsed().as_secs_f64() * 1000.0));
-    result.map(|()| Exit::Success).or_else(|error| report(error).map(|()| Exit::Failure))
-}
-
-/// Prints an error that has a place in a file, and passes on any other.
-fn report(error: anyhow::Error) -> Result<()> {
-    let diagnostic = match error.downcast_ref() {
-        Some(StylesheetError::Malformed(diagnostic)) => Some(diagnostic),
-        _ => error.downcast_ref::<Diagnostic>(),
-    };
-    match diagnostic {
-        Some(diagnostic) => Reporter::new(Verbosity::Full, false).print(diagnostic),
-        None => return Err(error),
-    }
-    Ok(())
-}
-
-/// A stylesheet with its parameters applied, and its page.
-struct Compiled {
-    stylesheet: Stylesheet,
-    page: Page,
+    let exit = result.map(|()| Exit::Success).or_else(|error| run.report(error).map(|()| Exit::Failure));
+    reporter.into_inner().map_err(|_| anyhow!("a message was cut off"))?.finish(None);
+    exit
 }
 
 struct Run<'a> {
     options: &'a Options,
     guard: Guard,
+    reporter: &'a Mutex<Reporter>,
+}
+
+fn tell(reporter: &Mutex<Reporter>, what: impl FnOnce(&mut Reporter)) {
+    _ = reporter.lock().map(|mut reporter| what(&mut reporter));
 }
 
 impl Run<'_> {
     /// A line for `-t`.
     fn remark(&self, line: std::fmt::Arguments<'_>) {
         if self.options.shows_timing {
-            say(line);
+            tell(self.reporter, |reporter| reporter.say(line));
         }
     }
 
-    fn compile(&mut self, path: Option<&Path>) -> Result<Compiled> {
-        let mut stylesheet = Stylesheet::default();
-        if let Some(path) = path {
-            let mut bytes = Vec::new();
-            self.open(path)?
-                .read_to_end(&mut bytes)
-                .with_context(|| format!("cannot read {}", path.display()))?;
-            stylesheet = Stylesheet::read(&bytes, path, self.options.ignores_edits)
-                .with_context(|| path.display().to_string())?;
-        }
-        for Parameter { name, value, is_expression } in &self.options.parameters {
-            stylesheet.set_parameter(name, value, *is_expression).map_err(|error| anyhow!(error))?;
-        }
-        Ok(Compiled {
-            page: stylesheet.page(self.options.serialization.clone()).map_err(|error| anyhow!(error))?,
-            stylesheet,
-        })
+    /// Prints an error that has a place in a file, and passes on any other.
+    fn report(&self, error: anyhow::Error) -> Result<()> {
+        let diagnostic = error.downcast::<Diagnostic>()?;
+        ensure!(diagnostic.file().is_some(), wording::message(&diagnostic));
+        tell(self.reporter, |reporter| reporter.print(&diagnostic));
+        Ok(())
     }
 
-    fn open(&mut self, path: &Path) -> Result<Box<dyn Read>> {
-        if path.as_os_str() == "-" {
-            self.guard.add_file(Path::new("/dev/stdin"));
-            return Ok(Box::new(io::stdin()));
+    fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let (is_standard_input, mut bytes) = (path.as_os_str() == "-", Vec::new());
+        self.guard.add_file(if is_standard_input { Path::new("/dev/stdin") } else { path });
+        let read = if is_standard_input {
+            io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+        } else {
+            fs::read(path)
+        };
+        read.with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    /// Loads a stylesheet, or without a path the original, for some work.
+    fn with_stylesheet(
+        &mut self,
+        path: Option<&Path>,
+        id: Option<&str>,
+        work: impl FnOnce(&mut Self, &mut Transformer<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let (bytes, reporter) = (path.map(|path| self.read(path)).transpose()?, self.reporter);
+        let mut listener = |remark: Remark<'_>| match remark {
+            Remark::Message(line) => tell(reporter, |reporter| reporter.message(line)),
+            Remark::Diagnostic(diagnostic) => tell(reporter, |reporter| reporter.report(diagnostic)),
+        };
+        let mut transformer =
+            Transformer::load(path.zip(bytes.as_deref()), id, &self.options.request, &mut listener)?;
+        if let Some(option) =
+            self.options.only_for_original.as_ref().filter(|_| *transformer.solving() != Solving::Original)
+        {
+            bail!(
+                "Saxon's option {option} could change what this stylesheet does, and gridpress does not have it"
+            );
         }
-        self.guard.add_file(path);
-        Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+        match transformer.solving() {
+            Solving::Original => self.remark(format_args!("Solver: native, with the built-in page")),
+            Solving::Native => {
+                self.remark(format_args!("Solver: native, since fn:solveSudoku is the original's"))
+            }
+            Solving::AsWritten(name) => {
+                self.remark(format_args!("Solver: run as written, since the {name} is not the original's"))
+            }
+            Solving::Absent => {
+                self.remark(format_args!("Solver: none, so the whole stylesheet is run as written"))
+            }
+        }
+        work(self, &mut transformer)
     }
 
     fn single(&mut self, source: Option<&Path>) -> Result<()> {
-        let compiled = (!self.options.uses_associated)
-            .then(|| self.compile(self.options.stylesheet.as_deref()))
-            .transpose()?;
-        if self.options.only_compiles {
-            return Ok(());
-        }
+        let Options { stylesheet, output, only_compiles, uses_associated, .. } = self.options;
         ensure!(
-            !self.options.output.as_ref().is_some_and(|output| output.is_dir()),
+            *only_compiles || !output.as_ref().is_some_and(|output| output.is_dir()),
             "-o is a folder, but the source is none"
         );
-        self.transform(compiled.as_ref(), source, self.options.output.as_deref())
+        if *uses_associated {
+            return self.associated(source.context("-a needs a source")?, |_| Ok(output.clone()));
+        }
+        self.with_stylesheet(stylesheet.as_deref(), None, |run, transformer| {
+            let bytes = source.filter(|_| !only_compiles).map(|source| run.read(source)).transpose()?;
+            run.transform(transformer, source.zip(bytes.as_deref()), output.as_deref())
+        })
+    }
+
+    /// Runs the stylesheet that a source names. Its output may depend on that.
+    fn associated(
+        &mut self,
+        source: &Path,
+        output: impl FnOnce(&Transformer<'_>) -> Result<Option<PathBuf>>,
+    ) -> Result<()> {
+        let bytes = self.read(source)?;
+        let href = associated_stylesheet((source, &bytes))?;
+        let (file, id) = href.split_once('#').map_or((&*href, None), |(file, id)| (file, Some(id)));
+        let stylesheet =
+            if file.is_empty() { source.to_owned() } else { source.with_file_name(path_of_uri(file, true)?) };
+        self.with_stylesheet(Some(&stylesheet), id, |run, transformer| {
+            let output = output(transformer)?;
+            run.transform(transformer, Some((source, &bytes)), output.as_deref())
+        })
     }
 
     /// Each file of a folder, but not of its subfolders. A file that fails stops no other.
@@ -151,119 +190,102 @@ impl Run<'_> {
         let Some(output) = self.options.output.as_deref().filter(|output| output.is_dir()) else {
             bail!("the source is a folder, so -o must name a folder that exists");
         };
-        let compiled = (!self.options.uses_associated)
-            .then(|| self.compile(self.options.stylesheet.as_deref()))
-            .transpose()?;
-        let entries =
-            fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut sources: Vec<PathBuf> =
-            entries.with_context(|| format!("cannot read {}", folder.display()))?;
-        sources
-            .retain(|source| !source.is_dir() && !result_name(source).as_encoded_bytes().starts_with(b"."));
-        sources.sort();
+        let sources = options::files_in(folder)?;
         sources.iter().for_each(|source| self.guard.add_file(source));
+        let mut claims = HashMap::<OsString, u32>::new();
+        sources.iter().for_each(|source| *claims.entry(result_stem(source)).or_default() += 1);
+        let output_for = |source: &Path, transformer: &Transformer<'_>| {
+            let mut name = result_stem(source);
+            let is_shared = claims[&name] > 1;
+            name.push(match transformer.media_type().as_deref() {
+                Some("text/html") => ".html",
+                Some("text/plain") => ".txt",
+                _ => ".xml",
+            });
+            ensure!(
+                !is_shared,
+                "{} would share the output {} with another file",
+                source.display(),
+                name.display()
+            );
+            Ok(Some(output.join(name)))
+        };
+        if self.options.uses_associated {
+            return self.each(&sources, |run, source| {
+                run.associated(source, |transformer| output_for(source, transformer))
+            });
+        }
+        self.with_stylesheet(self.options.stylesheet.as_deref(), None, |run, transformer| {
+            run.each(&sources, |run, source| {
+                let (output, bytes) = (output_for(source, transformer)?, run.read(source)?);
+                run.transform(transformer, Some((source, &bytes)), output.as_deref())
+            })
+        })
+    }
 
-        let (mut failures, mut claims) = (0, HashMap::<OsString, u32>::new());
-        sources.iter().for_each(|source| *claims.entry(result_name(source)).or_default() += 1);
-        for source in &sources {
-            let name = result_name(source);
-            let result = match claims[&name] {
-                1 => self.transform(compiled.as_ref(), Some(source), Some(&output.join(name))),
-                _ => Err(anyhow!(
-                    "{} would share the output {} with another file",
-                    source.display(),
-                    name.display()
-                )),
-            };
+    fn each(
+        &mut self,
+        sources: &[PathBuf],
+        mut work: impl FnMut(&mut Self, &Path) -> Result<()>,
+    ) -> Result<()> {
+        let mut failures = 0;
+        for source in sources {
+            let result = work(self, source);
             failures += u32::from(result.is_err());
-            if let Err(error) = result.or_else(report) {
-                say(format_args!("gridpress: error: {error:#}"));
+            if let Err(error) = result.or_else(|error| self.report(error)) {
+                tell(self.reporter, |reporter| reporter.say(format_args!("gridpress: error: {error:#}")));
             }
         }
         ensure!(failures == 0, "{failures} of {} transformations failed", sources.len());
         Ok(())
     }
 
-    /// Without `compiled`, the source names its own stylesheet.
     fn transform(
         &mut self,
-        compiled: Option<&Compiled>,
-        source: Option<&Path>,
+        transformer: &mut Transformer<'_>,
+        source: Option<(&Path, &[u8])>,
         output: Option<&Path>,
     ) -> Result<()> {
+        if self.options.only_compiles {
+            return Ok(());
+        }
         self.remark(format_args!(
             "Processing {}",
-            source.map_or("(no source document)".into(), Path::to_string_lossy)
+            source.map_or("(no source document)".into(), |(path, _)| path.to_string_lossy())
         ));
-        let mut input = source.map(|path| self.open(path).map(|input| (input, path))).transpose()?;
-        let associated;
-        let Compiled { stylesheet, page } = match (compiled, &mut input) {
-            (Some(compiled), _) => compiled,
-            (None, Some((input, path))) => {
-                let mut bytes = Vec::new();
-                input.read_to_end(&mut bytes)?;
-                let href = associated_stylesheet(&bytes, path)?
-                    .ok_or_else(|| anyhow!("{} has no xml-stylesheet instruction", path.display()))?;
-                associated = self.compile(Some(&path.with_file_name(path_of_uri(&href, true)?)))?;
-                *input = Box::new(io::Cursor::new(bytes));
-                &associated
-            }
-            (None, None) => bail!("-a needs a source"),
-        };
-        let mut puzzles =
-            input.map(|(input, path)| puzzles_in(input, path, stylesheet)).transpose()?.unwrap_or_default();
-        if puzzles.is_empty() {
-            puzzles.push(stylesheet.board().map_err(|error| anyhow!(error))?);
+        let documents = transformer.run(source, output);
+        transformer.take_files_read().iter().for_each(|file| self.guard.add_file(file));
+        tell(self.reporter, Reporter::flush);
+        // A refusal comes before anything is written.
+        let documents = documents?;
+        let files = documents
+            .iter()
+            .map(|document| document.path.as_deref().or(output).map(|path| self.create(path)).transpose());
+        for (file, Document { path, content }) in
+            files.collect::<Result<Vec<_>>>()?.into_iter().zip(&documents)
+        {
+            let Some(mut file) = file else {
+                content.write(io::stdout())?;
+                continue;
+            };
+            let written =
+                content.write(&mut file).map_err(|error| error.into_cause()).and_then(|()| file.commit());
+            written.with_context(|| {
+                format!("cannot write {}", path.as_deref().or(output).unwrap_or(Path::new("")).display())
+            })?;
         }
-        let create = |path: &Path| {
-            signals::clean_up_on_interruption();
-            OutputFile::create(path, &self.guard).map(OutputFile::making_folder)
-        };
-        let cannot_write =
-            || format!("cannot write {}", output.map_or("the output".into(), Path::to_string_lossy));
-        let file = output.map(create).transpose().with_context(cannot_write)?;
-        let outcomes = stylesheet.solve(&puzzles, &mut BufWriter::new(io::stderr()))?;
-        match file {
-            Some(mut file) => {
-                page.write(&puzzles, &outcomes, &mut file).with_context(cannot_write)?;
-                file.commit().with_context(cannot_write)
-            }
-            None => Ok(page.write(&puzzles, &outcomes, io::stdout())?),
-        }
+        Ok(())
+    }
+
+    fn create(&self, path: &Path) -> Result<OutputFile> {
+        signals::clean_up_on_interruption();
+        let file = OutputFile::create(path, &self.guard).and_then(|file| file.check_rights().map(|()| file));
+        file.map(OutputFile::making_folder).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 
-/// The source's name, with `.xml` in place of that extension in any case, or else added.
-fn result_name(source: &Path) -> OsString {
+/// The source's name, without the extension `.xml` in any case.
+fn result_stem(source: &Path) -> OsString {
     let is_xml = source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
-    let mut name =
-        if is_xml { source.file_stem() } else { source.file_name() }.unwrap_or_default().to_owned();
-    name.push(".xml");
-    name
-}
-
-/// The puzzles to solve in a source, which must be well-formed even if a parameter overrides them.
-fn puzzles_in(input: impl Read, path: &Path, stylesheet: &Stylesheet) -> Result<Vec<Puzzle>> {
-    let Source { puzzles, mut errors, notes, is_suspicious } = Source::read(input, path);
-    let is_overridden = stylesheet.has_board_parameter();
-    errors.retain(|error| {
-        !(is_overridden && matches!(error.problem(), Problem::Damaged | Problem::Unsupported))
-    });
-    let mut reporter = Reporter::new(Verbosity::FirstFew, false);
-    if let Some(last) = errors.pop() {
-        errors.into_iter().for_each(|error| reporter.report(error));
-        return Err(last.into());
-    }
-    if is_overridden {
-        return Ok(Vec::new());
-    }
-    notes.into_iter().for_each(|note| reporter.report(note));
-    reporter.finish(None);
-    if is_suspicious {
-        say(format_args!(
-            "{}: warning: no puzzle found, though it has many digits; the stylesheet's own board is shown",
-            path.display()
-        ));
-    }
-    Ok(puzzles)
+    if is_xml { source.file_stem() } else { source.file_name() }.unwrap_or_default().to_owned()
 }

@@ -1,10 +1,10 @@
 //! Saxon-HE 12.5's command line. Every option is implemented, harmless here, or refused by name.
 
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
-use gridpress::internal::{Serialization, percent_decoded};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use gridpress::internal::{Parameter, Request, Strip, percent_decoded, to_file};
 
 /// What an option takes after its colon.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ enum Takes {
     Text,
 }
 
-/// Options that cannot change what this stylesheet writes.
+/// Options that cannot change what the original writes.
 const HARMLESS: &[(&str, Takes)] = &[
     ("catalog", Takes::Text),
     ("cr", Takes::Text),
@@ -24,7 +24,6 @@ const HARMLESS: &[(&str, Takes)] = &[
     ("jit", Takes::Switch),
     ("l", Takes::Switch),
     ("license", Takes::Switch),
-    ("now", Takes::Text),
     ("ns", Takes::Text),
     ("opt", Takes::Text),
     ("or", Takes::Text),
@@ -32,12 +31,10 @@ const HARMLESS: &[(&str, Takes)] = &[
     ("p", Takes::Switch),
     ("quit", Takes::OneOf(&["on", "off"])),
     ("relocate", Takes::Switch),
-    ("strip", Takes::OneOf(&["all", "none", "ignorable"])),
     ("target", Takes::OneOf(&["EE", "PE", "HE", "JS", "JS2", "JS3"])),
     ("TJ", Takes::Switch),
     ("Tlevel", Takes::OneOf(&["none", "low", "normal", "high"])),
     ("tree", Takes::OneOf(&["linked", "tiny", "tinyc"])),
-    ("u", Takes::Switch),
     ("expand", Takes::Switch),
     ("versionmsg", Takes::Switch),
     ("warnings", Takes::OneOf(&["silent", "recover", "fatal"])),
@@ -46,7 +43,22 @@ const HARMLESS: &[(&str, Takes)] = &[
     ("xsiloc", Takes::Switch),
 ];
 
-/// The same among the configuration features, which are written `--name:value`.
+/// Those of them that could change what another stylesheet writes, in any form that starts so.
+const ONLY_FOR_ORIGINAL: &[&str] =
+    &["-catalog", "-cr", "-or", "-ns", "-expand:off", "-ext:off", "-xmlversion:1.1", "--strip-whitespace"];
+
+/// Saxon's old spellings, and what they are now.
+const OLD_SPELLINGS: &[(&str, &str)] = &[
+    ("-novw", "-versionmsg:off"),
+    ("-w0", "-warnings:silent"),
+    ("-w1", "-warnings:recover"),
+    ("-w2", "-warnings:fatal"),
+    ("-sall", "-strip:all"),
+    ("-snone", "-strip:none"),
+    ("-signorable", "-strip:ignorable"),
+];
+
+/// The harmless ones among the configuration features, which are written `--name:value`.
 const HARMLESS_FEATURES: &[&str] = &[
     "allow-external-functions",
     "allow-multithreading",
@@ -69,7 +81,6 @@ const REFUSED: &[(&str, &str, &[&str])] = &[
     ("dtd", "validates against a DTD", &["off"]),
     ("explain", "prints the compiled stylesheet", &[]),
     ("export", "saves the compiled stylesheet", &[]),
-    ("im", "starts in another mode", &["#default", "#unnamed"]),
     ("init", "runs Java code", &[]),
     ("json", "reads JSON as the source", &[]),
     ("lib", "loads XSLT packages", &[]),
@@ -90,32 +101,65 @@ const REFUSED: &[(&str, &str, &[&str])] = &[
     ("y", "parses the stylesheet with Java code", &[]),
 ];
 
-pub struct Parameter {
-    pub name: String,
-    pub value: String,
-    pub is_expression: bool,
-}
-
 #[derive(Default)]
 pub struct Options {
     pub source: Option<PathBuf>,
     pub stylesheet: Option<PathBuf>,
     pub output: Option<PathBuf>,
-    pub has_initial_template: bool,
+    pub request: Request,
     pub uses_associated: bool,
     pub shows_timing: bool,
     pub only_compiles: bool,
-    pub ignores_edits: bool,
     pub wants_help: bool,
-    pub parameters: Vec<Parameter>,
-    pub serialization: Serialization,
+    /// An option that only the original can do without.
+    pub only_for_original: Option<String>,
+    /// Whether `-u` makes the names of the source and the stylesheet URIs.
+    takes_uris: bool,
+}
+
+/// The arguments as Saxon spells them today: `-o:out.html` for `-o out.html`.
+fn respelt(arguments: &[OsString]) -> Vec<OsString> {
+    let (mut rest, mut all) = (arguments.iter().peekable(), Vec::new());
+    while let Some(argument) = rest.next() {
+        let is_value = |next: &&OsString| match (argument.to_str(), next.to_string_lossy()) {
+            (Some("-o" | "-s" | "-xsl" | "-im"), next) => next == "-" || !next.starts_with('-'),
+            // Alone, this one starts with xsl:initial-template.
+            (Some("-it"), text) => {
+                !text.starts_with('-') && !text.contains('=') && !Path::new(next).is_file()
+            }
+            _ => false,
+        };
+        let mut argument = OLD_SPELLINGS
+            .iter()
+            .find(|(old, _)| argument == old)
+            .map_or(argument.clone(), |(_, new)| new.into());
+        argument.extend(rest.next_if(is_value).into_iter().flat_map(|value| [OsStr::new(":"), value]));
+        all.push(argument);
+    }
+    all
+}
+
+/// The files of a folder in the order of their names, but for hidden ones.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries =
+        std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    files.retain(|file| {
+        !file.is_dir() && !file.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
+    });
+    files.sort();
+    Ok(files)
 }
 
 impl Options {
     pub fn parse(arguments: &[OsString]) -> Result<Self> {
         let (mut options, mut positional) = (Self::default(), Vec::new());
-        for argument in arguments {
+        options.takes_uris = arguments.iter().any(|argument| argument == "-u" || argument == "-u:on");
+        for argument in &respelt(arguments) {
             let text = argument.to_string_lossy();
+            if ONLY_FOR_ORIGINAL.iter().any(|start| text.starts_with(start)) {
+                options.only_for_original = Some(text.to_string());
+            }
             match (text.strip_prefix('-').filter(|option| !option.is_empty()), text.split_once('=')) {
                 (Some(option), _) => {
                     let (name, value) =
@@ -123,12 +167,12 @@ impl Options {
                     options.option(name, value, argument)?;
                 }
                 (None, Some((name, value))) => options.parameter(name, value)?,
-                (None, None) => positional.push(path_of(argument, 0)?),
+                (None, None) => positional.push(path_of(argument, 0, options.takes_uris)?),
             }
         }
+        let has_template = options.request.template.is_some();
         let mut positional = positional.into_iter();
-        let wants_source =
-            !options.has_initial_template || (positional.len() == 2 && options.stylesheet.is_none());
+        let wants_source = !has_template || (positional.len() == 2 && options.stylesheet.is_none());
         if options.source.is_none() && wants_source {
             options.source = positional.next();
         }
@@ -142,15 +186,10 @@ impl Options {
             !(options.uses_associated && options.stylesheet.is_some()),
             "-a and -xsl cannot be used together"
         );
-        ensure!(
-            !(options.uses_associated && options.has_initial_template),
-            "-a and -it cannot be used together"
-        );
-        let has_start = options.source.is_some()
-            || options.has_initial_template
-            || options.only_compiles
-            || options.wants_help;
-        ensure!(has_start, "there is no source: give -s:FILE, or -it:main to start without one");
+        ensure!(!(options.uses_associated && has_template), "-a and -it cannot be used together");
+        let has_start =
+            options.source.is_some() || has_template || options.only_compiles || options.wants_help;
+        ensure!(has_start, "there is no source: give -s:FILE, or -it:NAME to start without one");
         Ok(options)
     }
 
@@ -165,21 +204,33 @@ impl Options {
                 .filter(|value| !value.is_empty())
                 .ok_or_else(|| anyhow!("-{name} needs a value, as in -{name}:VALUE"))
         };
-        let path = || required().and_then(|_| path_of(argument, name.len() + 2)).map(Some);
+        let path =
+            |is_uri: bool| required().and_then(|_| path_of(argument, name.len() + 2, is_uri)).map(Some);
         match name {
-            "s" => self.source = path()?,
-            "xsl" => self.stylesheet = path()?,
-            "o" => self.output = path()?,
-            "it" if matches!(value, Some("main" | "{}main" | "Q{}main")) => self.has_initial_template = true,
-            "it" => bail!(
-                "the template {} is not one to start with; use -it:main",
-                value.unwrap_or("xsl:initial-template")
-            ),
+            "s" => self.source = path(self.takes_uris)?,
+            "xsl" => self.stylesheet = path(self.takes_uris)?,
+            "o" => self.output = path(false)?,
+            "it" => self.request.template = Some(value.unwrap_or("xsl:initial-template").to_owned()),
+            "im" => {
+                self.request.mode = Some(required()?)
+                    .filter(|mode| !matches!(*mode, "#default" | "#unnamed"))
+                    .map(String::from)
+            }
+            "now" => self.request.now = Some(required()?.to_owned()),
+            "u" => _ = switch()?,
+            "strip" => {
+                self.request.strip = match required()? {
+                    "all" => Strip::All,
+                    "none" => Strip::None,
+                    "ignorable" => Strip::Ignorable,
+                    _ => bail!("-strip takes one of all, none, ignorable"),
+                }
+            }
             "a" => self.uses_associated = switch()?,
             "t" => self.shows_timing = switch()?,
             "nogo" => self.only_compiles = switch()?,
             "threads" => ensure!(required()?.parse::<u32>().is_ok(), "-threads takes a number"),
-            "-ignore-edits" => self.ignores_edits = true,
+            "-ignore-edits" => self.request.ignores_edits = true,
             "?" | "-?" | "h" | "-help" => self.wants_help = true,
             _ => match (HARMLESS.iter().find(|(known, _)| *known == name), name.strip_prefix('-')) {
                 (Some((_, Takes::Switch)), _) => _ = switch()?,
@@ -206,35 +257,28 @@ impl Options {
     }
 
     fn parameter(&mut self, name: &str, value: &str) -> Result<()> {
-        let local = |name: &str| name.trim_start_matches("Q{}").trim_start_matches("{}").to_owned();
-        match name.split_at_checked(1) {
+        let (name, parameter) = match name.split_at_checked(1) {
             None if name.is_empty() => bail!("a parameter needs a name before its ="),
-            Some(("!", name)) => self.serialization.set(name, value).map_err(|error| anyhow!(error))?,
-            Some(("+", name @ ("board" | "verbose"))) => {
-                bail!("+{name} passes a document, which the parameter cannot take")
+            Some(("!", name)) => {
+                self.request.serialization.push((name.to_owned(), value.to_owned()));
+                return Ok(());
             }
-            Some(("+", _)) => {
-                ensure!(std::path::Path::new(value).exists(), "the document {value} of {name} does not exist")
+            Some(("+", name)) => {
+                let path = path_of_uri(value, self.takes_uris)?;
+                (name, Parameter::Documents(if path.is_dir() { files_in(&path)? } else { vec![path] }))
             }
-            Some(("?", name)) => self.parameters.push(Parameter {
-                name: local(name),
-                value: value.to_owned(),
-                is_expression: true,
-            }),
-            _ => self.parameters.push(Parameter {
-                name: local(name),
-                value: value.to_owned(),
-                is_expression: false,
-            }),
-        }
+            Some(("?", name)) => (name, Parameter::Expression(value.to_owned())),
+            _ => (name, Parameter::Text(value.to_owned())),
+        };
+        self.request.parameters.push((name.to_owned(), parameter));
         Ok(())
     }
 }
 
 /// The file name or `file:` URI that follows the first `skipped` bytes of an argument.
-fn path_of(argument: &OsStr, skipped: usize) -> Result<PathBuf> {
+fn path_of(argument: &OsStr, skipped: usize, is_uri: bool) -> Result<PathBuf> {
     match argument.to_str() {
-        Some(text) => path_of_uri(&text[skipped..], false),
+        Some(text) => path_of_uri(&text[skipped..], is_uri),
         #[cfg(unix)]
         None => {
             Ok(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&argument.as_encoded_bytes()[skipped..])
@@ -247,16 +291,11 @@ fn path_of(argument: &OsStr, skipped: usize) -> Result<PathBuf> {
 
 /// A name is taken as it is, unless it starts with `file:` or `is_uri` says that it is a URI.
 pub fn path_of_uri(name: &str, is_uri: bool) -> Result<PathBuf> {
-    ensure!(
-        !name.starts_with("http:") && !name.starts_with("https:"),
-        "gridpress fetches nothing from the network: {name}"
-    );
-    let path = match name.strip_prefix("file:") {
-        Some(path) => path.strip_prefix("//").map_or(path, |path| path.trim_start_matches("localhost")),
-        None if is_uri => name,
-        None => return Ok(name.into()),
-    };
-    // In `file:///C:/x`, the slash before the drive is not part of the path.
-    let has_drive = |rest: &&str| cfg!(windows) && rest.get(1..2) == Some(":");
-    Ok(percent_decoded(path.strip_prefix('/').filter(has_drive).unwrap_or(path)))
+    match name.split_once(':') {
+        Some(("file", path)) if !path.starts_with('/') => Ok(percent_decoded(path)),
+        Some(("file" | "http" | "https" | "ftp", _)) => {
+            to_file(name).ok_or_else(|| anyhow!("gridpress fetches nothing from the network: {name}"))
+        }
+        _ => Ok(if is_uri { percent_decoded(name) } else { name.into() }),
+    }
 }

@@ -29,7 +29,20 @@ const LONGEST_SLUG: usize = 48;
 pub struct Output {
     /// Relative to the output folder.
     pub path: PathBuf,
-    pub published: Published,
+    pub state: State,
+    pub listing: Listing,
+}
+
+pub enum State {
+    Placed(Published),
+    /// The XML result, which waits for the stylesheet.
+    Waiting(Vec<u8>),
+}
+
+/// An output that waits for the stylesheet.
+pub struct Page {
+    pub path: PathBuf,
+    pub result: Vec<u8>,
     pub listing: Listing,
 }
 
@@ -68,6 +81,8 @@ pub struct Builder<'a> {
     pub press: &'a Press,
     pub operation: &'a Operation,
     pub splits: bool,
+    /// `None` where a result keeps that of its source.
+    pub extension: Option<&'a str>,
     pub folder: &'a Path,
     pub manifest: &'a Manifest,
     pub guard: &'a Guard,
@@ -113,12 +128,15 @@ impl Builder<'_> {
 
     /// Whether a job, given the right puzzles, makes a result at this path.
     pub fn could_make(&self, job: &Job, path: &Path) -> bool {
-        if !self.splits {
+        if self.press.xslt.is_some() {
+            // It may write any file.
+            return true;
+        } else if !self.splits {
             return path == job.target;
         }
         let number = path.file_stem().and_then(|stem| stem.to_str()?.split('-').next());
         path.parent() == Some(&job.target)
-            && path.extension().and_then(|own| own.to_str()) == self.press.render.format.extension()
+            && path.extension().and_then(|own| own.to_str()) == self.extension
             && number.is_some_and(|number| number.parse::<u64>().is_ok())
     }
 
@@ -153,19 +171,28 @@ impl Builder<'_> {
     /// One file for the whole source.
     fn whole(&self, press: &Press, job: &Job, built: &mut Built) -> Result<(), Diagnostic> {
         let (mut listing, path) = (Listing::default(), job.target.clone());
+        let (mut file, mut held) =
+            (self.press.xslt.is_none().then(|| self.manifest.begin(&path, self.guard)), Vec::new());
         // A source without puzzles has no output, so it cannot be in the way of anything.
-        let (mut file, mut nowhere) = (self.manifest.begin(&path, self.guard), std::io::sink());
-        let output: &mut (dyn Write + Send) = if let Ok(file) = &mut file { file } else { &mut nowhere };
+        let output: &mut (dyn Write + Send) = match &mut file {
+            Some(Ok(file)) => file,
+            Some(Err(_)) => &mut std::io::sink(),
+            None => &mut held,
+        };
         let mut note = |batch: &Batch| batch.entries().for_each(|entry| listing.add(&entry));
         let rendered = press
             .perform(self.operation, vec![job.source.input()], output, &mut built.messages, &mut note)
             .map_err(|error| self.failure(&path, error))?;
         built.summary = rendered.summary;
         if rendered.is_whole {
-            let published =
-                file.map_err(Error::writing).and_then(|file| self.publish(file, &path, &job.origin));
-            let published = published.map_err(|error| self.failure(&path, error))?;
-            built.outputs.push(Output { path, published, listing });
+            let publish =
+                |file: std::io::Result<_>| self.publish(file.map_err(Error::writing)?, &path, &job.origin);
+            let published = file.map(publish).transpose().map_err(|error| self.failure(&path, error))?;
+            built.outputs.push(Output {
+                path,
+                state: published.map_or(State::Waiting(held), State::Placed),
+                listing,
+            });
         }
         Ok(())
     }
@@ -197,17 +224,23 @@ impl Builder<'_> {
     }
 
     fn single(&self, layout: &dyn Layout, entry: &Entry<'_>, job: &Job) -> Result<Output, Diagnostic> {
-        let extension = self.press.render.format.extension().unwrap_or_default();
+        let extension = self.extension.unwrap_or_default();
         let path = job.target.join(format!("{}.{extension}", file_stem(entry)));
         let (mut parts, mut listing) = (Parts::default(), Listing::default());
         layout.entry(entry, &mut parts)?;
         listing.add(entry);
-        let published = self.write(&path, &job.origin, |file| {
+        let fill = |out: &mut dyn Write| {
             let mut writer = layout.writer();
-            writer.add(&mut std::iter::once(*entry), &parts, file)?;
-            writer.finish(file).map(drop)
-        })?;
-        Ok(Output { path, published, listing })
+            writer.add(&mut std::iter::once(*entry), &parts, out)?;
+            writer.finish(out).map(drop)
+        };
+        let state = if self.press.xslt.is_some() {
+            let mut result = Vec::new();
+            fill(&mut result).map(|()| State::Waiting(result)).map_err(|error| self.failure(&path, error))?
+        } else {
+            State::Placed(self.write(&path, &job.origin, |file| fill(file))?)
+        };
+        Ok(Output { path, state, listing })
     }
 }
 

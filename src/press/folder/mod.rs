@@ -2,22 +2,24 @@
 
 mod build;
 mod origins;
+mod pages;
 mod plan;
 mod prune;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::inputs::{Discovery, Found, Inputs};
 use super::walk::Source;
-use super::{Observer, Press, Summary, open_manifest};
+use super::{Observer, Press, Summary, listener, open_manifest};
 use crate::error::{Error, Misuse, Setting};
 use crate::files::{Origin, Published, folder_of, intact_results};
 use crate::render::Operation;
 use crate::render::index::{self, Listing};
-use build::{Builder, Built, Output, unwritable};
+use crate::stylesheet::Xslt;
+use build::{Builder, Built, Output, Page, State, unwritable};
 use origins::Origins;
 use plan::{Job, plan};
 use prune::Evidence;
@@ -64,6 +66,17 @@ impl Press {
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
         let (folder, paths, operation) = (folder.as_ref(), inputs.paths()?, self.folder_operation(options)?);
+        // A stylesheet with an error stops the build before anything is written.
+        let inspect = |xslt: &Xslt| {
+            xslt.with_applier(|_| {}, |applier| (Some(applier.extension()), applier.take_files_read()))
+        };
+        let (extension, modules) = self
+            .xslt
+            .as_ref()
+            .map(inspect)
+            .transpose()?
+            .unwrap_or((self.render.format.extension(), Vec::new()));
+        let inputs = modules.iter().fold(inputs, Inputs::protect);
         let inputs = options.include.iter().fold(inputs, Inputs::include);
         let mut discovery = options.exclude.iter().fold(inputs, Inputs::exclude).discover(Some(folder))?;
         let mut summary = Summary::default();
@@ -95,12 +108,13 @@ impl Press {
         observer.expect(sources.iter().map(|source| source.size).sum());
 
         let mut origins = Origins::new(home, &paths);
-        let jobs = plan(self, sources, options, folder, &mut origins);
+        let jobs = plan(self, sources, options, extension, folder, &mut origins);
         origins.follow_moves(&mut manifest.records(), &jobs);
         let builder = Builder {
             press: self,
             operation: &operation,
             splits: options.split,
+            extension,
             folder,
             manifest: &manifest,
             guard: &guard,
@@ -132,19 +146,45 @@ impl Builder<'_> {
         observer: &mut dyn Observer,
     ) {
         let (mut listed, mut read_whole) = (Vec::<(PathBuf, Listing)>::new(), HashMap::<_, Vec<_>>::new());
+        let (mut pages, mut current) = (Vec::new(), HashSet::new());
         self.build_all(jobs, |job, Built { summary: own, messages, outputs }| {
             messages.replay(observer);
             observer.advance(job.source.size);
             summary.add(&own);
-            for Output { path, published, mut listing } in outputs {
+            for Output { path, state, mut listing } in outputs {
                 listing.left_out = if options.split { 0 } else { own.errors };
-                summary.count_output(published);
-                listed.push((path, listing));
+                match state {
+                    State::Waiting(result) => pages.push((job, Page { path, result, listing })),
+                    State::Placed(published) => {
+                        summary.count_output(published);
+                        listed.push((path, listing));
+                    }
+                }
             }
             if options.prune && own.errors == 0 && !own.has_unparsed && self.press.selection.is_empty() {
                 read_whole.entry(job.origin.source.as_path()).or_default().push(job);
             }
         });
+        if let Some(xslt) = self.press.xslt.as_ref().filter(|_| !pages.is_empty()) {
+            let all = xslt.with_applier(listener(observer), |applier| {
+                self.apply_to_all(&pages, options.index, applier)
+            });
+            let all = all.unwrap_or_else(|error| vec![Err(error); pages.len()]);
+            for ((job, page), placed) in pages.into_iter().zip(all) {
+                let files = placed.map_err(|error| summary.report(error, observer));
+                if files.is_err() {
+                    read_whole.remove(job.origin.source.as_path());
+                }
+                current.extend(
+                    files
+                        .into_iter()
+                        .flatten()
+                        .inspect(|&(_, published)| summary.count_output(published))
+                        .map(|(path, _)| path),
+                );
+                listed.extend(current.contains(&page.path).then_some((page.path, page.listing)));
+            }
+        }
         if options.index {
             let page = index::page(&listed, &self.press.render);
             match self.write(Path::new(INDEX), &Origin::default(), |file| {
@@ -155,7 +195,7 @@ impl Builder<'_> {
             }
         }
         if options.prune {
-            let current = listed.iter().map(|(path, _)| path.as_path()).collect();
+            current.extend(listed.into_iter().map(|(path, _)| path));
             self.prune(&Evidence { origins, current, read_whole }, summary, observer);
         }
     }

@@ -29,12 +29,13 @@ fn stem_of(path: &Path) -> PathBuf {
     }
 }
 
-/// The options that decide which puzzles are found. Under others, a source may seem to have lost some.
-fn reading_of(options: &ReadOptions) -> String {
+/// The options that decide which results there are. Under others, a source may seem to have lost a puzzle.
+fn reading_of(Press { read: options, xslt, .. }: &Press) -> String {
     let parts = [
         options.syntax.map(|syntax| format!("from={syntax:?}").to_lowercase()),
         options.element.as_ref().map(|element| format!("element={element}")),
         options.layout.as_ref().map(|rules| format!("size={}", rules.size())),
+        xslt.as_ref().and_then(|xslt| xslt.path().file_name()).map(|name| format!("xsl={}", name.display())),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
@@ -43,11 +44,12 @@ pub fn plan(
     press: &Press,
     sources: Vec<Source>,
     options: &FolderOptions,
+    extension: Option<&str>,
     folder: &Path,
     origins: &mut Origins,
 ) -> Vec<Job> {
-    let (is_alone, reading) = (matches!(&sources[..], [only] if !only.is_found), reading_of(&press.read));
-    let target = |source: &Source| match press.render.format.extension() {
+    let (is_alone, reading) = (matches!(&sources[..], [only] if !only.is_found), reading_of(press));
+    let target = |source: &Source| match extension {
         _ if options.split && is_alone => PathBuf::new(),
         _ if options.split => stem_of(&source.relative),
         Some(extension) => {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::build::Builder;
 use super::origins::Origins;
@@ -15,7 +15,7 @@ use crate::press::{Observer, Summary};
 pub struct Evidence<'a> {
     pub origins: &'a Origins,
     /// The results of this run.
-    pub current: HashSet<&'a Path>,
+    pub current: HashSet<PathBuf>,
     /// The jobs whose source was read whole, by that source.
     pub read_whole: HashMap<&'a Path, Vec<&'a Job>>,
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::syntax::{is_allowed, split_name};
 use crate::model::Problem;
 use crate::read::fault::{Fault, Result};
+use crate::read::sink::{External, Sink};
 use crate::read::{html, limits};
 
 /// What each expansion counts as at least, so that empty entities cannot be nested for free.
@@ -13,8 +14,8 @@ const LEAST_COST: u64 = 16;
 
 #[derive(Default)]
 pub struct Entities {
-    /// `None` stands for an external entity. Parameter entities keep their `%`.
-    declared: HashMap<String, Option<Arc<str>>>,
+    /// Parameter entities keep their `%`.
+    declared: HashMap<String, Entity>,
     /// Whether declarations may exist in a file that is never opened.
     pub has_external_declarations: bool,
     /// XML 1.1 lets references name control characters.
@@ -22,6 +23,13 @@ pub struct Entities {
     /// The entities being expanded, outermost first.
     expanding: Vec<String>,
     growth: u64,
+}
+
+#[derive(Clone)]
+pub enum Entity {
+    Internal(Arc<str>),
+    /// The URI of its file.
+    External(String),
 }
 
 pub enum Replacement {
@@ -33,12 +41,22 @@ pub enum Replacement {
 
 impl Entities {
     /// The first declaration of a name is the one that counts.
-    pub fn declare(&mut self, name: String, text: Option<Arc<str>>) {
-        self.declared.entry(name).or_insert(text);
+    pub fn declare(&mut self, name: String, entity: Entity) {
+        self.declared.entry(name).or_insert(entity);
     }
 
-    pub fn is_internal(&self, name: &str) -> bool {
-        matches!(self.declared.get(name), Some(Some(_)))
+    pub fn get(&self, name: &str) -> Option<&Entity> {
+        self.declared.get(name)
+    }
+
+    /// Gives an external entity the text of its file, if the sink has that.
+    pub fn fetch(&mut self, name: &str, sink: &mut impl Sink) {
+        if let Some(entity) = self.declared.get_mut(name)
+            && let Entity::External(uri) = entity
+            && let Some(text) = sink.external(uri, External::Content)
+        {
+            *entity = Entity::Internal(text.into());
+        }
     }
 
     /// What `&name;` stands for.
@@ -56,9 +74,11 @@ impl Entities {
             let message = format!("the entity &{name}; {cause}, and gridpress opens no external entity");
             Err(Fault::new(Problem::ExternalEntity, offset, message))
         };
-        match self.declared.get(name) {
-            Some(Some(_)) => self.enter(name, offset).map(Replacement::Markup),
-            Some(None) => external("stands for another file"),
+        match self.declared.get(name).cloned() {
+            Some(Entity::Internal(text)) => {
+                self.enter(name, &text, offset).map(|()| Replacement::Markup(text))
+            }
+            Some(Entity::External(_)) => external("stands for another file"),
             None => match html::named_entity(name) {
                 Some(text) => Ok(Replacement::Text(text)),
                 None if self.has_external_declarations => external("is not declared in this file"),
@@ -67,8 +87,8 @@ impl Entities {
         }
     }
 
-    /// Starts to expand an internal entity.
-    pub fn enter(&mut self, name: &str, offset: u64) -> Result<Arc<str>> {
+    /// Starts to expand an entity.
+    pub fn enter(&mut self, name: &str, text: &str, offset: u64) -> Result<()> {
         if self.expanding.iter().any(|outer| outer == name) {
             return Err(Fault::malformed(offset, format!("the entity {name} refers to itself")));
         }
@@ -76,10 +96,9 @@ impl Entities {
             let message = format!("entities are nested deeper than the limit of {}", limits::ENTITY_NESTING);
             return Err(Fault::new(Problem::Limit, offset, message));
         }
-        let text = self.declared.get(name).cloned().flatten().unwrap_or_default();
         self.grow(text.len(), offset)?;
         self.expanding.push(name.to_owned());
-        Ok(text)
+        Ok(())
     }
 
     pub fn leave(&mut self) {
@@ -109,8 +128,17 @@ impl Entities {
             .ok_or_else(|| Fault::malformed(offset, format!("&#{number}; is no character that XML allows")))
     }
 
-    /// Appends an attribute's value with its references expanded.
-    pub fn expand_into(&mut self, out: &mut String, mut value: &str, offset: u64) -> Result<()> {
+    /// Appends an attribute's value with its references expanded, and if it `normalizes` with spaces
+    /// for its tabs and line ends.
+    pub fn expand_into(
+        &mut self,
+        out: &mut String,
+        value: &str,
+        normalizes: bool,
+        offset: u64,
+    ) -> Result<()> {
+        let spaced = normalizes.then(|| value.replace(['\t', '\n', '\r'], " "));
+        let mut value = spaced.as_deref().unwrap_or(value);
         while let Some((plain, reference)) = value.split_once('&') {
             let (name, rest) =
                 reference.split_once(';').ok_or_else(|| Fault::malformed(offset, STRAY_AMPERSAND))?;
@@ -125,7 +153,7 @@ impl Entities {
                     ));
                 }
                 Replacement::Markup(text) => {
-                    self.expand_into(out, &text, offset)?;
+                    self.expand_into(out, &text, normalizes, offset)?;
                     self.leave();
                 }
             }

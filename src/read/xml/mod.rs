@@ -196,8 +196,17 @@ impl Parser {
             Event::DocType(_) if !source.starts_with("<!DOCTYPE") => fail("DOCTYPE must be in capitals"),
             Event::DocType(content) => {
                 self.has_doctype = true;
-                Doctype { entities: &mut self.entities, defaults: &mut self.defaults, offset: span.start }
-                    .read(&content)
+                Doctype {
+                    entities: &mut self.entities,
+                    defaults: &mut self.defaults,
+                    sink,
+                    offset: span.start,
+                }
+                .read(&content)
+            }
+            Event::Comment(text) => {
+                sink.comment(&text);
+                Ok(())
             }
             _ => Ok(()),
         }
@@ -223,13 +232,13 @@ impl Parser {
         result.map_err(|fault| Box::new(Fault { offset: fault.offset.max(span.start), ..*fault }))
     }
 
-    fn attributes(
+    fn attributes<S: Sink>(
         &mut self,
         element: &str,
         mut rest: &str,
         start: u64,
         end: u64,
-        sink: &mut impl Sink,
+        sink: &mut S,
     ) -> Result<()> {
         let (mut few, mut many) = ([""; FEW_ATTRIBUTES], None::<HashSet<&str>>);
         let mut count = 0;
@@ -248,9 +257,9 @@ impl Parser {
                 return Err(Fault::new(Problem::Limit, start, message));
             }
             count += 1;
-            if attribute.has_references {
+            if attribute.has_references || (S::NORMALIZES && attribute.value.contains(['\t', '\n'])) {
                 self.scratch.clear();
-                self.entities.expand_into(&mut self.scratch, attribute.value, start)?;
+                self.entities.expand_into(&mut self.scratch, attribute.value, S::NORMALIZES, start)?;
                 sink.attribute(name, &self.scratch);
             } else {
                 sink.attribute(name, attribute.value);
@@ -262,7 +271,7 @@ impl Parser {
             {
                 self.scratch.clear();
                 self.entities.grow(value.len(), start)?;
-                self.entities.expand_into(&mut self.scratch, value, start)?;
+                self.entities.expand_into(&mut self.scratch, value, S::NORMALIZES, start)?;
                 sink.attribute(name, &self.scratch);
             }
         }
@@ -312,6 +321,7 @@ impl Parser {
     }
 
     fn reference(&mut self, name: &str, offset: u64, sink: &mut impl Sink) -> Result<()> {
+        self.entities.fetch(name, sink);
         let text = match self.entities.resolve(name, offset)? {
             Replacement::Character(symbol) => return sink.text(symbol.encode_utf8(&mut [0; 4]), offset),
             Replacement::Text(text) => return sink.text(&text, offset),

@@ -55,11 +55,15 @@ impl Parser {
         Ok((known, None))
     }
 
-    /// Keeps a piece that has passed every check, unless its meaning depends on the DOCTYPE.
+    /// Keeps a piece that has passed every check, unless its meaning depends on the DOCTYPE or the sink.
     #[inline(never)]
     pub(super) fn remember(&mut self, key: &Key, source: &str, text_length: usize) -> Option<()> {
         let (text, tag) = source.split_at(text_length);
-        (self.defaults.is_empty() && !source.contains('&') && !text.contains('<')).then_some(())?;
+        (self.defaults.is_empty()
+            && !source.contains('&')
+            && !tag.contains(['\t', '\n'])
+            && !text.contains('<'))
+        .then_some(())?;
         let (kind, inside) = match (tag.strip_prefix("</"), tag.strip_suffix("/>")) {
             (Some(inside), _) => (Tag::End, &inside[..inside.len() - 1]),
             (None, Some(inside)) => (Tag::Empty, &inside[1..]),

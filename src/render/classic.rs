@@ -1,26 +1,36 @@
 //! The stylesheet's page, byte for byte.
 
-mod charset;
-mod serialization;
-
 use askama::Template;
-
-pub use serialization::Serialization;
 
 use super::escape::{printable, style_text};
 use super::operation::PageOptions;
 use super::view::GridView;
 use super::{Frame, Layout, Parts, SLOT, Show, Writer, framed, text_of};
 use crate::model::{CLASSIC_CELLS, Diagnostic, Entry, Grid};
-use serialization::Method;
 
 pub const TITLE: &str = "Sudoku - XSLT";
-pub const STYLE: &str = include_str!("../../../templates/classic/style.css");
+pub const STYLE: &str = include_str!("../../templates/classic/style.css");
+
+/// How the page is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// As Saxon writes it when it is told nothing.
+    Html,
+    /// Its bare tree as XML, for a serializer to write in any other way.
+    Xml,
+}
+
+impl Form {
+    /// What comes before a tag at this depth.
+    fn indent(self, depth: usize) -> &'static str {
+        if self == Self::Html { &"\n            "[..=3 * depth] } else { "" }
+    }
+}
 
 #[derive(Template)]
 #[template(path = "classic/page.html")]
 struct Page<'a> {
-    out: &'a Serialization,
+    form: Form,
     /// Both are escaped.
     title: &'a str,
     style: &'a str,
@@ -30,7 +40,7 @@ struct Page<'a> {
 #[derive(Template)]
 #[template(path = "classic/table.html")]
 struct Table<'a> {
-    out: &'a Serialization,
+    form: Form,
     grid: &'a GridView<'a>,
     /// What a blank cell shows.
     blank: &'a str,
@@ -43,7 +53,7 @@ struct Stencil {
 }
 
 pub struct Classic {
-    out: Serialization,
+    form: Form,
     head: Vec<u8>,
     foot: Vec<u8>,
     stencil: Stencil,
@@ -51,35 +61,44 @@ pub struct Classic {
 }
 
 impl Classic {
-    pub fn new(out: Serialization, title: &str, style: &str) -> Result<Self, String> {
-        out.check()?;
-        let (title, style) = (out.escape(title, false)?, out.escape(style, true)?);
-        Ok(Self::of_escaped(out, &title, &style, None))
+    pub fn original() -> Self {
+        Self::of_escaped(Form::Html, TITLE, STYLE, None)
+    }
+
+    pub fn as_xml(title: &str, style: &str) -> Self {
+        let escaped =
+            |text: &str| text.chars().map(|symbol| format!("&#{};", u32::from(symbol))).collect::<String>();
+        Self::of_escaped(Form::Xml, &escaped(title), &escaped(style), None)
     }
 
     pub(super) fn of(options: PageOptions, show: Show) -> Self {
-        let out = Serialization::default();
         let title = printable(options.title.as_deref().unwrap_or(TITLE));
+        let title =
+            title.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\u{a0}', "&nbsp;");
         let style = STYLE.to_owned() + &options.css.as_deref().map(style_text).unwrap_or_default();
-        let title = out.escape(&title, false).unwrap_or_default();
-        Self { show, ..Self::of_escaped(out, &title, &style, options.lang.as_deref()) }
+        Self { show, ..Self::of_escaped(Form::Html, &title, &style, options.lang.as_deref()) }
     }
 
-    fn of_escaped(out: Serialization, title: &str, style: &str, lang: Option<&str>) -> Self {
-        let page = text_of(&Page { out: &out, title, style, lang });
+    fn of_escaped(form: Form, title: &str, style: &str, lang: Option<&str>) -> Self {
+        let page = text_of(&Page { form, title, style, lang });
         let (head, foot) = page.split_once(SLOT).unwrap_or_default();
         let [ones, twos] = [1, 2].map(|digit| {
             let grid = Grid::classic([digit; CLASSIC_CELLS]);
-            table(&out, &grid, "0")
+            table(form, &grid, "0")
         });
         let digits = (0..ones.len()).filter(|&at| ones[at] != twos[at]).collect();
-        let (head, foot) = (out.charset.encode(head), out.charset.encode(foot));
-        Self { out, head, foot, stencil: Stencil { bytes: ones, digits }, show: Show::Solution }
+        Self {
+            form,
+            head: head.into(),
+            foot: foot.into(),
+            stencil: Stencil { bytes: ones, digits },
+            show: Show::Solution,
+        }
     }
 
     #[inline]
     fn append_result(&self, grid: &Grid, body: &mut Vec<u8>) {
-        let Some(values) = grid.as_classic() else { return body.extend(table(&self.out, grid, "0")) };
+        let Some(values) = grid.as_classic() else { return body.extend(table(self.form, grid, "0")) };
         let start = body.len();
         body.extend_from_slice(&self.stencil.bytes);
         let table = &mut body[start..];
@@ -87,8 +106,8 @@ impl Classic {
     }
 }
 
-fn table(out: &Serialization, grid: &Grid, blank: &str) -> Vec<u8> {
-    out.charset.encode(&text_of(&Table { out, grid: &GridView::new(grid, grid), blank }))
+fn table(form: Form, grid: &Grid, blank: &str) -> Vec<u8> {
+    text_of(&Table { form, grid: &GridView::new(grid, grid), blank }).into()
 }
 
 impl Layout for Classic {
@@ -98,7 +117,7 @@ impl Layout for Classic {
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
         if self.show != Show::Solution {
-            body.extend(table(&self.out, entry.givens(), "&#160;"));
+            body.extend(table(self.form, entry.givens(), "&#160;"));
         }
         if self.show == Show::Solution || (self.show == Show::Both && entry.outcome.solution().is_some()) {
             self.append_result(entry.result(), body);

@@ -1,0 +1,96 @@
+//! The second half of a folder build with a stylesheet: from each XML result to its page.
+//!
+//! A page is told about the next one, so no page is made until all are known.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::INDEX;
+use super::build::{Builder, Page};
+use super::plan::Job;
+use crate::error::Error;
+use crate::files::{Guard, Identity, Published, folder_of, path_between};
+use crate::model::{Diagnostic, Problem};
+use crate::press::destination::path_inside;
+use crate::stylesheet::{Applier, Links, Made};
+use crate::uri::percent_encoded;
+
+/// The files that one run of the stylesheet has put in place.
+pub type Placed = Result<Vec<(PathBuf, Published)>, Diagnostic>;
+
+impl Builder<'_> {
+    pub fn apply_to_all(
+        &self,
+        pages: &[(&Job, Page)],
+        has_index: bool,
+        applier: &mut Applier<'_>,
+    ) -> Vec<Placed> {
+        let paths: Vec<&Path> = pages.iter().map(|(_, page)| page.path.as_path()).collect();
+        let mut taken: HashSet<PathBuf> =
+            paths.iter().map(PathBuf::from).chain(has_index.then(|| INDEX.into())).collect();
+        let mut read = Guard::default();
+        let mut place = |(number, (job, page)): (usize, &(&Job, Page))| {
+            let links = if self.splits { links_of(number, &paths, has_index) } else { Links::new() };
+            let made =
+                applier.apply(&page.result, &job.source.path, Some(&self.folder.join(&page.path)), links)?;
+            made.read.iter().for_each(|file| read.add_file(file));
+            self.place(made, job, &page.path, &mut taken, &read)
+        };
+        pages
+            .iter()
+            .enumerate()
+            .map(|page @ (_, (job, _))| place(page).map_err(|error| error.or_in_file(&job.source.path)))
+            .collect()
+    }
+
+    fn place(
+        &self,
+        made: Made,
+        job: &Job,
+        path: &Path,
+        taken: &mut HashSet<PathBuf>,
+        read: &Guard,
+    ) -> Placed {
+        let refuse = |path: &Path, cause: &str| {
+            Err(Diagnostic::new(
+                Problem::Unwritable,
+                format!("cannot write {}: {cause}", self.folder.join(path).display()),
+            ))
+        };
+        let mut documents: Vec<(PathBuf, Vec<u8>)> =
+            made.principal.map(|bytes| (path.to_owned(), bytes)).into_iter().collect();
+        for (path, bytes) in made.others {
+            let path = path_inside(self.folder, &path)?;
+            if !taken.insert(path.clone()) {
+                return refuse(&path, "another result goes there too");
+            }
+            documents.push((path, bytes));
+        }
+        let is_read =
+            |path: &Path| Identity::of(&self.folder.join(path)).is_some_and(|own| read.is_input(&own));
+        if let Some((path, _)) = documents.iter().find(|(path, _)| is_read(path)) {
+            return refuse(path, "the stylesheet reads it, and an output never overwrites an input");
+        }
+        let write = |(path, bytes): (PathBuf, Vec<u8>)| {
+            self.write(&path, &job.origin, |file| file.write_all(&bytes).map_err(Error::writing))
+                .map(|published| (path, published))
+        };
+        documents.into_iter().map(write).collect()
+    }
+}
+
+/// A link is empty where there is no such page.
+fn links_of(number: usize, paths: &[&Path], has_index: bool) -> Links {
+    let here = Path::new("/").join(paths[number]);
+    let link = |to: Option<&Path>| {
+        to.map(|to| percent_encoded(&path_between(folder_of(&here), &Path::new("/").join(to))))
+    };
+    vec![
+        ("position", (number + 1).to_string()),
+        ("last", paths.len().to_string()),
+        ("index", link(has_index.then_some(Path::new(INDEX))).unwrap_or_default()),
+        ("previous", link(number.checked_sub(1).map(|previous| paths[previous])).unwrap_or_default()),
+        ("next", link(paths.get(number + 1).copied()).unwrap_or_default()),
+    ]
+}

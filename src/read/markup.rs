@@ -1,0 +1,43 @@
+//! A whole XML document in memory, for those who need all of it exactly as XML defines it.
+
+use super::decode::{CHUNK, Decoder, declares_latin1};
+use super::fault::Fault;
+use super::sink::Sink;
+use super::window::Window;
+use super::xml;
+use crate::model::{Diagnostic, Message, Problem};
+
+/// Decoded, and with every line end as a line feed.
+pub struct Markup(Window);
+
+impl Markup {
+    pub fn decode(mut bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let (mut decoder, mut window) = (Decoder::default(), Window::default());
+        // The puzzle reader follows the web, for which that name means windows-1252.
+        if declares_latin1(bytes) {
+            window.text_mut().extend(bytes.iter().map(|&byte| char::from(byte)));
+            window.is_final = true;
+        }
+        while !window.is_final {
+            decoder.fill(&mut bytes, &mut window, CHUNK).map_err(|fault| window.diagnose(*fault))?;
+        }
+        let text = window.text_mut();
+        if text.contains('\r') {
+            *text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Ok(Self(window))
+    }
+
+    pub fn text(&self) -> &str {
+        self.0.after(0)
+    }
+
+    pub fn parse(&self, sink: &mut impl Sink) -> Result<(), Diagnostic> {
+        xml::Parser::default().advance(&self.0, sink).map_err(|fault| self.0.diagnose(*fault))
+    }
+
+    /// A message with the line and column of an offset, and the text around it.
+    pub fn diagnose(&self, problem: Problem, offset: usize, message: impl Into<Message>) -> Diagnostic {
+        self.0.diagnose(*Fault::new(problem, offset as u64, message))
+    }
+}

@@ -1,0 +1,199 @@
+//! The files and messages of a transformation. Only local files are ever opened.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::tree::{Loading, Strip};
+use crate::model::{Diagnostic, Problem, Severity};
+use crate::read::{External, Markup};
+use crate::uri;
+use crate::xpath::{self, Error, Kind, Node};
+use crate::xslt::{Charset, Host, Strips};
+
+/// Bytes in a file that a stylesheet reads. A device might have no end.
+const LARGEST_FILE: u64 = 1 << 30;
+
+/// What a transformation has to say while it runs.
+pub enum Remark<'a> {
+    /// A line from `xsl:message`.
+    Message(&'a str),
+    /// A note or warning.
+    Diagnostic(Diagnostic),
+}
+
+pub struct Files<'a> {
+    pub strip: Strip,
+    /// Every file that was opened, and so must not be overwritten.
+    pub read: Vec<PathBuf>,
+    /// The stylesheet's modules by URI, to show an error in its line.
+    modules: HashMap<String, (PathBuf, Markup)>,
+    listener: &'a mut dyn FnMut(Remark<'_>),
+}
+
+impl<'a> Files<'a> {
+    pub fn new(listener: &'a mut dyn FnMut(Remark<'_>)) -> Self {
+        Self { strip: Strip::default(), read: Vec::new(), modules: HashMap::new(), listener }
+    }
+
+    pub fn warn(&mut self, warning: Diagnostic) {
+        (self.listener)(Remark::Diagnostic(warning));
+    }
+
+    /// A stylesheet module. It is its author's own, so it may take entities from other files.
+    pub fn module_from(&mut self, path: &Path, bytes: &[u8]) -> Result<Node, Diagnostic> {
+        let markup = Markup::decode(bytes).map_err(|error| error.or_in_file(path))?;
+        let module = self.tree(path, &markup, Strip::None, &|_| false, true)?;
+        self.modules.insert(module.tree_uri().to_string(), (path.to_owned(), markup));
+        Ok(module)
+    }
+
+    /// A document that may come from anyone, and so can bring in no other file but a DTD.
+    pub fn document_from(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        strips: Strips<'_>,
+    ) -> Result<Node, Diagnostic> {
+        let markup = Markup::decode(bytes).map_err(|error| error.or_in_file(path))?;
+        self.tree(path, &markup, self.strip, strips, false)
+    }
+
+    fn tree(
+        &mut self,
+        path: &Path,
+        markup: &Markup,
+        strip: Strip,
+        strips: Strips<'_>,
+        is_trusted: bool,
+    ) -> Result<Node, Diagnostic> {
+        let mut external = |uri: &str, kind: External| {
+            (is_trusted || kind == External::Declarations).then_some(())?;
+            let text = self
+                .open(uri, "FODC0002")
+                .and_then(|(_, bytes)| Markup::decode(&bytes).map_err(Error::plain));
+            if let Err(error) = &text {
+                let words = format!("its declarations in another file are left out: {}", error.cause());
+                self.warn(
+                    Diagnostic::new(Problem::ExternalEntity, words)
+                        .with_severity(Severity::Warning)
+                        .or_in_file(path),
+                );
+            }
+            text.ok().map(|markup| without_declaration(markup.text()).to_owned())
+        };
+        Loading { uri: &uri::of_file(path), strip, strips, external: &mut external }
+            .tree_of(markup)
+            .map_err(|error| error.or_in_file(path))
+    }
+
+    /// A file's path as a message would show it, and its bytes.
+    fn open(&mut self, uri: &str, code: &str) -> xpath::Result<(PathBuf, Vec<u8>)> {
+        let Some(path) = uri::to_file(uri) else {
+            return Err(Error::plain(format_args!("{uri} is no local file, and nothing is fetched")));
+        };
+        let path = std::env::current_dir()
+            .ok()
+            .and_then(|here| Some(path.strip_prefix(here).ok()?.to_owned()))
+            .unwrap_or(path);
+        let bytes = read_whole(&path)
+            .map_err(|error| Error::new(code, format_args!("cannot read {}: {error}", path.display())))?;
+        self.read.push(path.clone());
+        Ok((path, bytes))
+    }
+
+    /// An error of the processor, with its file, line and column.
+    pub fn diagnose(&self, error: &Error) -> Diagnostic {
+        let problem = if error.code().is_some() { Problem::Stylesheet } else { Problem::Unsupported };
+        let module =
+            error.place().and_then(|place| Some((place, self.modules.get(place.tree_uri().as_str())?)));
+        let Some((place, (path, markup))) = module else {
+            return Diagnostic::new(problem, error.to_string());
+        };
+        markup
+            .diagnose(problem, offset_of(place, error.offset(), markup.text()), error.to_string())
+            .or_in_file(path)
+    }
+}
+
+pub fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match File::open(path)?.take(LARGEST_FILE).read_to_end(&mut bytes)? as u64 {
+        LARGEST_FILE => {
+            Err(io::Error::other(format!("it is longer than the limit of {} GiB", LARGEST_FILE >> 30)))
+        }
+        _ => Ok(bytes),
+    }
+}
+
+fn without_declaration(text: &str) -> &str {
+    text.strip_prefix("<?xml ").and_then(|rest| rest.split_once("?>")).map_or(text, |(_, rest)| rest)
+}
+
+/// Where a node stands in its module's text, or a byte of its value does. In the text, a reference
+/// takes the room of one character of the value.
+fn offset_of(place: &Node, within: Option<usize>, text: &str) -> usize {
+    let tag = text.get(place.offset()..).unwrap_or_default();
+    let (start, value) = match place.name().filter(|_| place.kind() == Kind::Attribute) {
+        Some(name) => attribute_in(tag, name.lexical()).unwrap_or_default(),
+        None => (0, 0),
+    };
+    let Some(within) = within else { return place.offset() + start };
+    let characters = place.value().get(..within).unwrap_or_default().chars().count();
+    let length = |rest: &str| {
+        if rest.starts_with('&') {
+            rest.find(';').map(|end| end + 1)
+        } else {
+            rest.chars().next().map(char::len_utf8)
+        }
+    };
+    place.offset() + (0..characters).fold(value, |at, _| at + length(&tag[at..]).unwrap_or(0))
+}
+
+/// Where an attribute's name and its value start in a start tag.
+fn attribute_in(tag: &str, name: &str) -> Option<(usize, usize)> {
+    let mut from = 0;
+    loop {
+        let quote =
+            from + tag[from..].find(['"', '\'', '>']).filter(|&at| !tag[from + at..].starts_with('>'))?;
+        let before =
+            tag[from..quote].trim_end_matches(|symbol: char| symbol == '=' || symbol.is_whitespace());
+        if before.strip_suffix(name).is_some_and(|rest| rest.ends_with(char::is_whitespace)) {
+            return Some((from + before.len() - name.len(), quote + 1));
+        }
+        from = quote + 2 + tag[quote + 1..].find(&tag[quote..=quote])?;
+    }
+}
+
+impl Host for Files<'_> {
+    fn module(&mut self, uri: &str) -> xpath::Result<Node> {
+        let (path, bytes) = self.open(uri, "XTSE0165")?;
+        self.module_from(&path, &bytes).map_err(|error| Error::new("XTSE0165", error))
+    }
+
+    fn document(&mut self, uri: &str, strips: Strips<'_>) -> xpath::Result<Node> {
+        let (path, bytes) = self.open(uri, "FODC0002")?;
+        let is_module = self.modules.contains_key(uri);
+        let tree = Markup::decode(&bytes)
+            .and_then(|markup| self.tree(&path, &markup, self.strip, strips, is_module));
+        tree.map_err(|error| match error.or_in_file(&path) {
+            error if matches!(error.problem(), Problem::ExternalEntity | Problem::Limit) => {
+                Error::plain(error)
+            }
+            error => Error::new("FODC0002", error),
+        })
+    }
+
+    fn text(&mut self, uri: &str, encoding: Option<&str>) -> xpath::Result<String> {
+        let (path, bytes) = self.open(uri, "FOUT1170")?;
+        let name = encoding.unwrap_or("UTF-8");
+        let text = Charset::named(name).and_then(|charset| charset.decode(&bytes));
+        text.filter(|text| !text.contains('\0'))
+            .ok_or_else(|| Error::new("FOUT1190", format_args!("{} is no text in {name}", path.display())))
+    }
+
+    fn message(&mut self, text: &str) {
+        (self.listener)(Remark::Message(text));
+    }
+}
