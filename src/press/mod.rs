@@ -222,7 +222,7 @@ impl Press {
 }
 
 /// Passes on what a stylesheet says.
-fn listener(observer: &mut dyn Observer) -> impl FnMut(Remark<'_>) + Send {
+fn listener(observer: &mut dyn Observer) -> impl FnMut(Remark<'_>) {
     |remark| match remark {
         Remark::Message(line) => observer.message(line),
         Remark::Diagnostic(diagnostic) => observer.report(diagnostic),

@@ -38,7 +38,7 @@ pub struct Made {
     pub read: Vec<PathBuf>,
 }
 
-/// A stylesheet that is compiled, on the thread that runs it.
+/// A stylesheet that is compiled.
 pub struct Applier<'a> {
     xslt: &'a Xslt,
     stylesheet: Stylesheet,
@@ -62,10 +62,10 @@ impl Xslt {
     }
 
     /// Compiles the stylesheet, and lets `work` run it any number of times.
-    pub(crate) fn with_applier<T: Send>(
+    pub(crate) fn with_applier<T>(
         &self,
-        mut listener: impl FnMut(Remark<'_>) + Send,
-        work: impl FnOnce(&mut Applier<'_>) -> T + Send,
+        mut listener: impl FnMut(Remark<'_>),
+        work: impl FnOnce(&mut Applier<'_>) -> T,
     ) -> Result<T, Diagnostic> {
         let unreadable = |error| {
             Diagnostic::new(Problem::Unreadable, format!("cannot read: {error}")).or_in_file(&self.path)
@@ -86,7 +86,7 @@ impl Xslt {
             }
             Ok(work(&mut Applier { xslt: self, stylesheet, files }))
         };
-        limits::on_large_stack(compile_and_work).map_err(unreadable)?
+        limits::on_large_stack(compile_and_work)
     }
 }
 

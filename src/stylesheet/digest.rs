@@ -3,9 +3,9 @@
 //! Layout, comments, prefixes and the order of attributes do not reach a digest. Nor do the parts
 //! that the author tells his readers to edit.
 
-use xxhash_rust::xxh64::Xxh64;
+use xxhash_rust::xxh64::xxh64;
 
-use crate::xpath::{self, Kind, Node, trim, words};
+use crate::xpath::{self, Kind, Node, trim, uris, words};
 use crate::xslt::NAMESPACE;
 
 /// The namespace of the original's functions. A copy may have another.
@@ -47,8 +47,8 @@ pub const ORIGINAL: Original = Original {
         ("param board", 0xd5e7487fb8f0eb42),
         ("param verbose", 0xc0c6252f537a35bc),
         ("template main", 0xdbaa6f518ec6ddb0),
-        ("template drawResult", 0xbd3e8ca1adaa8deb),
-        ("template drawBoard", 0x9eba1dd659576a8d),
+        ("template drawResult", 0xd0ddb0727aec5053),
+        ("template drawBoard", 0x43ed7c4238b117a1),
     ],
 };
 
@@ -82,25 +82,27 @@ pub fn solved_in(expression: &str) -> Option<&str> {
 }
 
 pub struct Digest<'a> {
-    hash: Xxh64,
+    /// The tokens, each followed by a NUL.
+    tokens: Vec<u8>,
     solver_uri: &'a str,
 }
 
 impl<'a> Digest<'a> {
     /// Of the root element, only the start tag counts.
     pub fn of(declaration: &Node, solver_uri: &'a str) -> u64 {
-        let mut digest = Self { hash: Xxh64::new(0), solver_uri };
+        let mut digest = Self { tokens: Vec::new(), solver_uri };
         if declaration.parent().is_some_and(|parent| parent.kind() == Kind::Document) {
             digest.start_tag(declaration);
         } else {
             digest.element(declaration);
         }
-        digest.hash.digest()
+        xxh64(&digest.tokens, 0)
     }
 
     fn feed(&mut self, text: &str) {
-        self.hash.update(if text == self.solver_uri { SOLVER_NAMESPACE } else { text }.as_bytes());
-        self.hash.update(&[0]);
+        self.tokens
+            .extend_from_slice(if text == self.solver_uri { SOLVER_NAMESPACE } else { text }.as_bytes());
+        self.tokens.push(0);
     }
 
     fn expression(&mut self, text: &str, element: &Node) {
@@ -116,7 +118,9 @@ impl<'a> Digest<'a> {
             let value = attribute.value();
             [attribute.uri(), attribute.local_name()].into_iter().for_each(|part| self.feed(part));
             match (element.uri(), attribute.local_name()) {
-                (NAMESPACE, "select") if matches!(&*name_of(element), "param board" | "param verbose") => {}
+                (NAMESPACE, "select")
+                    if element.local_name() == "param"
+                        && matches!(&*name_of(element), "param board" | "param verbose") => {}
                 (NAMESPACE, "select") if solved_in(&value).is_some() => self.feed(SOLVE),
                 (NAMESPACE, _) => self.expression(&value, element),
                 // Outside its braces, a literal attribute's spaces are output.
@@ -133,8 +137,9 @@ impl<'a> Digest<'a> {
         self.start_tag(element);
         // A literal element brings its namespaces into the page.
         let namespaces = element.namespaces();
-        for (prefix, uri) in
-            namespaces.iter().filter(|&(_, uri)| uri != NAMESPACE && element.uri() != NAMESPACE)
+        for (prefix, uri) in namespaces
+            .iter()
+            .filter(|&(_, uri)| !matches!(uri, NAMESPACE | uris::XML) && element.uri() != NAMESPACE)
         {
             self.feed(&format!("{prefix}={uri}"));
         }

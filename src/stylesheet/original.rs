@@ -22,35 +22,37 @@ const DEFAULT_BOARD: &str =
 
 #[derive(Default)]
 pub struct Copy {
-    /// The value of each parameter and variable that is a literal, or the name of another.
-    values: HashMap<String, Result<Sequence, String>>,
+    /// The `select` of each parameter and variable that is a literal, or a reference to another.
+    values: HashMap<String, String>,
     title: Option<String>,
     style: Option<String>,
     messages: Messages,
-    /// Whether anything else was edited.
-    pub has_other_edits: bool,
 }
 
 /// The key of what the main template solves. No variable can have it.
 const SOLVED: &str = "";
 
-/// The value of a plain list of integers or a boolean, or the name that a reference is to.
-fn literal(expression: &str, files: &mut Files<'_>) -> Option<Result<Sequence, String>> {
-    if let Some(name) = trim(expression).strip_prefix('$').filter(|name| is_ncname(name)) {
-        return Some(Err(name.to_owned()));
-    }
-    let mut is_plain = true;
+/// The name that an expression is a reference to.
+fn referent(expression: &str) -> Option<&str> {
+    trim(expression).strip_prefix('$').filter(|name| is_ncname(name))
+}
+
+/// Whether an expression is a reference, a boolean, or a list of integers.
+fn is_plain(expression: &str) -> bool {
     let is_allowed = |token: &str| {
-        matches!(token, "(" | ")" | "," | "-" | "true" | "false")
-            || token.bytes().all(|byte| byte.is_ascii_digit())
+        token.bytes().all(|byte| b"0123456789,()-".contains(&byte)) || matches!(token, "true" | "false")
     };
-    xpath::canonical(expression, &Default::default(), |token| is_plain &= is_allowed(token)).ok()?;
-    is_plain.then(|| xslt::evaluate(expression, "", &[], files).ok().map(Ok))?
+    let mut is_literal = true;
+    referent(expression).is_some()
+        || (xpath::canonical(expression, &Default::default(), |token| is_literal &= is_allowed(token))
+            .is_ok()
+            && is_literal)
 }
 
 impl Copy {
-    /// `None` if most of the original's declarations are not even there.
-    pub fn read(module: &Node, original: &Original, files: &mut Files<'_>) -> Option<Self> {
+    /// `None` if most of the original's declarations are not even there, or for any other edit
+    /// that is not to be ignored.
+    pub fn read(module: &Node, original: &Original, ignores_edits: bool) -> Option<Self> {
         let root = module.elements().next().filter(|root| root.uri() == NAMESPACE)?;
         let mut missing: HashMap<&str, u64> = original.solver.iter().chain(original.page).copied().collect();
         let (count, declarations) = (missing.len(), [root.clone()].into_iter().chain(root.elements()));
@@ -59,7 +61,9 @@ impl Copy {
         (2 * named.iter().filter(|(name, _)| missing.contains_key(name.as_str())).count() > count)
             .then_some(())?;
 
-        let mut copy = Self { has_other_edits: content(&root).iter().any(Result::is_err), ..Self::default() };
+        let (mut copy, is_allowed) =
+            (Self::default(), |is_unedited: bool| (is_unedited || ignores_edits).then_some(()));
+        is_allowed(content(&root).iter().all(Result::is_ok))?;
         for (name, declaration) in &named {
             let is_faithful = missing
                 .remove(name.as_str())
@@ -67,15 +71,13 @@ impl Copy {
             if is_faithful == Some(true) {
                 copy.messages.adopt(name, &message_texts(declaration));
             }
-            copy.has_other_edits |=
-                !copy.adopt(name, declaration, is_faithful.is_some(), files) || is_faithful == Some(false);
+            is_allowed(copy.adopt(name, declaration, is_faithful.is_some()) && is_faithful != Some(false))?;
         }
-        copy.has_other_edits |= !missing.is_empty();
-        Some(copy)
+        is_allowed(missing.is_empty()).map(|()| copy)
     }
 
     /// Takes over the parts that may be edited, and returns whether they could be understood.
-    fn adopt(&mut self, name: &str, declaration: &Node, is_known: bool, files: &mut Files<'_>) -> bool {
+    fn adopt(&mut self, name: &str, declaration: &Node, is_known: bool) -> bool {
         let select =
             |element: &Node| element.attribute("", "select").map(|select| select.value().into_owned());
         let elements =
@@ -99,34 +101,44 @@ impl Copy {
             }
             _ => return is_known,
         };
-        let value = expression.and_then(|expression| literal(&expression, files));
+        let value = expression.filter(|expression| is_plain(expression));
         value.is_some_and(|value| self.values.insert(key.to_owned(), value).is_none())
     }
 
-    fn value(&self, key: &str, parameters: &[(Name, Sequence)]) -> Option<Sequence> {
+    fn value(
+        &self,
+        key: &str,
+        parameters: &[(Name, Sequence)],
+        files: &mut Files<'_>,
+    ) -> xpath::Result<Sequence> {
         let mut key = key;
         // A chain that is longer than there are variables goes in a circle.
         for _ in 0..=self.values.len() + 1 {
             let supplied =
                 parameters.iter().rfind(|(name, _)| matches!(key, "board" | "verbose") && name.is("", key));
             match (supplied, self.values.get(key)) {
-                (Some((_, value)), _) | (None, Some(Ok(value))) => return Some(value.clone()),
-                (None, Some(Err(other))) => key = other,
+                (Some((_, value)), _) => return Ok(value.clone()),
+                (None, Some(expression)) => match referent(expression) {
+                    Some(other) => key = other,
+                    None => return xslt::evaluate(expression, "", &[], files),
+                },
                 (None, None) if key == SOLVED => key = "board",
                 (None, None) if key == "board" => {
-                    return DEFAULT_BOARD.parse().ok().map(|grid| super::functions::integers_of(&grid));
+                    return Ok(DEFAULT_BOARD
+                        .bytes()
+                        .map(|symbol| usize::from(symbol.saturating_sub(b'0')))
+                        .collect());
                 }
-                (None, None) => return None,
+                (None, None) if key == "verbose" => return Ok(false.into()),
+                (None, None) => break,
             }
         }
-        None
+        xpath::fail!("XPST0008", "the stylesheet declares no board ${key}")
     }
 
     /// The board that the main template solves.
-    pub fn board(&self, parameters: &[(Name, Sequence)]) -> xpath::Result<Grid> {
-        let Some(board) = self.value(SOLVED, parameters) else {
-            xpath::fail!("XPST0008", "the stylesheet declares no such board")
-        };
+    pub fn board(&self, parameters: &[(Name, Sequence)], files: &mut Files<'_>) -> xpath::Result<Grid> {
+        let board = self.value(SOLVED, parameters, files)?;
         let cell = |item: &Item| match &*item.atomized() {
             untyped @ Item::Untyped(_) => untyped.cast(AtomicType::Integer),
             other => Ok(other.clone()),
@@ -140,13 +152,12 @@ impl Copy {
         )
     }
 
-    fn is_verbose(&self, parameters: &[(Name, Sequence)]) -> xpath::Result<bool> {
-        match self.value("verbose", parameters).map(Sequence::into_atomic).transpose()? {
-            None => Ok(false),
-            Some(Some(flag @ (Item::Untyped(_) | Item::Boolean(_)))) => {
+    fn is_verbose(&self, parameters: &[(Name, Sequence)], files: &mut Files<'_>) -> xpath::Result<bool> {
+        match self.value("verbose", parameters, files)?.into_atomic()? {
+            Some(flag @ (Item::Untyped(_) | Item::Boolean(_))) => {
                 Sequence::from(flag.cast(AtomicType::Boolean)?).to_bool()
             }
-            Some(_) => xpath::fail!("XTTE0590", "it takes true or false"),
+            _ => xpath::fail!("XTTE0590", "it takes true or false"),
         }
     }
 
@@ -159,7 +170,7 @@ impl Copy {
         files: &mut Files<'_>,
     ) -> Result<Content, Diagnostic> {
         let is_verbose = self
-            .is_verbose(parameters)
+            .is_verbose(parameters, files)
             .map_err(|error| files.diagnose(&error.about("the parameter $verbose")))?;
         let settings =
             Serialization::default().with(serialization).map_err(|error| files.diagnose(&error))?;

@@ -4,7 +4,7 @@ use super::digest::Original;
 use super::host::Files;
 use super::native::{self, Solving};
 use super::original::Copy;
-use crate::xpath::{Item, Name, Node};
+use crate::xpath::{Item, Name, Node, Sequence};
 use crate::xslt::{Invocation, Stylesheet};
 
 const STAND_IN: &str = include_str!("../../fixtures/stand-in.xsl");
@@ -16,7 +16,7 @@ const DIGESTS: Original = Original {
         ("stylesheet", 0xcbcd12fb60010e72),
         ("param board", 0x4b9bda3cbc28cb58),
         ("param verbose", 0x5a149b0c6a05e13e),
-        ("template main", 0x69bfff50a2a07a52),
+        ("template main", 0xc2c3b1f144ee5ed9),
     ],
 };
 
@@ -30,14 +30,14 @@ fn edited(edits: &[(&str, &str)], files: &mut Files<'_>) -> Node {
         .unwrap()
 }
 
-fn copy(edits: &[(&str, &str)]) -> Copy {
+fn copy(edits: &[(&str, &str)]) -> Option<Copy> {
     let mut ignore = |_: super::Remark<'_>| {};
     let mut files = Files::new(&mut ignore);
-    Copy::read(&edited(edits, &mut files), &DIGESTS, &mut files).unwrap()
+    Copy::read(&edited(edits, &mut files), &DIGESTS, false)
 }
 
-fn first_cells(copy: &Copy) -> String {
-    copy.board(&[]).unwrap().to_string()[..3].to_owned()
+fn first_cells(edits: &[(&str, &str)], parameters: &[(Name, Sequence)]) -> Option<String> {
+    Some(copy(edits)?.board(parameters, &mut Files::new(&mut |_| {})).unwrap().to_string()[..3].to_owned())
 }
 
 /// Who solves, and the messages of a run.
@@ -69,7 +69,7 @@ fn layout_comments_and_prefixes_are_no_edits() {
         &[("xsl:", "t:"), ("xmlns:xsl", "xmlns:t")],
         &[("xsl:stylesheet", "xsl:transform")],
     ] {
-        assert!(!copy(edits).has_other_edits && first_cells(&copy(edits)) == "5.4", "{edits:?}");
+        assert_eq!(first_cells(edits, &[]).as_deref(), Some("5.4"), "{edits:?}");
     }
 }
 
@@ -81,11 +81,11 @@ fn boards_title_and_style_are_edited_without_running_the_stylesheet() {
         (("color: red", "color: blue"), "5.4"),
         (("solveSudoku($board)", "solveSudoku( $spare )"), "1.."),
     ] {
-        assert!(!copy(&[edit]).has_other_edits && first_cells(&copy(&[edit])) == cells, "{edit:?}");
+        assert_eq!(first_cells(&[edit], &[]).as_deref(), Some(cells), "{edit:?}");
     }
     let nines = (Name::plain("board"), (0..81).map(|_| Item::Integer(9)).collect());
-    let board = copy(&[("solveSudoku($board)", "solveSudoku($spare)")]).board(&[nines]).unwrap();
-    assert_eq!(board.values()[0], 1, "the main template wins over the parameter");
+    let cells = first_cells(&[("solveSudoku($board)", "solveSudoku($spare)")], &[nines]);
+    assert_eq!(cells.unwrap(), "1..", "the main template wins over the parameter");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn other_edits_leave_the_native_solver_in_place() {
         ("\"sudoku\"", "\"urn:mine\""),
         ("fn", "mine"),
     ] {
-        assert!(copy(&[edit]).has_other_edits, "{edit:?}");
+        assert!(copy(&[edit]).is_none(), "{edit:?}");
         assert_eq!(run(&[edit]), (Solving::Native, "Done!".to_owned()), "{edit:?}");
     }
 }
@@ -122,5 +122,5 @@ fn a_changed_solver_is_run_as_written() {
 fn another_stylesheet_is_no_copy() {
     let mut ignore = |_: super::Remark<'_>| {};
     let mut files = Files::new(&mut ignore);
-    assert!(Copy::read(&edited(&[], &mut files), &super::digest::ORIGINAL, &mut files).is_none());
+    assert!(Copy::read(&edited(&[], &mut files), &super::digest::ORIGINAL, true).is_none());
 }

@@ -102,13 +102,12 @@ impl<'a> Transformer<'a> {
                 .as_deref()
                 .is_none_or(|name| name_of(name).is_ok_and(|name| name.is("", "main")));
         let module = stylesheet.map(|(path, bytes)| files.module_from(path, bytes)).transpose()?;
-        let copy = module
-            .as_ref()
-            .map_or_else(|| Some(Copy::default()), |module| Copy::read(module, &ORIGINAL, &mut files));
+        let copy = module.as_ref().map_or_else(
+            || Some(Copy::default()),
+            |module| Copy::read(module, &ORIGINAL, request.ignores_edits),
+        );
         let (program, solving) = match (copy, module) {
-            (Some(copy), _) if starts_as_usual && (!copy.has_other_edits || request.ignores_edits) => {
-                (Program::Original(copy.into()), Solving::Original)
-            }
+            (Some(copy), _) if starts_as_usual => (Program::Original(copy.into()), Solving::Original),
             (_, Some(module)) if !request.ignores_edits => {
                 let mut stylesheet = Stylesheet::compile(&module, id, EXTENSIONS, &mut files)
                     .map_err(|error| files.diagnose(&error))?;
@@ -164,7 +163,7 @@ impl<'a> Transformer<'a> {
                     .unwrap_or_default();
                 if puzzles.is_empty() {
                     puzzles.push(Puzzle::new(
-                        copy.board(&invocation.parameters).map_err(|error| files.diagnose(&error))?,
+                        copy.board(&invocation.parameters, files).map_err(|error| files.diagnose(&error))?,
                     ));
                 }
                 let content = copy.page(puzzles, &invocation.parameters, &invocation.serialization, files)?;

@@ -36,17 +36,16 @@ fn stack_position() -> usize {
     std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
-/// Runs work on a thread on which calls may nest deeply.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
+/// Runs work on a stack on which calls may nest deeply, and counts its memory from here.
+pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     // Address space costs nothing until it is used, but a limit on it may forbid this much.
     let size = if Vec::<u8>::new().try_reserve_exact(STACK + MEMORY).is_ok() { STACK } else { SMALL_STACK };
-    std::thread::scope(|scope| {
-        let thread =
-            std::thread::Builder::new().stack_size(size + STACK_RESERVE).spawn_scoped(scope, || {
-                STACK_END.set(stack_position().saturating_sub(size));
-                work()
-            })?;
-        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    stacker::grow(size + STACK_RESERVE, || {
+        let outer = (STACK_END.replace(stack_position().saturating_sub(size)), BASELINE.take());
+        let result = work();
+        STACK_END.set(outer.0);
+        BASELINE.set(outer.1);
+        result
     })
 }
 

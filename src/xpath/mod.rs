@@ -1,9 +1,9 @@
 //! XPath 2.0 without schemas, with the 1.0 compatibility mode and the everyday parts of 3.0.
 //!
 //! ```text
-//! text --parse--> Expr --evaluate--> Sequence of Items: atomic values, and Nodes of a tree
-//!          |                |
-//!        Scope         Environment      both come from the caller, such as XSLT
+//! text -> parse -> Expr -> evaluate -> Sequence of Items: atomic values, and Nodes of a tree
+//!           |                 |
+//!         Scope          Environment     both come from the caller, such as XSLT
 //! ```
 //!
 //! Parsing resolves every name: a variable becomes a slot, and a function a pointer. Nothing here
@@ -49,5 +49,5 @@ pub fn trim(text: &str) -> &str {
 
 /// The parts of a text between its white space.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(is_space).filter(|word| !word.is_empty())
+    text.split_ascii_whitespace()
 }

@@ -131,6 +131,17 @@ pub const NAME_FOLLOWERS: &[(char, char)] =
 
 /// The length of the name without a colon that a text starts with.
 pub fn ncname_length(text: &str) -> usize {
+    let ascii = text
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.'))
+        .count();
+    if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+        return if text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_') {
+            ascii
+        } else {
+            0
+        };
+    }
     let is_in =
         |ranges: &[(char, char)], symbol| ranges.iter().any(|&(low, high)| (low..=high).contains(&symbol));
     let fits = |at, symbol| is_in(NAME_STARTS, symbol) || (at > 0 && is_in(NAME_FOLLOWERS, symbol));

@@ -1,12 +1,12 @@
 //! An XSLT 2.0 processor without schemas, which writes the bytes that Saxon-HE 12.5 writes.
 //!
 //! ```text
-//! modules --compile--> Stylesheet --Run--> result trees --serialize--> bytes
+//! modules -> compile -> Stylesheet -> Run -> result trees -> serialize -> bytes
 //! ```
 //!
 //! Each instruction is compiled once, to a closure. Nothing here knows about Sudoku, opens a file or
 //! prints: files and messages go through a [`Host`], and further functions come from the caller.
-//! Compile and run on a thread from [`limits`](crate::xpath::limits), which has room to recurse.
+//! Compile and run inside [`on_large_stack`](crate::xpath::limits::on_large_stack), to have room to recurse.
 
 mod calls;
 mod compile;

@@ -61,10 +61,6 @@ impl<'a> Run<'a> {
         invocation: &'a Invocation,
         host: &'a mut dyn Host,
     ) -> Self {
-        let source = invocation
-            .source
-            .as_ref()
-            .and_then(|source| Some((source.file_uri()?.to_string(), source.clone())));
         Self {
             stylesheet,
             invocation,
@@ -73,7 +69,7 @@ impl<'a> Run<'a> {
             current: Current::default(),
             tail_call: None,
             globals: vec![Global::Unread; stylesheet.globals.len()],
-            documents: source.into_iter().collect(),
+            documents: HashMap::new(),
             indexes: HashMap::new(),
             counts: HashMap::new(),
             ids: HashMap::new(),
@@ -92,7 +88,7 @@ impl<'a> Run<'a> {
 
     pub(super) fn transform(mut self) -> Result<Vec<Output>> {
         let (stylesheet, invocation) = (self.stylesheet, self.invocation);
-        let serialization = self.serialization(None)?;
+        let serialization = self.serialization(None, true)?;
         // A parameter that is wrong is an error even if nothing reads it.
         for (index, global) in stylesheet.globals.iter().enumerate() {
             if global.is_parameter && (global.binding.inner.is_required || self.supplied(index).is_some()) {
@@ -129,10 +125,11 @@ impl<'a> Run<'a> {
         self.apply_templates(std::slice::from_ref(source), mode, &Arguments::default(), out)
     }
 
-    /// The `xsl:output` of a name. The caller's parameters win over the unnamed one.
-    pub(super) fn serialization(&self, format: Option<Name>) -> Result<Serialization> {
+    /// The `xsl:output` of a name. For the principal result, the caller's parameters win over the unnamed one.
+    pub(super) fn serialization(&self, format: Option<Name>, is_principal: bool) -> Result<Serialization> {
         match format {
-            None => self.stylesheet.serialization().with(&self.invocation.serialization),
+            None if is_principal => self.stylesheet.serialization().with(&self.invocation.serialization),
+            None => Ok(self.stylesheet.serialization()),
             Some(name) => match self.stylesheet.outputs.get(&Some(name.clone())) {
                 Some(named) => Ok(named.clone()),
                 None => fail!("XTDE1460", "there is no xsl:output named {name}"),

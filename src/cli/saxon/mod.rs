@@ -2,15 +2,15 @@
 
 mod options;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gridpress::internal::{
     Document, Guard, OutputFile, Remark, Solving, Transformer, associated_stylesheet, on_large_stack,
 };
@@ -64,37 +64,30 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         writeln!(io::stdout(), "{HELP}")?;
         return Ok(Exit::Success);
     }
-    let reporter = Mutex::new(Reporter::new(Verbosity::FirstFew, false));
+    let reporter = RefCell::new(Reporter::new(Verbosity::FirstFew, false));
     let mut run = Run { options: &options, guard: Guard::default(), reporter: &reporter };
     run.remark(format_args!("gridpress {}, in place of SaxonJ-HE 12.5", env!("CARGO_PKG_VERSION")));
-    let mut work = || match &options.source {
+    let result = on_large_stack(|| match &options.source {
         Some(folder) if folder.is_dir() && !options.only_compiles => run.folder(folder),
         source => run.single(source.as_deref()),
-    };
-    // Only a stylesheet can recurse, and a thread takes time to start.
-    let result =
-        if options.stylesheet.is_some() || options.uses_associated { on_large_stack(work)? } else { work() };
+    });
     run.remark(format_args!("Execution time: {:.3}ms", started.elapsed().as_secs_f64() * 1000.0));
     let exit = result.map(|()| Exit::Success).or_else(|error| run.report(error).map(|()| Exit::Failure));
-    reporter.into_inner().map_err(|_| anyhow!("a message was cut off"))?.finish(None);
+    reporter.into_inner().finish(None);
     exit
 }
 
 struct Run<'a> {
     options: &'a Options,
     guard: Guard,
-    reporter: &'a Mutex<Reporter>,
-}
-
-fn tell(reporter: &Mutex<Reporter>, what: impl FnOnce(&mut Reporter)) {
-    _ = reporter.lock().map(|mut reporter| what(&mut reporter));
+    reporter: &'a RefCell<Reporter>,
 }
 
 impl Run<'_> {
     /// A line for `-t`.
     fn remark(&self, line: std::fmt::Arguments<'_>) {
         if self.options.shows_timing {
-            tell(self.reporter, |reporter| reporter.say(line));
+            self.reporter.borrow_mut().say(line);
         }
     }
 
@@ -102,7 +95,7 @@ impl Run<'_> {
     fn report(&self, error: anyhow::Error) -> Result<()> {
         let diagnostic = error.downcast::<Diagnostic>()?;
         ensure!(diagnostic.file().is_some(), wording::message(&diagnostic));
-        tell(self.reporter, |reporter| reporter.print(&diagnostic));
+        self.reporter.borrow_mut().print(&diagnostic);
         Ok(())
     }
 
@@ -126,8 +119,8 @@ impl Run<'_> {
     ) -> Result<()> {
         let (bytes, reporter) = (path.map(|path| self.read(path)).transpose()?, self.reporter);
         let mut listener = |remark: Remark<'_>| match remark {
-            Remark::Message(line) => tell(reporter, |reporter| reporter.message(line)),
-            Remark::Diagnostic(diagnostic) => tell(reporter, |reporter| reporter.report(diagnostic)),
+            Remark::Message(line) => reporter.borrow_mut().message(line),
+            Remark::Diagnostic(diagnostic) => reporter.borrow_mut().report(diagnostic),
         };
         let mut transformer =
             Transformer::load(path.zip(bytes.as_deref()), id, &self.options.request, &mut listener)?;
@@ -233,7 +226,7 @@ impl Run<'_> {
             let result = work(self, source);
             failures += u32::from(result.is_err());
             if let Err(error) = result.or_else(|error| self.report(error)) {
-                tell(self.reporter, |reporter| reporter.say(format_args!("gridpress: error: {error:#}")));
+                self.reporter.borrow_mut().say(format_args!("gridpress: error: {error:#}"));
             }
         }
         ensure!(failures == 0, "{failures} of {} transformations failed", sources.len());
@@ -255,7 +248,7 @@ impl Run<'_> {
         ));
         let documents = transformer.run(source, output);
         transformer.take_files_read().iter().for_each(|file| self.guard.add_file(file));
-        tell(self.reporter, Reporter::flush);
+        self.reporter.borrow_mut().flush();
         // A refusal comes before anything is written.
         let documents = documents?;
         let files = documents

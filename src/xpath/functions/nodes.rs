@@ -27,14 +27,6 @@ pub const FUNCTIONS: Table = &[
         let base = call.node(0).filter(|node| node.kind() != Kind::Namespace).map(Node::base_uri);
         all(base.filter(|base| !base.is_empty()).map(Item::AnyUri))
     }),
-    ("document-uri(node()? = .) as anyURI?", |call| {
-        all(call
-            .node(0)
-            .filter(|node| node.kind() == Kind::Document)
-            .and_then(Node::file_uri)
-            .cloned()
-            .map(Item::AnyUri))
-    }),
     ("lang(string?, node() = .) as boolean", lang),
     ("id(string*, node() = .) as element()*", id),
     ("element-with-id(string*, node() = .) as element()*", id),

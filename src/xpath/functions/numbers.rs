@@ -17,21 +17,22 @@ pub const FUNCTIONS: Table = &[
     }),
 ];
 
+/// The libm crate gives the same digits on every machine, and spares loading the system's library.
 pub const MATH: Table = &[
     ("pi() as double", |_| one(std::f64::consts::PI)),
     ("sqrt(double?) as double?", |call| of_double(call, f64::sqrt)),
-    ("pow(double?, numeric) as double?", |call| of_double(call, |base| base.powf(call.double(1)))),
-    ("exp(double?) as double?", |call| of_double(call, f64::exp)),
-    ("exp10(double?) as double?", |call| of_double(call, |exponent| 10f64.powf(exponent))),
-    ("log(double?) as double?", |call| of_double(call, f64::ln)),
-    ("log10(double?) as double?", |call| of_double(call, f64::log10)),
-    ("sin(double?) as double?", |call| of_double(call, f64::sin)),
-    ("cos(double?) as double?", |call| of_double(call, f64::cos)),
-    ("tan(double?) as double?", |call| of_double(call, f64::tan)),
-    ("asin(double?) as double?", |call| of_double(call, f64::asin)),
-    ("acos(double?) as double?", |call| of_double(call, f64::acos)),
-    ("atan(double?) as double?", |call| of_double(call, f64::atan)),
-    ("atan2(double, double) as double", |call| of_double(call, |y| y.atan2(call.double(1)))),
+    ("pow(double?, numeric) as double?", |call| of_double(call, |base| libm::pow(base, call.double(1)))),
+    ("exp(double?) as double?", |call| of_double(call, libm::exp)),
+    ("exp10(double?) as double?", |call| of_double(call, |exponent| libm::pow(10.0, exponent))),
+    ("log(double?) as double?", |call| of_double(call, libm::log)),
+    ("log10(double?) as double?", |call| of_double(call, libm::log10)),
+    ("sin(double?) as double?", |call| of_double(call, libm::sin)),
+    ("cos(double?) as double?", |call| of_double(call, libm::cos)),
+    ("tan(double?) as double?", |call| of_double(call, libm::tan)),
+    ("asin(double?) as double?", |call| of_double(call, libm::asin)),
+    ("acos(double?) as double?", |call| of_double(call, libm::acos)),
+    ("atan(double?) as double?", |call| of_double(call, libm::atan)),
+    ("atan2(double, double) as double", |call| of_double(call, |y| libm::atan2(y, call.double(1)))),
 ];
 
 fn rounded(call: &Call<'_>, rounding: Rounding) -> Result<Sequence> {

@@ -217,6 +217,8 @@ impl<'a> Parser<'a> {
             self.count_operator()?;
         }
         let expr = match (self.peek().text, self.ahead(1).text) {
+            // A board is a long list of these.
+            (_, "," | ")") if matches!(self.peek().class, Class::Number | Class::Literal) => self.primary(),
             ("for", "$") => self.bindings(Binary::For, "in", "return"),
             ("let", "$") => self.bindings(Binary::Let, ":=", "return"),
             ("some", "$") => self.bindings(Binary::Some, "in", "satisfies"),

@@ -1,13 +1,9 @@
 //! Cuts an expression into tokens. Whether `div` or `*` is an operator is left to the parser.
 
 use crate::xpath::name::ncname_length;
-use crate::xpath::{Error, Namespaces, Result, is_space};
+use crate::xpath::{Error, Namespaces, Result};
 
-/// Longer ones first.
-const SYMBOLS: &[&str] = &[
-    "::", ":=", "//", "..", "!=", "<=", ">=", "<<", ">>", "||", "=>", "(", ")", "[", "]", ",", "/", "@", "$",
-    ".", "=", "<", ">", "|", "+", "-", "*", "!", "?", "#", "{", "}", ":",
-];
+const PAIRS: [&[u8; 2]; 11] = [b"::", b":=", b"//", b"..", b"!=", b"<=", b">=", b"<<", b">>", b"||", b"=>"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Class {
@@ -56,7 +52,7 @@ pub fn tokens(text: &str, mut start: usize) -> Result<Vec<Token<'_>>> {
 fn skip_space_and_comments(mut text: &str) -> Option<&str> {
     let mut depth = 0;
     loop {
-        text = text.trim_start_matches(is_space);
+        text = text.trim_ascii_start();
         match (text.strip_prefix("(:"), text.strip_prefix(":)")) {
             (Some(rest), _) => (text, depth) = (rest, depth + 1),
             _ if depth == 0 => return Some(text),
@@ -78,6 +74,7 @@ fn next(text: &str) -> std::result::Result<(Class, usize), &'static str> {
             Ok((Class::Literal, length))
         }
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => Ok((Class::Number, number_length(text))),
+        [b',' | b'(' | b')' | b'$' | b'@' | b'[' | b']', ..] => Ok((Class::Symbol, 1)),
         [b'Q', b'{', ..] => {
             let local = 1 + text.find('}').ok_or("a name's Q{ is not closed")?;
             Ok((Class::Name, local + local_at(local)))
@@ -87,11 +84,11 @@ fn next(text: &str) -> std::result::Result<(Class, usize), &'static str> {
                 Ok((Class::Name, first + 1 + local_at(first + 1)))
             }
             first @ 1.. if !text.starts_with('*') => Ok((Class::Name, first)),
-            _ => SYMBOLS
-                .iter()
-                .find(|symbol| text.starts_with(**symbol))
-                .map(|symbol| (Class::Symbol, symbol.len()))
-                .ok_or("this character has no meaning here"),
+            _ if text.as_bytes().first_chunk().is_some_and(|pair| PAIRS.contains(&pair)) => {
+                Ok((Class::Symbol, 2))
+            }
+            _ if text.as_bytes()[0].is_ascii_punctuation() => Ok((Class::Symbol, 1)),
+            _ => Err("this character has no meaning here"),
         },
     }
 }
@@ -110,7 +107,7 @@ fn number_length(text: &str) -> usize {
 /// Gives each token in a spelling that layout, comments, quotes and prefixes do not reach.
 pub fn canonical(text: &str, namespaces: &Namespaces, mut take: impl FnMut(&str)) -> Result<()> {
     for token in tokens(text, 0)? {
-        match (token.class, token.text.split_once(':')) {
+        match (token.class, (token.class == Class::Name).then(|| token.text.split_once(':')).flatten()) {
             (Class::Literal, _) => take(&format!("'{}", token.unquoted())),
             (Class::Name, Some((prefix, local))) => {
                 [namespaces.uri_of(prefix).unwrap_or(prefix), local].into_iter().for_each(&mut take)

@@ -8,8 +8,17 @@ use crate::xpath::{
 use crate::xslt::{Extensions, NAMESPACE};
 
 /// The attributes that any element may have. On a literal result element they are in XSLT's namespace.
-pub const STANDARD_ATTRIBUTES: &str = "version exclude-result-prefixes extension-element-prefixes \
-    xpath-default-namespace default-collation default-validation default-mode expand-text use-when";
+pub const STANDARD_ATTRIBUTES: &[&str] = &[
+    "version",
+    "exclude-result-prefixes",
+    "extension-element-prefixes",
+    "xpath-default-namespace",
+    "default-collation",
+    "default-validation",
+    "default-mode",
+    "expand-text",
+    "use-when",
+];
 /// Above this version, what is unknown is no error until it runs.
 const LATEST_VERSION: f64 = 3.0;
 
@@ -50,10 +59,7 @@ impl Element {
         let mut element = Self { node, inherited: outer.clone() };
         let is_inheritable = |attribute: &Node| match attribute.uri() {
             uris::XML => true,
-            uri => {
-                (uri == element.standard_uri())
-                    && words(STANDARD_ATTRIBUTES).any(|known| known == attribute.local_name())
-            }
+            uri => (uri == element.standard_uri()) && STANDARD_ATTRIBUTES.contains(&attribute.local_name()),
         };
         if element.node.namespaces().is(&outer.site.namespaces)
             && !element.node.attributes().any(|own| is_inheritable(&own))
@@ -197,7 +203,7 @@ impl Element {
         for attribute in self.node.attributes().filter(|own| matches!(own.uri(), "" | NAMESPACE)) {
             let name = attribute.local_name();
             let entry = words(list)
-                .chain(words(STANDARD_ATTRIBUTES))
+                .chain(STANDARD_ATTRIBUTES.iter().copied())
                 .find(|entry| entry.trim_end_matches(['!', '?']) == name);
             let error = match entry.filter(|_| attribute.uri().is_empty()) {
                 _ if name.starts_with('_') => Error::unsupported("a shadow attribute"),

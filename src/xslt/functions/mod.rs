@@ -50,6 +50,11 @@ pub const FUNCTIONS: Table<Body> = &[
         one(call.item(0).is_some() && is_available(run.document(&uri_in(call)))?)
     }),
     ("document(item()*, node()? = ()) as node()*", document),
+    // As in Saxon, only a document that `doc` would return has one, and the source is not among those.
+    ("document-uri(node()? = .) as anyURI?", |run, call| {
+        let read = call.node(0).filter(|&node| run.documents.values().any(|known| known == node));
+        all(read.and_then(Node::file_uri).cloned().map(Item::AnyUri))
+    }),
     ("unparsed-text(string?, string? = ()) as string?", |run, call| all(text(run, call)?)),
     ("unparsed-text-lines(string?, string? = ()) as string*", |run, call| {
         all(text(run, call)?.unwrap_or_default().replace("\r\n", "\n").split_terminator(['\r', '\n']))

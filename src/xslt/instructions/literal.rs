@@ -22,8 +22,7 @@ pub fn element(compiler: &mut Compiler, element: &Element) -> Result<Instruction
             }
             (_, "use-attribute-sets" | "inherit-namespaces" | "validation") => {}
             (_, local)
-                if words(STANDARD_ATTRIBUTES).any(|known| known == local)
-                    || element.inherited.is_forwards_compatible => {}
+                if STANDARD_ATTRIBUTES.contains(&local) || element.inherited.is_forwards_compatible => {}
             (_, local) => {
                 return Err(
                     Error::new("XTSE0805", format_args!("there is no attribute xsl:{local}")).at(&attribute)

@@ -47,11 +47,11 @@ pub fn result_document(compiler: &mut Compiler, element: &Element, _: Position) 
         }
         let format =
             format.as_ref().map(|format| element.resolve(&format.evaluate(run, focus)?)).transpose()?;
-        let mut serialization = run.serialization(format)?;
+        let href = href.as_ref().map(|href| href.evaluate(run, focus)).transpose()?.unwrap_or_default();
+        let mut serialization = run.serialization(format, href.is_empty())?;
         for (name, value) in &parameters {
             serialization.set(name, &value.evaluate(run, focus)?, &element.site().namespaces)?;
         }
-        let href = href.as_ref().map(|href| href.evaluate(run, focus)).transpose()?.unwrap_or_default();
         let uri = crate::uri::resolve(crate::xpath::trim(&href), &run.invocation.output_uri);
         let document = Sink::document_of(&uri.as_str().into(), true, |out| body(run, focus, out))?;
         run.add_output(Some(uri), &document, &serialization)
