@@ -1,0 +1,270 @@
+//! The XSLT processor, through `gridpress saxon` and `--xsl`.
+
+mod support;
+
+use std::fs;
+
+use support::command::{Run, Sandbox};
+use support::{PUZZLE, SOLUTION, fixture, invalid, multiple, pack};
+
+fn stylesheet(content: &str) -> String {
+    format!(
+        "<xsl:stylesheet version='3.0' xmlns:xsl='http://www.w3.org/1999/XSL/Transform' exclude-result-prefixes='#all'
+    xmlns:xs='http://www.w3.org/2001/XMLSchema' xmlns:f='urn:f' xmlns:gp='urn:gridpress' expand-text='yes'>
+{content}
+</xsl:stylesheet>"
+    )
+}
+
+/// A stylesheet that writes text, with some declarations and the body of its main template.
+fn writing(declarations: &str, body: &str) -> String {
+    stylesheet(&format!(
+        "<xsl:output method='text'/>{declarations}\n<xsl:template name='main' match='/'>{body}</xsl:template>"
+    ))
+}
+
+fn run(declarations: &str, body: &str) -> Run {
+    Sandbox::with(&[("s.xsl", &writing(declarations, body))]).run("saxon -it:main -xsl:s.xsl")
+}
+
+fn example(name: &str) -> String {
+    fixture("../examples/xslt").join(name).display().to_string()
+}
+
+/// Each `.out` and `.err` is what Saxon-HE 12.5 wrote for the `.xsl` beside it, on `source.xml`.
+#[test]
+fn recorded_runs_are_reproduced() {
+    let (folder, mut count) = (fixture("xslt"), 0);
+    for path in fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.extension().is_some_and(|extension| extension == "xsl") {
+            let (source, own) =
+                (format!("-s:{}", folder.join("source.xml").display()), format!("-xsl:{}", path.display()));
+            let run = Sandbox::with(&[]).feed(&["saxon", &source, &own], "");
+            assert_eq!(
+                run.stderr,
+                fs::read_to_string(path.with_extension("err")).unwrap_or_default(),
+                "{path:?}"
+            );
+            assert!(run.bytes == fs::read(path.with_extension("out")).unwrap(), "{path:?}:\n{}", run.stdout);
+            count += 1;
+        }
+    }
+    assert!(count > 10);
+}
+
+#[test]
+fn an_error_has_its_code_file_line_and_column() {
+    let error = run("", "\n  <xsl:value-of select='1 &lt; $nope'/>").ends(2, "");
+    let expected = "s.xsl:5:32: error: XPST0008: the variable $nope is not declared
+  |   <xsl:value-of select='1 &lt; $nope'/></xsl:template>
+  |                                ^
+";
+    assert_eq!((error.stderr.as_str(), error.stdout.as_str()), (expected, ""));
+    for (body, words) in [
+        ("\n{1 + }", "s.xsl:5:6: error: XPST0003"),
+        ("\n<xsl:if tset='1'/>", "s.xsl:5:9: error: XTSE0090"),
+        ("\n<xsl:call-template name='absent'/>", "s.xsl:5:1: error: XTSE0650"),
+        ("written\n<xsl:sequence select='1 idiv 0'/>", "s.xsl:5:15: error: FOAR0001"),
+        ("\n<xsl:message terminate='yes'>Stop</xsl:message>", "Stop\ns.xsl:5:1: error: XTMM9000"),
+    ] {
+        assert_eq!(run("", body).ends(2, words).stdout, "");
+    }
+}
+
+#[test]
+fn what_is_out_of_scope_is_refused_by_name_even_if_it_never_runs() {
+    for (body, name) in [
+        ("<xsl:iterate select='1'/>", "xsl:iterate"),
+        ("<xsl:sequence select='map{1:2}'/>", "a map"),
+        ("{[1]}", "an array"),
+        ("{abs#1}", "a function item"),
+        ("{current-time()}", "the function current-time()"),
+        ("{xs:dayTimeDuration('PT1H')}", "the type xs:dayTimeDuration"),
+        ("{compare('a', 'b', 'urn:other')}", "a collation"),
+        ("<xsl:element name='a' validation='strict'/>", "validation against a schema"),
+        ("<a xmlns:j='java:java.util.Date'>{j:new()}</a>", "the function j:new()"),
+    ] {
+        let refused = run("", &format!("x<xsl:if test='false()'>{body}</xsl:if>"))
+            .ends(2, &format!("{name} is not supported"));
+        assert!(refused.stderr.starts_with("s.xsl:4:") && refused.stdout.is_empty(), "{refused:?}");
+    }
+}
+
+#[test]
+fn only_local_files_are_read_and_a_source_brings_in_no_entity() {
+    for call in ["doc", "doc-available", "unparsed-text", "document"] {
+        run("", &format!("{{{call}('http://localhost/a.xml')}}")).ends(2, "nothing is fetched");
+    }
+    run("<xsl:import href='https://localhost/a.xsl'/>", "").ends(2, "nothing is fetched");
+    let doctype = "<!DOCTYPE a [<!ENTITY e SYSTEM 'private.txt'>]>";
+    let sandbox = Sandbox::with(&[
+        ("private.txt", "private"),
+        ("a.xml", &format!("{doctype}<a>&e;</a>")),
+        ("own.xsl", &format!("{doctype}{}", writing("", "&e;"))),
+    ]);
+    assert_eq!(sandbox.run("saxon -it:main -xsl:own.xsl").ok(), "private");
+    sandbox.run("saxon -s:a.xml -xsl:own.xsl").ends(2, "opens no external entity");
+}
+
+#[test]
+fn honest_recursion_goes_deep_and_endless_recursion_ends() {
+    let sum = "<xsl:function name='f:sum'><xsl:param name='n'/>
+        <xsl:sequence select='if ($n = 0) then 0 else $n + f:sum($n - 1)'/></xsl:function>";
+    assert_eq!(run(sum, "{f:sum(100000)}").ok(), "5000050000");
+    let count = "<xsl:function name='f:count' as='xs:integer'><xsl:param name='n'/>
+        <xsl:sequence select='if ($n = 3000000) then $n else f:count($n + 1)'/></xsl:function>";
+    assert_eq!(run(count, "{f:count(0)}").ok(), "3000000");
+    let down = "<xsl:template name='down'><xsl:param name='n' select='3000000'/><xsl:if test='$n mod 1000000 = 0'>.</xsl:if>
+        <xsl:if test='$n'><xsl:call-template name='down'><xsl:with-param name='n' select='$n - 1'/></xsl:call-template></xsl:if></xsl:template>";
+    assert_eq!(run(down, "<xsl:call-template name='down'/>").ok(), "....");
+
+    run(sum, "{f:sum(-1)}").ends(2, "limit of 1 GiB of stack");
+    let double = "<xsl:function name='f:double'><xsl:param name='s'/><xsl:sequence select='f:double($s || $s)'/></xsl:function>";
+    run(double, "{f:double('x')}").ends(2, "limit of 2 GiB of memory");
+    run("", "{count(1 to 1000000000000)}").ends(2, "limit of 2 GiB of memory");
+    run("", &format!("{{{}1{}}}", "(".repeat(600), ")".repeat(600))).ends(2, "500 levels");
+}
+
+#[test]
+fn saxons_options_and_old_spellings_work() {
+    let content = "<xsl:output method='text' media-type='text/plain'/><xsl:param name='p' select='0'/><xsl:param name='f:q'/>
+        <xsl:template name='start'>start {$p} {$f:q}</xsl:template>
+        <xsl:template name='xsl:initial-template'>initial {current-date()}</xsl:template>
+        <xsl:template match='/' mode='m'>mode {count(//text())}</xsl:template>
+        <xsl:template match='/'>root {name(*)}</xsl:template>";
+    let sandbox = Sandbox::with(&[
+        ("s.xsl", &stylesheet(content)),
+        ("a b.xml", "<a> <b>x</b></a>"),
+        ("in/c.xml", "<?xml-stylesheet type='text/xsl' href='../s.xsl'?><c/>"),
+        ("out/keep", ""),
+    ]);
+    let uri = format!("file://{}/a%20b.xml", sandbox.path("").display());
+    for (options, expected) in [
+        ("-it start -novw ?p=sum((1,2,3)) {urn:f}q=text", "start 6 text"),
+        (&format!("-it:start +p={uri}"), "start  x "),
+        ("-it -now:2026-01-02T03:04:05Z", "initial 2026-01-02Z"),
+        ("-u -s a%20b.xml -im:m", "mode 2"),
+        ("-u -s:a%20b.xml -im:m -strip:all", "mode 1"),
+    ] {
+        assert_eq!(sandbox.run(&format!("saxon -xsl:s.xsl {options}")).ok(), expected);
+    }
+    sandbox.run("saxon -a -s in -o out").ok();
+    assert_eq!(sandbox.read("out/c.txt"), "root c");
+    sandbox.run("saxon -xsl:s.xsl -it:start -catalog:c.xml").ends(2, "-catalog");
+}
+
+#[test]
+fn a_stylesheet_that_ignores_its_source_gets_the_sources_puzzle_as_its_board() {
+    let board = "<xsl:param name='board' as='xs:integer+' select='1'/>";
+    let sandbox = Sandbox::with(&[
+        ("blind.xsl", &writing(board, "{$board[1]}")),
+        ("seeing.xsl", &writing(board, "{$board[1]} {name(*)}")),
+        ("one.xml", &pack(&[PUZZLE])),
+        ("two.xml", &pack(&[PUZZLE; 2])),
+        ("damaged.xml", &pack(&[&PUZZLE[1..]])),
+    ]);
+    assert_eq!(sandbox.run("saxon one.xml blind.xsl").ok(), "9");
+    assert_eq!(sandbox.run("saxon two.xml blind.xsl board=7,8").ok(), "7");
+    assert_eq!(sandbox.run("saxon two.xml seeing.xsl").ok(), "1 opensudoku");
+    sandbox.run("saxon two.xml blind.xsl").ends(2, "two.xml:3:1").ends(2, "--xsl");
+    sandbox.run("saxon damaged.xml blind.xsl").ends(2, "damaged puzzle");
+}
+
+#[test]
+fn any_stylesheet_can_solve_and_rate() {
+    let cells = format!("string-to-codepoints('{}') ! (. - 48)", PUZZLE.replace('.', "0"));
+    let body = format!(
+        "{{gp:solve('{PUZZLE}')}} {{gp:solve({cells})[2] + 1}} {{gp:status('{}')}} {{gp:status('{}')}} {{count(gp:solve('{1}'))}} {{gp:status('{PUZZLE}', 'diagonal')}}",
+        multiple(),
+        invalid()
+    );
+    assert_eq!(run("", &body).ok(), format!("{SOLUTION} 3 multiple invalid 0 invalid"));
+    let rated = support::command::pipe("--to jsonl --rate", PUZZLE).objects()[0]["rating"].to_string();
+    assert_eq!(run("", &format!("{{format-number(gp:rating('{PUZZLE}'), '0.0')}}")).ok(), rated);
+    run("", "{gp:solve('123')}").ends(2, "this is no board");
+}
+
+#[test]
+fn result_documents_are_as_safe_as_any_output() {
+    let writes = |href: &str| {
+        let body = format!(
+            "{{unparsed-text('notes.txt')}}<xsl:result-document href='a.txt'>A</xsl:result-document><xsl:result-document href='{href}'>B</xsl:result-document>"
+        );
+        Sandbox::with(&[("s.xsl", &writing("", &body)), ("notes.txt", "N"), ("p.sdm", PUZZLE)])
+    };
+    for command in ["saxon -it:main -xsl:s.xsl", "p.sdm --xsl s.xsl"] {
+        let sandbox = writes("deep/b.txt");
+        sandbox.run(&format!("{command} -o main.txt")).ok();
+        assert_eq!(["main.txt", "a.txt", "deep/b.txt"].map(|name| sandbox.read(name)), ["N", "A", "B"]);
+        for (href, words) in [
+            ("s.xsl", "never overwrites"),
+            ("notes.txt", "never overwrites"),
+            ("a.txt", "XTDE1490"),
+            ("http://localhost/b", "no local file"),
+        ] {
+            let sandbox = writes(href);
+            sandbox.run(&format!("{command} -o main.txt")).ends(2, words);
+            assert_eq!((sandbox.list("").len(), sandbox.read("notes.txt")), (3, "N".to_owned()), "{href}");
+        }
+    }
+    writes("../b.txt").run("p.sdm --xsl s.xsl -o out/").ends(2, "outside the output's folder");
+}
+
+#[test]
+fn serialization_parameters_reach_only_the_principal_result() {
+    let content = "<xsl:template name='main'><a/><xsl:result-document href='b.xml'><b/></xsl:result-document></xsl:template>";
+    let sandbox = Sandbox::with(&[("s.xsl", &stylesheet(content))]);
+    assert_eq!(sandbox.run("saxon -it:main -xsl:s.xsl !omit-xml-declaration=yes").ok(), "<a/>");
+    assert_eq!(sandbox.read("b.xml"), "<?xml version=\"1.0\" encoding=\"UTF-8\"?><b/>");
+}
+
+#[test]
+fn split_pages_are_told_their_neighbours() {
+    let sandbox = Sandbox::with(&[("in/a.xml", &pack(&[PUZZLE; 2])), ("in/b.sdm", PUZZLE)]);
+    let build = || {
+        sandbox.feed(
+            &[
+                "in",
+                "-o",
+                "site",
+                "--split",
+                "--index",
+                "--prune",
+                "--xsl",
+                &example("page.xsl"),
+                "--param",
+                "title=A & B",
+            ],
+            "",
+        )
+    };
+    build().ends(0, "4 files written");
+    let page = sandbox.read("site/a/002.html");
+    for part in
+        ["<title>A &amp; B</title>", "href=\"001.html\"", "href=\"../index.html\"", "href=\"../b/001.html\""]
+    {
+        assert!(page.contains(part), "{part}");
+    }
+    assert!(
+        !sandbox.read("site/a/001.html").contains("Previous")
+            && !sandbox.read("site/b/001.html").contains("Next")
+    );
+    sandbox.write("in/a.xml", pack(&[PUZZLE]));
+    build().ends(0, "1 pruned");
+    sandbox
+        .feed(&["in", "--xsl", &example("page.xsl"), "--param", "titel=x"], "")
+        .ends(2, "no parameter $titel");
+}
+
+#[test]
+fn the_examples_make_a_site_among_its_sources_and_a_pack_that_reads_back() {
+    let sandbox = Sandbox::with(&[("in/week.xml", &fs::read_to_string(fixture("week.xml")).unwrap())]);
+    let lines = sandbox.run("in --to line").ok();
+    sandbox.feed(&["in", "--xsl", &example("pack.xsl"), "-o", "packs"], "").ok();
+    assert_eq!(sandbox.run("packs/week.xml --to line").ok(), lines);
+    for _ in 0..2 {
+        sandbox.feed(&["in", "--xsl", &example("site.xsl"), "-o", "in/index.html"], "").ok();
+        assert_eq!((sandbox.list("in").len(), sandbox.read("in/index.html").matches("<li>").count()), (9, 7));
+    }
+    assert!(sandbox.read("in/7.html").contains("<h2>Sunday</h2>"));
+}
