@@ -31,7 +31,7 @@ pub struct Loading<'a> {
 impl Loading<'_> {
     pub fn tree_of(self, markup: &Markup) -> Result<Node, Diagnostic> {
         let mut loader = Loader {
-            builder: Builder::for_file(self.uri.into()),
+            builder: Builder::new(self.uri.into()),
             loading: self,
             open: Vec::new(),
             tag: Tag::default(),

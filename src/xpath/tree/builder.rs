@@ -38,21 +38,8 @@ pub struct Builder {
 impl Builder {
     pub fn new(base_uri: Text) -> Self {
         let number = TREES_BUILT.replace(TREES_BUILT.get() + 1);
-        let tree = Tree {
-            number,
-            entries: Vec::new(),
-            text: String::new(),
-            scopes: Vec::new(),
-            base_uri,
-            is_from_file: false,
-        };
+        let tree = Tree { number, entries: Vec::new(), text: String::new(), scopes: Vec::new(), base_uri };
         Self { tree, open: Vec::new(), pending: None, offset: 0, keeps_pieces: false }
-    }
-
-    pub fn for_file(uri: Text) -> Self {
-        let mut builder = Self::new(uri);
-        builder.tree.is_from_file = true;
-        builder
     }
 
     /// A node without a parent or children.

@@ -56,7 +56,6 @@ struct Tree {
     text: String,
     scopes: Vec<Namespaces>,
     base_uri: Text,
-    is_from_file: bool,
 }
 
 #[derive(Clone)]
@@ -196,12 +195,7 @@ impl Node {
         &self.tree.base_uri
     }
 
-    /// The URI of the file that the node was read from.
-    pub fn file_uri(&self) -> Option<&Text> {
-        self.tree.is_from_file.then_some(&self.tree.base_uri)
-    }
-
-    /// Where the node starts in that file, after decoding. An attribute gives its element's start.
+    /// Where the node starts in the file that it was read from, after decoding. An attribute gives its element's start.
     pub fn offset(&self) -> usize {
         self.entry().offset as usize
     }

@@ -1,5 +1,6 @@
 //! From the elements of a stylesheet to a [`Stylesheet`]. This file resolves the names in expressions.
 
+mod assembler;
 mod declarations;
 mod element;
 mod modules;
@@ -8,7 +9,8 @@ mod template;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-pub use declarations::{DECLARATIONS, OUT_OF_SCOPE as OTHER_DECLARATIONS, stylesheet};
+pub use assembler::stylesheet;
+pub use declarations::{DECLARATIONS, OUT_OF_SCOPE as OTHER_DECLARATIONS};
 pub use element::{Child, Element, STANDARD_ATTRIBUTES, flag_of, parse_flag};
 pub use modules::root_of;
 pub use template::TextTemplate;

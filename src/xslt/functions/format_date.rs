@@ -80,9 +80,9 @@ impl<'a> Marker<'a> {
         } else if token.is_empty() || token.bytes().all(|byte| byte.is_ascii_digit()) {
             return numbering::spell(number, &"0".repeat(token.len().max(self.least).max(1)), style);
         }
-        numbering::spell(number, token, style)
-            .map(|text| " ".repeat(self.least.saturating_sub(text.len())))
-            .and_then(|padding| Ok(numbering::spell(number, token, style)? + &padding))
+        let text = numbering::spell(number, token, style)?;
+        let padding = " ".repeat(self.least.saturating_sub(text.len()));
+        Ok(text + &padding)
     }
 }
 

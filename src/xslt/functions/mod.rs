@@ -52,8 +52,8 @@ pub const FUNCTIONS: Table<Body> = &[
     ("document(item()*, node()? = ()) as node()*", document),
     // As in Saxon, only a document that `doc` would return has one, and the source is not among those.
     ("document-uri(node()? = .) as anyURI?", |run, call| {
-        let read = call.node(0).filter(|&node| run.documents.values().any(|known| known == node));
-        all(read.and_then(Node::file_uri).cloned().map(Item::AnyUri))
+        let read = run.documents.iter().find(|&(_, known)| Some(known) == call.node(0));
+        all(read.map(|(uri, _)| Item::AnyUri(uri.as_str().into())))
     }),
     ("unparsed-text(string?, string? = ()) as string?", |run, call| all(text(run, call)?)),
     ("unparsed-text-lines(string?, string? = ()) as string*", |run, call| {
