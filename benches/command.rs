@@ -52,6 +52,22 @@ impl Bench<'_> {
         println!("{name:<44} {:>6.2}  ({:.1} ms / {:.1} ms)", first / second, 1e3 * first, 1e3 * second);
     }
 
+    /// Compares the XSLT processor with others, on the example page.
+    fn stylesheets(&self, puzzles: &[Grid]) {
+        self.write("page.xsl", include_str!("../examples/xslt/page.xsl"));
+        for count in [1, 2000] {
+            let lines = puzzles.iter().cycle().take(count).map(|puzzle| format!("{puzzle}\n"));
+            self.write("lines.txt", &lines.collect::<String>());
+            self.run("gridpress lines.txt -o result.xml");
+            for (other, line) in
+                [("xsltproc", "xsltproc page.xsl result.xml"), ("Saxon", "saxon result.xml page.xsl")]
+            {
+                let name = format!("{other} / XSLT, on a result of {count}");
+                self.compare(&name, [line, "gridpress saxon result.xml page.xsl"]);
+            }
+        }
+    }
+
     /// Compares the board that takes the solver longest with a solved one.
     fn worst_case(&self, puzzles: &[Grid]) {
         let mut rng = Rng::with_seed(2);
@@ -113,6 +129,7 @@ fn main() {
         "qqwing --stats / --rate, on 3,000",
         ["qqwing --solve --stats <lines.txt", "gridpress -j1 --rate --to jsonl lines.txt"],
     );
+    bench.stylesheets(&puzzles);
     bench.worst_case(&puzzles);
 
     fs::create_dir(folder.path().join("files")).expect("the scratch folder is writable");
