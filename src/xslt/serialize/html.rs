@@ -114,12 +114,14 @@ pub fn is_boolean(element: &Name, attribute: &Name, value: &str) -> bool {
     value.eq_ignore_ascii_case(attribute.local()) && is_listed(BOOLEAN_ATTRIBUTES, element, attribute)
 }
 
-pub fn states_content_type(meta: &Node) -> bool {
-    let is_it = |own: Node| {
-        own.local_name().eq_ignore_ascii_case("http-equiv")
-            && trim(&own.value()).eq_ignore_ascii_case("content-type")
-    };
-    meta.attributes().any(is_it)
+/// Whether a `meta` element would compete with the one that the serializer adds.
+pub fn states_encoding(meta: &Node, method: Method) -> bool {
+    let is_same = |a: &str, b: &str| if method == Method::Html { a.eq_ignore_ascii_case(b) } else { a == b };
+    meta.attributes().any(|own| {
+        is_same(own.local_name(), "charset")
+            || (is_same(own.local_name(), "http-equiv")
+                && trim(&own.value()).eq_ignore_ascii_case("content-type"))
+    })
 }
 
 /// An element's name and namespaces, with no prefix for XHTML, SVG or MathML.

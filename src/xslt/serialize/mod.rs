@@ -161,7 +161,12 @@ impl Walker<'_> {
         while let Some(child) = children.next() {
             match (child.kind(), child.name()) {
                 (Kind::Element, Some(name))
-                    if has_own_meta && self.is_named(name, "meta") && html::states_content_type(&child) => {}
+                    if has_own_meta
+                        && self.is_named(name, "meta")
+                        && html::states_encoding(&child, self.method) =>
+                {
+                    self.children(&child, declared, false, out)?
+                }
                 (Kind::Element, Some(name)) => self.element(&child, name, declared, out)?,
                 (Kind::Text, _) if child.is_raw() => {
                     out.text(&self.mapped(child.value())?, Escaping::None)?
