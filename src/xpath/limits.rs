@@ -64,9 +64,14 @@ pub fn enter_call() -> Result<()> {
 /// To be called before a string, sequence or tree grows by this many bytes.
 #[inline]
 pub fn allocate(bytes: usize) -> Result<()> {
-    let unmeasured = UNMEASURED.get().saturating_add(bytes);
-    UNMEASURED.set(unmeasured);
-    if unmeasured < MEASURING_INTERVAL { Ok(()) } else { measure(bytes) }
+    note(bytes);
+    if UNMEASURED.get() < MEASURING_INTERVAL { Ok(()) } else { measure(bytes) }
+}
+
+/// The same for code that cannot fail. The next [`allocate`] does so in its place.
+#[inline]
+pub fn note(bytes: usize) {
+    UNMEASURED.set(UNMEASURED.get().saturating_add(bytes));
 }
 
 #[cold]

@@ -15,6 +15,8 @@ const LONGEST_CHAIN: usize = 50_000_000;
 /// A tail call whose arguments have grown counts once more for this many of their bytes. Copying them
 /// takes time, so that an endless chain of those would otherwise run for days.
 const BYTES_PER_CALL: usize = 2048;
+/// What an item counts for in a sequence that grows in place. It is not copied, but its type may be checked.
+const BYTES_PER_KEPT_ITEM: usize = 2;
 
 pub struct Template {
     /// Each has the slot of its place here.
@@ -25,6 +27,8 @@ pub struct Template {
     /// Whether it reads the focus that it is called with, and the templates that it passes that on to.
     pub uses_focus: bool,
     pub callees: Vec<usize>,
+    /// Whether it has `xsl:apply-imports` or `xsl:next-match`.
+    pub passes_on: bool,
 }
 
 pub struct Function {
@@ -93,7 +97,8 @@ impl Chain {
     #[inline]
     fn extend<'a>(&mut self, arguments: impl Iterator<Item = &'a Sequence>, place: &Node) -> Result<()> {
         let bytes = |value: &Sequence| {
-            value.len() * size_of::<Item>()
+            let grows_in_place = matches!(value, Sequence::Appended(_));
+            value.len() * if grows_in_place { BYTES_PER_KEPT_ITEM } else { size_of::<Item>() }
                 + value.first().and_then(Item::as_text).map_or(0, |text| text.len())
         };
         let size: usize = arguments.map(bytes).sum();
@@ -101,7 +106,7 @@ impl Chain {
             1 + if size > std::mem::replace(&mut self.last_size, size) { size / BYTES_PER_CALL } else { 0 };
         if self.length > LONGEST_CHAIN {
             let cause = format_args!(
-                "tail calls pass the limit of {LONGEST_CHAIN} in a row; the recursion may be endless"
+                "tail calls pass the limit of {LONGEST_CHAIN} in a row, where one whose arguments have grown counts as several; the recursion may be endless"
             );
             return Err(Error::plain(cause).at(place));
         }

@@ -168,23 +168,29 @@ impl Stylesheet {
 
     /// Whether anything but the root of the source could matter. If in doubt, it says yes.
     pub fn looks_at_source(&self, template: Option<&Name>, mode: Option<&Name>) -> bool {
-        let start = match template {
-            Some(name) => self.named_templates.get(name).copied(),
-            None => self.mode_named(mode).and_then(|mode| self.modes[mode].template_for_any_document()),
-        };
-        let (mut reached, mut next): (Vec<usize>, _) = (start.into_iter().collect(), 0);
-        while let Some(&template) = reached.get(next) {
-            let new: Vec<usize> = self.templates[template]
-                .callees
+        let mut waiting: Vec<usize> = match template {
+            Some(name) => self.named_templates.get(name).copied().into_iter().collect(),
+            None => self
+                .mode_named(mode)
                 .iter()
-                .copied()
-                .filter(|own| !reached.contains(own))
-                .collect();
-            reached.extend(new);
-            next += 1;
+                .flat_map(|&mode| self.modes[mode].templates_for_any_document())
+                .collect(),
+        };
+        // Each of those runs only if the one before passes the document on.
+        let Some(last) = waiting.iter().position(|&own| !self.templates[own].passes_on) else { return true };
+        waiting.truncate(last + 1);
+        let mut reached = waiting.clone();
+        while let Some(template) = waiting.pop() {
+            for &callee in &self.templates[template].callees {
+                if self.templates[callee].passes_on {
+                    return true;
+                } else if !reached.contains(&callee) {
+                    reached.push(callee);
+                    waiting.push(callee);
+                }
+            }
         }
-        start.is_none()
-            || reached.iter().any(|&template| self.templates[template].uses_focus)
+        reached.iter().any(|&template| self.templates[template].uses_focus)
             || self.globals.iter().any(|global| global.uses_focus)
     }
 

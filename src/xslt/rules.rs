@@ -81,15 +81,15 @@ impl Mode {
         self.rules = rules;
     }
 
-    /// The template that every document gets, if that is plain to see.
-    pub fn template_for_any_document(&self) -> Option<usize> {
+    /// The templates that every document gets, from the best, as far as that is plain to see.
+    pub fn templates_for_any_document(&self) -> impl Iterator<Item = usize> {
         let could_match = |rule: &&Rule| {
             rule.pattern.inner.last_test().is_none_or(|test| test.kind == Some(Kind::Document))
         };
         self.rules
             .iter()
-            .find(could_match)
-            .filter(|rule| rule.pattern.inner.is_root())
+            .filter(could_match)
+            .take_while(|rule| rule.pattern.inner.is_root())
             .map(|rule| rule.template)
     }
 }

@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
@@ -12,6 +13,17 @@ pub enum Sequence {
     One(Item),
     /// Two or more: a range of a shared list.
     Many(Rc<Vec<Item>>, Range<u32>),
+    /// What [`followed_by`](Self::followed_by) gives. It is joined when it is first looked at.
+    Appended(Rc<Joining>),
+}
+
+type Joining = LazyCell<Sequence, Box<dyn FnOnce() -> Sequence>>;
+
+/// Out of line, since nearly every use of a sequence has this arm.
+#[cold]
+#[inline(never)]
+fn items_of(joining: &Joining) -> &[Item] {
+    joining
 }
 
 impl Deref for Sequence {
@@ -23,6 +35,7 @@ impl Deref for Sequence {
             Self::Empty => &[],
             Self::One(item) => std::slice::from_ref(item),
             Self::Many(items, range) => &items[range.start as usize..range.end as usize],
+            Self::Appended(joining) => items_of(joining),
         }
     }
 }
@@ -31,7 +44,7 @@ impl Sequence {
     /// The items from `start` and before `end`, counted from 0, as far as there are any.
     pub fn slice(&self, start: usize, end: usize) -> Self {
         let end = end.min(self.len());
-        match (self, end.saturating_sub(start)) {
+        match (self.joined(), end.saturating_sub(start)) {
             (_, 0) => Self::Empty,
             (Self::Many(items, range), 2..) => {
                 Self::Many(items.clone(), range.start + start as u32..range.start + end as u32)
@@ -40,10 +53,34 @@ impl Sequence {
         }
     }
 
+    fn joined(&self) -> &Self {
+        if let Self::Appended(joining) = self { joining } else { self }
+    }
+
+    /// This sequence and then another, for when this one is long.
+    ///
+    /// In the tail call `f(($all, $next))`, the variable `$all` is gone by the time that the argument
+    /// is looked at. Its list then has one owner and grows in place, so the loop takes linear time.
+    pub fn followed_by(self, rest: Self) -> Result<Self> {
+        limits::allocate(size_of_val(&rest[..]))?;
+        let first = self.joined().clone();
+        let join = move || {
+            let mut items = first.into_vec();
+            items.extend_from_slice(&rest);
+            items.into()
+        };
+        Ok(Self::Appended(Rc::new(LazyCell::new(Box::new(join)))))
+    }
+
     pub fn into_vec(self) -> Vec<Item> {
         match self {
-            Self::Many(items, range) if range.len() == items.len() => Rc::unwrap_or_clone(items),
-            other => other.to_vec(),
+            Self::Many(items, range) if range.len() == items.len() && Rc::strong_count(&items) == 1 => {
+                Rc::unwrap_or_clone(items)
+            }
+            other => {
+                limits::note(size_of_val(&other[..]));
+                other.to_vec()
+            }
         }
     }
 
@@ -61,7 +98,9 @@ impl Sequence {
             Self::Empty => Ok(None),
             Self::One(node @ Item::Node(_)) => Ok(Some(node.atomized().into_owned())),
             Self::One(atomic) => Ok(Some(atomic)),
-            Self::Many(..) => fail!("XPTY0004", "one item is allowed here, not {}", self.describe()),
+            Self::Many(..) | Self::Appended(_) => {
+                fail!("XPTY0004", "one item is allowed here, not {}", self.describe())
+            }
         }
     }
 

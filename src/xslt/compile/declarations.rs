@@ -147,6 +147,7 @@ impl Assembler {
             element: element.node.clone(),
             uses_focus,
             callees,
+            passes_on: self.compiler.frame.passes_on,
         });
         Ok(())
     }

@@ -58,6 +58,8 @@ pub struct Frame {
     pub uses_focus: bool,
     /// The templates that it calls with the focus that it got.
     pub callees: Vec<usize>,
+    /// Whether it hands its item to another rule.
+    pub passes_on: bool,
     /// How often it has read a local variable, and how often what an instruction around it sets.
     pub local_reads: usize,
     pub state_reads: usize,

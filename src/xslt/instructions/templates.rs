@@ -109,7 +109,7 @@ pub fn apply_another(compiler: &mut Compiler, element: &Element, _: Position) ->
     let among = if element.is("next-match") { Among::Later } else { Among::Imported };
     let misplaced =
         element.error("XTDE0560", format_args!("{} needs a current template rule", element.title()));
-    compiler.note_use_of_focus();
+    compiler.frame.passes_on = true;
     instruction(move |run, focus, out| {
         run.current.rule.ok_or_else(|| misplaced.clone())?;
         let arguments = parameters.evaluate(run, focus)?;
