@@ -118,6 +118,12 @@ fn honest_recursion_goes_deep_and_endless_recursion_ends() {
         <xsl:if test='$n'><xsl:call-template name='down'><xsl:with-param name='n' select='$n - 1'/></xsl:call-template></xsl:if></xsl:template>";
     assert_eq!(run(down, "<xsl:call-template name='down'/>").ok(), "....");
 
+    let gather = "<xsl:function name='f:gather'><xsl:param name='all'/>
+        <xsl:sequence select='if (count($all) = 200000) then $all else f:gather(($all, count($all) + 1))'/></xsl:function>";
+    assert_eq!(run(gather, "{sum(f:gather(()))}").ok(), "20000100000");
+    let shared = "{let $a := 1 to 200, $b := ($a, 7), $c := ($a, 8) return ($c[last()], $b[201], count($a))}";
+    assert_eq!(run("", shared).ok(), "8 7 200");
+
     run(sum, "{f:sum(-1)}").ends(2, "limit of 1 GiB of stack");
     let double = "<xsl:function name='f:double'><xsl:param name='s'/><xsl:sequence select='f:double($s || $s)'/></xsl:function>";
     run(double, "{f:double('x')}").ends(2, "limit of 2 GiB of memory");
@@ -159,11 +165,19 @@ fn a_stylesheet_that_ignores_its_source_gets_the_sources_puzzle_as_its_board() {
     let sandbox = Sandbox::with(&[
         ("blind.xsl", &writing(board, "{$board[1]}")),
         ("seeing.xsl", &writing(board, "{$board[1]} {name(*)}")),
+        (
+            "outer.xsl",
+            &stylesheet(
+                "<xsl:import href='blind.xsl'/><xsl:template match='/'>(<xsl:apply-imports/>)</xsl:template>",
+            ),
+        ),
         ("one.xml", &pack(&[PUZZLE])),
         ("two.xml", &pack(&[PUZZLE; 2])),
         ("damaged.xml", &pack(&[&PUZZLE[1..]])),
     ]);
     assert_eq!(sandbox.run("saxon one.xml blind.xsl").ok(), "9");
+    assert_eq!(sandbox.run("saxon one.xml outer.xsl").ok(), "(9)");
+    sandbox.run("one.xml --xsl blind.xsl").ends(0, "never looks at its source");
     assert_eq!(sandbox.run("saxon two.xml blind.xsl board=7,8").ok(), "7");
     assert_eq!(sandbox.run("saxon two.xml seeing.xsl").ok(), "1 opensudoku");
     sandbox.run("saxon two.xml blind.xsl").ends(2, "two.xml:3:1").ends(2, "--xsl");
@@ -208,6 +222,37 @@ fn result_documents_are_as_safe_as_any_output() {
         }
     }
     writes("../b.txt").run("p.sdm --xsl s.xsl -o out/").ends(2, "outside the output's folder");
+}
+
+#[test]
+fn no_result_of_a_folder_replaces_what_a_later_run_reads() {
+    for (command, read) in [
+        ("saxon -s:in -xsl:s.xsl -o:out", "out/a.xml"),
+        ("in --xsl s.xsl -o out", "out/a.txt"),
+        ("in --xsl s.xsl -o out --index", "out/index.html"),
+    ] {
+        let body =
+            format!("<xsl:if test='count(//game | //puzzle) = 2'>{{unparsed-text('{read}')}}</xsl:if>");
+        let sandbox = Sandbox::with(&[
+            ("s.xsl", &writing("", &body)),
+            ("in/a.xml", &pack(&[PUZZLE])),
+            ("in/b.xml", &pack(&[PUZZLE; 2])),
+            (read, "mine"),
+        ]);
+        sandbox.run(command).ends(2, "never overwrites");
+        assert_eq!(sandbox.read(read), "mine");
+    }
+}
+
+#[test]
+fn an_error_in_a_folder_names_its_page_and_any_extension_names_a_file() {
+    let sandbox = Sandbox::with(&[
+        ("s.xsl", &writing("", "{1 idiv (2 - //puzzle[1]/@number)}")),
+        ("in/a.xml", &pack(&[PUZZLE; 2])),
+    ]);
+    sandbox.run("in --xsl s.xsl -o out --split").ends(2, "while making out/a/002.txt");
+    sandbox.run("in --xsl s.xsl -o all.md").ok();
+    assert_eq!(sandbox.read("all.md"), "1");
 }
 
 #[test]

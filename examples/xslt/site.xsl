@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A site from one run: the output is an index by rating, and each puzzle gets a page beside it. -->
+<!-- A site from one run: the output is an index by rating, and each puzzle gets a page beside it.
+     Give it one output, even for a folder of inputs: -o site/index.html -->
 <xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
     xmlns:gp="urn:gridpress" exclude-result-prefixes="gp" expand-text="yes">
   <xsl:import href="page.xsl"/>
@@ -12,7 +13,7 @@
         <h1>{$title}</h1>
         <xsl:for-each-group select="gridpress/puzzle" group-by="string(gp:rating(givens, @rules))">
           <xsl:sort select="current-grouping-key()" data-type="number"/>
-          <h2>Rated {current-grouping-key()}</h2>
+          <h2>{if (current-grouping-key()) then 'Rated ' || current-grouping-key() else 'Not rated'}</h2>
           <ul><xsl:apply-templates select="current-group()" mode="link"/></ul>
         </xsl:for-each-group>
       </body>

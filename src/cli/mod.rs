@@ -210,7 +210,8 @@ fn names_format(path: &Path) -> bool {
 fn is_folder_build(options: &Main, output: &Path) -> bool {
     let ends_in_slash = output.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
     let reads_folder = options.common.inputs.iter().any(|input| input.is_dir());
-    let could_be_file = output.as_os_str() == "-" || output.exists() || names_format(output);
+    let has_format = names_format(output) || (options.xsl.is_some() && output.extension().is_some());
+    let could_be_file = output.as_os_str() == "-" || output.exists() || has_format;
     options.split
         || options.index
         || options.prune

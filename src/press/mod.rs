@@ -120,7 +120,8 @@ impl Press {
             let mut rendered = self.perform(&operation, inputs, &mut result, observer, &mut |_| {})?;
             if rendered.is_whole {
                 let made = xslt.with_applier(listener(observer), |applier| {
-                    applier.apply(&result, &source, output, Links::new())
+                    let made = applier.apply(&result, &source, output, Links::new());
+                    made.map(|made| Made { read: applier.take_files_read(), ..made })
                 });
                 rendered.made = Some(made??);
             }

@@ -7,7 +7,7 @@ use super::functions::EXTENSIONS;
 use super::host::{Files, Remark, read_whole};
 use super::native;
 use super::transformer::{base_of, name_of, path_of};
-use crate::model::{Diagnostic, Problem};
+use crate::model::{Diagnostic, Problem, Severity};
 use crate::xpath::{Item, Name, limits};
 use crate::xslt::{Invocation, Method, Stylesheet};
 
@@ -34,7 +34,7 @@ pub struct Made {
     pub principal: Option<Vec<u8>>,
     /// Its result documents, by absolute path.
     pub others: Vec<(PathBuf, Vec<u8>)>,
-    /// The files that it has read.
+    /// The files that it has read, for a caller that does not keep the [`Applier`].
     pub read: Vec<PathBuf>,
 }
 
@@ -83,6 +83,15 @@ impl Xslt {
             if let Some((name, _)) = self.parameters.iter().find(|(name, _)| !is_declared(name)) {
                 return Err(Diagnostic::new(Problem::Stylesheet, format!("it has no parameter ${name}"))
                     .or_in_file(&self.path));
+            }
+            if !stylesheet.looks_at_source(None, None) {
+                let words =
+                    "the stylesheet never looks at its source, so no puzzle of the input reaches its output";
+                files.warn(
+                    Diagnostic::new(Problem::Stylesheet, words)
+                        .with_severity(Severity::Warning)
+                        .or_in_file(&self.path),
+                );
             }
             Ok(work(&mut Applier { xslt: self, stylesheet, files }))
         };
@@ -140,7 +149,7 @@ impl Applier<'_> {
             .stylesheet
             .transform(&invocation, &mut self.files)
             .map_err(|error| self.files.diagnose(&error))?;
-        let mut made = Made { read: self.take_files_read(), ..Made::default() };
+        let mut made = Made::default();
         for output in outputs {
             match path_of(&output)? {
                 Some(path) => made.others.push((path, output.bytes)),

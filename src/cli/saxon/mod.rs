@@ -65,11 +65,14 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         return Ok(Exit::Success);
     }
     let reporter = RefCell::new(Reporter::new(Verbosity::FirstFew, false));
-    let mut run = Run { options: &options, guard: Guard::default(), reporter: &reporter };
+    let mut run =
+        Run { options: &options, guard: Guard::default(), reporter: &reporter, waiting: Vec::new() };
     run.remark(format_args!("gridpress {}, in place of SaxonJ-HE 12.5", env!("CARGO_PKG_VERSION")));
     let result = on_large_stack(|| match &options.source {
         Some(folder) if folder.is_dir() && !options.only_compiles => run.folder(folder),
-        source => run.single(source.as_deref()),
+        source => run
+            .single(source.as_deref())
+            .and_then(|()| run.waiting.iter().try_for_each(|results| run.write(results))),
     });
     run.remark(format_args!("Execution time: {:.3}ms", started.elapsed().as_secs_f64() * 1000.0));
     let exit = result.map(|()| Exit::Success).or_else(|error| run.report(error).map(|()| Exit::Failure));
@@ -81,6 +84,8 @@ struct Run<'a> {
     options: &'a Options,
     guard: Guard,
     reporter: &'a RefCell<Reporter>,
+    /// The results of each transformation. None is written until all files that are read are known.
+    waiting: Vec<Vec<Document>>,
 }
 
 impl Run<'_> {
@@ -221,14 +226,19 @@ impl Run<'_> {
         sources: &[PathBuf],
         mut work: impl FnMut(&mut Self, &Path) -> Result<()>,
     ) -> Result<()> {
+        let failed = |run: &Self, result: Result<()>| {
+            let has_failed = result.is_err();
+            if let Err(error) = result.or_else(|error| run.report(error)) {
+                run.reporter.borrow_mut().say(format_args!("gridpress: error: {error:#}"));
+            }
+            usize::from(has_failed)
+        };
         let mut failures = 0;
         for source in sources {
             let result = work(self, source);
-            failures += u32::from(result.is_err());
-            if let Err(error) = result.or_else(|error| self.report(error)) {
-                self.reporter.borrow_mut().say(format_args!("gridpress: error: {error:#}"));
-            }
+            failures += failed(self, result);
         }
+        failures += self.waiting.iter().map(|results| failed(self, self.write(results))).sum::<usize>();
         ensure!(failures == 0, "{failures} of {} transformations failed", sources.len());
         Ok(())
     }
@@ -249,13 +259,21 @@ impl Run<'_> {
         let documents = transformer.run(source, output);
         transformer.take_files_read().iter().for_each(|file| self.guard.add_file(file));
         self.reporter.borrow_mut().flush();
+        let mut documents = documents?;
+        for Document { path, .. } in &mut documents {
+            *path = path.take().or_else(|| output.map(Path::to_owned));
+        }
+        self.waiting.push(documents);
+        Ok(())
+    }
+
+    fn write(&self, documents: &[Document]) -> Result<()> {
         // A refusal comes before anything is written.
-        let documents = documents?;
         let files = documents
             .iter()
-            .map(|document| document.path.as_deref().or(output).map(|path| self.create(path)).transpose());
+            .map(|document| document.path.as_deref().map(|path| self.create(path)).transpose());
         for (file, Document { path, content }) in
-            files.collect::<Result<Vec<_>>>()?.into_iter().zip(&documents)
+            files.collect::<Result<Vec<_>>>()?.into_iter().zip(documents)
         {
             let Some(mut file) = file else {
                 content.write(io::stdout())?;
@@ -264,7 +282,7 @@ impl Run<'_> {
             let written =
                 content.write(&mut file).map_err(|error| error.into_cause()).and_then(|()| file.commit());
             written.with_context(|| {
-                format!("cannot write {}", path.as_deref().or(output).unwrap_or(Path::new("")).display())
+                format!("cannot write {}", path.as_deref().unwrap_or(Path::new("")).display())
             })?;
         }
         Ok(())

@@ -165,29 +165,38 @@ impl Builder<'_> {
                 read_whole.entry(job.origin.source.as_path()).or_default().push(job);
             }
         });
-        if let Some(xslt) = self.press.xslt.as_ref().filter(|_| !pages.is_empty()) {
-            let all = xslt.with_applier(listener(observer), |applier| {
-                self.apply_to_all(&pages, options.index, applier)
-            });
-            let all = all.unwrap_or_else(|error| vec![Err(error); pages.len()]);
-            for ((job, page), placed) in pages.into_iter().zip(all) {
-                let files = placed.map_err(|error| summary.report(error, observer));
-                if files.is_err() {
+        let mut guard = self.guard.clone();
+        let all_made = self.press.xslt.as_ref().filter(|_| !pages.is_empty()).map(|xslt| {
+            xslt.with_applier(listener(observer), |applier| {
+                self.make_all(&pages, options.index, applier, &mut guard)
+            })
+            .unwrap_or_else(|error| pages.iter().map(|_| Err(error.clone())).collect())
+        });
+        // From here on, what the stylesheet has read is an input too.
+        let builder = Builder { guard: &guard, ..*self };
+        let mut taken: HashSet<PathBuf> = pages
+            .iter()
+            .map(|(_, page)| page.path.clone())
+            .chain(options.index.then(|| INDEX.into()))
+            .collect();
+        for ((job, page), made) in pages.into_iter().zip(all_made.into_iter().flatten()) {
+            match made.and_then(|made| builder.place(made, job, &page.path, &mut taken)) {
+                Ok(files) => {
+                    for (path, published) in files {
+                        summary.count_output(published);
+                        current.insert(path);
+                    }
+                }
+                Err(error) => {
+                    summary.report(error.or_in_file(&job.source.path), observer);
                     read_whole.remove(job.origin.source.as_path());
                 }
-                current.extend(
-                    files
-                        .into_iter()
-                        .flatten()
-                        .inspect(|&(_, published)| summary.count_output(published))
-                        .map(|(path, _)| path),
-                );
-                listed.extend(current.contains(&page.path).then_some((page.path, page.listing)));
             }
+            listed.extend(current.contains(&page.path).then_some((page.path, page.listing)));
         }
         if options.index {
             let page = index::page(&listed, &self.press.render);
-            match self.write(Path::new(INDEX), &Origin::default(), |file| {
+            match builder.write(Path::new(INDEX), &Origin::default(), |file| {
                 file.write_all(page.as_bytes()).map_err(Error::writing)
             }) {
                 Ok(published) => summary.count_output(published),
@@ -196,7 +205,7 @@ impl Builder<'_> {
         }
         if options.prune {
             current.extend(listed.into_iter().map(|(path, _)| path));
-            self.prune(&Evidence { origins, current, read_whole }, summary, observer);
+            builder.prune(&Evidence { origins, current, read_whole }, summary, observer);
         }
     }
 }

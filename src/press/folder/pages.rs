@@ -20,38 +20,30 @@ use crate::uri::percent_encoded;
 pub type Placed = Result<Vec<(PathBuf, Published)>, Diagnostic>;
 
 impl Builder<'_> {
-    pub fn apply_to_all(
+    /// Makes every page before any is written, since a later run may read where an earlier one would write.
+    pub fn make_all(
         &self,
         pages: &[(&Job, Page)],
         has_index: bool,
         applier: &mut Applier<'_>,
-    ) -> Vec<Placed> {
+        guard: &mut Guard,
+    ) -> Vec<Result<Made, Diagnostic>> {
         let paths: Vec<&Path> = pages.iter().map(|(_, page)| page.path.as_path()).collect();
-        let mut taken: HashSet<PathBuf> =
-            paths.iter().map(PathBuf::from).chain(has_index.then(|| INDEX.into())).collect();
-        let mut read = Guard::default();
-        let mut place = |(number, (job, page)): (usize, &(&Job, Page))| {
+        let make = |(number, (job, page)): (usize, &(&Job, Page))| {
             let links = if self.splits { links_of(number, &paths, has_index) } else { Links::new() };
-            let made =
-                applier.apply(&page.result, &job.source.path, Some(&self.folder.join(&page.path)), links)?;
-            made.read.iter().for_each(|file| read.add_file(file));
-            self.place(made, job, &page.path, &mut taken, &read)
+            let output = self.folder.join(&page.path);
+            let made = applier.apply(&page.result, &job.source.path, Some(&output), links);
+            applier.take_files_read().iter().for_each(|file| guard.add_file(file));
+            made.map_err(|error| {
+                let message = format!("{}, while making {}", error.message(), output.display());
+                error.reworded(message)
+            })
         };
-        pages
-            .iter()
-            .enumerate()
-            .map(|page @ (_, (job, _))| place(page).map_err(|error| error.or_in_file(&job.source.path)))
-            .collect()
+        pages.iter().enumerate().map(make).collect()
     }
 
-    fn place(
-        &self,
-        made: Made,
-        job: &Job,
-        path: &Path,
-        taken: &mut HashSet<PathBuf>,
-        read: &Guard,
-    ) -> Placed {
+    /// `taken` has the paths of all other results.
+    pub fn place(&self, made: Made, job: &Job, path: &Path, taken: &mut HashSet<PathBuf>) -> Placed {
         let refuse = |path: &Path, cause: &str| {
             Err(Diagnostic::new(
                 Problem::Unwritable,
@@ -68,9 +60,9 @@ impl Builder<'_> {
             documents.push((path, bytes));
         }
         let is_read =
-            |path: &Path| Identity::of(&self.folder.join(path)).is_some_and(|own| read.is_input(&own));
+            |path: &Path| Identity::of(&self.folder.join(path)).is_some_and(|own| self.guard.is_input(&own));
         if let Some((path, _)) = documents.iter().find(|(path, _)| is_read(path)) {
-            return refuse(path, "the stylesheet reads it, and an output never overwrites an input");
+            return refuse(path, "it is an input, which an output never overwrites");
         }
         let write = |(path, bytes): (PathBuf, Vec<u8>)| {
             self.write(&path, &job.origin, |file| file.write_all(&bytes).map_err(Error::writing))
