@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::instructions::{Instruction, Value};
 use super::sink::Sink;
 use super::{Framed, Run};
-use crate::xpath::{Error, Focus, Item, Name, Node, Result, Sequence, SequenceType, limits};
+use crate::xpath::{Error, Expression, Focus, Item, Name, Node, Result, Sequence, SequenceType, limits};
 
 /// Tail calls in a row.
 const LONGEST_CHAIN: usize = 50_000_000;
@@ -57,6 +57,8 @@ pub type Tunnel = Option<Rc<Bindings>>;
 pub struct Arguments {
     pub plain: Bindings,
     pub tunnel: Tunnel,
+    /// Plain ones that are evaluated when they are first read. They need no frame and no focus.
+    pub deferred: Option<Rc<[(Name, Expression)]>>,
 }
 
 pub enum TailCall {
@@ -145,6 +147,11 @@ impl Run<'_> {
     ) -> Result<()> {
         let work = |run: &mut Self| {
             for (slot, parameter) in &template.parameters {
+                let mut deferred = arguments.deferred.as_deref().unwrap_or_default().iter();
+                if let Some((_, expression)) = deferred.find(|(name, _)| *name == parameter.name) {
+                    run.stack.defer(*slot, expression, Focus::ABSENT);
+                    continue;
+                }
                 let given =
                     if parameter.is_tunnel { arguments.tunnel.as_deref() } else { Some(&arguments.plain) };
                 let supplied = given.and_then(|given| given.iter().find(|(name, _)| *name == parameter.name));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::sort::Sort;
 use super::{Instruction, Position, Value, instruction};
-use crate::xpath::{Focus, Name, Result, fail};
+use crate::xpath::{Expr, Expression, Focus, Name, Result, fail};
 use crate::xslt::Run;
 use crate::xslt::calls::{Arguments, TailCall};
 use crate::xslt::compile::{Compiler, Element};
@@ -15,6 +15,19 @@ use crate::xslt::rules::Among;
 struct WithParams {
     plain: Vec<(Name, Value)>,
     tunnel: Vec<(Name, Value)>,
+    deferred: Option<Rc<[(Name, Expression)]>>,
+}
+
+/// Whether an expression calls a function of the stylesheet with only constants and global variables.
+fn is_independent_call(expr: &Expr) -> bool {
+    let is_independent = |argument: &Expr| {
+        matches!(argument, Expr::Constant(_) | Expr::Global(_)) || is_independent_call(argument)
+    };
+    match expr {
+        Expr::UserCall { arguments, .. } => arguments.iter().all(is_independent),
+        Expr::Unary(_, operand) => is_independent_call(operand),
+        _ => false,
+    }
 }
 
 impl WithParams {
@@ -32,10 +45,33 @@ impl WithParams {
         Ok(all)
     }
 
+    /// Saxon makes such calls only when the template reads their values, and the order of messages shows it.
+    fn defer_independent_calls(&mut self, declared: &[(Name, Element)]) -> Result<()> {
+        let can_wait = |(_, value): &mut (Name, Value)| matches!(value, Value::Select(select) if is_independent_call(select.expr()));
+        let mut deferred = Vec::new();
+        for (name, value) in self.plain.extract_if(.., can_wait) {
+            if let (Value::Select(select), Some((_, parameter))) =
+                (value, declared.iter().find(|(own, _)| *own == name))
+                && let Some((expr, place)) = Rc::into_inner(select.0)
+            {
+                let expr = match parameter.declared_type()? {
+                    Some(wanted) => expr.converted(wanted, "XTTE0590"),
+                    None => expr,
+                };
+                deferred.push((name, Expression(Rc::new((expr, place)))));
+            }
+        }
+        self.deferred = (!deferred.is_empty()).then(|| deferred.into());
+        Ok(())
+    }
+
     #[inline(never)]
     fn evaluate(&self, run: &mut Run<'_>, focus: Focus<'_>) -> Result<Arguments> {
-        let mut arguments =
-            Arguments { plain: Vec::with_capacity(self.plain.len()), tunnel: run.current.tunnel.clone() };
+        let mut arguments = Arguments {
+            plain: Vec::with_capacity(self.plain.len()),
+            tunnel: run.current.tunnel.clone(),
+            deferred: self.deferred.clone(),
+        };
         for (name, value) in &self.plain {
             arguments.plain.push((name.clone(), value.evaluate(run, focus)?));
         }
@@ -70,7 +106,7 @@ pub fn apply_templates(compiler: &mut Compiler, element: &Element, _: Position) 
 }
 
 pub fn call_template(compiler: &mut Compiler, element: &Element, position: Position) -> Result<Instruction> {
-    let (name, parameters) =
+    let (name, mut parameters) =
         (element.name()?, WithParams::compile(compiler, &element.parts(&["with-param"])?)?);
     let Some((template, callee)) = compiler.names.templates.get(&name).cloned() else {
         fail!("XTSE0650", "there is no template named {name}")
@@ -83,15 +119,16 @@ pub fn call_template(compiler: &mut Compiler, element: &Element, position: Posit
         if parameter.flag("required", false)? && parameters.plain.iter().all(|(passed, _)| *passed != own) {
             fail!("XTSE0690", "the template {name} needs the parameter ${own}");
         }
-        declared.push(own);
+        declared.push((own, parameter.clone()));
     }
     if let Some((stray, _)) = parameters
         .plain
         .iter()
-        .find(|(passed, _)| !declared.contains(passed) && !element.site().is_compatible)
+        .find(|(passed, _)| declared.iter().all(|(own, _)| own != passed) && !element.site().is_compatible)
     {
         fail!("XTSE0680", "the template {name} has no parameter ${stray}");
     }
+    parameters.defer_independent_calls(&declared)?;
     compiler.frame.callees.extend((compiler.frame.focus_depth == 0).then_some(template));
     instruction(move |run, focus, out| {
         let arguments = parameters.evaluate(run, focus)?;
