@@ -200,7 +200,11 @@ impl Collector {
     fn grow(&mut self, more: usize) -> Result<()> {
         /// Sequences that are built from parts tend to get a few more.
         const SPARE: usize = 8;
+        /// Above this, sizes are rounded. If each list were a little longer than the last, the
+        /// allocator could never use its memory again.
+        const LARGE: usize = 4096;
         let more = more.max(self.items.len()) + self.only.len() + SPARE;
+        let more = if more > LARGE { more.next_multiple_of(LARGE) } else { more };
         limits::allocate(more * size_of::<Item>())?;
         self.items.reserve_exact(more);
         self.items.extend_from_slice(&std::mem::take(&mut self.only));
