@@ -11,7 +11,7 @@ const FOREIGN_EXTENSIONS: &[&str] = &[
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// A page, in one of the [`Theme`]s.
+    /// A page, in one of the [`Theme`](crate::Theme)s.
     #[default]
     Html,
     /// A result document for further processing. It reads back as input.
