@@ -69,8 +69,7 @@ enum Program {
 
 /// A name as a command line gives it.
 pub fn name_of(text: &str) -> xpath::Result<Name> {
-    let text = if text.starts_with('{') { format!("Q{text}") } else { text.to_owned() };
-    Namespaces::default().with("xsl", xslt::NAMESPACE).resolve(&text, "")
+    Namespaces::default().with("xsl", xslt::NAMESPACE).resolve_braced(text, "")
 }
 
 /// Where a result document goes. Nothing is sent anywhere but to a file.

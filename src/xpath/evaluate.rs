@@ -170,10 +170,13 @@ fn list(parts: &[Expr], env: &mut impl Environment, focus: Focus<'_>) -> Result<
     /// From this many items on, a copy costs more than waiting for a chance to append in place.
     const LONG: usize = 128;
     let Some((first, rest)) = parts.split_first() else { return Ok(Sequence::Empty) };
-    let (first, mut all) = (first.evaluate(env, focus)?, Collector::default());
-    let long = if first.len() >= LONG { Some(first) } else { all.add(first).map(|()| None)? };
+    let (mut first, mut all) = (first.evaluate(env, focus)?, Collector::default());
+    let is_long = first.len() >= LONG;
+    if !is_long {
+        all.add(std::mem::take(&mut first))?;
+    }
     rest.iter().try_for_each(|part| all.add(part.evaluate(env, focus)?))?;
-    if let Some(first) = long { first.followed_by(all.finish()) } else { Ok(all.finish()) }
+    if is_long { first.followed_by(all.finish()) } else { Ok(all.finish()) }
 }
 
 #[inline(never)]

@@ -232,6 +232,12 @@ impl Namespaces {
         Ok(Name::new(prefix, if prefix.is_empty() { default_uri } else { self.declared(prefix)? }, local))
     }
 
+    /// The same where Saxon also takes `{uri}local`, as on its command line.
+    pub fn resolve_braced(&self, text: &str, default_uri: &str) -> Result<Name> {
+        let marker = if text.starts_with('{') { "Q" } else { "" };
+        self.resolve(&format!("{marker}{text}"), default_uri)
+    }
+
     pub fn declared(&self, prefix: &str) -> Result<&str> {
         self.uri_of(prefix)
             .ok_or_else(|| Error::new("FONS0004", format_args!("the prefix {prefix} is not declared")))

@@ -7,11 +7,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::INDEX;
-use super::build::{Builder, Page};
+use super::build::{Builder, Page, unwritable};
 use super::plan::Job;
 use crate::error::Error;
 use crate::files::{Guard, Identity, Published, folder_of, path_between};
-use crate::model::{Diagnostic, Problem};
+use crate::model::Diagnostic;
 use crate::press::destination::path_inside;
 use crate::stylesheet::{Applier, Links, Made};
 use crate::uri::percent_encoded;
@@ -44,12 +44,7 @@ impl Builder<'_> {
 
     /// `taken` has the paths of all other results.
     pub fn place(&self, made: Made, job: &Job, path: &Path, taken: &mut HashSet<PathBuf>) -> Placed {
-        let refuse = |path: &Path, cause: &str| {
-            Err(Diagnostic::new(
-                Problem::Unwritable,
-                format!("cannot write {}: {cause}", self.folder.join(path).display()),
-            ))
-        };
+        let refuse = |path: &Path, cause: &str| Err(unwritable(&self.folder.join(path), cause));
         let mut documents: Vec<(PathBuf, Vec<u8>)> =
             made.principal.map(|bytes| (path.to_owned(), bytes)).into_iter().collect();
         for (path, bytes) in made.others {

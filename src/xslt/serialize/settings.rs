@@ -68,13 +68,7 @@ impl Serialization {
         let (flag, text) =
             (|| parse_flag(name, value), || Some(Text::from(value)).filter(|own| !own.is_empty()));
         let names = |default_uri: &str| {
-            let resolve = |name: &str| {
-                namespaces.resolve(
-                    &if name.starts_with('{') { format!("Q{name}") } else { name.to_owned() },
-                    default_uri,
-                )
-            };
-            words(value).map(resolve).collect::<Result<Vec<_>>>()
+            words(value).map(|name| namespaces.resolve_braced(name, default_uri)).collect::<Result<Vec<_>>>()
         };
         match name {
             "method" => {
