@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::draft::{Draft, Flaw};
-use super::options::{CellOrder, ReadOptions};
-use super::split;
-use super::symbols::Symbol;
-use super::vocabulary::{Role, has_word, stem, truth_of, words_in};
 use crate::model::{GridError, Hint, HouseKind, Problem, Rules};
+use crate::read::grid::draft::{Draft, Flaw};
+use crate::read::grid::split;
+use crate::read::grid::symbols::Symbol;
+use crate::read::options::{CellOrder, ReadOptions};
+use crate::read::vocabulary::{Role, has_word, stem, truth_of, words_in};
 
 const PLAIN: &str = "classic standard normal regular plain default none sudoku row rows column columns box boxes basic traditional";
 const DIAGONAL: &str = "x diagonal diagonals xsudoku sudokux";

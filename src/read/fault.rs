@@ -1,5 +1,5 @@
-use super::limits;
 use crate::model::{Message, Problem};
+use crate::read::limits;
 
 /// A problem at an offset in the decoded input. Its line and column are worked out only if it is shown.
 #[derive(Debug)]

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::declared::Declared;
-use super::draft::{Draft, Flaw, FlawKind, Reading, is_diagram, is_mask};
-use super::fault::Fault;
-use super::options::ReadOptions;
-use super::window::Window;
 use crate::model::{CLASSIC_CELLS, Diagnostic, Grid, Message, Problem, Puzzle};
+use crate::read::declared::Declared;
+use crate::read::fault::Fault;
+use crate::read::grid::draft::{Draft, Flaw, FlawKind, Reading, is_diagram, is_mask};
+use crate::read::options::ReadOptions;
+use crate::read::source::window::Window;
 
 /// How many kinds of place, and how many suspects that await a verdict, are remembered.
 const REMEMBERED: usize = 1000;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::finds::Find;
-use super::vocabulary::Role;
 use crate::model::{Metadata, Puzzle};
+use crate::read::finds::Find;
+use crate::read::vocabulary::Role;
 
 const ROLES: [Role; 5] = [Role::Name, Role::Collection, Role::Author, Role::Level, Role::Date];
 

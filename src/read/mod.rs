@@ -6,43 +6,37 @@
 //! ```
 
 mod declared;
-mod decode;
 mod document;
-mod draft;
 mod fault;
 mod finds;
-mod html;
+mod grid;
 mod labels;
 mod limits;
-mod markup;
 mod options;
 mod pairing;
 mod shapes;
 mod sheet;
-mod sink;
-mod sniff;
-mod split;
-mod symbols;
+mod source;
+mod syntax;
 mod text;
 mod vocabulary;
-mod window;
-mod xml;
 
 use std::io::Read;
 
-pub(crate) use decode::source_offsets;
 pub(crate) use fault::Result as SinkResult;
-pub(crate) use markup::Markup;
 pub use options::{CellOrder, ReadOptions, Syntax};
-pub(crate) use sink::{External, Sink};
+pub(crate) use source::decode::source_offsets;
+pub(crate) use syntax::markup::Markup;
+pub(crate) use syntax::sink::{External, Sink};
 
 use crate::model::{Diagnostic, Hint, Problem, Puzzle};
 use declared::Declared;
-use decode::{CHUNK, Decoder};
 use document::{Builder, Document};
 use fault::Fault;
 use finds::{Find, Finisher, Results};
-use window::Window;
+use source::decode::{CHUNK, Decoder};
+use source::window::Window;
+use syntax::{html, sniff, xml};
 
 const XHTML_NAMESPACE: &str = "http://www.w3.org/1999/xhtml";
 const XSLT_NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";

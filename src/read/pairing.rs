@@ -1,8 +1,8 @@
 //! Joins stored solutions, saved progress and masks to the puzzles that they belong to.
 
-use super::draft::{FlawKind, entries_left_out, is_mask};
-use super::finds::{Find, Part};
 use crate::model::{Grid, Problem, Puzzle};
+use crate::read::finds::{Find, Part};
+use crate::read::grid::draft::{FlawKind, entries_left_out, is_mask};
 
 /// How many finds back a solution looks for its puzzle.
 const LOOK_BACK: usize = 500;

@@ -5,15 +5,16 @@ use super::names::mix;
 use super::properties::{declare, declares, labels_of};
 use super::tree::Element;
 use crate::read::declared::Declared;
-use crate::read::draft::{Flaw, FlawKind};
 use crate::read::finds::{Find, Finisher, Part, Place, Results};
+use crate::read::grid::draft::{Flaw, FlawKind};
+use crate::read::grid::split;
 use crate::read::labels::Labels;
 use crate::read::options::ReadOptions;
+use crate::read::pairing;
 use crate::read::shapes::{self, Context, Evidence, Found, Recognised, result, string};
+use crate::read::source::window::Window;
 use crate::read::text::Scanner;
 use crate::read::vocabulary::{Role, role_of, words_in};
-use crate::read::window::Window;
-use crate::read::{pairing, split};
 
 /// What the names from the root to an element say about it.
 #[derive(Clone, Copy, Default)]

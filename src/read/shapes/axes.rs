@@ -6,8 +6,8 @@ use super::{Context, Evidence, Level};
 use crate::model::{Hint, Message, Rules};
 use crate::read::FEWEST_GIVENS;
 use crate::read::document::tree::Element;
-use crate::read::draft::size_for;
-use crate::read::symbols::Symbol;
+use crate::read::grid::draft::size_for;
+use crate::read::grid::symbols::Symbol;
 use crate::read::vocabulary::Role;
 
 pub fn base_doubt() -> Message {

@@ -5,8 +5,8 @@ use super::fields::{Cells, Field};
 use super::marks::{Mark, keep_givens};
 use crate::model::{Problem, Rules};
 use crate::read::document::tree::Element;
-use crate::read::draft::{Draft, Flaw, Reading};
-use crate::read::symbols::{Alphabet, Symbol, could_start_a_puzzle, mostly_fit};
+use crate::read::grid::draft::{Draft, Flaw, Reading};
+use crate::read::grid::symbols::{Alphabet, Symbol, could_start_a_puzzle, mostly_fit};
 use crate::read::vocabulary::{Role, truth_of};
 
 impl<'a> Cells<'a> {

@@ -8,7 +8,7 @@ use crate::model::{Cell, Hint, Rules};
 use crate::read::FEWEST_GIVENS;
 use crate::read::declared::rules_of_groups;
 use crate::read::document::tree::Element;
-use crate::read::draft::{Draft, Flaw, Reading, size_for};
+use crate::read::grid::draft::{Draft, Flaw, Reading, size_for};
 use crate::read::vocabulary::Role;
 
 pub fn read(holder: Element<'_>, levels: &[Level<'_>], context: Context<'_>) -> Option<Reading> {

@@ -3,7 +3,7 @@
 use super::string::looks_like_cells;
 use crate::model::Rules;
 use crate::read::document::tree::Element;
-use crate::read::symbols::Symbol;
+use crate::read::grid::symbols::Symbol;
 use crate::read::vocabulary::{Role, truth_of};
 
 /// A cell with more fields than this is something else.

@@ -5,7 +5,7 @@ use super::string::SHORTEST_REMAINS;
 use super::{Context, Evidence, Level};
 use crate::model::{CLASSIC_CELLS, Hint, Rules};
 use crate::read::document::tree::Element;
-use crate::read::draft::{Draft, Flaw, Reading, reordered, size_for, size_near};
+use crate::read::grid::draft::{Draft, Flaw, Reading, reordered, size_for, size_near};
 use crate::read::options::CellOrder;
 use crate::read::vocabulary::Role;
 

@@ -3,7 +3,7 @@
 use crate::model::{Problem, Rules};
 use crate::read::declared::rules_of_groups;
 use crate::read::document::tree::Element;
-use crate::read::draft::{Draft, Flaw, Reading, size_for};
+use crate::read::grid::draft::{Draft, Flaw, Reading, size_for};
 use crate::read::options::CellOrder;
 
 pub fn read(puzzle: Element<'_>) -> Option<Reading> {

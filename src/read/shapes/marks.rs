@@ -1,6 +1,6 @@
 //! Which filled cells are givens, by the flags and style classes on them.
 
-use crate::read::symbols::Symbol;
+use crate::read::grid::symbols::Symbol;
 use crate::read::vocabulary::{Role, truth_of};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

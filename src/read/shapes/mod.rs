@@ -14,11 +14,11 @@ pub mod string;
 mod sudoq;
 mod table;
 
-use super::declared::Declared;
-use super::document::tree::Element;
-use super::draft::{Draft, Reading};
-use super::options::{CellOrder, ReadOptions};
-use super::vocabulary::Role;
+use crate::read::declared::Declared;
+use crate::read::document::tree::Element;
+use crate::read::grid::draft::{Draft, Reading};
+use crate::read::options::{CellOrder, ReadOptions};
+use crate::read::vocabulary::Role;
 
 /// Bands, boxes, their rows, and cells: no layout is nested deeper.
 const DEEPEST_CELLS: usize = 4;

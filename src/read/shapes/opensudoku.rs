@@ -1,7 +1,7 @@
 //! The cell records of an OpenSudoku export: `version: N`, then fields that each end with `|`.
 
 use crate::model::{CLASSIC_CELLS, Cell, Problem};
-use crate::read::draft::{Draft, Flaw, Reading};
+use crate::read::grid::draft::{Draft, Flaw, Reading};
 
 pub fn read(text: &str) -> Option<Reading> {
     let (version, records) =

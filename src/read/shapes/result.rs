@@ -2,7 +2,7 @@
 
 use crate::model::{Problem, RESULT_VERSION};
 use crate::read::document::tree::Element;
-use crate::read::draft::{Flaw, Reading};
+use crate::read::grid::draft::{Flaw, Reading};
 
 pub fn is_root(element: Element<'_>) -> bool {
     &*element.name().raw == "gridpress"

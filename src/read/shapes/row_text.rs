@@ -6,9 +6,9 @@ use super::groups::{arrange, repeated_number, stated_order};
 use super::{Context, Found, Level};
 use crate::model::Rules;
 use crate::read::document::tree::Element;
-use crate::read::draft::Flaw;
+use crate::read::grid::draft::Flaw;
+use crate::read::grid::symbols::Symbol;
 use crate::read::sheet::{self, Row};
-use crate::read::symbols::Symbol;
 use crate::read::text::row_in;
 use crate::read::vocabulary::Role;
 

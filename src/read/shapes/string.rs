@@ -2,9 +2,9 @@
 
 use super::{Context, Evidence, opensudoku};
 use crate::model::Rules;
-use crate::read::draft::{Draft, Flaw, Reading, is_mask, size_for, size_near};
-use crate::read::split;
-use crate::read::symbols::{Symbol, could_start_a_puzzle, has_many_blanks, mostly_fit};
+use crate::read::grid::draft::{Draft, Flaw, Reading, is_mask, size_for, size_near};
+use crate::read::grid::split;
+use crate::read::grid::symbols::{Symbol, could_start_a_puzzle, has_many_blanks, mostly_fit};
 use crate::read::vocabulary::Role;
 
 /// The length of a 4x4 grid.

@@ -3,7 +3,7 @@
 use super::{Context, coordinates, level_below};
 use crate::model::{GridError, Problem, Rules};
 use crate::read::document::tree::Element;
-use crate::read::draft::{Draft, Flaw, Reading};
+use crate::read::grid::draft::{Draft, Flaw, Reading};
 
 /// The regions of types 7, 8 and 9.
 const JIGSAWS: [&[u8]; 3] = [

@@ -4,11 +4,11 @@ use super::marks::{Mark, keep_givens};
 use super::{Context, Found};
 use crate::model::Rules;
 use crate::read::document::tree::Element;
-use crate::read::draft::{Draft, Reading};
+use crate::read::grid::draft::{Draft, Reading};
+use crate::read::grid::symbols::{Symbol, mostly_fit};
 use crate::read::limits;
 use crate::read::options::CellOrder;
 use crate::read::sheet::{self, Row};
-use crate::read::symbols::{Symbol, mostly_fit};
 use crate::read::vocabulary::Role;
 
 /// Sheets repeat empty rows and cells up to their edge. A gap wider than any grid says no more.

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 pub use sparse::sparse;
 
-use super::draft::{Draft, Flaw, FlawKind, Reading};
-use super::symbols::{Symbol, could_start_a_puzzle, mostly_fit};
 use crate::model::Rules;
+use crate::read::grid::draft::{Draft, Flaw, FlawKind, Reading};
+use crate::read::grid::symbols::{Symbol, could_start_a_puzzle, mostly_fit};
 
 #[derive(Clone, Default)]
 pub struct Row {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Block, Row, cut, is_ruler, misshapen};
 use crate::model::Rules;
-use crate::read::symbols::Symbol;
+use crate::read::grid::symbols::Symbol;
 
 /// The widths of common grids with a column of row labels.
 const LABELLED_WIDTHS: [usize; 6] = [5, 7, 10, 13, 17, 26];

@@ -1,10 +1,10 @@
 //! A run of lines that look like rows, and the grids in it.
 
 use crate::model::{CLASSIC_CELLS, Rules};
-use crate::read::draft::{Draft, Flaw, Reading};
+use crate::read::grid::draft::{Draft, Flaw, Reading};
+use crate::read::grid::split;
+use crate::read::grid::symbols::{Symbol, mostly_fit};
 use crate::read::sheet::{self, Row};
-use crate::read::split;
-use crate::read::symbols::{Symbol, mostly_fit};
 
 #[derive(Default)]
 pub struct Block {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::columns::Columns;
 use crate::model::Metadata;
 use crate::read::finds::Part;
-use crate::read::split;
+use crate::read::grid::split;
 use crate::read::vocabulary::{Role, has_word, role_of, words_in};
 
 const LEVELS: &str = "easy simple medium moderate intermediate hard difficult tough unfair extreme expert evil fiendish diabolical";

@@ -2,9 +2,9 @@
 
 use crate::model::{CLASSIC_CELLS, Problem, Rules};
 use crate::read::declared::region_labels;
-use crate::read::draft::{Draft, Flaw, FlawKind, Reading, size_for, size_near};
-use crate::read::split;
-use crate::read::symbols::{Alphabet, Symbol, could_start_a_puzzle, has_many_blanks, mostly_fit};
+use crate::read::grid::draft::{Draft, Flaw, FlawKind, Reading, size_for, size_near};
+use crate::read::grid::split;
+use crate::read::grid::symbols::{Alphabet, Symbol, could_start_a_puzzle, has_many_blanks, mostly_fit};
 
 /// A shorter word could be a row of a large grid.
 const SHORTEST_WORD: usize = 32;

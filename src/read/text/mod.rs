@@ -8,11 +8,11 @@ mod row;
 
 use std::sync::Arc;
 
-use super::draft::{FlawKind, Reading};
-use super::finds::{Find, Finisher, Part, Place};
-use super::split;
-use super::symbols::is_invisible;
 use crate::model::Metadata;
+use crate::read::finds::{Find, Finisher, Part, Place};
+use crate::read::grid::draft::{FlawKind, Reading};
+use crate::read::grid::split;
+use crate::read::grid::symbols::is_invisible;
 use block::Block;
 use captions::Captions;
 pub use row::row_in;

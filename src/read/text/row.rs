@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use crate::read::grid::split;
+use crate::read::grid::symbols::Symbol;
 use crate::read::sheet::Row;
-use crate::read::split;
-use crate::read::symbols::Symbol;
 use crate::read::vocabulary::{Role, role_of};
 
 /// No row is written in more bytes than this.

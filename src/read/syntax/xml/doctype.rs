@@ -7,7 +7,7 @@ use super::entities::{Entities, Entity};
 use super::syntax::{skip_space, split_name};
 use crate::read::fault::Result;
 use crate::read::limits;
-use crate::read::sink::{External, Sink};
+use crate::read::syntax::sink::{External, Sink};
 
 /// For an element's name, its default attributes with their unexpanded values.
 pub type Defaults = HashMap<String, Vec<(String, String)>>;

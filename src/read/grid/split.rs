@@ -1,7 +1,7 @@
 //! Cuts a row, or a whole grid written as a list, into its cells.
 
-use super::symbols::{Symbol, is_invisible, narrow};
 use crate::model::CLASSIC_CELLS;
+use crate::read::grid::symbols::{Symbol, is_invisible, narrow};
 
 /// Cells, each with its byte offset in the text.
 #[derive(Default)]

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::syntax::{is_allowed, split_name};
 use crate::model::Problem;
 use crate::read::fault::{Fault, Result};
-use crate::read::sink::{External, Sink};
-use crate::read::{html, limits};
+use crate::read::limits;
+use crate::read::syntax::html;
+use crate::read::syntax::sink::{External, Sink};
 
 /// What each expansion counts as at least, so that empty entities cannot be nested for free.
 const LEAST_COST: u64 = 16;

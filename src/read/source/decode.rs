@@ -4,9 +4,9 @@ use std::io::Read;
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::fault::{Fault, Result};
-use super::window::Window;
 use crate::model::Problem;
+use crate::read::fault::{Fault, Result};
+use crate::read::source::window::Window;
 
 /// Small enough to stay in the cache from decoding to parsing.
 pub const CHUNK: usize = 64 << 10;
@@ -148,7 +148,7 @@ pub fn declares_latin1(start: &[u8]) -> bool {
 }
 
 fn is_html(start: &[u8]) -> bool {
-    super::sniff::is_html(&String::from_utf8_lossy(start))
+    crate::read::syntax::sniff::is_html(&String::from_utf8_lossy(start))
 }
 
 /// The encoding that an XML declaration or an HTML `meta` element names.

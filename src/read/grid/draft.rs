@@ -1,8 +1,8 @@
 //! What a shape makes of its input, before rules and labels are attached.
 
-use super::options::CellOrder;
-use super::symbols::{Alphabet, Symbol};
 use crate::model::{Cell, Grid, Hint, Message, Problem, Rules};
+use crate::read::grid::symbols::{Alphabet, Symbol};
+use crate::read::options::CellOrder;
 
 #[derive(Default)]
 pub struct Draft {

@@ -1,11 +1,11 @@
 //! A whole XML document in memory, for those who need all of it exactly as XML defines it.
 
-use super::decode::{CHUNK, Decoder, declares_latin1};
-use super::fault::Fault;
-use super::sink::Sink;
-use super::window::Window;
-use super::xml;
 use crate::model::{Diagnostic, Message, Problem};
+use crate::read::fault::Fault;
+use crate::read::source::decode::{CHUNK, Decoder, declares_latin1};
+use crate::read::source::window::Window;
+use crate::read::syntax::sink::Sink;
+use crate::read::syntax::xml;
 
 /// Decoded, and with every line end as a line feed.
 pub struct Markup(Window);

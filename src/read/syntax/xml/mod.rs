@@ -16,11 +16,11 @@ use std::io::BufRead;
 use quick_xml::errors::{IllFormedError, SyntaxError};
 use quick_xml::events::Event;
 
-use super::fault::{Fault, Result};
-use super::limits;
-use super::sink::Sink;
-use super::window::Window;
 use crate::model::{Problem, Span};
+use crate::read::fault::{Fault, Result};
+use crate::read::limits;
+use crate::read::source::window::Window;
+use crate::read::syntax::sink::Sink;
 use doctype::{Defaults, Doctype};
 use entities::{Entities, Replacement};
 use memo::{Key, Memo};

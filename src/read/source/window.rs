@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use super::fault::Fault;
 use crate::model::{Diagnostic, Position};
+use crate::read::fault::Fault;
 
 /// Characters of the source line to show on each side of a fault.
 const EXCERPT_REACH: usize = 100;

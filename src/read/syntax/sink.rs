@@ -1,5 +1,5 @@
-use super::fault::Result;
 use crate::model::Span;
+use crate::read::fault::Result;
 
 /// Receives a document from the XML or HTML parser, with references already expanded.
 pub trait Sink {

@@ -1,6 +1,6 @@
 //! Which reader a file needs, judged by its first chunk.
 
-use super::options::Syntax;
+use crate::read::options::Syntax;
 
 pub fn syntax_of(start: &str) -> Syntax {
     let start = start.trim();
@@ -33,7 +33,9 @@ pub fn is_html(start: &str) -> bool {
             "!doctype" => has_html_doctype = words.any(|name| name.eq_ignore_ascii_case("html")),
             name if name.starts_with(['!', '?']) => {}
             // After its DOCTYPE, HTML may leave the root's tag out.
-            name => return (name == "html" || has_html_doctype) && !tag.contains(super::XHTML_NAMESPACE),
+            name => {
+                return (name == "html" || has_html_doctype) && !tag.contains(crate::read::XHTML_NAMESPACE);
+            }
         }
         rest = after.trim_start();
     }

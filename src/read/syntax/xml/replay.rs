@@ -4,7 +4,7 @@ use super::Parser;
 use super::memo::{Key, Part, Piece, Tag};
 use super::syntax::{next_attribute, split_name};
 use crate::read::fault::Result;
-use crate::read::sink::Sink;
+use crate::read::syntax::sink::Sink;
 
 impl Parser {
     /// Replays the pieces that have been seen before. Returns their length and the next one's key.

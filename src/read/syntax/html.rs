@@ -6,11 +6,11 @@
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Token, Tokenizer};
 
-use super::fault::{Fault, Result};
-use super::limits;
-use super::sink::Sink;
-use super::window::Window;
 use crate::model::Span;
+use crate::read::fault::{Fault, Result};
+use crate::read::limits;
+use crate::read::source::window::Window;
+use crate::read::syntax::sink::Sink;
 
 const VOID: &[&str] = &[
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track",

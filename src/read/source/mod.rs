@@ -1,0 +1,4 @@
+//! From bytes to a window of text.
+
+pub mod decode;
+pub mod window;

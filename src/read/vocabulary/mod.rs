@@ -1,0 +1,3 @@
+mod names;
+
+pub use names::*;
