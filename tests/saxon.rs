@@ -95,3 +95,11 @@ fn a_bad_file_in_a_folder_stops_no_other() {
     sandbox.run("saxon -s:in -o:absent").ends(2, "folder that exists");
     sandbox.run("saxon -s:in/b.xml -o:in/b.xml").ends(2, "never overwrites");
 }
+
+#[test]
+fn an_undeclared_prefix_in_the_source_is_an_error() {
+    for source in ["<a><p:b/></a>", "<a p:x='1'/>", "<a><b xmlns:p='urn:p'/><p:c/></a>"] {
+        assert_eq!(pipe("saxon -s:-", source).ends(2, "the prefix p is not declared").stdout, "");
+    }
+    pipe("saxon -s:-", "<p:a p:x='1' xml:lang='de' xmlns:p='urn:p'><p:b/></p:a>").ok();
+}

@@ -214,3 +214,67 @@ fn mutated_fixtures_never_panic() {
         }
     }
 }
+
+#[test]
+fn a_doctype_is_held_to_its_grammar() {
+    let document = |subset: &str| format!("<!DOCTYPE g [{subset}]><g>{PUZZLE}</g>");
+    for subset in [
+        "<!ELEMENT g>",
+        "<!ELEMENT g (a, b | c)>",
+        "<!ELEMENT g (#PCDATA | a)>",
+        "<!ELEMENT g (a *)>",
+        "<!ATTLIST g a TEXT #IMPLIED>",
+        "<!ATTLIST g a CDATA>",
+        "<!ATTLIST other a CDATA '&nope;'>",
+        "<!ENTITY e 'a & b'>",
+        "<!ENTITY e PUBLIC 'only'>",
+        "<!ENTITY e PUBLIC '{' 'x'>",
+        "<!ENTITY % p SYSTEM 'x' NDATA n>",
+        "<!ENTITY % p 'x'><!ENTITY e '%p;'>",
+        "<![INCLUDE[]]>",
+        "<?xml version='1.0'?>",
+        "words",
+    ] {
+        assert_eq!(only_error(document(subset)).problem(), Problem::NotWellFormed, "{subset}");
+    }
+    only(document(
+        "<!ELEMENT g ( #PCDATA | a )* ><!ELEMENT a ((b|c)+, d?)><!NOTATION n PUBLIC 'p'>\
+         <!ATTLIST a x NOTATION (n) #IMPLIED y (1|2) '1'><!ENTITY e SYSTEM 'e' NDATA n><?pi?>",
+    ));
+}
+
+#[test]
+fn html_is_taken_as_a_browser_takes_it() {
+    let table = |cell: fn(&str) -> String| {
+        support::by_rows(PUZZLE, |row| format!("<tr>{}", support::by_cells(row, |_, _, digit| cell(digit))))
+    };
+    let plain = table(|digit| format!("<td>{digit}"));
+    for body in [
+        format!("<table>{}</table>", table(|digit| format!("<td/>{digit}"))),
+        format!("<svg><title/><style/></svg><table>{plain}</table>"),
+        format!("<svg><g><table>{plain}</table>"),
+        format!("<noscript><table>{}</table></noscript>", &plain["<tr>".len()..]),
+    ] {
+        assert_eq!(only(format!("<!DOCTYPE html>{body}")).givens().to_string(), PUZZLE, "{body}");
+    }
+    let page = |head: &str, name: &[u8]| {
+        let start = format!("<!DOCTYPE html>{head}<table><caption>");
+        only([start.as_bytes(), name, b"</caption>", plain.as_bytes()].concat()).metadata().name.clone()
+    };
+    let heads = "<!-- <meta charset=utf-8> --><script charset=utf-8></script>\
+                 <meta http-equiv=Content-Type content='text/html; charset=koi8-r'>";
+    assert_eq!(page(heads, b"\xc4\xc1").as_deref(), Some("да"));
+    assert_eq!(page("<script charset=koi8-r></script>", "да".as_bytes()).as_deref(), Some("да"));
+    let attributes: String = (0..10_001).map(|number| format!("a{number} ")).collect();
+    assert_eq!(only_error(format!("<html><p {attributes}>")).problem(), Problem::Limit);
+}
+
+#[test]
+fn an_accent_reads_the_same_wherever_the_first_one_stands() {
+    for padding in [0, 65_536 - 85, 65_536 - 84, 100_000] {
+        for name in [&b"R\xe4t"[..], "Rät".as_bytes()] {
+            let text = ["\n".repeat(padding).as_bytes(), PUZZLE.as_bytes(), b" #", name].concat();
+            assert_eq!(only(text).metadata().name.as_deref(), Some("Rät"));
+        }
+    }
+}

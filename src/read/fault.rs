@@ -21,6 +21,17 @@ impl Fault {
     }
 
     #[cold]
+    pub fn unreadable(error: &std::io::Error) -> Box<Self> {
+        Self::new(Problem::Unreadable, 0, format!("cannot read: {error}"))
+    }
+
+    #[cold]
+    pub fn too_many_attributes(offset: u64) -> Box<Self> {
+        let message = format!("an element has more attributes than the limit of {}", limits::ATTRIBUTES);
+        Self::new(Problem::Limit, offset, message)
+    }
+
+    #[cold]
     pub fn too_long(offset: u64, what: &str) -> Box<Self> {
         Self::new(
             Problem::Limit,

@@ -222,7 +222,7 @@ fn parser_for(start: &str, options: &ReadOptions, decoder: &mut Decoder) -> faul
         ));
     }
     let syntax = options.syntax.unwrap_or_else(|| sniff::syntax_of(start));
-    decoder.forgiving = syntax != Syntax::Xml;
+    decoder.is_forgiving = syntax != Syntax::Xml;
     Ok(match syntax {
         Syntax::Xml => Parser::Xml(Box::default(), Box::default()),
         Syntax::Html => Parser::Html(html::Parser::default(), Box::default()),

@@ -9,6 +9,7 @@ mod functions;
 mod host;
 mod native;
 mod original;
+mod prefixes;
 mod source;
 mod trace;
 mod transformer;

@@ -1,6 +1,7 @@
 //! The source document of a transformation.
 
 use super::host::Files;
+use super::prefixes::check_prefixes;
 use super::transformer::Input;
 use crate::model::{Diagnostic, Problem, Puzzle, Severity};
 use crate::read::{ReadOptions, Reader, Syntax};
@@ -28,7 +29,9 @@ pub fn puzzles_in(
     if let Some(last) = errors.pop() {
         errors.into_iter().for_each(|error| files.warn(error));
         return Err(last);
-    } else if is_overridden {
+    }
+    check_prefixes(bytes).map_err(|error| error.or_in_file(path))?;
+    if is_overridden {
         return Ok(Vec::new());
     }
     puzzles.iter().flat_map(Puzzle::notes).for_each(|note| files.warn(note.clone().or_in_file(path)));

@@ -2,28 +2,38 @@
 
 use std::io::Read;
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, WINDOWS_1252};
 
+use super::encoding::encoding_of;
+use super::window::Window;
 use crate::model::Problem;
 use crate::read::fault::{Fault, Result};
-use crate::read::source::window::Window;
 
 /// Small enough to stay in the cache from decoding to parsing.
 pub const CHUNK: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct Decoder {
-    decoder: Option<encoding_rs::Decoder>,
+    method: Option<Method>,
+    /// What is read and not yet decoded.
     bytes: Vec<u8>,
+    is_at_end: bool,
     /// Set at a byte sequence that the encoding does not have; the text before it is still delivered.
-    stopped: bool,
-    /// Whether such a sequence becomes U+FFFD instead, as suits text and HTML.
-    pub forgiving: bool,
+    is_stopped: bool,
+    /// Whether to go on there, as suits all but XML.
+    pub is_forgiving: bool,
+}
+
+enum Method {
+    /// Stray bytes become U+FFFD.
+    Stated(encoding_rs::Decoder),
+    /// UTF-8, in which stray bytes come from Windows, however late the first one is.
+    Assumed,
 }
 
 impl Decoder {
     pub const fn is_stopped(&self) -> bool {
-        self.stopped
+        self.is_stopped
     }
 
     /// Adds at least `wanted` bytes of input to the window, or all that is left.
@@ -32,52 +42,99 @@ impl Decoder {
             if window.is_final {
                 break;
             }
-            if !self.stopped {
-                self.bytes.clear();
+            if self.is_stopped && !self.is_forgiving {
+                return Err(self.stray_bytes(window.end()));
+            }
+            if !self.is_at_end {
                 self.bytes.reserve(CHUNK);
                 let read = input.take(CHUNK as u64).read_to_end(&mut self.bytes);
-                read.map_err(|error| {
-                    Fault::new(Problem::Unreadable, window.end(), format!("cannot read: {error}"))
-                })?;
+                self.is_at_end = read.map_err(|error| Fault::unreadable(&error))? < CHUNK;
             }
-            self.decode(window)?;
+            self.decode(window.text_mut())?;
+            window.is_final = self.is_at_end && !self.is_stopped;
         }
         Ok(())
     }
 
-    fn decode(&mut self, window: &mut Window) -> Result<()> {
-        let decoder = match &mut self.decoder {
-            Some(decoder) => decoder,
-            None => self.decoder.insert(encoding_of(&self.bytes)?.new_decoder_with_bom_removal()),
+    fn stray_bytes(&self, offset: u64) -> Box<Fault> {
+        let name =
+            if let Some(Method::Stated(decoder)) = &self.method { decoder.encoding() } else { UTF_8 }.name();
+        let cause = format!("these bytes are not {name}; declare the file's encoding or save it as UTF-8");
+        Fault::new(Problem::Encoding, offset, format!("not well-formed: {cause}"))
+    }
+
+    fn decode(&mut self, text: &mut String) -> Result<()> {
+        let method = match &mut self.method {
+            Some(method) => method,
+            None => {
+                let stated = encoding_of(&self.bytes)?.map(Encoding::new_decoder_with_bom_removal);
+                self.method.insert(stated.map_or(Method::Assumed, Method::Stated))
+            }
         };
-        if self.stopped && !self.forgiving {
-            let name = decoder.encoding().name();
-            let cause =
-                format!("these bytes are not {name}; declare the file's encoding or save it as UTF-8");
-            return Err(Fault::new(Problem::Encoding, window.end(), format!("not well-formed: {cause}")));
-        }
-        let last = !self.stopped && self.bytes.len() < CHUNK;
-        let text = window.text_mut();
-        if std::mem::take(&mut self.stopped) {
-            text.push(char::REPLACEMENT_CHARACTER);
-        }
-        text.reserve(decoder.max_utf8_buffer_length(self.bytes.len()).unwrap_or(usize::MAX));
-        if self.forgiving {
-            _ = decoder.decode_to_string(&self.bytes, text, last);
-        } else if let (DecoderResult::Malformed(..), read) =
-            decoder.decode_to_string_without_replacement(&self.bytes, text, last)
-        {
-            self.bytes.drain(..read);
-            self.stopped = true;
-        }
-        window.is_final = last && !self.stopped;
+        let was_stopped = std::mem::take(&mut self.is_stopped);
+        let used = match method {
+            Method::Stated(decoder) => {
+                text.extend(was_stopped.then_some(char::REPLACEMENT_CHARACTER));
+                text.reserve(decoder.max_utf8_buffer_length(self.bytes.len()).unwrap_or(usize::MAX));
+                if self.is_forgiving {
+                    decoder.decode_to_string(&self.bytes, text, self.is_at_end).1
+                } else {
+                    let (result, used) =
+                        decoder.decode_to_string_without_replacement(&self.bytes, text, self.is_at_end);
+                    self.is_stopped = matches!(result, DecoderResult::Malformed(..));
+                    used
+                }
+            }
+            Method::Assumed => {
+                let whole =
+                    if self.is_at_end { &self.bytes[..] } else { without_last_character(&self.bytes) };
+                match std::str::from_utf8(whole) {
+                    Ok(valid) => text.push_str(valid),
+                    Err(_) if self.is_forgiving => pieces(whole).for_each(|(piece, _)| text.push_str(&piece)),
+                    Err(error) => {
+                        text.push_str(&String::from_utf8_lossy(&whole[..error.valid_up_to()]));
+                        self.bytes.drain(..error.valid_up_to());
+                        self.is_stopped = true;
+                        return Ok(());
+                    }
+                }
+                whole.len()
+            }
+        };
+        self.bytes.drain(..used);
         Ok(())
     }
 }
 
+/// The bytes before a last character of several, which the end of the chunk may have cut.
+fn without_last_character(bytes: &[u8]) -> &[u8] {
+    let lead = bytes.iter().rev().take(3).position(|&byte| byte >= 0xc0);
+    &bytes[..bytes.len() - lead.map_or(0, |following| following + 1)]
+}
+
+/// Runs of UTF-8 and single bytes of windows-1252, each with its length in the source.
+fn pieces(bytes: &[u8]) -> impl Iterator<Item = (std::borrow::Cow<'_, str>, usize)> {
+    bytes.utf8_chunks().flat_map(|chunk| {
+        let strays =
+            chunk.invalid().chunks(1).map(|byte| (WINDOWS_1252.decode_without_bom_handling(byte).0, 1));
+        std::iter::once((chunk.valid().into(), chunk.valid().len())).chain(strays)
+    })
+}
+
 /// Turns ascending offsets in the decoded text into offsets in the source, and returns its encoding.
 pub fn source_offsets<'a>(source: &[u8], offsets: impl Iterator<Item = &'a mut u64>) -> &'static Encoding {
-    let encoding = encoding_of(&source[..source.len().min(CHUNK)]).unwrap_or(UTF_8);
+    let Ok(Some(encoding)) = encoding_of(&source[..source.len().min(CHUNK)]) else {
+        let (mut pieces, mut read, mut decoded) = (pieces(source), 0, 0);
+        for offset in offsets {
+            while decoded < *offset
+                && let Some((piece, length)) = pieces.next()
+            {
+                (read, decoded) = (read + length as u64, decoded + piece.len() as u64);
+            }
+            *offset = read - (decoded - *offset);
+        }
+        return UTF_8;
+    };
     let mut read = Encoding::for_bom(source).map_or(0, |(_, length)| length);
     if encoding == UTF_8 && std::str::from_utf8(source).is_ok() {
         offsets.for_each(|offset| *offset += read as u64);
@@ -92,74 +149,4 @@ pub fn source_offsets<'a>(source: &[u8], offsets: impl Iterator<Item = &'a mut u
         *offset = read as u64;
     }
     encoding
-}
-
-/// The encoding of a file that starts with these bytes.
-fn encoding_of(start: &[u8]) -> Result<&'static Encoding> {
-    let refuse = |what: &str| Err(Fault::new(Problem::NoPuzzle, 0, format!("no puzzle found: {what}")));
-    let unknown = |name: &str| {
-        Err(Fault::new(
-            Problem::Encoding,
-            0,
-            format!("the encoding {name} is not supported; save the file as UTF-8"),
-        ))
-    };
-    let zeros_at =
-        |parity: usize| start.iter().take(200).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let mostly = start.len().min(200) * 3 / 8;
-    let is_markup = start.trim_ascii_start().starts_with(b"<");
-    let (marked, label) = (Encoding::for_bom(start).map(|(encoding, _)| encoding), declared_label(start));
-    match start {
-        [b'P', b'K', 3 | 5, 4 | 6, ..] => {
-            refuse("this is a zip container; unzip it, or save a spreadsheet as .fods or .csv")
-        }
-        [0x1f, 0x8b, ..] => refuse("this is a gzip container; unpack it first"),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [b'<', 0, 0, 0, ..] | [0, 0, 0, b'<', ..] => {
-            unknown("UTF-32")
-        }
-        [0x4c, 0x6f, 0xa7, 0x94, ..] => unknown("EBCDIC"),
-        _ if marked.is_some() => Ok(marked.unwrap_or(UTF_8)),
-        _ if zeros_at(0) == 0 && zeros_at(1) > mostly => Ok(UTF_16LE),
-        _ if zeros_at(1) == 0 && zeros_at(0) > mostly => Ok(UTF_16BE),
-        _ if !is_markup && start.contains(&0) => refuse("this is a binary file"),
-        _ if label.is_some() => match label.and_then(Encoding::for_label_no_replacement) {
-            // A declaration that could be read as single bytes is not in UTF-16, whatever it says.
-            Some(encoding) => Ok(encoding.output_encoding()),
-            None if start.starts_with(b"<?xml") => {
-                unknown(&String::from_utf8_lossy(label.unwrap_or_default()))
-            }
-            None => Ok(UTF_8),
-        },
-        // XML without a declaration must be UTF-8. Other files that are not come from Windows.
-        _ if (!is_markup || is_html(start))
-            && std::str::from_utf8(start).is_err_and(|error| error.error_len().is_some()) =>
-        {
-            Ok(WINDOWS_1252)
-        }
-        _ => Ok(UTF_8),
-    }
-}
-
-pub fn declares_latin1(start: &[u8]) -> bool {
-    let label = declared_label(start).filter(|_| start.starts_with(b"<?xml")).unwrap_or_default();
-    ["iso-8859-1", "iso8859-1", "iso8859_1", "latin1"]
-        .iter()
-        .any(|known| known.as_bytes().eq_ignore_ascii_case(label))
-}
-
-fn is_html(start: &[u8]) -> bool {
-    crate::read::syntax::sniff::is_html(&String::from_utf8_lossy(start))
-}
-
-/// The encoding that an XML declaration or an HTML `meta` element names.
-fn declared_label(start: &[u8]) -> Option<&[u8]> {
-    let (head, key): (&[u8], &[u8]) = if start.starts_with(b"<?xml") {
-        (&start[..memchr::memmem::find(start, b"?>")?], b"encoding")
-    } else {
-        let head = &start[..start.len().min(2048)];
-        (is_html(head).then_some(head)?, b"charset")
-    };
-    let at = head.windows(key.len()).position(|word| word.eq_ignore_ascii_case(key))?;
-    let value = head[at + key.len()..].trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start();
-    value.split(|byte| b"\"' ;>".contains(byte)).find(|label| !label.is_empty())
 }

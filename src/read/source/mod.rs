@@ -1,4 +1,5 @@
 //! From bytes to a window of text.
 
 pub mod decode;
+pub mod encoding;
 pub mod window;

@@ -3,47 +3,50 @@
 //! A full tree builder would hold the whole page, so the end tags that HTML leaves out are supplied
 //! here, for the elements that matter to tables and lists.
 
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Token, Tokenizer};
+use std::collections::HashMap;
 
+use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
+use html5gum::{Emitter, State, Token, Tokenizer};
+
+use super::sink::Sink;
 use crate::model::Span;
 use crate::read::fault::{Fault, Result};
 use crate::read::limits;
 use crate::read::source::window::Window;
-use crate::read::syntax::sink::Sink;
+use Family::*;
 
-const VOID: &[&str] = &[
-    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track",
-    "wbr",
-];
-const ENDS_PARAGRAPH: &[&str] = &[
-    "article",
-    "aside",
-    "blockquote",
-    "div",
-    "dl",
-    "figure",
-    "footer",
-    "form",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "header",
-    "hr",
-    "main",
-    "nav",
-    "ol",
-    "p",
-    "pre",
-    "section",
-    "table",
-    "ul",
-];
-/// Inline elements that old pages open and never close.
-const FORMATTING: &[&str] = &["a", "b", "font", "i", "span"];
+/// The elements that HTML treats alike.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Family {
+    /// Never has content.
+    Void,
+    /// Ends a paragraph, and any drawing that was left open.
+    Block,
+    /// Old pages open these and never close them.
+    Formatting,
+    /// Its content is text, whatever that looks like.
+    RawText,
+    /// A part of a table, list or menu, whose end tag may be left out.
+    Part,
+    /// Starts a drawing or formula, whose tags follow XML's rules.
+    Foreign,
+    Other,
+}
+
+fn family_of(name: &str) -> Family {
+    match name {
+        "area" | "base" | "br" | "col" | "embed" | "hr" | "img" | "input" | "link" | "meta" | "param" => Void,
+        "source" | "track" | "wbr" => Void,
+        "article" | "aside" | "blockquote" | "div" | "dl" | "figure" | "footer" | "form" | "header" => Block,
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "main" | "nav" | "ol" | "p" | "pre" | "section" => Block,
+        "table" | "ul" => Block,
+        "a" | "b" | "font" | "i" | "span" => Formatting,
+        "iframe" | "noembed" | "plaintext" | "script" | "style" | "textarea" | "title" | "xmp" => RawText,
+        "caption" | "dd" | "dt" | "li" | "option" | "tbody" | "td" | "tfoot" | "th" | "thead" | "tr" => Part,
+        "math" | "svg" => Foreign,
+        _ => Other,
+    }
+}
 
 /// The text of one of HTML's named character references.
 pub fn named_entity(name: &str) -> Option<String> {
@@ -58,11 +61,14 @@ pub fn named_entity(name: &str) -> Option<String> {
 pub struct Parser {
     /// The end of the last whole tag.
     offset: u64,
-    open: Vec<String>,
+    /// The open elements, each with whether its content follows XML's rules.
+    open: Vec<(String, bool)>,
+    /// Where each name stands in `open`, so that no tag costs a search through all of it.
+    depths: HashMap<String, Vec<usize>>,
 }
 
 enum Piece {
-    Start { name: String, attributes: Vec<(String, String)>, is_empty: bool },
+    Start { name: String, attributes: Vec<(String, String)>, has_slash: bool },
     End(String),
     Text(String),
     Comment(String),
@@ -75,13 +81,17 @@ impl Parser {
 
     /// Parses the window up to its last whole tag that starts no raw text.
     pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<()> {
-        let mut waiting = Vec::new();
-        for (piece, span) in pieces(window.after(self.offset), self.offset) {
+        let (mut pieces, mut waiting) = (pieces(window.after(self.offset), self.offset), Vec::new());
+        while let Some(Ok((piece, span))) = pieces.next() {
             if span.end - span.start > limits::TOKEN as u64 {
                 return Err(Fault::too_long(span.start, "this tag, comment or text"));
             }
             let is_resting_point = match &piece {
-                Piece::Start { name, .. } => html5gum::naive_next_state(name.as_bytes()).is_none(),
+                Piece::Start { name, .. } if family_of(name) == RawText && !self.is_in_foreign() => false,
+                Piece::Start { .. } => {
+                    pieces.set_state(State::Data);
+                    true
+                }
                 Piece::End(_) => true,
                 Piece::Comment(_) => span.end < window.end(),
                 Piece::Text(_) => false,
@@ -101,38 +111,28 @@ impl Parser {
         Ok(())
     }
 
+    fn is_in_foreign(&self) -> bool {
+        self.open.last().is_some_and(|&(_, is_foreign)| is_foreign)
+    }
+
     fn build(&mut self, piece: Piece, span: Span, sink: &mut impl Sink) -> Result<()> {
         let is_root = matches!(&piece, Piece::Start { name, .. } if name == "html");
         let is_content = matches!(&piece, Piece::Start { .. })
             || matches!(&piece, Piece::Text(text) if !text.trim().is_empty());
         if self.open.is_empty() && is_content && !is_root {
-            self.open.push("html".to_owned());
-            sink.open("html", span.start..span.start)?;
+            self.imply("html", span.start, sink)?;
         }
         match piece {
-            Piece::Start { name, attributes, is_empty } => {
-                self.close_implied_by(&name, span.start, sink);
-                if name == "br" {
-                    return sink.text("\n", span.start);
-                }
-                sink.open(&name, span.clone())?;
-                attributes
-                    .iter()
-                    .take(limits::ATTRIBUTES)
-                    .for_each(|(name, value)| sink.attribute(name, value));
-                if is_empty || VOID.contains(&name.as_str()) {
-                    sink.close(span.end..span.end)
-                } else {
-                    self.open.push(name)
-                }
+            Piece::Start { name, .. } if name == "br" => sink.text("\n", span.start)?,
+            Piece::Start { name, attributes, has_slash } => {
+                self.start(name, &attributes, has_slash, span, sink)?
             }
             // What follows these still belongs to the page.
             Piece::End(name) if name == "html" || name == "body" => {}
             Piece::End(name) => {
                 if let Some(depth) = self.innermost(&[&name], &["table"]) {
                     self.close_to(depth + 1, span.start, sink);
-                    self.open.pop();
-                    sink.close(span);
+                    self.pop(span, sink);
                 }
             }
             _ if self.open.is_empty() => {}
@@ -146,6 +146,44 @@ impl Parser {
         Ok(())
     }
 
+    fn start(
+        &mut self,
+        name: String,
+        attributes: &[(String, String)],
+        has_slash: bool,
+        span: Span,
+        sink: &mut impl Sink,
+    ) -> Result<()> {
+        if attributes.len() > limits::ATTRIBUTES {
+            return Err(Fault::too_many_attributes(span.start));
+        }
+        let family = family_of(&name);
+        while family == Block && self.is_in_foreign() {
+            self.pop(span.start..span.start, sink);
+        }
+        self.close_implied_by(&name, span.start, sink);
+        if matches!(&*name, "td" | "th") && self.innermost(&["table"], &["tr"]).is_some() {
+            self.imply("tr", span.start, sink)?;
+        }
+        sink.open(&name, span.clone())?;
+        attributes.iter().for_each(|(name, value)| sink.attribute(name, value));
+        let is_foreign = family == Foreign || self.is_in_foreign();
+        // The slash in `<td/>` means nothing. In an element of the author's own it means what they meant.
+        if family == Void || (has_slash && (is_foreign || family == Other)) {
+            sink.close(span.end..span.end);
+        } else {
+            let holds_html = matches!(&*name, "foreignobject" | "desc" | "title");
+            self.push(name, is_foreign && !holds_html);
+        }
+        Ok(())
+    }
+
+    /// Opens an element whose start tag was left out.
+    fn imply(&mut self, name: &str, offset: u64, sink: &mut impl Sink) -> Result<()> {
+        self.push(name.to_owned(), false);
+        sink.open(name, offset..offset)
+    }
+
     fn close_implied_by(&mut self, name: &str, offset: u64, sink: &mut impl Sink) {
         let ended: &[&[&str]] = match name {
             "td" | "th" => &[&["td", "th", "caption", "colgroup"]],
@@ -155,8 +193,10 @@ impl Parser {
             "dt" | "dd" => &[&["dt", "dd"]],
             "option" => &[&["option"]],
             "body" => &[&["head"]],
-            _ if ENDS_PARAGRAPH.contains(&name) => &[&["head"], &["p"]],
-            _ if FORMATTING.contains(&name) && self.open.len() > limits::NESTING / 2 => &[FORMATTING],
+            _ if family_of(name) == Block || name == "hr" => &[&["head"], &["p"]],
+            _ if family_of(name) == Formatting && self.open.len() > limits::NESTING / 2 => {
+                &[&["a", "b", "font", "i", "span"]]
+            }
             _ => &[],
         };
         for names in ended {
@@ -166,21 +206,35 @@ impl Parser {
         }
     }
 
-    /// The depth of the innermost open element with one of these names, unless a barrier comes first.
+    /// The depth of the innermost open element with one of these names, unless a barrier lies inside it.
     fn innermost(&self, names: &[&str], barriers: &[&str]) -> Option<usize> {
-        let depth = self
-            .open
-            .iter()
-            .rposition(|open| names.contains(&open.as_str()) || barriers.contains(&open.as_str()))?;
-        names.contains(&self.open[depth].as_str()).then_some(depth)
+        let deepest =
+            |names: &[&str]| names.iter().filter_map(|&name| self.depths.get(name)?.last().copied()).max();
+        deepest(names).filter(|&depth| depth + 1 == self.open.len() || deepest(barriers) <= Some(depth))
+    }
+
+    fn push(&mut self, name: String, is_foreign: bool) {
+        self.depths.entry(name.clone()).or_default().push(self.open.len());
+        self.open.push((name, is_foreign));
+    }
+
+    fn pop(&mut self, tag: Span, sink: &mut impl Sink) {
+        let Some((name, _)) = self.open.pop() else { return };
+        if self.depths.get_mut(&name).is_some_and(|depths| depths.pop().is_some() && depths.is_empty()) {
+            self.depths.remove(&name);
+        }
+        sink.close(tag);
     }
 
     fn close_to(&mut self, depth: usize, offset: u64, sink: &mut impl Sink) {
-        self.open.drain(depth..).for_each(|_| sink.close(offset..offset));
+        (depth..self.open.len()).for_each(|_| self.pop(offset..offset, sink));
     }
 }
 
-fn pieces(text: &str, offset: u64) -> impl Iterator<Item = (Piece, Span)> {
+fn pieces(
+    text: &str,
+    offset: u64,
+) -> Tokenizer<html5gum::StringReader<'_>, impl Emitter<Token = (Piece, Span)>> {
     let string = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let (mut tag_name, mut tag_start, mut attributes) = (String::new(), 0, Vec::<(String, String)>::new());
     let mut emitter = CallbackEmitter::new(move |event: CallbackEvent<'_>, span: html5gum::Span<usize>| {
@@ -204,7 +258,7 @@ fn pieces(text: &str, offset: u64) -> impl Iterator<Item = (Piece, Span)> {
                 Piece::Start {
                     name: std::mem::take(&mut tag_name),
                     attributes: std::mem::take(&mut attributes),
-                    is_empty: self_closing,
+                    has_slash: self_closing,
                 }
             }
             CallbackEvent::EndTag { name } => Piece::End(string(name)),
@@ -215,5 +269,5 @@ fn pieces(text: &str, offset: u64) -> impl Iterator<Item = (Piece, Span)> {
         Some((piece, offset + start.min(span.end) as u64..offset + span.end as u64))
     });
     emitter.naively_switch_states(true);
-    Tokenizer::new_with_emitter(text, emitter).flatten()
+    Tokenizer::new_with_emitter(text, emitter)
 }

@@ -2,7 +2,8 @@
 
 use crate::model::{Diagnostic, Message, Problem};
 use crate::read::fault::Fault;
-use crate::read::source::decode::{CHUNK, Decoder, declares_latin1};
+use crate::read::source::decode::{CHUNK, Decoder};
+use crate::read::source::encoding::declares_latin1;
 use crate::read::source::window::Window;
 use crate::read::syntax::sink::Sink;
 use crate::read::syntax::xml;

@@ -17,7 +17,7 @@ pub fn syntax_of(start: &str) -> Syntax {
 }
 
 /// Whether the root is `html`, with neither an XML declaration nor the XHTML namespace.
-pub fn is_html(start: &str) -> bool {
+fn is_html(start: &str) -> bool {
     let mut rest = start.trim_start();
     let mut has_html_doctype = false;
     loop {

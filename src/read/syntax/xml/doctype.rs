@@ -1,5 +1,5 @@
 //! The declarations of a DOCTYPE that change what a document says: entities, default attributes and
-//! types. The rest is skipped unchecked. Other files are read only if the sink supplies them.
+//! types. Other files are read only if the sink supplies them.
 
 use std::collections::HashMap;
 
@@ -107,7 +107,7 @@ impl<S: Sink> Doctype<'_, S> {
                 for definition in definitions.split_inclusive(ends_definition) {
                     if let [name, kind, .., value] = definition {
                         self.sink.declare_attribute(element, name, kind);
-                        self.default(element, name, unquoted(value));
+                        self.default(element, name, unquoted(value))?;
                     }
                 }
             }
@@ -116,12 +116,17 @@ impl<S: Sink> Doctype<'_, S> {
         Ok(())
     }
 
-    fn default(&mut self, element: &str, name: &str, value: Option<&str>) {
-        let Some(value) = value else { return };
+    fn default(&mut self, element: &str, name: &str, value: Option<&str>) -> Result<()> {
+        let Some(value) = value else { return Ok(()) };
+        // Its references must be sound even if no element takes it.
+        if !self.entities.has_external_declarations {
+            self.entities.expand_into(&mut String::new(), value, false, self.offset)?;
+        }
         let defaults = self.defaults.entry(element.to_owned()).or_default();
         if defaults.len() < limits::ATTRIBUTES && defaults.iter().all(|(known, _)| known != name) {
             defaults.push((name.to_owned(), value.to_owned()));
         }
+        Ok(())
     }
 
     /// Character references are replaced now, and entity references where the entity is used.

@@ -5,6 +5,7 @@
 
 mod doctype;
 mod entities;
+mod grammar;
 mod memo;
 mod open;
 mod replay;
@@ -16,7 +17,7 @@ use std::io::BufRead;
 use quick_xml::errors::{IllFormedError, SyntaxError};
 use quick_xml::events::Event;
 
-use crate::model::{Problem, Span};
+use crate::model::Span;
 use crate::read::fault::{Fault, Result};
 use crate::read::limits;
 use crate::read::source::window::Window;
@@ -29,6 +30,8 @@ use syntax::{next_attribute, skip_space, split_name};
 
 /// Up to this many attributes, looking for a repeated name is quicker without a hash set.
 const FEW_ATTRIBUTES: usize = 8;
+/// A text of more bytes is handed on in pieces.
+const LONG_TEXT: usize = 32 << 10;
 
 #[derive(Default)]
 pub struct Parser {
@@ -133,18 +136,12 @@ impl Parser {
                     self.open(&tag, span.clone(), 2, sink)?;
                     self.pop(span.end..span.end, sink);
                 }
-                Ok(Event::Text(_)) if may_continue && end == text.len() => return Ok(start),
-                Ok(Event::Text(content)) => {
-                    if content.len() >= 3
-                        && let Some(index) = section_end_in(&content)
-                    {
-                        return Err(Fault::malformed(
-                            origin.offset(start + index),
-                            "`]]>` in text must be written `]]&gt;`",
-                        ));
-                    }
-                    self.text(&content, span.start, sink)?;
+                Ok(Event::Text(content)) if may_continue && end == text.len() => {
+                    let lines = whole_lines_of_long(&content);
+                    self.checked_text(lines, origin, start, sink)?;
+                    return Ok(start + lines.len());
                 }
+                Ok(Event::Text(content)) => self.checked_text(&content, origin, start, sink)?,
                 Ok(Event::Eof) => return Ok(text.len()),
                 Ok(event) => self.rare_event(event, &text[start..end], span, sink)?,
                 Err(error) if may_continue && is_cut_off(&error, end == text.len(), text.len() - start) => {
@@ -196,6 +193,7 @@ impl Parser {
             Event::DocType(_) if !source.starts_with("<!DOCTYPE") => fail("DOCTYPE must be in capitals"),
             Event::DocType(content) => {
                 self.has_doctype = true;
+                grammar::check_doctype(source, span.end)?;
                 Doctype {
                     entities: &mut self.entities,
                     defaults: &mut self.defaults,
@@ -252,9 +250,7 @@ impl Parser {
             if count < FEW_ATTRIBUTES {
                 few[count] = name;
             } else if count == limits::ATTRIBUTES {
-                let message =
-                    format!("an element has more attributes than the limit of {}", limits::ATTRIBUTES);
-                return Err(Fault::new(Problem::Limit, start, message));
+                return Err(Fault::too_many_attributes(start));
             }
             count += 1;
             if attribute.has_references || (S::NORMALIZES && attribute.value.contains(['\t', '\n'])) {
@@ -308,6 +304,16 @@ impl Parser {
     }
 
     #[inline]
+    fn checked_text(&mut self, text: &str, origin: Origin, start: usize, sink: &mut impl Sink) -> Result<()> {
+        match (text.len() >= 3).then(|| section_end_in(text)).flatten() {
+            Some(index) => {
+                Err(Fault::malformed(origin.offset(start + index), "`]]>` in text must be written `]]&gt;`"))
+            }
+            None => self.text(text, origin.offset(start), sink),
+        }
+    }
+
+    #[inline]
     fn text(&mut self, text: &str, offset: u64, sink: &mut impl Sink) -> Result<()> {
         if !self.open.is_empty() {
             return sink.text(text, offset);
@@ -336,6 +342,11 @@ impl Parser {
         self.entities.leave();
         Ok(())
     }
+}
+
+/// What can be handed on of a text that the window cuts off, so that a long one need not be held.
+fn whole_lines_of_long(text: &str) -> &str {
+    &text[..text.rfind('\n').filter(|&end| end > LONG_TEXT).map_or(0, |end| end + 1)]
 }
 
 #[inline]

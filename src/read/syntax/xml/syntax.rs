@@ -47,13 +47,14 @@ pub fn split_name(text: &str) -> (&str, &str) {
     text.split_at(length)
 }
 
+/// The same for a token, which may start with a digit.
+pub fn split_name_token(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|symbol| !continues_name(symbol)).unwrap_or(text.len()))
+}
+
 #[cold]
 fn non_ascii_name_length(text: &str) -> usize {
-    if text.starts_with(starts_name) {
-        text.find(|symbol| !continues_name(symbol)).unwrap_or(text.len())
-    } else {
-        0
-    }
+    if text.starts_with(starts_name) { split_name_token(text).0.len() } else { 0 }
 }
 
 /// The first character that no XML document may hold.
