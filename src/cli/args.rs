@@ -154,7 +154,7 @@ pub struct Common {
     /// A puzzle to read in place of a file: its cells row by row, with 0, . or a space for a blank
     #[arg(long, value_name = "CELLS", allow_hyphen_values = true)]
     pub board: Vec<String>,
-    /// Keep only these puzzles: a number, a range (3-7, 3-), a list (1,4-6) or a name
+    /// Keep only these puzzles: a number, a range (3-7, 3-), a list (1,4-6), a name or an id (id:7)
     #[arg(long, value_name = "WHICH")]
     pub select: Vec<String>,
     /// The number of threads [default: one for each core]
@@ -166,7 +166,7 @@ pub struct Common {
 
     /// Use this reader, whatever the input looks like
     #[arg(long, value_name = "SYNTAX", help_heading = "Reading",
-        value_parser = one_of(&[("xml", Syntax::Xml), ("html", Syntax::Html), ("text", Syntax::Text)]))]
+        value_parser = one_of(&[("xml", Syntax::Xml), ("html", Syntax::Html), ("json", Syntax::Json), ("text", Syntax::Text)]))]
     pub from: Option<Syntax>,
     /// Read only inside elements of this name, each of which holds one puzzle
     #[arg(long, value_name = "NAME", help_heading = "Reading")]
@@ -188,8 +188,8 @@ pub struct Common {
     /// Jigsaw regions: one character for each cell, row by row
     #[arg(long, value_name = "MAP", help_heading = "Rules", value_parser = regions)]
     pub regions: Option<Rules>,
-    /// Further groups of cells
-    #[arg(long, value_delimiter = ',', help_heading = "Rules", value_parser = ["diagonal", "hyper"])]
+    /// Further groups of cells; classic sets aside the rules that the input states
+    #[arg(long, value_delimiter = ',', help_heading = "Rules", value_parser = ["diagonal", "hyper", "classic"])]
     pub rules: Vec<String>,
     /// Dead ends after which a puzzle is undecided; classic 9x9 is always decided
     #[arg(long, value_name = "N", default_value_t = Solver::DEFAULT_BUDGET, help_heading = "Rules")]

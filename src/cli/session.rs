@@ -70,6 +70,7 @@ impl Session {
         press.read.layout = common.layout()?;
         press.read.diagonals = common.rules.iter().any(|rule| rule == "diagonal");
         press.read.hyper = common.rules.iter().any(|rule| rule == "hyper");
+        press.read.classic = common.rules.iter().any(|rule| rule == "classic");
         press.solver = Solver::new().budget(common.budget).portable(common.portable);
         press.threads = common.jobs;
         common.select.iter().for_each(|choice| press.selection.add(choice));

@@ -14,7 +14,10 @@ pub fn message(diagnostic: &Diagnostic) -> String {
         Hint::ConfirmAxes => "; --order columns swaps them, and --order rows confirms them",
         Hint::StateGroups => "; --order rows or --order boxes states which",
         Hint::StateRegions => "; state them with --regions",
-        Hint::StateRules => "; --rules adds diagonal or hyper",
+        Hint::StateRules => "; --rules states diagonal, hyper or classic",
+        Hint::Inspect => {
+            "; `gridpress inspect` shows what was passed over, and --map states where the puzzles are"
+        }
         Hint::ReadAsHtml => "; --from html reads it as a browser would",
         Hint::ReadAsText => "; --from text takes its rows as a text grid",
         Hint::ApplyToResult => "; `gridpress FILE --xsl STYLESHEET` applies a stylesheet to any puzzles",

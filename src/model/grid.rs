@@ -9,14 +9,32 @@ use super::{CLASSIC_CELLS, Cell, Clash, Digit, DigitSet, Rules};
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Grid {
     rules: Rules,
-    cells: Cells,
+    cells: Values,
 }
 
-/// The common size stays off the heap.
+/// The cells of a square, row by row, with 0 for a blank. The common size stays off the heap.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Cells {
+pub enum Values {
     Nine([u8; CLASSIC_CELLS]),
     Other(Box<[u8]>),
+}
+
+impl From<&[u8]> for Values {
+    fn from(values: &[u8]) -> Self {
+        values.try_into().map_or_else(|_| Self::Other(values.into()), Self::Nine)
+    }
+}
+
+impl std::ops::Deref for Values {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Nine(values) => values,
+            Self::Other(values) => values,
+        }
+    }
 }
 
 /// Why a [`Grid`] or its [`Rules`] cannot be made.
@@ -59,12 +77,16 @@ impl Grid {
     /// A classic grid from values known to be at most 9.
     #[inline]
     pub(crate) const fn classic(values: [u8; CLASSIC_CELLS]) -> Self {
-        Self { rules: Rules::CLASSIC, cells: Cells::Nine(values) }
+        Self { rules: Rules::CLASSIC, cells: Values::Nine(values) }
     }
 
     /// A grid from values known to fit the rules.
     pub(crate) fn of_checked(rules: Rules, values: &[u8]) -> Self {
-        let cells = values.try_into().map_or_else(|_| Cells::Other(values.into()), Cells::Nine);
+        Self::of_values(rules, values.into())
+    }
+
+    #[inline]
+    pub(crate) const fn of_values(rules: Rules, cells: Values) -> Self {
         Self { rules, cells }
     }
 
@@ -81,17 +103,14 @@ impl Grid {
     /// The values, row by row, with 0 for a blank.
     #[inline]
     pub fn values(&self) -> &[u8] {
-        match &self.cells {
-            Cells::Nine(values) => values,
-            Cells::Other(values) => values,
-        }
+        &self.cells
     }
 
     /// The values, if the rules are the classic ones.
     #[inline]
     pub(crate) const fn as_classic(&self) -> Option<&[u8; CLASSIC_CELLS]> {
         match &self.cells {
-            Cells::Nine(values) if self.rules.is_classic() => Some(values),
+            Values::Nine(values) if self.rules.is_classic() => Some(values),
             _ => None,
         }
     }
@@ -174,10 +193,10 @@ impl Grid {
     pub(crate) fn push_symbols(&self, out: &mut Vec<u8>) {
         match &self.cells {
             // A fixed length and no letters let this be vectorised.
-            Cells::Nine(values) => {
+            Values::Nine(values) => {
                 out.extend(values.iter().map(|&value| if value == 0 { b'.' } else { b'0' + value }))
             }
-            Cells::Other(values) => out.extend(values.iter().map(|&value| Digit::symbol(value))),
+            Values::Other(values) => out.extend(values.iter().map(|&value| Digit::symbol(value))),
         }
     }
 }

@@ -22,6 +22,8 @@ pub enum Hint {
     StateRegions,
     /// The diagonal or hyper rule may be meant.
     StateRules,
+    /// An inspection shows what was read and passed over.
+    Inspect,
     /// The input may be HTML.
     ReadAsHtml,
     /// The input may hold a text grid.
@@ -47,7 +49,8 @@ impl fmt::Display for Hint {
             Self::ConfirmAxes => "CellOrder::Columns swaps them, and CellOrder::Rows confirms them",
             Self::StateGroups => "CellOrder::Rows or CellOrder::Boxes states which",
             Self::StateRegions => "state them in ReadOptions::layout",
-            Self::StateRules => "ReadOptions::diagonals and ReadOptions::hyper add rules",
+            Self::StateRules => "ReadOptions::diagonals, hyper and classic state the rules",
+            Self::Inspect => "gridpress::inspect shows what was passed over",
             Self::ReadAsHtml => "Syntax::Html reads it as a browser would",
             Self::ReadAsText => "Syntax::Text takes its rows as a text grid",
             Self::ApplyToResult => "Press::xslt applies a stylesheet to any puzzles",

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Diagnostic, Grid, Position, Site};
+use super::{Diagnostic, Grid, Labels, Metadata, Position, Site};
 
 /// A grid of givens, with what its source says about it.
 #[derive(Clone, Debug)]
@@ -8,7 +8,7 @@ pub struct Puzzle {
     pub(crate) givens: Grid,
     pub(crate) position: Option<Position>,
     /// The puzzles of a pack share one.
-    pub(crate) metadata: Option<Arc<Metadata>>,
+    pub(crate) labels: Option<Arc<Labels>>,
     extras: Option<Box<Extras>>,
 }
 
@@ -20,45 +20,16 @@ pub(crate) struct Extras {
     pub site: Option<Site>,
 }
 
-/// The labels of a puzzle, as its source words them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Metadata {
-    /// The puzzle's own name or title.
-    pub name: Option<String>,
-    /// The name of the pack that it belongs to.
-    pub collection: Option<String>,
-    /// Who made it.
-    pub author: Option<String>,
-    /// Its stated difficulty.
-    pub level: Option<String>,
-    /// When it was made or published.
-    pub date: Option<String>,
-}
-
-static UNLABELLED: Metadata =
-    Metadata { name: None, collection: None, author: None, level: None, date: None };
-
-impl Metadata {
-    /// The labels that are present, each with the name of its field.
-    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let Self { name, collection, author, level, date } = self;
-        [("name", name), ("collection", collection), ("author", author), ("level", level), ("date", date)]
-            .into_iter()
-            .filter_map(|(field, value)| Some((field, value.as_deref()?)))
-    }
-}
-
 impl Puzzle {
     /// A puzzle with no source and no labels.
     #[inline]
     pub const fn new(givens: Grid) -> Self {
-        Self { givens, position: None, metadata: None, extras: None }
+        Self { givens, position: None, labels: None, extras: None }
     }
 
     /// The same puzzle with these labels.
     pub fn with_metadata(self, metadata: Metadata) -> Self {
-        Self { metadata: Some(Arc::new(metadata)), ..self }
+        Self { labels: Some(Arc::new(metadata.into())), ..self }
     }
 
     /// The givens, without a player's entries.
@@ -66,9 +37,9 @@ impl Puzzle {
         &self.givens
     }
 
-    /// Its name, author, level and date.
+    /// Its id, name, author, level and date.
     pub fn metadata(&self) -> &Metadata {
-        self.metadata.as_deref().unwrap_or(&UNLABELLED)
+        self.labels.as_deref().map_or(Metadata::none(), Labels::metadata)
     }
 
     /// Where it starts in its source.

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::Metadata;
+use super::Labels;
 
 /// A range of bytes in a source, counted after decoding to UTF-8 and without the byte-order mark.
 pub type Span = std::ops::Range<u64>;
@@ -21,7 +21,7 @@ pub struct Site {
     /// The name and value of the attribute by which links find the element.
     pub id: Option<(String, String)>,
     /// The labels that the element itself holds.
-    pub labels: Option<Arc<Metadata>>,
+    pub labels: Option<Arc<Labels>>,
     /// Why nothing can be put there, if the reader knows a reason.
     pub obstacle: Option<&'static str>,
 }

@@ -103,7 +103,8 @@ impl Batch {
     }
 
     pub fn placed(&self, message: Diagnostic, entry: &Entry<'_>) -> Diagnostic {
-        message.at(entry.puzzle.position()).in_file(self.file.as_ref())
+        let position = message.position().or(entry.puzzle.position());
+        message.at(position).in_file(self.file.as_ref())
     }
 }
 

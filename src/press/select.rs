@@ -15,7 +15,15 @@ pub struct Selection(Vec<Choice>);
 #[derive(Clone, Debug)]
 struct Choice {
     text: String,
-    numbers: Option<RangeInclusive<u64>>,
+    test: Test,
+}
+
+#[derive(Clone, Debug)]
+enum Test {
+    Numbers(RangeInclusive<u64>),
+    Name,
+    Id,
+    NameOrId,
 }
 
 fn numbers_in(text: &str) -> Option<RangeInclusive<u64>> {
@@ -26,15 +34,20 @@ fn numbers_in(text: &str) -> Option<RangeInclusive<u64>> {
 
 impl Selection {
     /// Adds a number, a range such as `3-7` or `3-`, a list of those with commas, or a name.
-    /// `name:7` is the puzzle named 7. A choice that matches no puzzle is an error of the run.
+    /// A name matches an id too; `name:7` and `id:7` are no numbers.
+    /// A choice that matches no puzzle is an error of the run.
     pub fn add(&mut self, text: &str) {
-        let choice = |text: &str| Choice { text: text.trim().to_owned(), numbers: numbers_in(text) };
-        match text.strip_prefix("name:") {
-            Some(name) => self.0.push(Choice { text: name.to_owned(), numbers: None }),
-            None if text.split(',').any(|part| numbers_in(part).is_some()) => {
+        let choice = |text: &str| Choice {
+            text: text.trim().to_owned(),
+            test: numbers_in(text).map_or(Test::NameOrId, Test::Numbers),
+        };
+        match text.split_once(':') {
+            Some(("name", name)) => self.0.push(Choice { text: name.to_owned(), test: Test::Name }),
+            Some(("id", id)) => self.0.push(Choice { text: id.to_owned(), test: Test::Id }),
+            _ if text.split(',').any(|part| numbers_in(part).is_some()) => {
                 self.0.extend(text.split(',').map(choice))
             }
-            None => self.0.push(choice(text)),
+            _ => self.0.push(choice(text)),
         }
     }
 
@@ -48,13 +61,14 @@ impl Selection {
         used.resize(self.0.len(), false);
         let mut is_kept = false;
         for (choice, used) in self.0.iter().zip(used) {
-            let matches = match &choice.numbers {
-                Some(numbers) => numbers.contains(&number),
-                None => puzzle
-                    .metadata()
-                    .name
-                    .as_ref()
-                    .is_some_and(|name| name.to_lowercase() == choice.text.to_lowercase()),
+            let is_text = |label: &Option<String>| {
+                label.as_ref().is_some_and(|label| label.to_lowercase() == choice.text.to_lowercase())
+            };
+            let matches = match &choice.test {
+                Test::Numbers(numbers) => numbers.contains(&number),
+                Test::Name => is_text(&puzzle.metadata().name),
+                Test::Id => is_text(&puzzle.metadata().id),
+                Test::NameOrId => is_text(&puzzle.metadata().name) || is_text(&puzzle.metadata().id),
             };
             (is_kept, *used) = (is_kept || matches, *used || matches);
         }

@@ -15,3 +15,7 @@ pub const ENTITY_GROWTH: u64 = 4;
 pub const RECORD_NODES: usize = 60_000;
 /// Bytes in the element that holds one puzzle.
 pub const RECORD_BYTES: u64 = 12 << 20;
+/// Bytes in one run of text there.
+pub const RECORD_TEXT: usize = 1 << 20;
+/// Puzzles that wait for the labels, rules and answers that may follow them.
+pub const LOOK_AHEAD: usize = 6_000;

@@ -13,6 +13,8 @@ pub enum Syntax {
     Html,
     /// Lines and grids of plain text.
     Text,
+    /// JSON or JSON Lines.
+    Json,
 }
 
 /// The order in which a source lists cells that have no coordinates.
@@ -45,10 +47,14 @@ pub struct ReadOptions {
     pub diagonals: bool,
     /// Adds the hyper rule to every puzzle.
     pub hyper: bool,
+    /// Sets aside the rules that the input states or hints at, apart from the shape of its boxes.
+    pub classic: bool,
     /// The name of the input in messages.
     pub(crate) file: Option<Arc<Path>>,
     /// Records where each puzzle sits in its document.
     pub(crate) sites: bool,
+    /// Records how each puzzle was read, and what was passed over.
+    pub(crate) traces: bool,
     /// Takes an XSLT stylesheet to hold no puzzle.
     pub(crate) skip_stylesheets: bool,
 }

@@ -153,7 +153,7 @@ impl Embed {
         }
         // Labels outside the element stay in the document, so the table does not repeat them.
         let mut puzzle = entry.puzzle.clone();
-        puzzle.metadata = site.labels.clone().filter(|_| !keeps_element);
+        puzzle.labels = site.labels.clone().filter(|_| !keeps_element);
         let entry = Entry { puzzle: &puzzle, ..*entry };
         let mut id = site.id.clone().filter(|_| !keeps_element);
         let tables: Vec<String> =

@@ -1,5 +1,17 @@
-//! How cells are written, and the grids that they make.
+//! How cells are written, and the grids that they make. Nothing here decides what is a puzzle.
 
-pub mod draft;
+mod draft;
+mod flaw;
+mod layout;
+mod marks;
 pub mod split;
-pub mod symbols;
+mod symbols;
+
+pub use draft::{Draft, Grouping, OpenQuestions, Reading};
+pub use flaw::{Flaw, Tally};
+pub use layout::{
+    SAMURAI_SIZE, clash_count, is_diagram, jigsaw_of, regions_from, reordered, rules_of_groups, size_for,
+    size_near,
+};
+pub use marks::{Mark, keep_givens};
+pub use symbols::{Alphabet, Symbol, is_invisible};

@@ -1,7 +1,7 @@
 //! Cuts a row, or a whole grid written as a list, into its cells.
 
+use super::symbols::{Symbol, is_invisible, narrow};
 use crate::model::CLASSIC_CELLS;
-use crate::read::grid::symbols::{Symbol, is_invisible, narrow};
 
 /// Cells, each with its byte offset in the text.
 #[derive(Default)]
@@ -17,7 +17,7 @@ impl Cells {
 
     fn push(&mut self, symbol: Symbol, part: &str, whole: &str) {
         self.symbols.push(symbol);
-        self.offsets.push((part.as_ptr().addr() - whole.as_ptr().addr()) as u32);
+        self.offsets.push(start_of(part, whole) as u32);
     }
 
     pub fn pop(&mut self) {
@@ -92,24 +92,54 @@ fn is_one_cell(word: &str) -> bool {
 }
 
 pub fn cells(text: &str) -> Cells {
-    fields(text).or_else(|| boxed(text)).or_else(|| pencilled(text)).unwrap_or_else(|| {
-        let mut cells = Cells::default();
-        // Two characters can be one cell only where there are enough words for a grid above 9x9.
-        let as_words = words(text).all(is_one_cell)
-            && (words(text).count() > 9
-                || (words(text).count() >= 4
-                    && words(text).all(|word| word.len() == 2 && word.starts_with('0')))
-                || words(text).all(|word| word == "-1" || word.chars().count() == 1));
-        for word in words(text) {
-            if as_words {
-                cells.push(Symbol::of_text(word), word, text);
-            } else {
-                word.char_indices()
-                    .for_each(|(at, symbol)| cells.push(Symbol::of_char(symbol), &word[at..], text));
+    with_entries(text)
+        .or_else(|| fields(text))
+        .or_else(|| boxed(text))
+        .or_else(|| pencilled(text))
+        .unwrap_or_else(|| {
+            let mut cells = Cells::default();
+            // Two characters can be one cell only where there are enough words for a grid above 9x9.
+            let as_words = words(text).all(is_one_cell)
+                && (words(text).count() > 9
+                    || (words(text).count() >= 4
+                        && words(text).all(|word| word.len() == 2 && word.starts_with('0')))
+                    || words(text).all(|word| word == "-1" || word.chars().count() == 1));
+            for word in words(text) {
+                if as_words {
+                    cells.push(Symbol::of_text(word), word, text);
+                } else {
+                    word.char_indices()
+                        .for_each(|(at, symbol)| cells.push(Symbol::of_char(symbol), &word[at..], text));
+                }
             }
-        }
-        cells
-    })
+            cells
+        })
+}
+
+/// 81 cells run together, in which a player's entries are written `+5` or `5*`.
+fn with_entries(text: &str) -> Option<Cells> {
+    let run = text.trim();
+    let mark = ['+', '*'].into_iter().find(|&mark| run.len() > CLASSIC_CELLS && run.contains(mark))?;
+    classic(run.replace(mark, "").as_bytes())?;
+    let mut cells = Cells::default();
+    for (at, symbol) in run.char_indices().filter(|&(_, symbol)| symbol != mark) {
+        let is_entry = if mark == '+' { run[..at].ends_with(mark) } else { run[at + 1..].starts_with(mark) };
+        // Only a digit can be marked. Elsewhere these signs part rows, or are blanks.
+        (!is_entry || matches!(symbol, '1'..='9')).then_some(())?;
+        cells.push(if is_entry { Symbol::Entry } else { Symbol::of_char(symbol) }, &run[at..], text);
+    }
+    Some(cells)
+}
+
+/// The runs of exactly 81 digits and dots in a text such as a link, each with its start.
+pub fn classic_runs(text: &str) -> impl Iterator<Item = (usize, [u8; CLASSIC_CELLS])> {
+    let runs = text.split(|symbol: char| !symbol.is_ascii_alphanumeric() && symbol != '.');
+    runs.filter_map(|run| Some((start_of(run, text), classic(run.as_bytes())?)))
+}
+
+/// Where a part of a text starts in it.
+pub fn start_of(part: &str, whole: &str) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
 /// A cell between each two commas, tabs or bars, where an empty field is a blank.

@@ -82,6 +82,17 @@ impl Symbol {
         }
     }
 
+    /// Turns a mask of T and F, or Y and N, into ones and zeros. Returns whether it was one.
+    pub fn read_as_flags(symbols: &mut [Self]) -> bool {
+        let is_one_of =
+            |symbol: Self, letters: &[u8]| letters.iter().any(|&letter| symbol == Self::of_byte(letter));
+        let are_flags = symbols.iter().all(|&symbol| is_one_of(symbol, b"TFYN"));
+        for symbol in symbols.iter_mut().filter(|_| are_flags) {
+            *symbol = Self::Number(is_one_of(*symbol, b"TY").into());
+        }
+        are_flags
+    }
+
     pub const fn is_blank(self) -> bool {
         matches!(self, Self::Empty | Self::Blank | Self::Number(0))
     }
@@ -92,7 +103,9 @@ impl Symbol {
             return number as usize <= size;
         }
         match self {
-            Self::Letter(letter) => size > 9 || letter == b'X' - b'A' || letter == b'O' - b'A',
+            Self::Letter(letter) => {
+                (size > 9 && (letter as usize) < size) || letter == b'X' - b'A' || letter == b'O' - b'A'
+            }
             Self::Sign(sign) => matches!(sign, b'?' | b'#'),
             other => !matches!(other, Self::Text),
         }
@@ -122,25 +135,6 @@ pub const fn narrow(symbol: char) -> char {
 /// Zero-width characters and the end-of-file mark of DOS.
 pub const fn is_invisible(symbol: char) -> bool {
     matches!(symbol, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{1a}')
-}
-
-/// Whether nearly all of the symbols fit a grid of this size.
-pub fn mostly_fit(symbols: &[Symbol], size: usize) -> bool {
-    let is_plain = |symbol: &Symbol| usize::from(symbol.plain_value()) <= size;
-    symbols.iter().fold(true, |all, symbol| all & is_plain(symbol))
-        || symbols.iter().filter(|symbol| !symbol.fits(size)).count() * 10 <= symbols.len()
-}
-
-/// Whether there are about as many blanks as a puzzle has, unlike in a hash or a long number.
-pub fn has_many_blanks(symbols: &[Symbol]) -> bool {
-    5 * symbols.iter().filter(|symbol| symbol.is_blank()).count() >= symbols.len()
-}
-
-/// Whether cells look like part of a 9x9 puzzle.
-pub fn could_start_a_puzzle(symbols: &[Symbol]) -> bool {
-    mostly_fit(symbols, 9)
-        && has_many_blanks(symbols)
-        && symbols.iter().any(|symbol| symbol.number() > Some(1))
 }
 
 /// How the symbols of one grid stand for digits.

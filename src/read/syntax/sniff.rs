@@ -1,6 +1,14 @@
 //! Which reader a file needs, judged by its first chunk.
 
+use super::json;
+use super::sink::Sink;
+use crate::model::Span;
+use crate::read::fault::Result;
 use crate::read::options::Syntax;
+
+const XHTML_NAMESPACE: &str = "http://www.w3.org/1999/xhtml";
+/// So many characters of a list must be JSON.
+const JSON_SAMPLE: usize = 4096;
 
 pub fn syntax_of(start: &str) -> Syntax {
     let start = start.trim();
@@ -9,6 +17,8 @@ pub fn syntax_of(start: &str) -> Syntax {
         start.contains("<?xml") || (start.ends_with('>') && (start.contains("</") || start.contains("/>")));
     if is_html(start) {
         Syntax::Html
+    } else if is_json(start) {
+        Syntax::Json
     } else if start.starts_with('<') || has_tags {
         Syntax::Xml
     } else {
@@ -34,18 +44,44 @@ fn is_html(start: &str) -> bool {
             name if name.starts_with(['!', '?']) => {}
             // After its DOCTYPE, HTML may leave the root's tag out.
             name => {
-                return (name == "html" || has_html_doctype) && !tag.contains(crate::read::XHTML_NAMESPACE);
+                return (name == "html" || has_html_doctype) && !tag.contains(XHTML_NAMESPACE);
             }
         }
         rest = after.trim_start();
     }
 }
 
-/// Whether a text is a JSON object, as ipuz files are. Its lists can hide rules, so it is not read.
-pub fn is_json(start: &str) -> bool {
-    let start = start.trim_start();
-    let object = start.strip_prefix("ipuz(").unwrap_or(start).trim_start_matches(['[', ' ', '\r', '\n']);
-    object
-        .strip_prefix('{')
-        .is_some_and(|members| members.trim_start().starts_with('"') && members.contains("\":"))
+/// An object is JSON. A list is if it starts as JSON would, and is no flat list of numbers,
+/// which text has more ways to write.
+fn is_json(start: &str) -> bool {
+    let mut lines =
+        start.lines().map(str::trim_start).skip_while(|line| line.is_empty() || line.starts_with("//"));
+    let start = lines.next().map_or("", |line| &start[line.as_ptr().addr() - start.as_ptr().addr()..]);
+    let value = start.strip_prefix("ipuz(").unwrap_or(start);
+    let inner = value.trim_start_matches(['[', ' ', '\t', '\r', '\n']);
+    let depth = value[..value.len() - inner.len()].matches('[').count();
+    let sample = start.char_indices().nth(JSON_SAMPLE).map_or(start, |(end, _)| &start[..end]);
+    match inner.strip_prefix('{') {
+        Some(members) => members.trim_start().starts_with(['"', '}', '/']) && members.contains(':'),
+        None if depth > 1 || (depth == 1 && inner.starts_with('"')) => {
+            json::Parser::default().parse(sample, false, &mut Nowhere).is_ok()
+        }
+        None => false,
+    }
+}
+
+struct Nowhere;
+
+impl Sink for Nowhere {
+    fn open(&mut self, _: &str, _: Span) -> Result<()> {
+        Ok(())
+    }
+
+    fn attribute(&mut self, _: &str, _: &str) {}
+
+    fn text(&mut self, _: &str, _: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn close(&mut self, _: Span) {}
 }

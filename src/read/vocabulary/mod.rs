@@ -1,3 +1,15 @@
-mod names;
+//! The words that files use. Shapes are recognised by content; words only settle what content
+//! cannot, such as which coordinate is the row.
 
-pub use names::*;
+mod names;
+mod rules;
+mod values;
+
+pub use names::{Role, role_of, stem};
+pub use rules::{Variants, hinted_variant};
+pub use values::{Part, is_level, order_named, truth_of, words_in};
+
+/// Whether a list of words with spaces between them has this one, in any case.
+fn has_word(words: &str, word: &str) -> bool {
+    words.split_ascii_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}

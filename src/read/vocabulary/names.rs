@@ -1,10 +1,9 @@
-//! What a name suggests. Shapes are recognised by content; names only settle what content cannot,
-//! such as which coordinate is the row, and which of two grids is the answer.
+//! What the name of an element, attribute, key or column suggests.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     /// One puzzle, with whatever belongs to it.
     Puzzle,
@@ -41,10 +40,13 @@ pub enum Role {
     Author,
     Level,
     Date,
+    Description,
     /// A wrapper around labels.
     Info,
-    /// A kind of puzzle or cell, or a style class.
+    /// A kind of puzzle or of cell.
     Kind,
+    /// A style class or state, which may mark a cell but states no rule.
+    Class,
     /// Certainly a kind of puzzle.
     Variant,
     Size,
@@ -54,11 +56,32 @@ pub enum Role {
     BoxHeight,
     Diagonal,
     Hyper,
-    /// Part of a variant that is not supported.
+    /// A variant that is not supported, or a switch for one.
     Foreign,
-    /// Never holds a puzzle.
+    /// The extra clues of such a variant.
+    Cages,
+    /// Earlier moves or states of a game.
+    History,
+    Script,
+    /// Never holds a puzzle or a cell.
     Ignored,
+    #[default]
     Other,
+}
+
+impl Role {
+    /// Whether it names what is said about a puzzle, such as its author or its size.
+    pub const fn is_property(self) -> bool {
+        use Role::*;
+        self.is_label()
+            || matches!(self, Info | Kind | Variant | Size | Base | Box | BoxWidth | BoxHeight | Regions)
+            || matches!(self, Diagonal | Hyper | Foreign | Cages)
+    }
+
+    pub const fn is_label(self) -> bool {
+        use Role::*;
+        matches!(self, Name | Collection | Author | Level | Date | Id | Description)
+    }
 }
 
 const WORDS: &[(Role, &str)] = &[
@@ -67,7 +90,7 @@ const WORDS: &[(Role, &str)] = &[
     (Role::Grid, "grid matrix cells values data digits squares fields rows gitter griglia"),
     (
         Role::Givens,
-        "givens given clues clue problem quiz quizzes question initial init start original preset unsolved task aufgabe vorgabe",
+        "givens given clues clue problem quiz quizzes question initial init start original preset unsolved task mission challenge aufgabe vorgabe enonce",
     ),
     (
         Role::Solution,
@@ -90,10 +113,10 @@ const WORDS: &[(Role, &str)] = &[
     (Role::Value, "value val v digit wert zahl ziffer valeur chiffre valor valore waarde"),
     (Role::Number, "number num n no nr numero nummer"),
     (Role::Index, "index idx i pos position"),
-    (Role::Id, "id key uid"),
+    (Role::Id, "id key uid uuid"),
     (
         Role::Fixed,
-        "fixed fix default show mask fixe fest fijo fisso fixo locked readonly disabled hint static const constant prefilled predefined revealed visible shown vorgegeben",
+        "fixed fix default show mask fixe fest fijo fisso fixo locked readonly disabled hint static const constant prefilled predefined revealed visible shown display displayed vorgegeben",
     ),
     (
         Role::Editable,
@@ -114,21 +137,27 @@ const WORDS: &[(Role, &str)] = &[
         Role::Level,
         "level difficulty complexity rating grade niveau nivel schwierigkeit difficulte difficulté dificultad",
     ),
-    (Role::Date, "date created published pubdate datum fecha"),
+    (Role::Date, "date created createdat published pubdate datum fecha"),
+    (Role::Description, "description"),
     (Role::Info, "info meta metadata head header about properties property settings"),
-    (Role::Kind, "type kind class role state status origin mode typ"),
-    (Role::Variant, "variant variation rules rule constraint constraints"),
+    (Role::Kind, "type kind mode typ"),
+    (Role::Class, "class role state status origin"),
+    (Role::Variant, "variant variants variation rules rule constraint constraints"),
     (Role::Size, "size order layout dimension dim side cols columns width height taille groesse"),
     (Role::Base, "base indexbase"),
     (Role::BoxWidth, "boxwidth blockwidth regionwidth boxcols blockcols boxcolumns"),
     (Role::BoxHeight, "boxheight blockheight regionheight boxrows blockrows"),
     (Role::Diagonal, "diagonal diagonals xsudoku sudokux"),
     (Role::Hyper, "hyper windoku"),
+    (Role::Foreign, "killer samurai kropki antiknight antiking nonconsecutive evenodd disjointgroups"),
     (
-        Role::Foreign,
-        "cage cages killer samurai thermo thermometer kropki antiknight antiking nonconsecutive evenodd",
+        Role::Cages,
+        "cage cages killercage killercages thermo thermos thermometer thermometers renban whispers \
+     palindrome palindromes sandwichsum littlekillersum betweenline quadruple extraregion extraregions",
     ),
-    (Role::Ignored, "history undo redo moves commandstack script style symbols alphabet"),
+    (Role::History, "history undo redo moves actions commandstack undostack redostack"),
+    (Role::Script, "script"),
+    (Role::Ignored, "style symbols alphabet annotation trackedchanges"),
 ];
 
 /// Parts of a compound name that leave its role to the rest, as in `isFixed` or `rowNumber`.
@@ -164,7 +193,10 @@ pub fn role_of(name: &str) -> Role {
 
 fn compound(stem: &str, fillers_left: usize) -> Option<Role> {
     static ROLES: LazyLock<HashMap<&str, Role>> = LazyLock::new(|| {
-        WORDS.iter().flat_map(|&(role, words)| words.split(' ').map(move |word| (word, role))).collect()
+        WORDS
+            .iter()
+            .flat_map(|&(role, words)| words.split_ascii_whitespace().map(move |word| (word, role)))
+            .collect()
     });
     let exact = ROLES.get(stem).copied();
     if exact.is_some() || fillers_left == 0 {
@@ -177,38 +209,4 @@ fn compound(stem: &str, fillers_left: usize) -> Option<Role> {
     rests
         .filter(|&rest| rest.len() > 1 || rest == "x" || rest == "y")
         .find_map(|rest| compound(rest, fillers_left - 1))
-}
-
-/// Whether a list of words with spaces between them has this one.
-pub fn has_word(words: &str, word: &str) -> bool {
-    let is_edge = |byte: Option<&u8>| byte.is_none_or(|&byte| byte == b' ');
-    let bytes = words.as_bytes();
-    !word.is_empty()
-        && words.contains(word)
-        && words
-            .match_indices(word)
-            .any(|(at, _)| is_edge(bytes[..at].last()) && is_edge(bytes.get(at + word.len())))
-}
-
-/// The words of a value such as `class="cell given"`, in lower case.
-pub fn words_in(value: &str) -> impl Iterator<Item = String> {
-    value
-        .split(|symbol: char| !symbol.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .take(32)
-        .map(str::to_lowercase)
-}
-
-pub fn truth_of(value: &str) -> Option<bool> {
-    match value.trim() {
-        // Visual Basic writes true as -1.
-        "1" | "-1" | "true" => Some(true),
-        "0" | "false" => Some(false),
-        other if other.len() > 5 => None,
-        other => {
-            let word = other.to_lowercase();
-            let is_true = has_word("true yes y t on oui ja si sí vrai wahr", &word);
-            (is_true || has_word("false no n f off non nein faux", &word)).then_some(is_true)
-        }
-    }
 }

@@ -1,0 +1,138 @@
+//! The sizes of grids, the orders in which their cells are listed, and their regions.
+
+use super::Flaw;
+use crate::model::{HouseKind, Problem, Rules};
+use crate::read::options::CellOrder;
+
+/// The rows and columns that five overlapping 9x9 grids take up.
+pub const SAMURAI_SIZE: usize = 21;
+
+/// The size of a grid with this many cells.
+pub fn size_for(cells: usize) -> Option<usize> {
+    let size = cells.isqrt();
+    (size * size == cells && (Rules::MIN_SIZE..=Rules::MAX_SIZE).contains(&size)).then_some(size)
+}
+
+/// The common size whose number of cells this is close to: within two rows, or two cells of a 6x6.
+pub fn size_near(cells: usize) -> Option<usize> {
+    [9, 16, 25, 12, 6]
+        .into_iter()
+        .find(|&size| cells.abs_diff(size * size) <= if size == 6 { 2 } else { 2 * size })
+}
+
+/// The row-major index of each cell of a list. `boxes` is their layout, if not the usual one.
+fn places(size: usize, order: CellOrder, boxes: Option<&Rules>) -> Vec<usize> {
+    let mut places: Vec<usize> = (0..size * size).collect();
+    match (order, boxes.filter(|boxes| boxes.size() == size).cloned().or_else(|| Rules::for_size(size).ok()))
+    {
+        (CellOrder::Columns, _) => places.sort_by_key(|place| place % size),
+        (CellOrder::Boxes, Some(rules)) => places.sort_by_cached_key(|&place| rules.region_of(place)),
+        _ => {}
+    }
+    places
+}
+
+/// Moves cells that are listed in some order into rows.
+pub fn reordered(listed: &[u8], order: CellOrder, boxes: Option<&Rules>) -> Vec<u8> {
+    let mut rows = vec![0; listed.len()];
+    places(listed.len().isqrt(), order, boxes)
+        .into_iter()
+        .zip(listed)
+        .for_each(|(place, &value)| rows[place] = value);
+    rows
+}
+
+/// The reverse, with the usual boxes.
+pub fn as_listed(rows: &[u8], order: CellOrder) -> Vec<u8> {
+    places(rows.len().isqrt(), order, None).into_iter().map(|place| rows[place]).collect()
+}
+
+/// How many digits repeat one before them in their row, column or, if there are any, box.
+pub fn clash_count(values: &[u8], rules: Option<&Rules>) -> usize {
+    let size = values.len().isqrt();
+    let mut seen = [[0u32; Rules::MAX_SIZE]; 3];
+    let filled = values.iter().enumerate().filter(|&(_, &value)| value != 0);
+    let clashes = filled.filter(|&(index, &value)| {
+        let houses = [index / size, index % size, rules.map_or(index / size, |rules| rules.region_of(index))];
+        let taken = seen.iter_mut().zip(houses).map(|(seen, house)| {
+            let before = seen[house];
+            seen[house] |= 1 << value;
+            before
+        });
+        taken.fold(0, |all, digits| all | digits) >> value & 1 == 1
+    });
+    clashes.count()
+}
+
+/// Whether most cells are like the next, as in a map of regions and in no solution.
+pub fn is_diagram<T: PartialEq>(labels: &[T]) -> bool {
+    3 * labels.windows(2).filter(|pair| pair[0] == pair[1]).count() >= labels.len()
+}
+
+/// The rules for a label on each cell. `None` if the labels only name rows or columns.
+pub fn regions_from<T: PartialEq>(labels: &[T]) -> Option<Result<Rules, Flaw>> {
+    let size = labels.len().isqrt().max(1);
+    let repeats = |first_of: &dyn Fn(usize) -> usize| {
+        labels.iter().enumerate().all(|(index, label)| *label == labels[first_of(index)])
+    };
+    (!repeats(&|index| index - index % size) && !repeats(&|index| index % size)).then(|| jigsaw_of(labels))
+}
+
+/// The rules in which cells with equal labels form a region.
+pub fn jigsaw_of<T: PartialEq>(labels: &[T]) -> Result<Rules, Flaw> {
+    let (size, mut distinct) = (labels.len().isqrt(), Vec::new());
+    let mut number = |label| {
+        distinct.iter().position(|known| *known == label).unwrap_or_else(|| {
+            distinct.extend((distinct.len() <= size).then_some(label));
+            distinct.len() - 1
+        }) as u8
+    };
+    let numbers: Vec<u8> = labels.iter().map(&mut number).collect();
+    Rules::jigsaw(&numbers).map_err(|error| Flaw::damaged(format_args!("in its regions, {error}")))
+}
+
+/// The rules that a list of groups spells out, each as its cells' row-major indices.
+pub fn rules_of_groups(size: usize, mut groups: Vec<Vec<usize>>) -> Result<Rules, Flaw> {
+    groups.iter_mut().for_each(|group| group.sort_unstable());
+    groups.sort();
+    groups.dedup();
+    let is_line = |group: &Vec<usize>| {
+        group.iter().all(|cell| cell / size == group[0] / size)
+            || group.iter().all(|cell| cell % size == group[0] % size)
+    };
+    groups.retain(|group| !is_line(group));
+    let mut take = |wanted: Vec<Vec<usize>>| {
+        let present = !wanted.is_empty()
+            && groups.len() >= size + wanted.len()
+            && wanted.iter().all(|group| groups.contains(group));
+        groups.retain(|group| !(present && wanted.contains(group)));
+        present
+    };
+    let diagonals =
+        take(vec![(0..size).map(|i| i * size + i).collect(), (1..=size).map(|i| i * size - i).collect()]);
+    let windows =
+        Rules::for_size(size).and_then(Rules::and_hyper).map(|rules| rules.houses()).unwrap_or_default();
+    let hyper = take(
+        windows
+            .into_iter()
+            .filter(|house| house.kind == HouseKind::Window)
+            .map(|house| house.cells)
+            .collect(),
+    );
+
+    let label =
+        |cell: usize| groups.iter().position(|group| group.contains(&cell)).map(|number| number as u8);
+    let labels: Option<Vec<u8>> =
+        (groups.len() == size).then(|| (0..size * size).map(label).collect()).flatten();
+    let other = || {
+        Flaw::refused(
+            Problem::Unsupported,
+            "groups of cells other than boxes, regions, diagonals and hyper boxes are not supported",
+        )
+    };
+    let mut rules = Rules::jigsaw(&labels.ok_or_else(other)?).map_err(Flaw::damaged)?;
+    if diagonals {
+        rules = rules.and_diagonals();
+    }
+    if hyper { rules.and_hyper().map_err(Flaw::damaged) } else { Ok(rules) }
+}

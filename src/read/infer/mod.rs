@@ -1,0 +1,139 @@
+//! Guesses where the grids are. Each shape proposes a [`Candidate`], and only the judge decides
+//! whether that is a puzzle.
+
+mod axes;
+mod cells;
+mod company;
+mod judge;
+mod levels;
+mod meanings;
+pub mod rows;
+pub mod sheet;
+pub mod table;
+pub mod text;
+
+pub use company::{Company, Kind};
+pub use judge::{Evidence, FEWEST_GIVENS, Reason, Setting, Verdict, is_mask, judge};
+
+use crate::model::Text;
+use crate::read::grid::{Reading, Symbol};
+use crate::read::known::{self, Claim};
+use crate::read::mapping::{Key, Layout, string};
+use crate::read::tree::Element;
+use levels::Levels;
+
+/// The way in which a grid is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// A text or attribute that is one grid. Without dots for blanks, a short one may be any number.
+    String {
+        has_dots: bool,
+    },
+    /// A string inside a longer value, such as a link.
+    Link,
+    Line,
+    TextGrid,
+    RowsOfText,
+    Cells,
+    Coordinates,
+    Table,
+    /// Cut from more rows or cells than one grid has.
+    Run,
+    Known(&'static str),
+    Mapped,
+}
+
+impl Shape {
+    pub const fn description(self) -> &'static str {
+        match self {
+            Self::String { .. } => "one string",
+            Self::Link => "a string in a longer value",
+            Self::Line => "a line of text",
+            Self::TextGrid => "a text grid",
+            Self::RowsOfText => "rows as text",
+            Self::Cells => "cells in order",
+            Self::Coordinates => "cells with coordinates",
+            Self::Table => "a table",
+            Self::Run => "part of a long run of rows or cells",
+            Self::Known(format) => format,
+            Self::Mapped => "as the mapping says",
+        }
+    }
+}
+
+/// Something that may be a puzzle.
+pub struct Candidate {
+    pub reading: Reading,
+    pub shape: Shape,
+    pub offset: u64,
+    /// Its mapping as XPath from its element, if that is wanted and there is one.
+    pub paths: Vec<(Key, Text)>,
+}
+
+impl Candidate {
+    #[inline]
+    pub const fn new(reading: Reading, shape: Shape, offset: u64) -> Self {
+        Self { reading, shape, offset, paths: Vec::new() }
+    }
+
+    fn claimed((reading, format): Claim, offset: u64) -> Self {
+        Self::new(reading, Shape::Known(format), offset)
+    }
+
+    /// A text or attribute of the element at `offset`. `start` is where the text starts, if known.
+    pub fn of_string(text: &str, start: Option<u64>, offset: u64) -> Self {
+        known::in_string(text, start).map_or_else(
+            || {
+                let dots = text
+                    .chars()
+                    .filter(|&symbol| Symbol::of_char(symbol) == Symbol::Blank)
+                    .take(DOTS)
+                    .count();
+                Self::new(string::extract(text, start), Shape::String { has_dots: dots == DOTS }, offset)
+            },
+            |claim| Self::claimed(claim, offset),
+        )
+    }
+}
+
+/// More dots than a date or a version has.
+const DOTS: usize = 4;
+
+/// What a shape needs to know about the place of an element.
+#[derive(Clone, Copy)]
+pub struct Context {
+    pub layout: Layout,
+    pub evidence: Evidence,
+    pub wants_paths: bool,
+}
+
+/// The grid that the descendants of an element make up together.
+pub struct Proposal<'a> {
+    pub candidate: Candidate,
+    /// The children that are part of it, in order. The others may hold more.
+    pub members: Vec<Element<'a>>,
+}
+
+/// Tries each shape on the children, then on the grandchildren, and so on. The first whole grid is
+/// taken, or else the first flawed one.
+pub fn propose<'a>(element: Element<'a>, context: Context) -> Option<Proposal<'a>> {
+    let of_all = |candidate| Proposal { candidate, members: element.children().collect() };
+    if let Some(claim) = known::in_element(element) {
+        return Some(of_all(Candidate::claimed(claim, element.offset())));
+    }
+    if table::is_table(element) {
+        return table::of_boxes(element)
+            .map(|reading| of_all(Candidate::new(reading, Shape::Table, element.offset())));
+    }
+    let (mut levels, mut best) = (Levels::below(element), None::<Candidate>);
+    while best.as_ref().is_none_or(|best| best.reading.is_err()) && levels.descend() {
+        if let Some(proposal) = rows::propose(&levels, context) {
+            return Some(proposal);
+        }
+        let candidate = cells::propose(&levels, context);
+        if best.is_none() || candidate.as_ref().is_some_and(|candidate| candidate.reading.is_ok()) {
+            best = candidate;
+        }
+    }
+    Some(Proposal { candidate: best?, members: levels.into_children() })
+}

@@ -1,0 +1,78 @@
+//! Rows that arrive one by one, and may be those of any number of grids.
+
+use super::{Row, dense, sparse, usual_width};
+use crate::model::Rules;
+use crate::read::grid::Reading;
+
+/// A run that has more rows, or spans more bytes, is taken in portions.
+const LONGEST_RUN: usize = 2000;
+const WIDEST_RUN: u64 = 4 << 20;
+/// A grid that starts this near the end of a portion may not be whole yet.
+const UNSETTLED_ROWS: usize = 2 * (Rules::MAX_SIZE + 2);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Style {
+    /// Every cell is spelled out, as in text and HTML.
+    #[default]
+    Dense,
+    /// Blank cells at the edges may be left out, as in a spreadsheet.
+    Sparse,
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub rows: Vec<Row>,
+    style: Style,
+}
+
+impl Run {
+    pub const fn new(style: Style) -> Self {
+        Self { rows: Vec::new(), style }
+    }
+
+    pub fn offset(&self) -> Option<u64> {
+        self.rows.first().map(|row| row.offset)
+    }
+
+    pub fn is_long(&self) -> bool {
+        let span =
+            self.rows.last().zip(self.offset()).map_or(0, |(last, start)| last.offset.saturating_sub(start));
+        self.rows.len() > LONGEST_RUN || span > WIDEST_RUN
+    }
+
+    /// Takes out the grids, each with its offset. Unless the run `is_over`, the last rows stay.
+    pub fn take(&mut self, is_over: bool) -> Vec<(Reading, u64)> {
+        let count = if is_over || self.rows.len() <= 2 * UNSETTLED_ROWS {
+            self.rows.len()
+        } else {
+            self.settled_rows()
+        };
+        let rows = &self.rows[..count];
+        let blocks = if self.style == Style::Dense { dense(rows) } else { sparse(rows) };
+        let grids = blocks.into_iter().map(|block| (block.reading, rows[block.row].offset)).collect();
+        self.rows.drain(..count);
+        grids
+    }
+
+    /// How many rows come before a grid near the end.
+    fn settled_rows(&self) -> usize {
+        let (latest, width) = (self.rows.len() - UNSETTLED_ROWS, usual_width(&self.rows).max(1));
+        // One grid on top of another leaves only counting to tell where each starts.
+        let stack = self
+            .rows
+            .iter()
+            .rposition(|row| row.is_heading() || row.symbols.len().abs_diff(width) > 2)
+            .map_or(0, |gap| gap + 1);
+        if self.style == Style::Dense
+            && stack + UNSETTLED_ROWS <= latest
+            && !self.rows[stack..].iter().any(Row::is_empty)
+        {
+            return latest - (latest - stack) % width;
+        }
+        let starts = sparse(&self.rows).into_iter().map(|block| block.row);
+        starts
+            .filter(|&row| (latest.saturating_sub(UNSETTLED_ROWS)..=latest).contains(&row))
+            .next_back()
+            .unwrap_or(latest)
+    }
+}

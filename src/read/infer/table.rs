@@ -1,0 +1,275 @@
+//! The rows of HTML, DocBook, OpenDocument and Excel tables.
+
+use super::levels::CELL_TEXT;
+use super::sheet::{Row, Run, Style};
+use crate::model::{Rules, Text};
+use crate::read::grid::{Draft, Mark, Reading, Symbol, keep_givens, split};
+use crate::read::options::CellOrder;
+use crate::read::tree::Element;
+use crate::read::vocabulary::{Role, role_of};
+
+/// Sheets repeat empty rows and cells up to their edge. A gap wider than any grid says no more.
+const WIDEST_GAP: usize = Rules::MAX_SIZE + 1;
+/// Columns beyond this are not looked at for grids.
+const WIDEST_SHEET: usize = 200;
+const LONGEST_HEADING: usize = 40;
+
+fn rows_of(table: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    let bodies = table.children().filter(|child| !matches!(child.role(), Role::Header | Role::Table));
+    let rows = bodies.flat_map(|body| {
+        std::iter::once(body).chain(body.children().filter(move |_| body.role() != Role::Row))
+    });
+    rows.filter(|row| row.role() == Role::Row)
+}
+
+fn cells_of(row: Element<'_>) -> impl Iterator<Item = Element<'_>> {
+    row.children().filter(|cell| cell.role() == Role::Cell || cell.name().is("covered-table-cell"))
+}
+
+fn style_of(table: Element<'_>) -> Option<Style> {
+    rows_of(table).flat_map(cells_of).find_map(|cell| match cell.name() {
+        name if name.is("td") || name.is("entry") => Some(Style::Dense),
+        name => (name.is("table-cell") || cell.child("data").is_some()).then_some(Style::Sparse),
+    })
+}
+
+/// Whether it is a table of one of the known vocabularies, and not someone's own rows and cells.
+pub fn is_table(element: Element<'_>) -> bool {
+    element.role() == Role::Table && style_of(element).is_some()
+}
+
+/// How XPath selects the cells of a table's rows.
+pub fn cells_path(table: Element<'_>) -> Text {
+    let Some((row, cell)) = rows_of(table).find_map(|row| Some((row, cells_of(row).next()?))) else {
+        return "*".into();
+    };
+    let body = table
+        .children()
+        .find(|body| body.role() != Role::Row && body.children().any(|child| child.index() == row.index()));
+    body.into_iter()
+        .chain([row, cell])
+        .map(|element| &*element.name().step)
+        .collect::<Vec<_>>()
+        .join("/")
+        .into()
+}
+
+fn inner_table(cell: Element<'_>) -> Option<Element<'_>> {
+    cell.descendants().find(|inner| inner.role() == Role::Table)
+}
+
+/// A table whose cells are boxes, each as a table or as lines of text.
+pub fn of_boxes(table: Element<'_>) -> Option<Reading> {
+    let cells = || rows_of(table).flat_map(cells_of);
+    let boxes: Vec<Element<'_>> = match cells().any(|cell| inner_table(cell).is_some()) {
+        true => cells().filter_map(inner_table).collect(),
+        false => cells().take(WIDEST_GAP).collect(),
+    };
+    let (first, size) = (*boxes.first()?, boxes.len());
+    let height = if first.role() == Role::Table {
+        rows_of(first).count()
+    } else {
+        first.text().trim().lines().count()
+    };
+    let rules =
+        Rules::with_boxes(size.checked_div(height)?, height).ok().filter(|rules| rules.size() == size)?;
+    let mut cells = Vec::new();
+    for (count, own) in (1..).zip(boxes) {
+        if own.role() == Role::Table {
+            cells.extend(rows_of(own).flat_map(cells_of).map(|cell| (content_of(cell), cell.offset())));
+        } else {
+            let symbols = own.text().lines().flat_map(|line| split::cells(line).symbols);
+            cells.extend(symbols.map(|symbol| ((symbol, None), own.offset())));
+        }
+        (cells.len() == count * size).then_some(())?;
+    }
+    let (mut symbols, marks): (Vec<Symbol>, Vec<Option<Mark>>) =
+        cells.iter().map(|&(content, _)| content).unzip();
+    keep_givens(symbols.iter_mut().zip(marks));
+    let reading = Draft::from_symbols(&symbols, |index| Some(cells[index].1));
+    Some(reading.map(|draft| draft.fixed_in(CellOrder::Boxes, Some(&rules)).with_rules(Some(rules))))
+}
+
+/// A table that is being read, a row at a time.
+pub struct Table {
+    pub run: Run,
+    /// The names by which DocBook's entries may say their column.
+    column_names: Vec<Text>,
+    /// What the headings say that each column holds, where a row is one puzzle.
+    headings: Vec<(Role, Text)>,
+    /// The number of the latest row, from 1.
+    pub row_number: usize,
+}
+
+impl Table {
+    pub fn of(element: Element<'_>) -> Option<Self> {
+        let style = (element.role() == Role::Table).then(|| style_of(element))??;
+        let mut column_names = Vec::new();
+        for column in element.children().filter(|child| child.name().is("colspec")).take(WIDEST_SHEET) {
+            let stated =
+                column.attribute("colnum").and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
+            column_names.resize(
+                stated.unwrap_or(0).clamp(column_names.len(), WIDEST_SHEET.max(column_names.len())),
+                Text::new(),
+            );
+            column_names.push(column.attribute("colname").unwrap_or_default().into());
+        }
+        Some(Self { run: Run::new(style), column_names, headings: Vec::new(), row_number: 0 })
+    }
+
+    /// The cells of a row, each with its column from 0 and the number of columns that it stands for.
+    pub fn columns_of<'a>(&self, row: Element<'a>) -> impl Iterator<Item = (Element<'a>, usize, usize)> {
+        let mut next = 0usize;
+        cells_of(row).map(move |cell| {
+            let (stated, repeats) = extent(cell);
+            let named = || {
+                cell.attribute("colname")
+                    .and_then(|name| self.column_names.iter().position(|known| known == name))
+            };
+            let column = if cell.is_bare() { next } else { stated.or_else(named).unwrap_or(0).max(next) };
+            next = column.saturating_add(repeats);
+            (cell, column, repeats)
+        })
+    }
+
+    pub fn heading_of(&self, column: usize) -> Option<(Role, &str)> {
+        self.headings
+            .get(column)
+            .filter(|(role, _)| *role != Role::Other)
+            .map(|(role, text)| (*role, &**text))
+    }
+
+    /// Takes the words of a row near the top as headings, if one of them names a puzzle.
+    pub fn read_headings(&mut self, row: Element<'_>) {
+        if !self.headings.is_empty()
+            || self.row_number > WIDEST_GAP
+            || row.children().all(|cell| cell.text().len() <= CELL_TEXT)
+        {
+            return;
+        }
+        let cells: Vec<(usize, Element<'_>)> = match cells_of(row).next() {
+            Some(_) => self.columns_of(row).map(|(cell, column, _)| (column, cell)).collect(),
+            None => row.children().enumerate().collect(),
+        };
+        for (column, cell) in cells
+            .into_iter()
+            .filter(|&(column, cell)| column < WIDEST_SHEET && cell.text().len() <= LONGEST_HEADING)
+        {
+            self.headings.resize(column, Default::default());
+            self.headings.push((role_of(cell.text()), cell.text().trim().into()));
+        }
+        if !self.headings.iter().any(|(role, _)| matches!(role, Role::Puzzle | Role::Givens | Role::Grid)) {
+            self.headings.clear();
+        }
+    }
+
+    /// Adds a row to the run. `has_marks` is false in an answer, all of whose digits count.
+    pub fn push(&mut self, element: Element<'_>, has_marks: bool) {
+        let (stated, repeats) = extent(element);
+        let skipped = stated.unwrap_or(0).saturating_sub(self.row_number);
+        self.row_number = self.row_number.saturating_add(skipped).saturating_add(repeats);
+        let empty = Row { offset: element.offset(), ..Row::default() };
+        self.run.rows.extend(std::iter::repeat_n(empty.clone(), skipped.min(WIDEST_GAP)));
+
+        let mut row = Row {
+            symbols: Vec::with_capacity(element.child_count()),
+            offsets: Vec::with_capacity(element.child_count()),
+            ..empty
+        };
+        let mut next = 0;
+        for (cell, column, repeats) in self.columns_of(element) {
+            let (symbol, mark) =
+                cell.sole_byte().map_or_else(|| content_of(cell), |byte| (Symbol::of_byte(byte), None));
+            row.add(Symbol::Empty, None, cell.offset(), (column - next).min(WIDEST_GAP));
+            row.add(symbol, mark.filter(|_| has_marks), cell.offset(), repeats.min(WIDEST_GAP));
+            next = column.saturating_add(repeats);
+            if row.symbols.len() >= WIDEST_SHEET {
+                break;
+            }
+        }
+        // Entries that name their columns leave the blank ones out, also at the end.
+        if element.children().any(|cell| !self.column_names.is_empty() && cell.attribute("colname").is_some())
+            || cells_of(element).next().is_none()
+        {
+            row.add(
+                Symbol::Empty,
+                None,
+                row.offset,
+                self.column_names.len().saturating_sub(row.symbols.len()),
+            );
+        }
+        // A row of heading cells only is no row of the grid.
+        let is_heading = row.symbols.is_empty() && element.children().any(|cell| cell.role() == Role::Header);
+        self.run.rows.extend(std::iter::repeat_n(row, if is_heading { 0 } else { repeats.min(WIDEST_GAP) }));
+    }
+}
+
+/// The position that a row or cell states, from 0, and how many it stands for.
+fn extent(element: Element<'_>) -> (Option<usize>, usize) {
+    let (mut stated, mut repeats) = (None, 1);
+    for (name, value) in element.attributes() {
+        let number = || value.trim().parse::<usize>().ok();
+        if name.raw.ends_with("-repeated") {
+            repeats = number().unwrap_or(1);
+        } else if name.role == Role::Index && name.is("index") {
+            stated = number().and_then(|number| number.checked_sub(1));
+        }
+    }
+    (stated, repeats)
+}
+
+fn is_comment(part: Element<'_>) -> bool {
+    ["annotation", "comment", "remark", "footnote", "note", "script", "style"]
+        .iter()
+        .any(|name| part.name().is(name))
+}
+
+/// The text of a cell without the comments in it.
+pub fn text_of(cell: Element<'_>) -> std::borrow::Cow<'_, str> {
+    if !cell.descendants().any(is_comment) {
+        return cell.text().into();
+    }
+    let mut children =
+        cell.children().map(|child| if is_comment(child) { "".into() } else { text_of(child) });
+    cell.own_texts()
+        .flat_map(|(text, _)| [text.into(), children.next().unwrap_or_default()])
+        .collect::<String>()
+        .into()
+}
+
+fn content_of(cell: Element<'_>) -> (Symbol, Option<Mark>) {
+    if inner_table(cell).is_some() {
+        return (Symbol::Text, None);
+    }
+    if let Some(menu) = cell.descendants().find(|part| part.name().is("select")) {
+        let chosen = menu.descendants().find(|option| option.attribute("selected").is_some());
+        return (chosen.map_or(Symbol::Empty, |option| Symbol::of_text(option.text())), Some(Mark::Typed));
+    }
+    let content = cell.children().filter(|&child| !is_comment(child));
+    let parts = || {
+        std::iter::once(cell)
+            .chain(content.clone().flat_map(|child| std::iter::once(child).chain(child.descendants())))
+    };
+    let attributes = || parts().flat_map(Element::attributes);
+    let is_pencilled = attributes().any(|(name, value)| {
+        matches!(name.role, Role::Kind | Role::Class)
+            && ["candidate", "pencil", "notes"].iter().any(|word| value.contains(word))
+    });
+    let symbol = match attributes().find(|(name, value)| name.role == Role::Value && !value.is_empty()) {
+        _ if is_pencilled => Symbol::Empty,
+        Some((_, value)) => Symbol::of_text(value),
+        None => Symbol::of_text(&text_of(cell)),
+    };
+    let mark = attributes()
+        .filter(|(name, _)| name.role != Role::Other)
+        .find_map(|(name, value)| Mark::of(name.role, value));
+    let is_hidden = || {
+        attributes().any(|(name, value)| name.is("style") && value.replace(' ', "").contains("display:none"))
+    };
+    let by_element = |part: Element<'_>| match &*part.name().raw {
+        "input" => Some(Mark::Typed),
+        "b" | "strong" => Some(Mark::Bold),
+        _ => None,
+    };
+    (symbol, mark.or_else(|| is_hidden().then_some(Mark::NotGiven)).or_else(|| parts().find_map(by_element)))
+}

@@ -1,0 +1,145 @@
+//! The words around the puzzles of a text: titles, headers, columns and comments.
+
+use super::Findings;
+use super::columns::Columns;
+use crate::model::Text;
+use crate::read::grid::split;
+use crate::read::vocabulary::{Part, Role, is_level, role_of, words_in};
+
+/// Longer lines are prose, not titles.
+const LONGEST_TITLE: usize = 120;
+/// A longer line that mentions progress is no heading for it.
+const LONGEST_HEADING: usize = 24;
+/// A shorter number beside a puzzle only counts it.
+const SHORTEST_SERIAL: usize = 9;
+
+/// What is said about one puzzle: a role, a name and a value. Later ones count for more.
+pub type OwnLabels = Vec<(Role, Text, Text)>;
+
+#[derive(Default)]
+pub struct Captions {
+    /// For the next puzzle.
+    title: Option<Text>,
+    part: Part,
+    /// The `#A`, `#B`, `#D` and `#L` headers, which count only before a grid.
+    headers: OwnLabels,
+    columns: Option<Columns>,
+}
+
+/// Outside a CSV field, quotes around a label are no part of it.
+fn unquoted(text: &str) -> &str {
+    text.trim_matches(|symbol: char| symbol.is_whitespace() || matches!(symbol, '"' | ',' | ';'))
+}
+
+/// A text without the punctuation that parts it from a puzzle. A bracket that it closes or opens itself stays.
+fn without_separators(text: &str) -> &str {
+    let inner = text.trim_matches(|symbol: char| split::is_filler(symbol) || symbol == '#' || symbol == '=');
+    let (start, excess) = (
+        split::start_of(inner, text),
+        inner.matches(['(', '[']).count() as isize - inner.matches([')', ']']).count() as isize,
+    );
+    let opens = excess < 0 && text[..start].ends_with(['(', '[']);
+    let closes = excess > 0 && text[start + inner.len()..].starts_with([')', ']']);
+    &text[start - usize::from(opens)..start + inner.len() + usize::from(closes)]
+}
+
+impl Captions {
+    /// Whether a bare puzzle on the next line would get nothing from them.
+    #[inline]
+    pub fn are_silent(&self) -> bool {
+        self.title.is_none() && self.part == Part::Unnamed
+    }
+
+    /// A line that starts with `#`, without it.
+    pub fn comment(&mut self, text: &str) {
+        let role = match text.as_bytes().first() {
+            Some(b'A') => Role::Author,
+            Some(b'B') => Role::Date,
+            Some(b'D') => Role::Name,
+            Some(b'L') => Role::Level,
+            _ => return,
+        };
+        self.headers.retain(|&(earlier, ..)| earlier != role);
+        self.headers.push((role, format!("#{}", &text[..1]).into(), unquoted(&text[1..]).into()));
+    }
+
+    pub fn prose(&mut self, line: &str, findings: &mut impl Findings) {
+        let line = line.trim().trim_start_matches('%').trim_start();
+        if let Some(columns) = Columns::from_header(line) {
+            self.columns = Some(columns);
+            return;
+        }
+        let first_word = words_in(line).next().filter(|_| line.len() <= LONGEST_TITLE);
+        let Some(role) = first_word.map(role_of) else { return };
+        let pair =
+            line.split_once([':', '=']).map(|(key, value)| (key.trim_matches([' ', '-']), unquoted(value)));
+        match (role, pair) {
+            (Role::Solution, _) => self.part = Part::Solution,
+            // A sentence about the rules is no list of them.
+            (Role::Variant, Some((key, value))) => findings.property(Role::Kind, key, value),
+            (_, Some((key, value))) if role.is_property() => findings.property(role, key, value),
+            (Role::Puzzle | Role::Givens | Role::Grid, Some((key, ""))) if !key.contains(' ') => {}
+            // Statistics, such as `Number of guesses: 0`.
+            (_, Some((key, value)))
+                if role != Role::Puzzle
+                    && key.contains(' ')
+                    && !key.contains(char::is_numeric)
+                    && value.starts_with(char::is_numeric) => {}
+            // The sections of an .sdk file.
+            (Role::Class, _) if line.starts_with('[') => self.part = Part::Progress,
+            _ if line.starts_with('[') && line.ends_with(']') => self.part = Part::Unnamed,
+            _ if line.ends_with(['[', '(', '{', '=']) => {}
+            _ => {
+                self.title = Some(unquoted(line).into());
+                let is_progress = line.len() < LONGEST_HEADING
+                    && words_in(line).any(|word| role_of(word) == Role::Progress);
+                self.part = if is_progress { Part::Progress } else { self.part };
+            }
+        }
+    }
+
+    fn take(&mut self, mut labels: OwnLabels) -> (OwnLabels, Part) {
+        labels.extend(self.title.take().map(|title| (Role::Name, "the line above".into(), title)));
+        (labels, std::mem::take(&mut self.part))
+    }
+
+    pub fn for_grid(&mut self) -> (OwnLabels, Part) {
+        let headers = std::mem::take(&mut self.headers);
+        self.take(headers)
+    }
+
+    /// For a puzzle on one line, given what stands before and after it there.
+    pub fn for_line(&mut self, line: &str, before: &str, after: &str) -> (OwnLabels, Part) {
+        let (mut labels, mut part) = self.take(Vec::new());
+        if let Some(columns) = &mut self.columns {
+            labels.extend(columns.fields(line).filter(|(role, ..)| role.is_property()));
+            return (labels, part);
+        }
+        // The rest of a link, or of a solver's record, says nothing to a reader.
+        let is_for_machines = before.starts_with(':')
+            || (before.contains(['?', '/']) && !before.ends_with(char::is_whitespace));
+        for text in [before, after]
+            .map(without_separators)
+            .into_iter()
+            .filter(|text| text.len() <= LONGEST_TITLE && !is_for_machines)
+        {
+            let is_rating = text.contains('.') && text.parse::<f32>().is_ok() && !text.ends_with('.');
+            // As in `puzzle: …`.
+            let is_key =
+                before.contains(text) && before.contains([':', '=']) && text.chars().all(char::is_alphabetic);
+            let key = is_key.then(|| role_of(text));
+            match key {
+                Some(role @ (Role::Solution | Role::Progress)) => part = part.inside(role),
+                Some(Role::Puzzle | Role::Givens | Role::Grid) => {}
+                _ if is_rating || is_level(text) => {
+                    labels.push((Role::Level, "the same line".into(), text.into()))
+                }
+                _ if text.contains(char::is_alphabetic) || text.len() >= SHORTEST_SERIAL => {
+                    labels.push((Role::Name, "the same line".into(), text.into()))
+                }
+                _ => {}
+            }
+        }
+        (labels, part)
+    }
+}

@@ -1,0 +1,118 @@
+//! A whole puzzle on one line, among whatever else the line holds.
+
+use std::ops::Range;
+
+use crate::model::CLASSIC_CELLS;
+use crate::read::grid::{Draft, Flaw, Reading, Symbol, split};
+use crate::read::infer::{Candidate, Company, Setting, Shape, Verdict, judge};
+use crate::read::known;
+use crate::read::mapping::string;
+
+/// A shorter word could be a row of a large grid.
+const SHORTEST_WORD: usize = 32;
+/// An editor that trims a line rarely takes more than two rows of blanks.
+const SHORTEST_TRIMMED: usize = 64;
+
+pub struct Found {
+    pub candidate: Candidate,
+    /// Where the grid stands in the line.
+    pub cells: Range<usize>,
+    /// Whether it is so unlike a puzzle that the line may as well be a row of a large grid.
+    pub is_faint: bool,
+    /// Whether it has no blanks, like a solution.
+    pub is_full: bool,
+}
+
+/// The puzzles on a line that starts at `offset`.
+pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
+    if line.len() < string::SHORTEST {
+        return Vec::new();
+    }
+    let found = |part: &str, reading: Reading, shape: Shape| {
+        let start = split::start_of(part, line);
+        weighed(Candidate::new(reading, shape, offset + start as u64), start..start + part.len())
+    };
+    let as_grid = |part: &str| {
+        let start = offset + split::start_of(part, line) as u64;
+        let spaced = split::spaced(part).map(|values| Ok(Draft::classic(values)));
+        // Digits far apart are a row with spaces for blanks.
+        let is_row = part.contains("   ") && !part.contains(['0', '.']);
+        found(part, spaced.or_else(|| (!is_row).then(|| string::extract(part, Some(start))))?, Shape::Line)
+    };
+    if let Some(reading) = with_spaces_for_blanks(line) {
+        return found(line, reading, Shape::Line).into_iter().collect();
+    }
+    if let Some((reading, format)) = known::in_string(line, Some(offset)) {
+        return found(line, reading, Shape::Known(format)).into_iter().collect();
+    }
+    let words = line
+        .split(|symbol: char| (split::is_filler(symbol) && !"/+".contains(symbol)) || "=#&".contains(symbol));
+    let mut puzzles: Vec<Found> =
+        words.filter(|word| word.len() >= SHORTEST_WORD).filter_map(as_grid).collect();
+    if puzzles.is_empty() {
+        let runs = split::classic_runs(line);
+        puzzles.extend(runs.filter_map(|(at, values)| {
+            found(&line[at..at + CLASSIC_CELLS], Ok(Draft::classic(values)), Shape::Line)
+        }));
+    }
+    let mut cuts = enclosed(line);
+    while puzzles.is_empty()
+        && line.len() >= SHORTEST_WORD
+        && let Some(parts) = cuts.next()
+    {
+        puzzles.extend(parts.into_iter().filter(|part| part.len() >= SHORTEST_WORD).filter_map(as_grid));
+    }
+    puzzles
+}
+
+/// `None` if it is nothing like a puzzle, wherever it stands.
+fn weighed(mut candidate: Candidate, cells: Range<usize>) -> Option<Found> {
+    let (is_full, is_classic) = match &candidate.reading {
+        Ok(draft) => (draft.is_complete(), draft.size() == 9),
+        Err(flaw) => (flaw.tally.is_some_and(|tally| tally.blanks == 0), false),
+    };
+    let is_faint = match (!is_classic).then(|| judge(&mut candidate, Setting::default(), &Company::default()))
+    {
+        None | Some(Verdict::Puzzle) => false,
+        Some(Verdict::Doubtful(doubt)) => !doubt.if_alone,
+        Some(Verdict::PassedOver(_)) => return None,
+    };
+    Some(Found { candidate, cells, is_faint, is_full })
+}
+
+fn with_spaces_for_blanks(line: &str) -> Option<Reading> {
+    let without_padding = line
+        .split_at_checked(CLASSIC_CELLS)
+        .filter(|(_, rest)| rest.trim().is_empty())
+        .map_or(line, |(cells, _)| cells);
+    if let Some(values) = split::spaced(without_padding) {
+        return Some(Ok(Draft::classic(values)));
+    }
+    // The numbers of a wide grid's row, or of its heading, are all different.
+    let repeats_digits =
+        || (b'3'..=b'9').filter(|&digit| line.bytes().filter(|&byte| byte == digit).count() > 2).count() > 2;
+    let is_trimmed = (SHORTEST_TRIMMED..CLASSIC_CELLS).contains(&line.len())
+        && line.bytes().all(|byte| matches!(byte, b' ' | b'1'..=b'9'))
+        && line.contains("  ")
+        && repeats_digits()
+        && split::cells(line).len() > 9;
+    is_trimmed.then(|| {
+        let cause = format!(
+            "it has {} characters, not {CLASSIC_CELLS}; if its blanks are spaces, keep those at both ends",
+            line.len()
+        );
+        Err(Flaw::in_cells(cause, &line.bytes().map(Symbol::of_byte).collect::<Vec<_>>(), 9))
+    })
+}
+
+/// The ways to cut a line: at quotes, at brackets, at double brackets, after a label, and not at all.
+fn enclosed(line: &str) -> impl Iterator<Item = Vec<&str>> {
+    let quoted = ['\'', '"'].into_iter().map(|quote| line.split(quote).skip(1).step_by(2).collect());
+    let bracketed =
+        [("[", "]"), ("(", ")"), ("{", "}"), ("[[", "]]"), ("{{", "}}")].into_iter().map(|(open, close)| {
+            line.split(open).skip(1).filter_map(|rest| Some(rest.split_once(close)?.0)).collect()
+        });
+    let labelled = line.split_once(['=', ':']).map(|(_, rest)| rest);
+    let uncommented = line.split_once('#').map_or(line, |(cells, _)| cells);
+    quoted.chain(bracketed).chain(labelled.into_iter().chain([uncommented]).map(|part| vec![part]))
+}

@@ -1,0 +1,166 @@
+//! Plain text, line by line: a puzzle on each line, or grids of rows with words between them.
+
+mod block;
+mod captions;
+mod columns;
+mod line;
+mod row;
+
+use super::{Candidate, Shape};
+use crate::read::grid::{Draft, is_invisible, split};
+use crate::read::known::are_candidates;
+use crate::read::vocabulary::{Part, Role};
+use block::Block;
+use captions::{Captions, OwnLabels};
+pub use row::row_in;
+
+/// The widest row that is run together, with a label on each side.
+const WIDEST_ROW: usize = 27;
+
+/// Receives what a text holds.
+pub trait Findings {
+    fn grid(&mut self, candidate: Candidate, part: Part);
+    /// Something that is said about the grids near it, under this name.
+    fn property(&mut self, role: Role, name: &str, value: &str);
+    /// What comes from here to [`close`](Self::close) belongs together.
+    fn open(&mut self);
+    fn close(&mut self);
+}
+
+#[derive(Default)]
+pub struct Scanner {
+    block: Block,
+    captions: Captions,
+    /// The rows so far of a grid with nine candidates for each cell, and where it starts.
+    candidates: Option<(String, u64)>,
+    has_prose: bool,
+}
+
+impl Scanner {
+    pub const fn has_prose(&self) -> bool {
+        self.has_prose
+    }
+
+    /// The offset from which the input may still be looked at.
+    pub fn oldest_offset(&self) -> Option<u64> {
+        self.block.offset().or(self.candidates.as_ref().map(|&(_, offset)| offset))
+    }
+
+    /// Reads the lines that are whole, or all if the text `is_final`, and returns their length.
+    pub fn lines(&mut self, text: &str, offset: u64, is_final: bool, findings: &mut impl Findings) -> usize {
+        let (bytes, mut start) = (text.as_bytes(), 0);
+        while start < text.len() {
+            let end =
+                memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(text.len(), |length| start + length);
+            // A final CR may be half of a line's end.
+            if !is_final && (end == text.len() || &bytes[end..] == b"\r") {
+                break;
+            }
+            self.line(&text[start..end], offset + start as u64, findings);
+            start = text.len().min(end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 });
+        }
+        if is_final {
+            self.take_grids(true, findings);
+        }
+        start
+    }
+
+    #[inline]
+    fn line(&mut self, line: &str, offset: u64, findings: &mut impl Findings) {
+        match split::classic(line.as_bytes()) {
+            Some(_)
+                if are_candidates(line)
+                    && (self.candidates.is_some() || line.matches("123456789").count() > 1) =>
+            {
+                let (rows, _) = self.candidates.get_or_insert((String::new(), offset));
+                rows.push_str(line);
+                if rows.len() == 9 * line.len() {
+                    self.take_grids(true, findings);
+                }
+            }
+            Some(values) if self.oldest_offset().is_none() && self.captions.are_silent() => {
+                findings.grid(Candidate::new(Ok(Draft::classic(values)), Shape::Line, offset), Part::Unnamed);
+            }
+            _ => self.other_line(line.trim_matches(is_invisible), offset, findings),
+        }
+    }
+
+    fn other_line(&mut self, line: &str, offset: u64, findings: &mut impl Findings) {
+        let (trimmed, is_rule) = (line.trim(), row::is_rule(line));
+        if trimmed.is_empty() && line.matches('\t').count() < 3 {
+            if !self.block.spans_gap() {
+                self.take_grids(true, findings);
+            }
+            return;
+        }
+        // Rows may have `#` for their blanks.
+        if let Some(comment) =
+            trimmed.strip_prefix('#').filter(|_| !is_rule && trimmed.matches('#').count() < 4)
+        {
+            if self.block.is_whole() {
+                self.take_grids(true, findings);
+            }
+            self.has_prose = true;
+            return self.captions.comment(comment);
+        }
+        let puzzles = if is_rule { Vec::new() } else { line::puzzles_in(line, offset) };
+        if puzzles.iter().all(|found| found.is_faint)
+            && let Some(row) = row_in(line, offset)
+                .filter(|row| is_rule || row.symbols.len() <= WIDEST_ROW || line.contains([',', ';', ' ']))
+        {
+            self.block.push(row, line, is_rule);
+            if self.block.is_long() {
+                self.take_grids(false, findings);
+            }
+        } else if !is_rule && !trimmed.chars().all(split::is_filler) {
+            self.take_grids(true, findings);
+            if puzzles.is_empty() {
+                self.has_prose = true;
+                self.captions.prose(line, findings);
+            } else {
+                self.puzzles(line, puzzles, findings);
+            }
+        }
+    }
+
+    /// Hands on the puzzles of a line, each with the grid beside it that is its solution.
+    fn puzzles(&mut self, line: &str, puzzles: Vec<line::Found>, findings: &mut impl Findings) {
+        let (mut puzzles, mut from) = (puzzles.into_iter().peekable(), 0);
+        while let Some(first) = puzzles.next() {
+            let second = puzzles.next_if(|second| {
+                second.is_full != first.is_full || (first.is_full && second.cells.end + 1 >= line.len())
+            });
+            let end = second.as_ref().unwrap_or(&first).cells.end;
+            let (before, after) =
+                (&line[from..first.cells.start], if puzzles.peek().is_none() { &line[end..] } else { "" });
+            self.has_prose |= [before, after].iter().any(|text| text.contains(char::is_alphabetic));
+            let (labels, part) = self.captions.for_line(line, before, after);
+            let grids = match second {
+                None => [Some((first.candidate, part)), None],
+                Some(second) if second.is_full => {
+                    [Some((first.candidate, part)), Some((second.candidate, Part::Solution))]
+                }
+                Some(second) => [Some((second.candidate, part)), Some((first.candidate, Part::Solution))],
+            };
+            labelled(grids.into_iter().flatten(), labels, findings);
+            from = end;
+        }
+    }
+
+    /// Hands on the grids of the current run of rows.
+    fn take_grids(&mut self, is_over: bool, findings: &mut impl Findings) {
+        let candidates =
+            self.candidates.take().map(|(rows, offset)| Candidate::of_string(&rows, None, offset));
+        for candidate in self.block.take(is_over).into_iter().chain(candidates) {
+            let (labels, part) = self.captions.for_grid();
+            labelled([(candidate, part)].into_iter(), labels, findings);
+        }
+    }
+}
+
+fn labelled(grids: impl Iterator<Item = (Candidate, Part)>, labels: OwnLabels, findings: &mut impl Findings) {
+    findings.open();
+    labels.iter().for_each(|(role, name, value)| findings.property(*role, name, value));
+    grids.for_each(|(candidate, part)| findings.grid(candidate, part));
+    findings.close();
+}

@@ -1,0 +1,49 @@
+//! The cell records of an OpenSudoku export: `version: N`, then fields that each end with `|`.
+
+use crate::model::{CLASSIC_CELLS, Cell, Problem};
+use crate::read::grid::{Draft, Flaw, Reading};
+use crate::read::options::CellOrder;
+
+pub fn read(text: &str) -> Option<Reading> {
+    let (version, records) =
+        text.trim_start().strip_prefix("version:")?.trim_start().split_once(char::is_whitespace)?;
+    if !records.contains('|') {
+        return None;
+    }
+    Some(match version {
+        "1" | "2" | "3" => cells(records, 3),
+        "4" => cells(records, 4),
+        _ => Err(Flaw::refused(
+            Problem::Unsupported,
+            format!("version {version} of OpenSudoku's cell data is not supported"),
+        )),
+    })
+}
+
+/// Each record starts with the value and ends with whether the player may edit it.
+fn cells(records: &str, fields_per_cell: usize) -> Reading {
+    let fields: Vec<&str> = records.split('|').map(str::trim).filter(|field| !field.is_empty()).collect();
+    if fields.len() != CLASSIC_CELLS * fields_per_cell {
+        return Err(Flaw::damaged(format_args!(
+            "it has {} fields, not {}",
+            fields.len(),
+            CLASSIC_CELLS * fields_per_cell
+        )));
+    }
+    let (mut values, mut entries) = (Vec::new(), 0);
+    for (index, record) in fields.chunks(fields_per_cell).enumerate() {
+        match (record[0].parse(), record[fields_per_cell - 1]) {
+            (Ok(value @ 0..=9), "0") => values.push(value),
+            (Ok(value @ 0..=9), "1") => {
+                entries += usize::from(value != 0);
+                values.push(0);
+            }
+            _ => {
+                return Err(Flaw::damaged(format_args!("the record of {} is not valid", Cell::at(index, 9))));
+            }
+        }
+    }
+    let mut draft = Draft::new(&values);
+    draft.leave_out(entries);
+    Ok(draft.fixed_in(CellOrder::Rows, None))
+}

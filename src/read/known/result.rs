@@ -1,0 +1,29 @@
+//! gridpress's own XML and JSON results. Their givens, solution, rules and labels are read like anyone's.
+
+use crate::model::{Problem, RESULT_VERSION};
+use crate::read::grid::{Flaw, Reading};
+use crate::read::tree::Element;
+
+fn is_root(element: Element<'_>) -> bool {
+    element.name().raw == "gridpress"
+}
+
+/// Whether an element is a result, or in JSON the record of one puzzle.
+pub fn is_result(element: Element<'_>) -> bool {
+    let starts_with_number = element.children().next().is_some_and(|first| first.name().raw == "number");
+    is_root(element)
+        || (starts_with_number && element.child("givens").is_some() && element.child("status").is_some())
+}
+
+/// Whether an element in a result only says what was worked out from its siblings.
+pub fn is_derived(element: Element<'_>) -> bool {
+    matches!(&*element.name().raw, "grid" | "rating" | "grade")
+}
+
+/// Refuses a result that a later release wrote.
+pub fn check_version(element: Element<'_>) -> Option<Reading> {
+    let version: u32 = is_root(element).then(|| element.attribute("version"))??.parse().ok()?;
+    let message =
+        format!("this result has version {version}, and this gridpress reads up to {RESULT_VERSION}");
+    (version > RESULT_VERSION).then(|| Err(Flaw::refused(Problem::Unsupported, message)))
+}

@@ -1,0 +1,76 @@
+//! A whole grid in one text: run together, as a list, or in lines.
+
+use crate::model::{CLASSIC_CELLS, Rules};
+use crate::read::grid::{Draft, Flaw, Reading, Symbol, Tally, size_for, size_near, split};
+
+/// The length of a 4x4 grid.
+pub const SHORTEST: usize = 16;
+
+/// `offset` is where the text starts, if that is known.
+pub fn extract(whole: &str, offset: Option<u64>) -> Reading {
+    if let Some(values) =
+        split::classic(whole.as_bytes()).or_else(|| split::spaced(whole).filter(|_| whole.contains("  ")))
+    {
+        return Ok(Draft::classic(values));
+    }
+    let (boxes, text) = with_box_prefix(whole);
+    if text.len() >= split::LONGEST_GRID || is_prose(text) {
+        return Err(Flaw::tallied("this is no grid of digits", Tally::default()));
+    }
+    let mut cells = split::cells(text);
+    if size_for(cells.len()).is_none() && cells.symbols.last() == Some(&Symbol::Empty) {
+        cells.pop();
+    }
+    let symbols = &mut cells.symbols;
+    let Some(size) = size_for(symbols.len()) else {
+        return Err(match size_near(symbols.len()) {
+            Some(size) => Flaw::miscounted(symbols, size),
+            None => {
+                Flaw::in_cells(format_args!("it has {} cells, which fill no grid", symbols.len()), symbols, 9)
+            }
+        });
+    };
+    if let Some(length) = odd_line(text, size) {
+        return Err(Flaw::in_cells(
+            format_args!("a row of it has {length} cells, not {size}"),
+            symbols,
+            size,
+        ));
+    }
+    if symbols.len() == CLASSIC_CELLS {
+        Symbol::read_as_flags(symbols);
+    }
+    let start = offset.map(|offset| offset + (whole.len() - text.len()) as u64);
+    let draft = Draft::from_symbols(symbols, |index| Some(start? + u64::from(cells.offsets[index])))?;
+    Ok(draft.with_rules(boxes))
+}
+
+/// Whether it starts with words, which cells with letters are not.
+fn is_prose(text: &str) -> bool {
+    let is_word = |word: &str| {
+        (3..SHORTEST).contains(&word.len())
+            && word.chars().all(char::is_alphabetic)
+            && word.contains(|symbol: char| symbol.is_lowercase() && symbol != 'x' && symbol != 'o')
+    };
+    text.split_whitespace().take(3).any(is_word)
+}
+
+/// The length of a line that is too long or short, where another makes up for it in the count.
+fn odd_line(text: &str, size: usize) -> Option<usize> {
+    let lines = || text.lines().filter(|line| line.contains(|symbol| !split::is_filler(symbol)));
+    let length =
+        |line: &str| split::cells(line).symbols.iter().filter(|&&symbol| symbol != Symbol::Empty).count();
+    (!text.contains(",,") && lines().count() == size)
+        .then(|| lines().map(length).find(|&length| length != size))?
+}
+
+/// Takes off a box shape such as `3-2:`.
+fn with_box_prefix(text: &str) -> (Option<Rules>, &str) {
+    let trimmed = text.trim_start();
+    match trimmed.as_bytes() {
+        &[width @ b'2'..=b'9', b'-' | b'x', height @ b'2'..=b'9', b':', ..] => {
+            (Rules::with_boxes(usize::from(width - b'0'), usize::from(height - b'0')).ok(), &trimmed[4..])
+        }
+        _ => (None, text),
+    }
+}

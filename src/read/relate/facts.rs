@@ -1,0 +1,234 @@
+//! What a source says about its puzzles: their labels, their rules and how their cells are listed.
+
+use crate::model::{Label, LabelTexts, Rules, Text};
+use crate::read::grid::{Flaw, Symbol, jigsaw_of, size_for, size_near, split};
+use crate::read::mapping::{Layout, string};
+use crate::read::options::CellOrder;
+use crate::read::vocabulary::{Role, Variants, hinted_variant, order_named, truth_of};
+
+/// A longer value of `variant` is a sentence about the rules, and not the name of one.
+const LONGEST_VARIANT: usize = 60;
+/// A box is no wider or taller than this. A larger number is a length on a screen.
+const LARGEST_BOX_SIDE: usize = Rules::MAX_SIZE / 2;
+/// A short description stands in for a missing name.
+const LONGEST_DESCRIPTION: usize = 60;
+
+#[derive(Clone)]
+pub enum Fact {
+    Label(Label, Text),
+    Description(Text),
+    Variants(Variants),
+    Regions(Result<Rules, Flaw>),
+    Boxes { width: Option<usize>, height: Option<usize> },
+    Size(usize),
+    Order(CellOrder),
+    Base(u8),
+}
+
+impl Fact {
+    /// What an attribute, a key, a column or an element with only text says.
+    pub fn of(role: Role, name: &str, value: &str) -> Option<Self> {
+        let value = value.trim();
+        let number = |text: &str| text.trim().parse::<usize>().ok();
+        let pair = || value.split_once(['x', 'X', '×']).and_then(|(a, b)| number(a).zip(number(b)));
+        let side = || number(value).filter(|side| (2..=LARGEST_BOX_SIDE).contains(side));
+        let is_on = || truth_of(value).unwrap_or(true);
+        Some(match role {
+            Role::Name => Self::label(Label::Name, value)?,
+            Role::Collection => Self::label(Label::Collection, value)?,
+            Role::Author => Self::label(Label::Author, value)?,
+            Role::Level => Self::label(Label::Level, value)?,
+            Role::Date => Self::label(Label::Date, value)?,
+            Role::Id => Self::label(Label::Id, value)?,
+            Role::Description if (1..=LONGEST_DESCRIPTION).contains(&value.len()) => {
+                Self::Description(one_line(value))
+            }
+            Role::Size => match number(value).or_else(|| Some(pair()?.0)) {
+                Some(size @ Rules::MIN_SIZE..=Rules::MAX_SIZE) => Self::Size(size),
+                _ => Self::Order(order_named(value)?),
+            },
+            Role::Base => Self::Base(value.parse().ok().filter(|&base| base <= 1)?),
+            Role::BoxWidth => Self::Boxes { width: Some(side()?), height: None },
+            Role::BoxHeight => Self::Boxes { width: None, height: Some(side()?) },
+            Role::Box => {
+                pair().map(|(width, height)| Self::Boxes { width: Some(width), height: Some(height) })?
+            }
+            Role::Regions if value.len() >= string::SHORTEST => Self::regions(name, value),
+            Role::Diagonal => Self::Variants(Variants { diagonals: Some(is_on()), ..Variants::default() }),
+            Role::Hyper => Self::Variants(Variants { hyper: Some(is_on()), ..Variants::default() }),
+            Role::Foreign | Role::Cages if is_on() => Self::Variants(Variants::implied_by(name)),
+            Role::Kind | Role::Variant if !value.is_empty() => Self::Variants(variants(role, value)?),
+            _ => return None,
+        })
+    }
+
+    pub fn label(label: Label, value: &str) -> Option<Self> {
+        let text = match (label, value.parse::<i64>()) {
+            (Label::Date, Ok(0)) => return None,
+            // Milliseconds since 1970, unless the digits spell a year, month, day and time.
+            (Label::Date, Ok(milliseconds @ 100_000_000_000..10_000_000_000_000))
+                if !is_compact_time(value) =>
+            {
+                jiff::tz::Offset::UTC
+                    .to_datetime(jiff::Timestamp::from_millisecond(milliseconds).ok()?)
+                    .date()
+                    .to_string()
+                    .into()
+            }
+            _ => one_line(value),
+        };
+        (!text.is_empty()).then_some(Self::Label(label, text))
+    }
+
+    pub fn regions(name: &str, map: &str) -> Self {
+        let labels = if map.len() < split::LONGEST_GRID { split::cells(map).symbols } else { Vec::new() };
+        if size_for(labels.len()).or(size_near(labels.len())).is_none() || labels.contains(&Symbol::Text) {
+            return Self::Variants(Variants::doubtful(format!(
+                "the regions in {name} are not understood and were ignored"
+            )));
+        }
+        Self::Regions(jigsaw_of(&labels))
+    }
+
+    /// Equal for facts of which a later one replaces an earlier one.
+    pub const fn topic(&self) -> usize {
+        const FIRST: usize = Label::Id as usize + 1;
+        match self {
+            Self::Label(label, _) => *label as usize,
+            Self::Description(_) => FIRST,
+            Self::Variants(_) => FIRST + 1,
+            Self::Regions(_) => FIRST + 2,
+            Self::Boxes { width: Some(_), .. } => FIRST + 3,
+            Self::Boxes { .. } => FIRST + 4,
+            Self::Size(_) => FIRST + 5,
+            Self::Order(_) => FIRST + 6,
+            Self::Base(_) => FIRST + 7,
+        }
+    }
+
+    pub const TOPICS: usize = Self::Base(0).topic() + 1;
+
+    /// Whether a puzzle that was solved without it may have been solved wrongly.
+    pub fn changes_puzzles(&self) -> bool {
+        match self {
+            Self::Label(..) | Self::Description(_) | Self::Size(_) => false,
+            Self::Variants(variants) => variants.has_effect(),
+            Self::Order(order) => *order != CellOrder::Rows,
+            Self::Regions(_) | Self::Boxes { .. } | Self::Base(_) => true,
+        }
+    }
+
+    pub fn add_to(&self, layout: &mut Layout) {
+        match *self {
+            Self::Size(size) => layout.size = Some(size),
+            Self::Regions(Ok(ref rules)) => layout.size = Some(rules.size()),
+            Self::Boxes { width: Some(width), height: Some(height) }
+                if size_for(width.saturating_mul(height).saturating_pow(2)).is_some() =>
+            {
+                layout.size = Some(width * height)
+            }
+            Self::Base(base) => layout.base = Some(base),
+            _ => {}
+        }
+    }
+}
+
+/// A rule comes only from a value that is wholly a list of rule names. A mere mention is a doubt.
+fn variants(role: Role, value: &str) -> Option<Variants> {
+    Variants::listed(value).or_else(|| match (role, hinted_variant(value)) {
+        (Role::Variant, Some(name @ ("killer" | "samurai"))) if value.len() < LONGEST_VARIANT => {
+            Some(Variants::foreign(name))
+        }
+        (Role::Variant, _) if value.len() < LONGEST_VARIANT => {
+            Some(Variants::doubtful(format!("the variant \"{value}\" is unknown and was ignored")))
+        }
+        (_, hint) => hint.filter(|_| !value.contains('/')).map(|name| Variants::doubtful(mention(name))),
+    })
+}
+
+pub fn mention(variant: &str) -> String {
+    format!("words near the puzzle mention {variant}, but state no such rule, so it was not applied")
+}
+
+fn one_line(text: &str) -> Text {
+    if !text.contains(['\t', '\r', '\n']) && !text.contains("  ") {
+        return text.trim_ascii().into();
+    }
+    text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()
+}
+
+/// As in `202405061200`. Read as milliseconds, that would be in 1976.
+fn is_compact_time(digits: &str) -> bool {
+    digits.len() == 12 && (digits.starts_with("19") || digits.starts_with("20"))
+}
+
+/// All that applies to a puzzle.
+#[derive(Clone, Default)]
+pub struct Stated {
+    pub labels: LabelTexts,
+    /// A variant that a name or title mentions.
+    pub hint: Option<&'static str>,
+    pub rules: Option<Box<StatedRules>>,
+}
+
+#[derive(Clone, Default)]
+pub struct StatedRules {
+    pub variants: Variants,
+    pub regions: Option<Result<Rules, Flaw>>,
+    pub box_width: Option<usize>,
+    pub box_height: Option<usize>,
+    pub order: Option<CellOrder>,
+    pub base: Option<u8>,
+}
+
+impl Stated {
+    /// Takes in a later fact of the same element.
+    pub fn add(&mut self, fact: &Fact) {
+        match fact {
+            Fact::Label(label, text) => self.labels[*label as usize] = Some(text.clone()),
+            Fact::Description(_) | Fact::Size(_) => {}
+            Fact::Variants(variants) => self.rules.get_or_insert_default().variants.add(variants),
+            Fact::Regions(regions) => self.rules.get_or_insert_default().regions = Some(regions.clone()),
+            Fact::Boxes { width, height } => {
+                let rules = self.rules.get_or_insert_default();
+                (rules.box_width, rules.box_height) =
+                    (width.or(rules.box_width), height.or(rules.box_height));
+            }
+            Fact::Order(order) => self.rules.get_or_insert_default().order = Some(*order),
+            Fact::Base(base) => self.rules.get_or_insert_default().base = Some(*base),
+        }
+    }
+
+    /// Fills the gaps from what is said further out.
+    pub fn inside(mut self, outer: &Self) -> Self {
+        self.labels = labels_inside(self.labels, &outer.labels);
+        let is_complete = self.rules.as_ref().is_some_and(|own| own.variants.is_complete);
+        self.hint = self.hint.or(outer.hint).filter(|_| !is_complete);
+        match (&mut self.rules, &outer.rules) {
+            (Some(own), Some(outer)) => {
+                if !is_complete {
+                    let inner = std::mem::replace(&mut own.variants, outer.variants.clone());
+                    own.variants.add(&inner);
+                }
+                let has_layout = is_complete || own.box_width.or(own.box_height).is_some();
+                own.regions = own.regions.take().or_else(|| outer.regions.clone().filter(|_| !has_layout));
+                (own.box_width, own.box_height) =
+                    (own.box_width.or(outer.box_width), own.box_height.or(outer.box_height));
+                (own.order, own.base) = (own.order.or(outer.order), own.base.or(outer.base));
+            }
+            (own @ None, outer) => own.clone_from(outer),
+            (Some(_), None) => {}
+        }
+        self
+    }
+}
+
+/// A name further out than the puzzle's own names its collection.
+pub fn labels_inside(mut own: LabelTexts, outer: &LabelTexts) -> LabelTexts {
+    let [name, collection, ..] = &mut own;
+    if name.is_some() && collection.is_none() && *name != outer[Label::Name as usize] {
+        collection.clone_from(&outer[Label::Name as usize]);
+    }
+    own.iter_mut().zip(outer).filter(|(own, _)| own.is_none()).for_each(|(own, outer)| own.clone_from(outer));
+    own
+}

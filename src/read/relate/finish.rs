@@ -1,0 +1,157 @@
+//! From a draft to a puzzle, once all is known that bears on it.
+
+use super::facts::{Stated, StatedRules, mention};
+use crate::model::{Diagnostic, Grid, Hint, Position, Problem, Puzzle, Rules};
+use crate::read::grid::{Draft, Flaw, OpenQuestions};
+use crate::read::infer::{Company, Kind};
+use crate::read::options::{CellOrder, ReadOptions};
+use crate::read::vocabulary::Variants;
+
+/// Who has a say, in order of rank: the options, the source, and the puzzles in like places.
+pub struct Voices<'a> {
+    pub options: &'a ReadOptions,
+    pub stated: &'a Stated,
+    pub company: &'a Company,
+    pub kind: Kind,
+}
+
+impl Voices<'_> {
+    #[inline]
+    pub fn finish(&self, draft: Draft, position: Position) -> Result<Puzzle, Diagnostic> {
+        let ReadOptions { layout, order, diagonals, hyper, .. } = self.options;
+        let is_silent = self.stated.rules.is_none()
+            && self.stated.hint.is_none()
+            && layout.is_none()
+            && order.is_none()
+            && !diagonals
+            && !hyper;
+        let mut puzzle = if is_silent && draft.details().is_none() && draft.size() == 9 {
+            Puzzle::new(Grid::of_values(Rules::CLASSIC, draft.values))
+        } else {
+            self.puzzle(draft, position)
+                .map_err(|flaw| Diagnostic::new(flaw.problem, flaw.message).at(Some(position)))?
+        };
+        puzzle.position = Some(position);
+        Ok(puzzle)
+    }
+
+    #[inline(never)]
+    fn puzzle(&self, mut draft: Draft, position: Position) -> Result<Puzzle, Flaw> {
+        let silence = StatedRules::default();
+        let stated = self.stated.rules.as_deref().unwrap_or(&silence);
+        let rules = self.rules(&mut draft, stated)?;
+        self.settle(&mut draft, stated, &rules);
+        let details = draft.take_details();
+        let mut puzzle = Puzzle::new(Grid::of_values(rules.clone(), draft.values));
+        if let Some(solution) = details.solution {
+            puzzle.extras().stored_solution = Some(Grid::of_values(rules, solution));
+        }
+        for (problem, message) in details.notes {
+            puzzle.extras().notes.push(Diagnostic::new(problem, message).at(Some(position)));
+        }
+        Ok(puzzle)
+    }
+
+    /// Answers the draft's open questions, and says what still has to be assumed.
+    fn settle(&self, draft: &mut Draft, stated: &StatedRules, rules: &Rules) {
+        let questions = if draft.details().is_some() {
+            std::mem::take(&mut draft.details_mut().questions)
+        } else {
+            OpenQuestions::default()
+        };
+        match (questions.base_shift, stated.base.or_else(|| self.company.base(self.kind))) {
+            (Some(shift), Some(0)) => {
+                let mut values = draft.values.to_vec();
+                values.rotate_right(shift);
+                draft.values = values[..].into();
+            }
+            (Some(_), None) => draft.assume(
+                Hint::CountFromZero.after("no coordinate shows whether they count from 0 or 1; 1 was taken"),
+            ),
+            _ => {}
+        }
+        let mut order = self.options.order.or(stated.order);
+        if let (None, Some(cause)) = (order, questions.axes) {
+            draft.assume(Hint::ConfirmAxes.after(cause));
+        }
+        if let (None, Some(grouping)) = (order, questions.grouping) {
+            // The clashes were counted in the usual boxes, so they say nothing of a grid with others.
+            let has_usual_boxes =
+                Rules::for_size(rules.size()).is_ok_and(|usual| usual.box_shape() == rules.box_shape());
+            order = self
+                .company
+                .grouping(self.kind)
+                .or(grouping.fit)
+                .filter(|_| has_usual_boxes)
+                .or(Some(CellOrder::Rows));
+            if order == Some(CellOrder::Boxes) {
+                let cause = format!("each <{}> was taken as a box, since as rows they clash", grouping.name);
+                draft.assume(Hint::StateGroups.after(cause));
+            }
+        }
+        if let Some(order) = order.or(draft.order) {
+            draft.relist(order, Some(rules));
+        }
+    }
+
+    fn rules(&self, draft: &mut Draft, stated: &StatedRules) -> Result<Rules, Flaw> {
+        let (options, size, silence) = (self.options, draft.size(), Variants::default());
+        let variants = if options.classic { &silence } else { &stated.variants };
+        if let Some(variant) = &variants.foreign {
+            return Err(Flaw::unsupported(variant));
+        }
+        let own = draft.rules().filter(|own| !options.classic || own.variants().next().is_none());
+        let mut rules =
+            match (options.layout.as_ref().or(own), stated.regions.as_ref().filter(|_| !options.classic)) {
+                (Some(rules), _) => rules.clone(),
+                (None, Some(regions)) => regions.clone()?,
+                (None, None) if variants.jigsaw => {
+                    return Err(Flaw::refused(
+                        Problem::Unsupported,
+                        Hint::StateRegions.after("this jigsaw puzzle does not give its regions"),
+                    ));
+                }
+                (None, None) => stated.boxes(size)?,
+            };
+        if rules.size() != size {
+            return Err(Flaw::damaged(format!(
+                "it is {size}x{size}, but the stated boxes or regions are for {rules}"
+            )));
+        }
+        if variants.diagonals == Some(true) || options.diagonals || own.is_some_and(Rules::has_diagonals) {
+            rules = rules.and_diagonals();
+        }
+        if variants.hyper == Some(true) || options.hyper || own.is_some_and(Rules::has_hyper) {
+            rules = rules.and_hyper().map_err(Flaw::damaged)?;
+        }
+        // Whoever states a rule has settled what the words around the puzzle meant.
+        let is_told = options.classic
+            || rules.variants().next().is_some()
+            || variants.diagonals.or(variants.hyper).is_some();
+        let doubt = variants.doubt.as_deref().map(String::from).or(self
+            .stated
+            .hint
+            .filter(|_| !is_told)
+            .map(mention));
+        doubt.into_iter().for_each(|cause| draft.assume(Hint::StateRules.after(cause)));
+        Ok(rules)
+    }
+}
+
+impl StatedRules {
+    fn boxes(&self, size: usize) -> Result<Rules, Flaw> {
+        let other_side = |side: Option<usize>| size.checked_div(side?);
+        match self
+            .box_width
+            .or(other_side(self.box_height))
+            .zip(self.box_height.or(other_side(self.box_width)))
+        {
+            None => Rules::for_size(size).map_err(|error| Flaw::damaged(error).with_hint(Hint::StateRegions)),
+            Some((width, height)) => {
+                Rules::with_boxes(width, height).ok().filter(|boxes| boxes.size() == size).ok_or_else(|| {
+                    Flaw::damaged(format_args!("a {size}x{size} grid has no boxes of {width}x{height}"))
+                })
+            }
+        }
+    }
+}

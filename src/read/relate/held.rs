@@ -1,0 +1,178 @@
+//! The grids that have been found and not yet handed on. Each has a number, counted from 0.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::trace::Trace;
+use crate::model::{Diagnostic, Position, Site};
+use crate::read::grid::Draft;
+use crate::read::infer::{Company, Kind, Reason, Verdict};
+use crate::read::vocabulary::Part;
+
+pub struct Find {
+    pub reading: Result<Draft, Diagnostic>,
+    pub position: Position,
+    pub kind: Kind,
+    pub part: Part,
+    pub verdict: Verdict,
+    /// Whether it has become part of another.
+    pub is_joined: bool,
+    /// The depth of the outermost scope in which it stands alone or directly.
+    pub depth: usize,
+    pub extras: Option<Box<Extras>>,
+}
+
+/// What most finds lack.
+#[derive(Default)]
+pub struct Extras {
+    /// With the depth of its element's scope.
+    pub site: Option<(Site, usize)>,
+    pub trace: Option<Trace>,
+    /// The number of the stored solution, if that contradicts the givens and so may be another's.
+    pub misfit: Option<u64>,
+}
+
+impl Find {
+    pub fn draft(&self) -> Option<&Draft> {
+        self.reading.as_ref().ok()
+    }
+
+    pub fn extras(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_default()
+    }
+
+    /// Whether nothing that comes later can take its place as a puzzle, unless it is joined.
+    pub fn is_sure(&self) -> bool {
+        self.verdict == Verdict::Puzzle && !self.is_joined
+    }
+
+    /// Why it may be no puzzle.
+    pub const fn reason(&self) -> Option<Reason> {
+        match self.verdict {
+            Verdict::Puzzle => None,
+            Verdict::Doubtful(doubt) => Some(doubt.reason),
+            Verdict::PassedOver(reason) => Some(reason),
+        }
+    }
+
+    #[inline]
+    pub fn is_puzzle(&self, company: &Company) -> bool {
+        !self.is_joined
+            && match self.verdict {
+                Verdict::Puzzle => true,
+                Verdict::Doubtful(doubt) => {
+                    doubt.is_puzzle(self.kind, self.draft().map(Draft::size), company)
+                }
+                Verdict::PassedOver(_) => false,
+            }
+    }
+}
+
+#[derive(Default)]
+pub struct Held {
+    finds: VecDeque<Find>,
+    start: u64,
+    pub company: Company,
+    /// How many are sure.
+    sure: usize,
+    /// The last puzzle that was handed on.
+    pub latest_puzzle: Option<u64>,
+}
+
+impl Held {
+    pub fn numbers(&self) -> Range<u64> {
+        self.start..self.start + self.finds.len() as u64
+    }
+
+    pub fn len(&self) -> usize {
+        self.finds.len()
+    }
+
+    pub const fn sure(&self) -> usize {
+        self.sure
+    }
+
+    #[inline]
+    pub fn get(&self, number: u64) -> Option<&Find> {
+        self.finds.get(number.checked_sub(self.start)? as usize)
+    }
+
+    /// Those that are still held of some numbers, and have not been joined.
+    pub fn live_in(&self, numbers: Range<u64>) -> impl DoubleEndedIterator<Item = (u64, &Find)> {
+        let numbers = numbers.start.max(self.start)..numbers.end.min(self.numbers().end);
+        numbers.map(|number| (number, &self[number])).filter(|(_, find)| !find.is_joined)
+    }
+
+    pub fn live_before(&self, number: u64) -> Option<u64> {
+        self.live_in(0..number).next_back().map(|(number, _)| number)
+    }
+
+    #[inline]
+    pub fn push(&mut self, find: Find) {
+        if find.is_sure() {
+            self.sure += 1;
+            self.company.add(find.kind, find.draft());
+        }
+        self.finds.push_back(find);
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<(u64, Find)> {
+        let find = self.finds.pop_front()?;
+        self.sure -= usize::from(find.is_sure());
+        self.start += 1;
+        Some((self.start - 1, find))
+    }
+
+    pub fn join(&mut self, number: u64) {
+        if self[number].is_sure() {
+            self.sure -= 1;
+            self.company.remove(self[number].kind);
+        }
+        self[number].is_joined = true;
+    }
+
+    /// Settles that a find is a puzzle, since another belongs to it.
+    pub fn confirm(&mut self, number: u64) {
+        let find = &mut self.finds[(number - self.start) as usize];
+        if std::mem::replace(&mut find.verdict, Verdict::Puzzle) != Verdict::Puzzle {
+            self.sure += 1;
+            self.company.add(find.kind, find.draft());
+        }
+    }
+}
+
+impl std::ops::Index<u64> for Held {
+    type Output = Find;
+
+    #[inline]
+    fn index(&self, number: u64) -> &Find {
+        &self.finds[(number - self.start) as usize]
+    }
+}
+
+impl std::ops::IndexMut<u64> for Held {
+    fn index_mut(&mut self, number: u64) -> &mut Find {
+        &mut self.finds[(number - self.start) as usize]
+    }
+}
+
+/// What scopes need to know of the grids: which of them are puzzles.
+#[derive(Clone, Copy)]
+pub struct Puzzles<'a>(pub &'a Held);
+
+impl Puzzles<'_> {
+    /// The number of the first grid that has not been found yet.
+    pub fn end(self) -> u64 {
+        self.0.numbers().end
+    }
+
+    pub fn any_in(self, numbers: Range<u64>) -> bool {
+        self.0.live_in(numbers).any(|(_, find)| find.is_puzzle(&self.0.company))
+    }
+
+    /// Whether some numbers around the puzzle that is being handed on have a further one.
+    pub fn has_another(self, puzzle: u64, numbers: Range<u64>) -> bool {
+        self.0.latest_puzzle >= Some(numbers.start) || self.any_in(puzzle + 1..numbers.end)
+    }
+}

@@ -1,0 +1,223 @@
+//! Joins stored solutions, saved progress and masks to their puzzles.
+//!
+//! A complete grid finds its puzzle by content, however far back that is held. All else joins only
+//! its neighbour.
+
+use std::collections::{HashSet, VecDeque};
+use std::ops::Range;
+
+use xxhash_rust::xxh64::xxh64;
+
+use super::held::Held;
+use super::relation::{Relation, extends};
+use crate::model::Values;
+use crate::read::grid::{Draft, jigsaw_of};
+use crate::read::infer::Reason;
+use crate::read::limits::LOOK_AHEAD;
+use crate::read::vocabulary::Part;
+
+/// After so many complete grids in a row that solve nothing, only one in so many is tried on all puzzles.
+const PATIENCE: usize = 64;
+
+#[derive(Default)]
+pub struct Pairing {
+    /// The puzzles that may lack a solution, in order.
+    unanswered: VecDeque<u64>,
+    /// The place in there after the last one that was answered. Answers tend to come in order.
+    cursor: usize,
+    misses: usize,
+    /// The answers that have no puzzle, in order.
+    strays: Vec<u64>,
+    /// Hashes of the latest answers that found their puzzles, since a page may show each twice.
+    answers: [HashSet<u64>; 2],
+}
+
+impl Pairing {
+    /// A grid has been found.
+    #[inline]
+    pub fn arrive(&mut self, held: &mut Held, number: u64, scope_start: u64) {
+        let find = &held[number];
+        let is_complete = find.draft().is_some_and(Draft::is_complete);
+        if find.reading.is_ok() && !is_complete {
+            while self.unanswered.front().is_some_and(|&oldest| oldest < held.numbers().start) {
+                self.unanswered.pop_front();
+            }
+            self.unanswered.push_back(number);
+            // In a pack, each is like the one before.
+            if number > 0
+                && held.get(number - 1).is_some_and(|previous| !previous.is_joined && previous.is_like(find))
+            {
+                return;
+            }
+        } else if is_complete
+            && matches!(find.part, Part::Unnamed | Part::Solution)
+            && let Some(owner) = self.solved_by(held, number)
+        {
+            return self.absorb(held, owner, number, Relation::Solution);
+        } else if find.is_answer() {
+            self.strays.push(number);
+        }
+        self.meet_neighbour(held, number, scope_start);
+    }
+
+    /// A scope has ended, inside one at `depth` that starts with the grid `outer_start`.
+    pub fn leave(&mut self, held: &mut Held, grids: Range<u64>, depth: usize, outer_start: u64) {
+        if self.strays.last().is_some_and(|last| grids.contains(last)) {
+            self.answer_in_order(held, grids.clone());
+        }
+        let mut live = held.live_in(grids.clone()).map(|(number, _)| number);
+        if let (Some(only), None, true) = (live.next(), live.next(), grids.start >= held.numbers().start) {
+            drop(live);
+            held[only].depth = depth;
+            self.meet_neighbour(held, only, outer_start);
+        }
+    }
+
+    pub fn has_seen(&self, answer: &[u8]) -> bool {
+        self.answers.iter().any(|answers| answers.contains(&xxh64(answer, 0)))
+    }
+
+    fn remember(&mut self, answer: &[u8]) {
+        if self.answers[0].len() > LOOK_AHEAD {
+            self.answers.swap(0, 1);
+            self.answers[0].clear();
+        }
+        self.answers[0].insert(xxh64(answer, 0));
+    }
+
+    /// The puzzle that a complete grid solves, taken off the list of those that wait.
+    fn solved_by(&mut self, held: &Held, answer: u64) -> Option<u64> {
+        let values = &held[answer].draft()?.values;
+        let is_solved = |&index: &usize| {
+            let owner = self.unanswered.get(index).and_then(|&number| held.get(number));
+            let fits = |givens: &Draft| extends(values, &givens.values) && givens.given_count() > 0;
+            owner.is_some_and(|owner| {
+                owner.draft().is_some_and(fits)
+                    && owner.is_unanswered()
+                    && owner.reason() != Some(Reason::Mask)
+            })
+        };
+        let count = self.unanswered.len();
+        let all =
+            if self.misses < PATIENCE || self.misses.is_multiple_of(PATIENCE) { 0..count } else { 0..0 };
+        // A grid may solve two puzzles, one of which has only some givens of the other.
+        let givens = |&index: &usize| held[self.unanswered[index]].draft().map(Draft::given_count);
+        let likely = [self.cursor, count.checked_sub(1)?].into_iter().filter(is_solved).max_by_key(givens);
+        let found = likely.or_else(|| all.rev().find(is_solved));
+        (self.misses, self.cursor) = found.map_or((self.misses + 1, self.cursor), |index| (0, index));
+        self.unanswered.remove(found?)
+    }
+
+    /// Joins a grid and the one before it, in whichever direction they are related.
+    fn meet_neighbour(&mut self, held: &mut Held, number: u64, scope_start: u64) {
+        while let Some(previous) = held.live_before(number).filter(|_| !held[number].is_joined) {
+            let is_beside = previous >= scope_start && held[previous].depth == held[number].depth;
+            let related = |owner: u64, other: u64| {
+                Some((owner, other, held[other].relation_to(&held[owner], is_beside)?))
+            };
+            let Some((owner, other, relation)) =
+                related(previous, number).or_else(|| related(number, previous).filter(|_| is_beside))
+            else {
+                return;
+            };
+            self.absorb(held, owner, other, relation);
+        }
+    }
+
+    /// As at the back of a book: as many answers that fit nothing as there are puzzles without one.
+    fn answer_in_order(&mut self, held: &mut Held, grids: Range<u64>) {
+        self.strays.retain(|&stray| held.get(stray).is_some_and(|stray| !stray.is_joined));
+        let strays = &self.strays[self.strays.partition_point(|&stray| stray < grids.start)..];
+        let Some(&first) = strays.first() else { return };
+        let lacking = held.live_in(grids.start..first).filter(|(_, find)| {
+            find.is_sure() && find.draft().is_some_and(|draft| draft.solution().is_none())
+        });
+        let pairs: Vec<(u64, u64)> =
+            lacking.map(|(owner, _)| owner).zip(strays.iter().copied().chain([u64::MAX])).collect();
+        if pairs.len() == strays.len() {
+            for (owner, stray) in pairs {
+                held[stray]
+                    .relation_to(&held[owner], true)
+                    .into_iter()
+                    .for_each(|relation| self.absorb(held, owner, stray, relation));
+            }
+        }
+    }
+
+    fn absorb(&mut self, held: &mut Held, owner: u64, companion: u64, relation: Relation) {
+        held.join(companion);
+        if relation != Relation::Nothing || held[companion].reading.is_ok() && held[owner].reading.is_err() {
+            held.confirm(owner);
+        }
+        let values =
+            held[companion].draft().map(|draft| (draft.values.clone(), draft.solution().map(Values::from)));
+        if held[owner].extras.is_some() || relation == Relation::Misfit {
+            self.keep_records(held, owner, companion, relation);
+        }
+        if let (Relation::Solution, Some((answer, _))) = (relation, &values) {
+            self.remember(answer);
+        }
+        let Ok(draft) = &mut held[owner].reading else { return };
+        match (relation, values) {
+            (Relation::Solution | Relation::Misfit, Some((values, _))) => draft.store_solution(&values),
+            (Relation::Progress, Some((values, solution))) => {
+                draft.leave_out(
+                    values
+                        .iter()
+                        .zip(draft.values.iter())
+                        .filter(|&(&value, &given)| value != 0 && given == 0)
+                        .count(),
+                );
+                solution
+                    .filter(|_| draft.solution().is_none())
+                    .into_iter()
+                    .for_each(|solution| draft.store_solution(&solution));
+            }
+            (Relation::Mask(bit), Some((mask, _))) => apply_mask(draft, &mask, bit),
+            (Relation::Regions, Some((map, _))) => {
+                draft.details_mut().rules = jigsaw_of(&map).ok();
+                draft.assume("the grid beside the puzzle was taken as its jigsaw regions");
+            }
+            (Relation::DamagedSolution, _) => draft.note_damaged_solution(),
+            _ => {}
+        }
+    }
+
+    /// Notes where the companion stands, and frees an earlier misfit to find another puzzle.
+    fn keep_records(&mut self, held: &mut Held, owner: u64, companion: u64, relation: Relation) {
+        if matches!(relation, Relation::Solution | Relation::Misfit) {
+            let misfit = std::mem::replace(
+                &mut held[owner].extras().misfit,
+                (relation == Relation::Misfit).then_some(companion),
+            );
+            if let Some(freed) = misfit.filter(|&freed| held.get(freed).is_some()) {
+                held[freed].is_joined = false;
+                self.strays.insert(self.strays.partition_point(|&stray| stray < freed), freed);
+                self.strays.dedup();
+            }
+        }
+        // A grid that contradicts the givens gives nothing away, and may be another puzzle's answer.
+        let gives_away = matches!(relation, Relation::Solution | Relation::Progress | Relation::Nothing)
+            && held[companion].reading.is_ok();
+        let other = held[companion].extras();
+        let (site, trace) = (other.site.clone().filter(|_| gives_away), other.trace.clone());
+        let own = held[owner].extras();
+        if let (Some((own, _)), Some((site, _))) = (&mut own.site, site) {
+            own.companions.push(site);
+        }
+        if let (Some(own), Some(trace)) = (&mut own.trace, trace) {
+            own.companions.push((relation, trace));
+        }
+    }
+}
+
+fn apply_mask(draft: &mut Draft, mask: &[u8], bit: u8) {
+    let givens: Vec<u8> =
+        draft.values.iter().zip(mask).map(|(&value, &own)| if own == bit { value } else { 0 }).collect();
+    let (was_complete, whole) =
+        (draft.is_complete(), std::mem::replace(&mut draft.values, givens[..].into()));
+    draft.assume(format!("the cells marked {bit} in the mask were taken as the givens"));
+    if was_complete && draft.solution().is_none() {
+        draft.store_solution(&whole);
+    }
+}

@@ -1,0 +1,145 @@
+//! What one grid is to another. Content outranks names: a grid belongs to a puzzle only if it
+//! agrees with the givens. The one exception is [`Relation::Misfit`].
+
+use super::held::Find;
+use crate::model::Rules;
+use crate::read::grid::{Draft, jigsaw_of};
+use crate::read::infer::{Reason, Verdict, is_mask};
+use crate::read::vocabulary::Part;
+
+/// A mask of unknown name must leave a given in so many cells.
+const CELLS_PER_GIVEN: usize = 5;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    /// `<puzzle>5.3.</puzzle><x>5134</x>`
+    Solution,
+    /// `<puzzle>5.3.</puzzle><solution>2134</solution>`: complete, named as the solution, and wrong.
+    Misfit,
+    /// `<puzzle>5.3.</puzzle><solution>513</solution>`
+    DamagedSolution,
+    /// `<puzzle>5.3.</puzzle><current>513.</current>`, or `.1..` with the entries alone.
+    Progress,
+    /// `<values>5134</values><fixed>1010</fixed>`, with the bit that marks a given.
+    Mask(u8),
+    /// `<puzzle>5.3.</puzzle><shapes>1122</shapes>`
+    Regions,
+    /// It adds nothing: a blank grid, a second copy of the solution, or the answer to a damaged puzzle.
+    Nothing,
+}
+
+/// Whether a grid has every digit of another.
+#[inline]
+pub fn extends(grid: &[u8], givens: &[u8]) -> bool {
+    grid.len() == givens.len() && grid.iter().zip(givens).all(|(value, given)| *given == 0 || given == value)
+}
+
+fn fills_only_blanks(grid: &[u8], givens: &[u8]) -> bool {
+    grid.len() == givens.len() && grid.iter().zip(givens).all(|(&value, &given)| given == 0 || value == 0)
+}
+
+impl Find {
+    pub fn is_answer(&self) -> bool {
+        self.reason() == Some(Reason::Answer)
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.part == other.part
+    }
+
+    /// Whether it is an incomplete puzzle whose solution has not been seen.
+    pub fn is_unanswered(&self) -> bool {
+        let has_misfit = self.extras.as_ref().is_some_and(|extras| extras.misfit.is_some());
+        !self.is_joined
+            && self
+                .draft()
+                .is_some_and(|draft| !draft.is_complete() && (has_misfit || draft.solution().is_none()))
+    }
+
+    /// What it is to a grid that is next to it in the input, and perhaps `is_beside` it in one element.
+    pub fn relation_to(&self, owner: &Self, is_beside: bool) -> Option<Relation> {
+        let is_named_solution = self.part == Part::Solution && owner.part != Part::Solution;
+        match (&self.reading, &owner.reading) {
+            _ if matches!(owner.reason(), Some(Reason::Mask | Reason::Diagram)) => None,
+            (Ok(mask), Ok(grid)) if is_mask(mask) => {
+                as_mask(mask, self.part, grid).filter(|_| is_beside && !self.is_like(owner))
+            }
+            _ if owner.is_answer() => None,
+            (Ok(map), Ok(grid)) if self.reason() == Some(Reason::Diagram) => {
+                let is_jigsaw = jigsaw_of(&map.values).as_ref().is_ok_and(Rules::is_jigsaw);
+                (is_beside && is_jigsaw && map.size() == grid.size() && grid.rules().is_none())
+                    .then_some(Relation::Regions)
+            }
+            (Ok(grid), Ok(givens)) if grid.is_complete() => {
+                self.as_complete(grid, owner, givens).filter(|_| is_beside)
+            }
+            (Ok(grid), Ok(givens)) => self.as_incomplete(grid, owner, givens, is_beside),
+            (Ok(grid), Err(_)) => {
+                let is_damaged = matches!(owner.reason(), None | Some(Reason::NearMiss));
+                (is_beside && is_damaged && grid.is_complete() && !self.is_like(owner))
+                    .then_some(Relation::Nothing)
+            }
+            // With as many blanks as a puzzle has, it is a damaged puzzle whatever its name.
+            (Err(_), _) if !is_beside || !is_named_solution || self.is_sure() => None,
+            (Err(_), _) => match self.verdict {
+                Verdict::Doubtful(doubt) if doubt.if_kin => None,
+                Verdict::Doubtful(doubt) if doubt.reason == Reason::NearMiss => {
+                    Some(Relation::DamagedSolution)
+                }
+                _ => Some(Relation::Nothing),
+            },
+        }
+    }
+
+    fn as_complete(&self, grid: &Draft, owner: &Self, givens: &Draft) -> Option<Relation> {
+        let agrees = extends(&grid.values, &givens.values);
+        match self.part {
+            Part::Solution if grid.size() != givens.size() => Some(Relation::DamagedSolution),
+            Part::Solution if givens.solution() == Some(&grid.values) => Some(Relation::Nothing),
+            Part::Solution if givens.solution().is_none() => {
+                Some(if agrees { Relation::Solution } else { Relation::Misfit })
+            }
+            Part::Progress | Part::History if agrees && !self.is_like(owner) => Some(Relation::Progress),
+            // A full grid among the games of a pack is a game of its own.
+            Part::Puzzle if self.is_like(owner) => None,
+            _ => (agrees && owner.is_unanswered()).then_some(Relation::Solution),
+        }
+    }
+
+    fn as_incomplete(&self, grid: &Draft, owner: &Self, givens: &Draft, is_beside: bool) -> Option<Relation> {
+        let (values, given) = (&grid.values, &givens.values);
+        let (has_givens, adds_digits) = (extends(values, given), grid.given_count() > givens.given_count());
+        let has_entries_alone = is_beside && fills_only_blanks(values, given);
+        match self.part {
+            _ if self.is_like(owner) || (givens.given_count() == 0 && !is_beside) => None,
+            _ if grid.given_count() == 0 => {
+                (has_entries_alone && self.part != Part::Puzzle).then_some(Relation::Nothing)
+            }
+            Part::Solution => (has_givens || has_entries_alone)
+                .then_some(Relation::Solution)
+                .filter(|_| givens.solution().is_none()),
+            Part::Progress if has_givens || (has_entries_alone && givens.given_count() > 0) => {
+                Some(Relation::Progress)
+            }
+            Part::History => (has_givens || extends(given, values)).then_some(Relation::Nothing),
+            _ => (is_beside && has_givens && adds_digits && givens.given_count() > 0)
+                .then_some(Relation::Progress),
+        }
+    }
+}
+
+fn as_mask(mask: &Draft, part: Part, grid: &Draft) -> Option<Relation> {
+    let cells = || grid.values.iter().zip(mask.values.iter());
+    let marks_only_digits = |bit: u8| cells().all(|(&value, &own)| value != 0 || own != bit);
+    let repeats_blanks = |bit: u8| cells().all(|(&value, &own)| (value != 0) == (own == bit));
+    let leaves_enough =
+        |bit: u8| cells().filter(|&(_, &own)| own == bit).count() * CELLS_PER_GIVEN >= mask.values.len();
+    let bit = match part {
+        _ if mask.size() != grid.size() => return None,
+        _ if repeats_blanks(0) || repeats_blanks(1) => return Some(Relation::Nothing),
+        Part::GivenMask => 1,
+        Part::BlankMask | Part::Progress => 0,
+        _ => [1, 0].into_iter().find(|&bit| marks_only_digits(bit) && leaves_enough(bit))?,
+    };
+    marks_only_digits(bit).then_some(Relation::Mask(bit))
+}

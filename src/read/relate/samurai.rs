@@ -1,0 +1,42 @@
+//! Knows a samurai puzzle that is written as its five grids, by the boxes that they share.
+
+use std::ops::Range;
+
+use super::held::Held;
+use crate::model::Diagnostic;
+use crate::read::grid::Flaw;
+
+/// Blank boxes match by chance, so the shared ones must hold this many digits.
+const FEWEST_SHARED: usize = 4;
+/// The first cell of each corner box. The opposite corner is at the other end.
+const CORNERS: [usize; 4] = [0, 6, 54, 60];
+
+/// If these grids are the five of a samurai, they become one puzzle that is refused.
+pub fn refuse(held: &mut Held, grids: Range<u64>) {
+    let live: Vec<u64> = held.live_in(grids).map(|(number, _)| number).take(6).collect();
+    let values = |&number: &u64| {
+        held[number]
+            .draft()
+            .filter(|draft| draft.size() == 9 && held[number].is_sure())
+            .map(|draft| &draft.values[..])
+    };
+    if live.len() == 5
+        && live.iter().map(values).collect::<Option<Vec<_>>>().is_some_and(|grids| overlap(&grids))
+    {
+        let Flaw { problem, message, .. } = Flaw::unsupported("samurai");
+        held[live[0]].reading = Err(Diagnostic::new(problem, message).at(Some(held[live[0]].position)));
+        live[1..].iter().for_each(|&other| held.join(other));
+    }
+}
+
+fn overlap(grids: &[&[u8]]) -> bool {
+    let corner = |grid: &[u8], first: usize| [0, 1, 2, 9, 10, 11, 18, 19, 20].map(|step| grid[first + step]);
+    grids.iter().any(|&middle| {
+        let shared = CORNERS.map(|first| corner(middle, first));
+        let has_partner = |(own, opposite): (&[u8; 9], usize)| {
+            grids.iter().any(|&other| other != middle && corner(other, opposite) == *own)
+        };
+        shared.as_flattened().iter().filter(|&&value| value != 0).count() >= FEWEST_SHARED
+            && shared.iter().zip(CORNERS.into_iter().rev()).all(has_partner)
+    })
+}

@@ -1,0 +1,124 @@
+//! What one element says about the grids in it.
+
+use std::ops::Range;
+
+use super::facts::{Fact, Stated};
+use super::held::Puzzles;
+use super::track::{Side, Statement, Track};
+use crate::model::{Label, Text};
+use crate::read::vocabulary::hinted_variant;
+
+/// The end of a scope that is still open.
+pub const OPEN: u64 = u64::MAX;
+
+pub struct Scope {
+    /// The numbers of its grids.
+    pub grids: Range<u64>,
+    pub depth: usize,
+    pub tracks: Vec<Track>,
+    /// The first name in it, if no grid comes before that.
+    title: Option<Text>,
+    /// Whether a description or an id stands in for a missing name.
+    has_stand_ins: bool,
+    /// Whether a puzzle of it has been handed on.
+    has_begun: bool,
+}
+
+impl Scope {
+    pub const fn new(start: u64, depth: usize, has_stand_ins: bool) -> Self {
+        Self { grids: start..OPEN, depth, tracks: Vec::new(), title: None, has_stand_ins, has_begun: false }
+    }
+
+    /// `at` is the number of the next grid.
+    pub fn state(&mut self, at: u64, statement: Statement) {
+        if let (Fact::Label(Label::Name, name), None, true) =
+            (&statement.fact, &self.title, at == self.grids.start)
+        {
+            self.title = Some(name.clone());
+        }
+        match self.tracks.iter_mut().find(|track| track.takes(&statement)) {
+            Some(track) => track.add(at, statement.fact),
+            None => {
+                let mut track = Track::new(at, statement);
+                (track.side, track.may_have_missed) =
+                    (self.has_begun.then_some(Side::Leading), self.has_begun);
+                self.tracks.push(track);
+            }
+        }
+    }
+
+    /// Whether no puzzle comes after the last statement of a track.
+    fn is_ended_by(&self, track: &Track, puzzles: Puzzles<'_>) -> bool {
+        let rest = track.extent().1..self.grids.end;
+        if track.statement().is_heading { rest.is_empty() } else { !puzzles.any_in(rest) }
+    }
+
+    /// Chooses the side of each track. Returns one that could as well be on the other.
+    pub fn begin(&mut self, first: u64, puzzles: Puzzles<'_>) -> Option<&Statement> {
+        if std::mem::replace(&mut self.has_begun, true) {
+            return None;
+        }
+        let mut ambiguous = None;
+        for index in 0..self.tracks.len() {
+            let track = &self.tracks[index];
+            let ((start, end), is_heading) = (track.extent(), track.statement().is_heading);
+            // While the end is out of sight, it is taken to be like the start.
+            let is_ended = end > first
+                && if self.grids.end == OPEN { !is_heading } else { self.is_ended_by(track, puzzles) };
+            self.tracks[index].side =
+                Some(if start > first && is_ended { Side::Following } else { Side::Leading });
+            if start <= first && is_ended && !is_heading && self.grids.end != OPEN {
+                ambiguous = Some(index);
+            }
+        }
+        ambiguous.map(|index| self.tracks[index].statement())
+    }
+
+    /// The tracks that turn out, at the end, to have been applied wrongly to puzzles that are gone.
+    pub fn late_tracks(&self, puzzles: Puzzles<'_>) -> impl Iterator<Item = &Track> {
+        self.tracks.iter().filter(move |track| match track.side {
+            Some(Side::Leading) => track.may_have_missed && self.is_ended_by(track, puzzles),
+            Some(Side::Following) => track.may_have_missed || !self.is_ended_by(track, puzzles),
+            None => false,
+        })
+    }
+
+    /// What it says about a puzzle, and the number of the first grid of which it may say otherwise.
+    pub fn stated_for(&mut self, puzzle: u64, puzzles: Puzzles<'_>) -> (Stated, u64) {
+        let (mut stated, mut description, mut valid_until) = (Stated::default(), None, puzzles.end());
+        // For each topic, the grids that share its statement.
+        let mut reaches = [(self.grids.start, self.grids.end); Fact::TOPICS];
+        for track in &mut self.tracks {
+            let (reach, fact) = (track.advance(puzzle), &track.statement().fact);
+            let (start, end) = &mut reaches[fact.topic()];
+            (valid_until, *end) = (valid_until.min(reach.end), reach.end.min(*end));
+            if !track.applies_to(puzzle) {
+                track.may_have_missed |= track.side == Some(Side::Following);
+            } else if reach.start.max(self.grids.start) >= *start || matches!(fact, Fact::Variants(_)) {
+                *start = reach.start.max(*start);
+                stated.add(fact);
+                description =
+                    if let Fact::Description(text) = fact { Some(text.clone()) } else { description };
+            }
+        }
+        let is_shared = |(start, end): (u64, u64)| puzzles.has_another(puzzle, start..end);
+        let [name, collection, .., id] = &mut stated.labels;
+        let is_stand_in = self.has_stand_ins && name.is_none();
+        if is_stand_in {
+            *name = description.or(id.clone());
+        }
+        stated.hint =
+            [&*name, &*collection, &self.title].into_iter().flatten().find_map(|text| hinted_variant(text));
+        // A name that covers several puzzles is their collection. So is a title that the first name replaces.
+        let shared =
+            name.take_if(|_| is_shared(reaches[if is_stand_in { Label::Id } else { Label::Name } as usize]));
+        id.take_if(|_| is_shared(reaches[Label::Id as usize]));
+        if !puzzles.has_another(puzzle, self.grids.start..puzzle) {
+            let is_replaced = |title: &mut Text| name.as_ref().or(shared.as_ref()) != Some(title);
+            self.title =
+                self.title.take_if(is_replaced).filter(|_| is_shared((self.grids.start, self.grids.end)));
+        }
+        *collection = collection.take().or(shared).or(self.title.clone());
+        (stated, valid_until)
+    }
+}

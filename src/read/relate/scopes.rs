@@ -1,0 +1,148 @@
+//! The scopes around the grids that are held, and what they come to for each puzzle in turn.
+//!
+//! Scopes are opened and closed where the input is read, and consulted where puzzles are handed
+//! on, which is up to [`LOOK_AHEAD`](crate::read::limits::LOOK_AHEAD) puzzles further back. That is
+//! how a label or rule can apply to the puzzles before it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::facts::{Stated, labels_inside};
+use super::held::Puzzles;
+use super::scope::Scope;
+use super::track::{Statement, Track};
+use crate::model::{LabelTexts, Labels};
+
+/// A scope around the puzzle that is being handed on.
+struct Active {
+    scope: Scope,
+    own_labels: LabelTexts,
+    /// With what the scopes around it say.
+    stated: Stated,
+    valid_until: u64,
+}
+
+#[derive(Default)]
+pub struct Scopes {
+    /// Outermost first.
+    active: Vec<Active>,
+    /// How many of those are up to date.
+    fresh: usize,
+    /// The labels of the innermost, which its puzzles share.
+    labels: Option<Arc<Labels>>,
+    /// The scopes that no puzzle has reached yet, in the order in which they were opened.
+    waiting: VecDeque<Scope>,
+    /// How many have left `waiting` at its front.
+    reached: u64,
+    /// The open scopes, each as its place in `waiting` plus `reached` at the time.
+    open: Vec<u64>,
+}
+
+static SILENCE: Stated = Stated { labels: [const { None }; _], hint: None, rules: None };
+
+impl Scopes {
+    pub const fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
+    pub fn open(&mut self, first_grid: u64, has_stand_ins: bool) {
+        self.open.push(self.reached + self.waiting.len() as u64);
+        self.waiting.push_back(Scope::new(first_grid, self.open.len(), has_stand_ins));
+    }
+
+    /// The open scopes that have been reached are the first active ones.
+    pub fn innermost(&mut self) -> &mut Scope {
+        let depth = self.open.len() - 1;
+        match self.open[depth].checked_sub(self.reached) {
+            Some(index) => &mut self.waiting[index as usize],
+            None => &mut self.active[depth].scope,
+        }
+    }
+
+    /// Ends the innermost scope, and forgets it if it has nothing to say or nobody to say it of.
+    pub fn close(&mut self) {
+        let is_last =
+            self.open.pop().is_some_and(|place| place + 1 == self.reached + self.waiting.len() as u64);
+        if is_last
+            && self.waiting.back().is_some_and(|scope| scope.grids.is_empty() || scope.tracks.is_empty())
+        {
+            self.waiting.pop_back();
+        }
+    }
+
+    /// Makes the scopes around a grid the active ones.
+    #[inline]
+    pub fn move_to(&mut self, grid: u64) {
+        while self.active.last().is_some_and(|active| active.scope.grids.end <= grid) {
+            self.active.pop();
+            (self.fresh, self.labels) = (self.fresh.min(self.active.len()), None);
+        }
+        while self.waiting.front().is_some_and(|scope| scope.grids.start <= grid)
+            && let Some(scope) = self.waiting.pop_front()
+        {
+            self.reached += 1;
+            self.active.push(Active {
+                scope,
+                own_labels: LabelTexts::default(),
+                stated: Stated::default(),
+                valid_until: 0,
+            });
+        }
+    }
+
+    /// What applies to the puzzle that was last moved to. `doubt` hears of statements on both sides.
+    #[inline]
+    pub fn stated_for(
+        &mut self,
+        puzzle: u64,
+        puzzles: Puzzles<'_>,
+        mut doubt: impl FnMut(&Statement),
+    ) -> (&Stated, Option<Arc<Labels>>) {
+        // Only the innermost of them can have changed, since statements stand between the scopes inside it.
+        if self.active[..self.fresh].last().is_some_and(|active| active.valid_until <= puzzle) {
+            self.fresh -= 1;
+        }
+        while self.fresh < self.active.len() {
+            let (outer, inner) = self.active.split_at_mut(self.fresh);
+            let active = &mut inner[0];
+            active.scope.begin(puzzle, puzzles).into_iter().for_each(&mut doubt);
+            let (own, valid_until) = active.scope.stated_for(puzzle, puzzles);
+            (active.own_labels, active.valid_until) = (own.labels.clone(), valid_until);
+            active.stated = own.inside(outer.last().map_or(&SILENCE, |outer| &outer.stated));
+            (self.fresh, self.labels) = (self.fresh + 1, None);
+        }
+        let stated = self.active.last().map_or(&SILENCE, |active| &active.stated);
+        if self.labels.is_none() {
+            self.labels = shared(&stated.labels);
+        }
+        (stated, self.labels.clone())
+    }
+
+    /// The labels that the puzzle has from scopes at some depth or below.
+    pub fn labels_below(&self, depth: usize) -> Option<Arc<Labels>> {
+        let inner = self.active.iter().skip_while(|active| active.scope.depth < depth);
+        shared(
+            &inner.fold(LabelTexts::default(), |outer, active| {
+                labels_inside(active.own_labels.clone(), &outer)
+            }),
+        )
+    }
+
+    /// The tracks whose statements apply to the puzzle, outermost first, each with its depth.
+    pub fn tracks_for(&self, puzzle: u64) -> impl Iterator<Item = (usize, &Track)> {
+        let tracks = self
+            .active
+            .iter()
+            .flat_map(|Active { scope, .. }| scope.tracks.iter().map(|track| (scope.depth, track)));
+        tracks.filter(move |(_, track)| track.applies_to(puzzle))
+    }
+}
+
+#[inline]
+fn shared(texts: &LabelTexts) -> Option<Arc<Labels>> {
+    texts.iter().any(Option::is_some).then(|| Arc::new(Labels::new(texts.clone())))
+}

@@ -1,0 +1,105 @@
+//! The statements of one name in one element, and which of them applies to a puzzle.
+//!
+//! Statements either lead their puzzles or follow them, all in the same way. They follow if the
+//! first comes after the first puzzle and the last after the last:
+//!
+//! ```text
+//! leading     <name>A</name> P1 <name>B</name> P2 P3      P1 is A; P2 and P3 are B
+//! following   P1 <name>A</name> P2 P3 <name>B</name>      the same
+//! ```
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use super::Fact;
+use crate::model::Text;
+
+pub struct Statement {
+    pub fact: Fact,
+    /// A hash of the name under which it is made.
+    pub source: u64,
+    /// How XPath selects it from the element that it is made in.
+    pub path: Text,
+    /// A heading is never taken for the caption of what stands before it, if any grid follows.
+    pub is_heading: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Leading,
+    Following,
+}
+
+pub struct Track {
+    /// The statement that is in force or next, with the number of the first grid after it.
+    head: (u64, Statement),
+    later: VecDeque<(u64, Fact)>,
+    /// The number of the first grid after the statement before `head`.
+    previous: u64,
+    /// Chosen when the first puzzle of the element is handed on.
+    pub side: Option<Side>,
+    /// Whether some puzzle was handed on before its statement could have been seen.
+    pub may_have_missed: bool,
+}
+
+impl Track {
+    pub const fn new(at: u64, statement: Statement) -> Self {
+        Self {
+            head: (at, statement),
+            later: VecDeque::new(),
+            previous: 0,
+            side: None,
+            may_have_missed: false,
+        }
+    }
+
+    pub const fn statement(&self) -> &Statement {
+        &self.head.1
+    }
+
+    pub fn takes(&self, statement: &Statement) -> bool {
+        self.statement().source == statement.source && self.statement().fact.topic() == statement.fact.topic()
+    }
+
+    /// The numbers of the grids after its first and its last statement.
+    pub fn extent(&self) -> (u64, u64) {
+        (self.head.0, self.later.back().map_or(self.head.0, |&(at, _)| at))
+    }
+
+    pub fn latest(&self) -> &Fact {
+        self.later.back().map_or(&self.head.1.fact, |(_, fact)| fact)
+    }
+
+    /// With no grid between two statements, the second replaces the first. Rules add up.
+    pub fn add(&mut self, at: u64, fact: Fact) {
+        if self.extent().1 != at {
+            return self.later.push_back((at, fact));
+        }
+        match (self.later.back_mut().map_or(&mut self.head.1.fact, |(_, fact)| fact), fact) {
+            (Fact::Variants(earlier), Fact::Variants(variants)) => earlier.add(&variants),
+            (earlier, fact) => *earlier = fact,
+        }
+    }
+
+    /// Moves on to a puzzle. Returns the grids around it that share its statement, or its lack of one.
+    pub fn advance(&mut self, puzzle: u64) -> Range<u64> {
+        let follows = self.side == Some(Side::Following);
+        while self
+            .later
+            .front()
+            .is_some_and(|&(next, _)| if follows { self.head.0 <= puzzle } else { next <= puzzle })
+            && let Some((at, fact)) = self.later.pop_front()
+        {
+            (self.previous, self.head.0, self.head.1.fact) = (self.head.0, at, fact);
+        }
+        match self.head.0 {
+            at if at > puzzle => self.previous..at,
+            at => at..self.later.front().map_or(u64::MAX, |&(next, _)| next),
+        }
+    }
+
+    /// Whether its current statement applies to the puzzle that it has advanced to.
+    pub fn applies_to(&self, puzzle: u64) -> bool {
+        (self.head.0 > puzzle) == (self.side == Some(Side::Following))
+    }
+}

@@ -1,0 +1,123 @@
+//! Puts candidates before the judge, and into the queue.
+
+use super::Walk;
+use crate::model::{Site, Text};
+use crate::read::fault::Fault;
+use crate::read::infer::{self, Candidate, Reason, Setting, Verdict};
+use crate::read::relate::{Extras, Find, Trace};
+
+impl Walk<'_> {
+    #[inline]
+    pub(super) fn judge(&self, candidate: &mut Candidate, setting: Setting) -> Verdict {
+        infer::judge(candidate, setting, &self.search.queue.held.company)
+    }
+
+    /// Adds a candidate that belongs to the innermost element.
+    pub(super) fn add(&mut self, candidate: Candidate) {
+        self.add_in(candidate, self.around().setting(self.options), None);
+    }
+
+    #[inline]
+    pub(super) fn add_in(&mut self, mut candidate: Candidate, setting: Setting, site: Option<Site>) {
+        let verdict = self.judge(&mut candidate, setting);
+        self.push(candidate, verdict, setting, site);
+    }
+
+    /// Until there is a puzzle, the nearest miss may be asked for.
+    #[inline]
+    fn wants_misses(&self) -> bool {
+        self.options.traces || self.search.queue.held.company.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn push(
+        &mut self,
+        candidate: Candidate,
+        verdict: Verdict,
+        setting: Setting,
+        site: Option<Site>,
+    ) {
+        let Candidate { reading, shape, offset, paths } = candidate;
+        if matches!(verdict, Verdict::PassedOver(reason) if reason == Reason::NoCells || !self.wants_misses())
+        {
+            return;
+        }
+        let (position, depth) = (self.window.locate(offset), self.search.queue.depth());
+        let reading = reading.map_err(|flaw| {
+            self.window.diagnose(Fault {
+                problem: flaw.problem,
+                offset: flaw.offset.unwrap_or(offset),
+                message: flaw.message,
+            })
+        });
+        let wants_trace = self.options.traces || (verdict != Verdict::Puzzle && self.wants_misses());
+        let extras = (wants_trace || site.is_some()).then(|| {
+            let trace = wants_trace.then(|| Trace {
+                steps: self.steps(),
+                shape,
+                paths,
+                companions: Vec::new(),
+                origins: Vec::new(),
+            });
+            Box::new(Extras { site: site.map(|site| (site, depth)), trace, misfit: None })
+        });
+        let find = Find {
+            reading,
+            position,
+            kind: setting.kind,
+            part: setting.part,
+            verdict,
+            is_joined: false,
+            depth,
+            extras,
+        };
+        match verdict {
+            Verdict::PassedOver(reason) => self.search.queue.pass_over(&find, reason),
+            _ => self.search.queue.push(find),
+        }
+    }
+
+    fn steps(&self) -> Vec<Text> {
+        self.search.levels[1..].iter().map(|level| level.step.clone()).collect()
+    }
+
+    /// Counts digits that no shape has taken, in the innermost element or at one step below it.
+    pub(super) fn count_loose_digits(
+        &mut self,
+        count: usize,
+        kind: u64,
+        step: Option<&dyn Fn() -> Text>,
+        offset: u64,
+    ) {
+        if count > 0 && self.wants_misses() && !self.around().is_in_near_miss {
+            let (levels, window) = (&self.search.levels[1..], self.window);
+            self.search.queue.passed_over.add(kind, Reason::LooseDigits, count as u64, || {
+                let steps = levels.iter().map(|level| level.step.clone()).chain(step.map(|step| step()));
+                (steps.map(|step| format!("/{step}")).collect(), window.locate(offset), None)
+            });
+        }
+    }
+
+    fn finds_since(&self, first: u64) -> impl Iterator<Item = &Find> {
+        let held = &self.search.queue.held;
+        (first..held.numbers().end).rev().map_while(|number| held.get(number))
+    }
+
+    /// Whether there was a whole puzzle, even if it has since joined another.
+    pub(super) fn has_puzzle_since(&self, first: u64) -> bool {
+        self.finds_since(first).any(|find| find.verdict == Verdict::Puzzle && find.reading.is_ok())
+    }
+
+    /// Whether there was more than a fragment.
+    pub(super) fn has_weighty_grid_since(&self, first: u64) -> bool {
+        self.finds_since(first).any(|find| find.reason().is_none_or(|reason| reason >= Reason::NearMiss))
+    }
+
+    /// Drops the flawed grids that were found inside what turns out to be one.
+    pub(super) fn discard_flawed_since(&mut self, first: u64) {
+        let held = &mut self.search.queue.held;
+        for number in first.max(held.numbers().start)..held.numbers().end {
+            held[number].is_joined |= held[number].reading.is_err() && !held[number].is_sure();
+        }
+    }
+}

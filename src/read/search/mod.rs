@@ -1,0 +1,352 @@
+//! Walks through a document from the top. At each element it first looks for one grid made of the
+//! children, and failing that in the attributes, the text and each child in turn.
+//!
+//! No element is searched twice, and one that is too large to hold is searched like any other.
+
+mod around;
+mod finds;
+mod properties;
+mod runs;
+mod sites;
+mod strings;
+
+use super::grid::{Flaw, Tally};
+use super::infer::table::Table;
+use super::infer::text::Scanner;
+use super::infer::{self, Candidate, Proposal, Shape, Verdict};
+use super::known::result;
+use super::options::ReadOptions;
+use super::relate::{Fact, Queue, Statement};
+use super::source::window::Window;
+use super::syntax::json;
+use super::tree::{Element, Visitor};
+use super::vocabulary::{Role, Variants};
+use crate::model::{CLASSIC_CELLS, Text};
+use around::Around;
+use properties::Property;
+use runs::{FEWEST_IN_RUN, LooseRun};
+use strings::Routine;
+
+const XSLT_NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
+
+/// The document, or an element that is being searched.
+#[derive(Default)]
+struct Level {
+    /// Its name as written, and as an XPath step.
+    name: Text,
+    step: Text,
+    around: Around,
+    /// The number of its first grid.
+    first: u64,
+    routine: Option<Routine>,
+    /// Whether its children may be the rows or cells of several grids.
+    allows_runs: bool,
+    run: Option<Box<LooseRun>>,
+    table: Option<Box<Table>>,
+    /// The level of the table whose rows its children are.
+    table_level: Option<usize>,
+    /// A variant that is not supported, and whether cages or the like show that a puzzle is meant.
+    foreign: Option<(Text, bool)>,
+    /// The name of the cells that were taken as a whole grid before the element had ended.
+    cut_off: Option<u64>,
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub queue: Queue,
+    levels: Vec<Level>,
+    /// For the text that is being read.
+    scanner: Option<Box<Scanner>>,
+    pub is_json: bool,
+    pub is_stylesheet: bool,
+    /// A count of the digits in the data, kept until it shows that there are enough for a puzzle.
+    pub digits: usize,
+}
+
+impl Search {
+    /// Starts a document, or a member of a container.
+    pub fn start(&mut self) {
+        self.queue.open(false);
+        self.levels.push(Level { first: self.queue.count(), allows_runs: true, ..Level::default() });
+    }
+
+    /// The offset from which the input may still be looked at.
+    pub fn oldest_offset(&self) -> Option<u64> {
+        let runs = self.levels.iter().flat_map(|level| {
+            [level.run.as_ref().map(|loose| &loose.run), level.table.as_ref().map(|table| &table.run)]
+        });
+        runs.flatten()
+            .filter_map(|run| run.offset())
+            .chain(self.scanner.as_ref().and_then(|scanner| scanner.oldest_offset()))
+            .min()
+    }
+}
+
+/// A [`Search`] at work on one window of the input.
+pub struct Walk<'a> {
+    pub search: &'a mut Search,
+    pub window: &'a Window,
+    pub options: &'a ReadOptions,
+}
+
+impl Visitor for Walk<'_> {
+    #[inline]
+    fn record(&mut self, element: Element<'_>) {
+        if self.level().cut_off.take_if(|family| *family == element.name().family).is_some() {
+            self.add(Candidate::new(Err(Flaw::too_large()), Shape::Cells, element.offset()));
+        }
+        self.count_digits(element);
+        self.child(element);
+    }
+
+    fn enter(&mut self, element: Element<'_>) {
+        self.count_digits(element);
+        self.end_run();
+        self.open(element, element.role());
+        self.contents(element);
+    }
+
+    fn text(&mut self, text: &str, offset: u64, is_end: bool) {
+        self.loose_text(text, offset, is_end);
+    }
+
+    fn leave(&mut self) {
+        self.close(None);
+    }
+}
+
+impl Walk<'_> {
+    #[inline]
+    fn level(&mut self) -> &mut Level {
+        self.search.levels.last_mut().expect("the document is a level until it ends")
+    }
+
+    #[inline]
+    fn around(&self) -> &Around {
+        &self.search.levels[self.search.levels.len() - 1].around
+    }
+
+    #[inline]
+    fn count_digits(&mut self, record: Element<'_>) {
+        if self.search.digits < infer::FEWEST_GIVENS {
+            let attributes =
+                std::iter::once(record).chain(record.descendants()).flat_map(Element::attributes);
+            let values = attributes.filter(|(name, _)| name.role != Role::Ignored).map(|(_, value)| value);
+            self.search.digits +=
+                values.chain([record.text()]).flat_map(str::bytes).filter(u8::is_ascii_digit).count();
+        }
+    }
+
+    /// Whether grids count here.
+    fn may_read(&self) -> bool {
+        let around = self.around();
+        around.may_read(self.options)
+            && around.role != Role::Ignored
+            && !(self.search.is_stylesheet && self.options.skip_stylesheets)
+    }
+
+    #[inline]
+    fn child(&mut self, element: Element<'_>) {
+        if !self.repeat_routine(element) && !self.extend_run(element) {
+            self.child_as(element, element.role());
+        }
+    }
+
+    fn child_as(&mut self, element: Element<'_>, role: Role) {
+        if role == Role::Ignored || (self.around().is_in_result && result::is_derived(element)) {
+            return;
+        }
+        let first = self.search.queue.count();
+        if !properties::is_statement(element) {
+            self.open(element, role);
+            self.contents(element);
+            let has_statements = self.close(Some(element));
+            if !has_statements {
+                self.learn_routine(element, first);
+            }
+        }
+        if role.is_property() && !self.has_weighty_grid_since(first) {
+            properties::of_child(element, self.search.is_json, &mut |property| self.state(property));
+        }
+    }
+
+    /// Starts an element, with what it says of itself and the grids in its attributes.
+    fn open(&mut self, element: Element<'_>, own_role: Role) {
+        let (is_root, is_json, outer) = (self.search.levels.len() == 1, self.search.is_json, *self.around());
+        self.search.is_stylesheet |=
+            is_root && element.attributes().any(|(_, value)| value == XSLT_NAMESPACE);
+        // The items of JSON's `"puzzles": […]` have no name of their own.
+        let role = match outer.role {
+            Role::Ignored | Role::Script => outer.role,
+            Role::Pack if is_json && own_role == Role::Other => Role::Puzzle,
+            _ => own_role,
+        };
+        let mut around = outer.inside(element, role, is_root, self.options);
+        // Cells cannot be placed without their size and base, wherever among them those are stated.
+        for child in element.children().filter(|child| child.role().is_property() && !child.role().is_label())
+        {
+            properties::of_child(child, is_json, &mut |Property { role, name, value, .. }| {
+                (!role.is_label())
+                    .then(|| Fact::of(role, name, &value))
+                    .flatten()
+                    .into_iter()
+                    .for_each(|fact| fact.add_to(&mut around.layout));
+            });
+        }
+        let table_level = self.level().table_level.filter(|_| !matches!(role, Role::Row | Role::Table));
+        self.search.queue.open(own_role == Role::Puzzle && !around.is_in_result);
+        let (name, step, first) =
+            (element.name().raw.clone(), element.name().step.clone(), self.search.queue.count());
+        self.search.levels.push(Level { name, step, around, first, table_level, ..Level::default() });
+        properties::of_element(element, is_json, &mut |property| self.state(property));
+        self.attributes(element);
+    }
+
+    fn state(&mut self, Property { role, name, value, source, path }: Property<'_>) {
+        let Some(fact) = Fact::of(role, name, &value) else { return };
+        let level = self.level();
+        fact.add_to(&mut level.around.layout);
+        if let Fact::Variants(Variants { foreign: Some(variant), .. }) = &fact {
+            level.foreign = Some((
+                variant.clone(),
+                role == Role::Cages || level.foreign.as_ref().is_some_and(|&(_, is_shown)| is_shown),
+            ));
+        }
+        let is_heading = matches!(name.as_bytes(), [b'h' | b'H', b'1'..=b'6'] | b"text:h");
+        self.search.queue.state(Statement { fact, source, path, is_heading });
+    }
+
+    /// Searches the text and the closed children.
+    fn contents(&mut self, element: Element<'_>) {
+        let is_line_break =
+            |child: Element<'_>| child.is_bare() && (child.name().is("br") || child.name().is("line-break"));
+        if element.is_leaf() && !element.is_open() {
+            return self.whole_text(element, element.text());
+        } else if !element.is_open() && element.children().all(is_line_break) {
+            let lines: Vec<&str> =
+                element.own_texts().map(|(text, _)| text.trim_matches(['\r', '\n'])).collect();
+            return self.whole_text(element, &lines.join("\n"));
+        }
+        let may_be_grid = self.may_read() && self.level().table_level.is_none();
+        self.level().allows_runs = element.child_count() >= FEWEST_IN_RUN || element.is_open();
+        match may_be_grid.then(|| infer::propose(element, self.around().context(self.options))).flatten() {
+            Some(proposal) => self.grid_and_children(element, proposal),
+            None => {
+                if let Some(table) = Table::of(element).filter(|_| may_be_grid) {
+                    (self.level().table, self.level().table_level) =
+                        (Some(table.into()), Some(self.search.levels.len() - 1));
+                }
+                self.children(element, Self::child);
+            }
+        }
+    }
+
+    fn children<'e>(&mut self, element: Element<'e>, mut visit: impl FnMut(&mut Self, Element<'e>)) {
+        let mut children = element.children();
+        for (text, offset) in element.own_texts() {
+            self.loose_text(text, offset, true);
+            children.next().into_iter().for_each(|child| visit(self, child));
+        }
+    }
+
+    fn grid_and_children<'e>(
+        &mut self,
+        element: Element<'e>,
+        Proposal { mut candidate, members }: Proposal<'e>,
+    ) {
+        let setting = self.around().setting(self.options);
+        let verdict = self.judge(&mut candidate, setting);
+        let Some(tally) = candidate.reading.as_ref().err().and_then(|flaw| flaw.tally) else {
+            self.level().cut_off =
+                members.first().filter(|_| element.is_open()).map(|member| member.name().family);
+            let (mut grid, mut members) = (Some(candidate), members.iter().peekable());
+            let mut add = |walk: &mut Self| {
+                grid.take()
+                    .into_iter()
+                    .for_each(|grid| walk.push(grid, verdict, setting, walk.site_of(element)))
+            };
+            if members.len() < element.child_count() {
+                self.children(element, |walk, child| {
+                    match members.next_if(|member| member.index() == child.index()) {
+                        Some(_) => add(walk),
+                        None => walk.child(child),
+                    }
+                });
+            }
+            return add(self);
+        };
+        // Puzzles further in show that a flawed grid was only a list of them.
+        let (first, level) = (self.search.queue.count(), self.level());
+        level.allows_runs &= usize::from(tally.cells) >= 2 * CLASSIC_CELLS || element.is_open();
+        level.around.is_in_near_miss |= matches!(verdict, Verdict::Doubtful(_));
+        self.children(element, Self::child);
+        if !element.is_open() {
+            self.end_run();
+        }
+        if !self.has_puzzle_since(first) && self.level().run.is_none() {
+            self.discard_flawed_since(first);
+            self.push(candidate, verdict, setting, None);
+        }
+    }
+
+    /// Ends the innermost level, and returns whether it said anything. A large element is gone by now.
+    pub fn close(&mut self, element: Option<Element<'_>>) -> bool {
+        self.end_run();
+        self.end_table(element);
+        let (first, Around { role, kind, .. }) = (self.level().first, *self.around());
+        let foreign = self.level().foreign.take().filter(|_| !self.has_weighty_grid_since(first));
+        let passed_on =
+            foreign.and_then(|(variant, is_shown)| self.refuse_without_grid(variant, is_shown, element));
+        if role == Role::Puzzle && self.has_puzzle_since(first) {
+            self.search.queue.held.company.add(kind, None);
+        } else if let Some(element) =
+            element.filter(|_| role == Role::Puzzle && self.search.queue.count() == first && self.may_read())
+        {
+            let flaw =
+                Flaw::tallied(format_args!("<{}> holds no grid", element.name().raw), Tally::default());
+            self.add(Candidate::new(Err(flaw), Shape::Cells, element.offset()));
+        }
+        element.filter(|_| self.options.sites).into_iter().for_each(|element| self.widen_site(element));
+        self.search.levels.pop();
+        let has_statements = self.search.queue.close();
+        if let Some((name, element)) = passed_on.as_deref().zip(element) {
+            self.state(Property {
+                role: Role::Cages,
+                name,
+                value: "".into(),
+                source: element.name().family,
+                path: element.name().step.clone(),
+            });
+        }
+        has_statements
+    }
+
+    /// An element with cages and no grid is a killer of its own, or else part of the puzzle around it.
+    /// In that case the variant is returned.
+    fn refuse_without_grid(
+        &mut self,
+        variant: Text,
+        is_shown: bool,
+        element: Option<Element<'_>>,
+    ) -> Option<Text> {
+        let (role, levels) = (self.around().role, &self.search.levels);
+        let is_meant = is_shown
+            || role == Role::Puzzle
+            || (role == Role::Foreign && element.is_some_and(|element| !element.is_leaf()));
+        let is_in_pack = match &levels[..] {
+            [_, .., outer, own] => {
+                outer.around.role == Role::Pack || own.name == json::ITEM || own.first >= outer.first + 2
+            }
+            _ => true,
+        };
+        if is_meant && self.may_read() && (is_in_pack || role == Role::Puzzle) {
+            self.add(Candidate::new(
+                Err(Flaw::unsupported(&variant)),
+                Shape::Cells,
+                element.map_or(self.window.end(), Element::offset),
+            ));
+            return None;
+        }
+        is_meant.then_some(variant)
+    }
+}

@@ -1,0 +1,174 @@
+//! What an element's attributes and small children say about the puzzles in it.
+
+use std::borrow::Cow;
+
+use crate::model::Text;
+use crate::read::grid::{is_diagram, size_for, split};
+use crate::read::mapping::string;
+use crate::read::tree::{Element, Name};
+use crate::read::vocabulary::{Role, role_of};
+
+/// More descendants than a little inline markup make an element a section of its name, not a label.
+const MOST_IN_LABEL: usize = 8;
+
+/// Stands for regions that cannot be read, so that they are reported as such.
+const UNKNOWN_FORM: &str = "some form that is not known";
+
+pub struct Property<'a> {
+    pub role: Role,
+    /// The name that gives it that role.
+    pub name: &'a str,
+    pub value: Cow<'a, str>,
+    /// A hash of the name that it is stated under, and how XPath selects it.
+    pub source: u64,
+    pub path: Text,
+}
+
+type Take<'a, 'b> = &'b mut dyn FnMut(Property<'a>);
+
+fn attribute<'a>(role: Role, name: &'a Name, value: &'a str) -> Property<'a> {
+    Property { role, name: &name.raw, value: value.into(), source: !name.family, path: name.attribute_step() }
+}
+
+/// What an element's own name and attributes say.
+pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
+    let name = element.name();
+    let by_name = |role: Role, value: Cow<'a, str>, path: &str| Property {
+        role,
+        name: &name.raw,
+        value,
+        source: 0,
+        path: path.into(),
+    };
+    match name.role {
+        Role::Foreign | Role::Diagonal | Role::Hyper => take(by_name(name.role, "".into(), "name()")),
+        // As in `<Difficulty_1>`, or JSON's `"easy": […]`.
+        Role::Level if !is_json && !element.is_leaf() && element.attributes().next().is_none() => {
+            take(by_name(
+                Role::Level,
+                name.raw.replace("_", " ").to_string().into(),
+                "translate(name(), \"_\", \" \")",
+            ));
+        }
+        _ if is_json && name.is_level => take(by_name(Role::Level, name.raw.as_str().into(), "name()")),
+        _ => {}
+    }
+    for (own, value) in element.attributes().filter(|(name, _)| name.role.is_property()) {
+        take(attribute(
+            if (own.role, name.role) == (Role::Name, Role::Level) { Role::Level } else { own.role },
+            own,
+            value,
+        ));
+    }
+}
+
+/// Whether a child only says something, so that it need not be searched for grids.
+#[inline]
+pub fn is_statement(child: Element<'_>) -> bool {
+    match child.role() {
+        Role::Variant | Role::Cages => {
+            !child.descendants().any(|inner| matches!(inner.role(), Role::Puzzle | Role::Givens))
+                && (child.role() == Role::Cages || !child.is_leaf())
+        }
+        Role::Regions => child.is_leaf() || region_map(child).is_some(),
+        role => role.is_property() && child.is_bare() && child.text().len() < string::SHORTEST,
+    }
+}
+
+/// What a child that holds no grid says about its siblings.
+pub fn of_child<'a>(child: Element<'a>, is_json: bool, take: Take<'a, '_>) {
+    let (name, role) = (child.name(), child.role());
+    let own = |value: Cow<'a, str>| Property {
+        role,
+        name: &name.raw,
+        value,
+        source: name.family,
+        path: name.step.clone(),
+    };
+    let is_empty = child.is_bare() && child.text().trim().is_empty();
+    match role {
+        // `<antiknight/>` switches a rule on, unlike `<cages/>` and JSON's `null` and `[]`.
+        _ if is_empty && (is_json || !matches!(role, Role::Foreign | Role::Diagonal | Role::Hyper)) => {}
+        Role::Foreign | Role::Cages | Role::Diagonal | Role::Hyper => {
+            take(own(
+                if child.is_leaf() { child.attribute("value").unwrap_or(child.text()) } else { "" }.into()
+            ));
+        }
+        Role::Regions if !child.is_leaf() => {
+            // Cells in regions are read as cells. Other lists of numbers are regions in an unknown form.
+            let has_numbers = || child.text().bytes().filter(u8::is_ascii_digit).count() >= string::SHORTEST;
+            region_map(child)
+                .or_else(|| has_numbers().then(|| UNKNOWN_FORM.into()))
+                .into_iter()
+                .for_each(|map| take(own(map.into())));
+        }
+        _ if role.is_label() && (child.is_leaf() || !is_json) => {
+            child.descendants().nth(MOST_IN_LABEL).is_none().then(|| take(own(child.text().into())));
+        }
+        _ if child.is_leaf() && !child.text().is_empty() => take(own(child.text().into())),
+        _ => of_group(child, is_json, &mut |inner| {
+            take(Property { path: name.step.clone() + "/" + &*inner.path, ..inner })
+        }),
+    }
+}
+
+/// What the parts of an element such as `<info>`, `<rules>` or `<box width="3" height="2"/>` say.
+fn of_group<'a>(group: Element<'a>, is_json: bool, take: Take<'a, '_>) {
+    // `<property name="author" value="Kim"/>`. A web page's `type` is that of the page.
+    let named =
+        |names: [&str; 2]| group.attributes().find(|(name, _)| names.iter().any(|known| name.is(known)));
+    if let (Some((_, key)), Some((name, value))) = (named(["name"; 2]), named(["value", "content"])) {
+        let role =
+            Some(role_of(key)).filter(|&role| role != Role::Kind || !name.is("content")).unwrap_or_default();
+        let path = format!(".[@name=\"{}\"]/{}", key.replace('"', "\"\""), name.attribute_step()).into();
+        return take(Property { name: key, path, ..attribute(role, name, value) });
+    }
+    let role_in_group = |name: &Name| match (group.role(), name.role) {
+        (Role::Box, _) if name.is("width") || name.is("cols") => Role::BoxWidth,
+        (Role::Box, _) if name.is("height") || name.is("rows") => Role::BoxHeight,
+        (Role::Box, _) => Role::Other,
+        (Role::Info, inner) => inner,
+        (outer, Role::Value | Role::Name) => outer,
+        (outer @ Role::Variant, Role::Other | Role::Kind) if is_json || name.role == Role::Kind => outer,
+        (outer, inner) if outer.is_label() => Some(inner).filter(|&inner| inner == outer).unwrap_or_default(),
+        (_, inner) => Some(inner).filter(|inner| !inner.is_label()).unwrap_or_default(),
+    };
+    group.attributes().for_each(|(name, value)| take(attribute(role_in_group(name), name, value)));
+    for child in group.children() {
+        match role_in_group(child.name()) {
+            role if role == child.role() && role.is_property() => of_child(child, is_json, take),
+            Role::Variant if !child.is_leaf() => of_group(child, is_json, take),
+            role if child.is_leaf() => {
+                take(Property {
+                    role,
+                    name: &child.name().raw,
+                    value: child.text().into(),
+                    source: group.name().family,
+                    path: child.name().step.clone(),
+                });
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The region of each cell, from an element whose leaves give that, or list the cells of each region.
+fn region_map(element: Element<'_>) -> Option<String> {
+    let leaves: Vec<&str> =
+        element.descendants().filter(|inner| inner.is_leaf()).map(|leaf| leaf.text().trim()).collect();
+    let map = leaves.join(if leaves.iter().all(|leaf| leaf.len() <= 2) { "," } else { "\n" });
+    let labels = (map.len() < split::LONGEST_GRID).then(|| split::cells(&map).symbols)?;
+    if size_for(labels.len()).is_some()
+        && is_diagram(&labels)
+        && !leaves.contains(&"")
+        && 2 * labels.iter().filter(|label| label.is_blank()).count() < labels.len()
+    {
+        return Some(map);
+    }
+    let (size, cells) =
+        (element.child_count(), leaves.iter().map(|leaf| leaf.parse().ok()).collect::<Option<Vec<usize>>>()?);
+    let first = *cells.iter().min().filter(|_| size_for(cells.len()) == Some(size))?;
+    let region_of =
+        |cell: usize| Some((cells.iter().position(|&other| other == first + cell)? / size + 1).to_string());
+    Some((0..cells.len()).map(region_of).collect::<Option<Vec<_>>>()?.join(","))
+}

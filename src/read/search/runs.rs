@@ -1,0 +1,192 @@
+//! Children that are rows or cells of any number of grids: those of a table, and loose ones.
+
+use super::Walk;
+use super::properties::Property;
+use crate::model::{CLASSIC_CELLS, Site, Text};
+use crate::read::grid::{Reading, Symbol, size_for};
+use crate::read::infer::sheet::{Row, Run};
+use crate::read::infer::table::{self, Table};
+use crate::read::infer::{Candidate, Setting, Shape, rows};
+use crate::read::mapping::{Key, string};
+use crate::read::tree::Element;
+use crate::read::vocabulary::{Part, Role};
+
+/// The rows of two 4x4 grids. A single grid among fewer children has been found as a whole.
+pub const FEWEST_IN_RUN: usize = 8;
+/// An attribute of a row only numbers or styles it.
+const LONGEST_ROW_ATTRIBUTE: usize = string::SHORTEST - 1;
+
+/// Siblings of one name, each a row or each a cell. Cells are put into rows as they come.
+pub struct LooseRun {
+    pub run: Run,
+    family: u64,
+    step: Text,
+    is_of_cells: bool,
+    /// Whether it was so long that a portion has been taken.
+    has_begun: bool,
+}
+
+impl Walk<'_> {
+    /// Adds a child to the table or run that it belongs to. Any other child ends the run.
+    #[inline]
+    pub(super) fn extend_run(&mut self, element: Element<'_>) -> bool {
+        let is_taken = match self.level().table_level {
+            Some(level) => self.extend_table(level, element),
+            None => self.level().allows_runs && self.extend_loose_run(element),
+        };
+        if !is_taken {
+            self.end_run();
+        }
+        is_taken
+    }
+
+    fn extend_loose_run(&mut self, element: Element<'_>) -> bool {
+        let (role, family) = (element.role(), element.name().family);
+        let may_be_part = matches!(
+            role,
+            Role::Other | Role::Row | Role::Cell | Role::Column | Role::Value | Role::Number | Role::Index
+        );
+        let is_puzzle_place =
+            || self.search.queue.held.company.has_alike(self.around().kind_of(family), None);
+        if !may_be_part
+            || !self.may_read()
+            || element.attributes().any(|(_, value)| value.len() > LONGEST_ROW_ATTRIBUTE)
+            || is_puzzle_place()
+        {
+            return false;
+        }
+        let is_cell = element.is_bare() && element.text().trim().len() <= rows::CELL_TEXT;
+        let goes_on = self
+            .level()
+            .run
+            .as_ref()
+            .is_some_and(|loose| loose.family == family && loose.is_of_cells == is_cell);
+        // Sixteen cells with no digit above 4 are a grid, unless they follow rows.
+        let is_small_grid = |row: &Row| {
+            size_for(row.symbols.len()).is_some_and(|size| row.symbols.iter().all(|symbol| symbol.fits(size)))
+        };
+        let row =
+            (!is_cell).then(|| rows::in_run(element)).flatten().filter(|row| goes_on || !is_small_grid(row));
+        if !is_cell && row.is_none() {
+            return false;
+        } else if !goes_on {
+            self.end_run();
+        }
+        let width = self.around().context(self.options).layout.size.unwrap_or(9);
+        let new = || LooseRun {
+            run: Run::default(),
+            family,
+            step: element.name().step.clone(),
+            is_of_cells: is_cell,
+            has_begun: false,
+        };
+        let run = &mut self.level().run.get_or_insert_with(|| new().into()).run;
+        if !is_cell || run.rows.last().is_none_or(|last| last.symbols.len() == width) {
+            run.rows.push(row.unwrap_or(Row { offset: element.offset(), ..Row::default() }));
+        }
+        if let Some(last) = run.rows.last_mut().filter(|_| is_cell) {
+            last.add(Symbol::of_text(element.text()), None, element.offset(), 1);
+        }
+        if run.is_long() && run.rows.last().is_some_and(|last| !is_cell || last.symbols.len() == width) {
+            self.take_from_run(false);
+        }
+        true
+    }
+
+    #[inline]
+    pub(super) fn end_run(&mut self) {
+        if self.level().run.is_some() {
+            self.take_from_run(true);
+        }
+    }
+
+    fn take_from_run(&mut self, is_over: bool) {
+        let Some(mut loose) = self.level().run.take() else { return };
+        let (rows, start) = (&loose.run.rows, loose.run.offset().unwrap_or(0));
+        let digits =
+            rows.iter().flat_map(|row| &row.symbols).filter(|symbol| symbol.number() > Some(0)).count();
+        // The cells of one grid would have been found as a whole, so fewer than two are a list of numbers.
+        let is_list = loose.is_of_cells && !loose.has_begun && rows.len() < 2 * rows[0].symbols.len();
+        let grids = if is_list { Vec::new() } else { loose.run.take(is_over) };
+        // It has a kind of its own, since a child that is a whole puzzle is no row.
+        let kind = self.around().kind_of(!loose.family.rotate_left(1));
+        if grids.is_empty() {
+            self.count_loose_digits(digits, kind.path, Some(&|| loose.step.clone()), start);
+        }
+        let shape = if loose.is_of_cells { Shape::Run } else { Shape::RowsOfText };
+        self.add_all(grids, shape, Setting { kind, ..self.around().setting(self.options) });
+        loose.has_begun = true;
+        self.level().run = (!is_over).then_some(loose);
+    }
+
+    fn add_all(&mut self, grids: Vec<(Reading, u64)>, shape: Shape, setting: Setting) {
+        for (reading, offset) in grids {
+            let site = self
+                .options
+                .sites
+                .then(|| Site { obstacle: Some("its element holds other puzzles too"), ..Site::default() });
+            self.add_in(Candidate::new(reading, shape, offset), setting, site);
+        }
+    }
+
+    /// `level` is that of the table. Its rows may stand in bodies or groups below it.
+    fn extend_table(&mut self, level: usize, element: Element<'_>) -> bool {
+        let Some(mut table) = self.search.levels[level].table.take() else { return false };
+        let around = self.search.levels[level].around;
+        match element.role() {
+            Role::Header => element.children().for_each(|row| table.read_headings(row)),
+            Role::Row => {
+                table.read_headings(element);
+                table.push(element, around.part != Part::Solution);
+                if table.run.is_long() {
+                    self.add_all(table.run.take(false), Shape::Table, around.setting(self.options));
+                }
+                self.search_cells(&table, element);
+            }
+            _ => {}
+        }
+        self.search.levels[level].table = Some(table);
+        matches!(element.role(), Role::Header | Role::Row)
+    }
+
+    /// Searches a row whose cells may hold whole puzzles, with the headings as their names.
+    fn search_cells(&mut self, table: &Table, row: Element<'_>) {
+        let is_large = |cell: Element<'_>| {
+            let mut values = std::iter::once(cell).chain(cell.descendants()).flat_map(Element::attributes);
+            cell.text().trim().len() >= string::SHORTEST
+                || cell.descendants().nth(string::SHORTEST).is_some()
+                || values.any(|(_, value)| value.len() >= CLASSIC_CELLS)
+        };
+        if !row.children().any(|cell| cell.sole_byte().is_none() && is_large(cell)) {
+            return;
+        }
+        self.open(row, Role::Row);
+        for (cell, column, _) in table.columns_of(row) {
+            match table.heading_of(column) {
+                Some((role, heading)) if role.is_property() => {
+                    let path = format!("{}[{}]", cell.name().step, column + 1).into();
+                    let value = table::text_of(cell);
+                    (!value.trim().is_empty()).then(|| {
+                        self.state(Property { role, name: heading, value, source: column as u64, path })
+                    });
+                }
+                heading => self.child_as(cell, heading.map_or(Role::Cell, |(role, _)| role)),
+            }
+        }
+        self.close(Some(row));
+    }
+
+    /// Takes the last grids of the innermost level, if it is a table.
+    pub(super) fn end_table(&mut self, element: Option<Element<'_>>) {
+        let Some(mut table) = self.level().table.take() else { return };
+        let (mut grids, setting) = (table.run.take(true), self.around().setting(self.options));
+        match element.filter(|_| grids.len() == 1) {
+            Some(element) => {
+                let mut candidate = Candidate::new(grids.remove(0).0, Shape::Table, element.offset());
+                candidate.paths.extend(self.options.traces.then(|| (Key::Cells, table::cells_path(element))));
+                self.add_in(candidate, setting, self.site_of(element));
+            }
+            None => self.add_all(grids, Shape::Table, setting),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Records where grids sit in their document, if the options ask for that.
+
+use super::Walk;
+use crate::model::{Digit, Site, Span};
+use crate::read::infer::Candidate;
+use crate::read::tree::Element;
+use crate::read::vocabulary::{Part, Role};
+
+/// A string is looked for this far past the start of its tag or line.
+const REACH: u64 = 4 << 10;
+
+impl Walk<'_> {
+    /// For a grid that is the whole of the innermost element.
+    #[inline]
+    pub(super) fn site_of(&self, element: Element<'_>) -> Option<Site> {
+        self.options.sites.then(|| {
+            let id = element.attributes().find(|(name, _)| matches!(&*name.raw, "id" | "xml:id"));
+            Site {
+                span: element.span(),
+                content: element.content(),
+                path: self.search.levels[1..].iter().map(|level| level.name.to_string()).collect(),
+                id: id.map(|(name, value)| (name.raw.to_string(), value.to_owned())),
+                obstacle: element.is_open().then_some("its element is too large"),
+                ..Site::default()
+            }
+        })
+    }
+
+    /// For a grid in an attribute.
+    pub(super) fn site_in_tag(&self, element: Element<'_>, candidate: &Candidate) -> Option<Site> {
+        let site = self.site_of(element)?;
+        let has_content =
+            element.role() != Role::Puzzle && !(element.is_leaf() && element.text().trim().is_empty());
+        let obstacle = has_content.then_some("it is in an attribute of an element that has other content");
+        Some(Site {
+            cells: self.written_in(element.offset()..element.content().start, candidate),
+            obstacle: obstacle.or(site.obstacle),
+            ..site
+        })
+    }
+
+    /// Where a grid stands as one string near the start of a span.
+    pub(super) fn written_in(&self, span: Span, candidate: &Candidate) -> Option<Span> {
+        let cells: Vec<u8> =
+            candidate.reading.as_ref().ok()?.values.iter().map(|&value| Digit::symbol(value)).collect();
+        let source = self
+            .window
+            .after(span.start)
+            .as_bytes()
+            .get(..span.end.checked_sub(span.start)?.min(REACH) as usize)?;
+        let is_grid = |text: &[u8]| {
+            text.iter().zip(&cells).all(|(&own, &cell)| own == cell || (own, cell) == (b'0', b'.'))
+        };
+        let start = span.start + source.windows(cells.len()).position(is_grid)? as u64;
+        Some(start..start + cells.len() as u64)
+    }
+
+    /// An element that is named for the one grid in it is that grid's site.
+    pub(super) fn widen_site(&mut self, element: Element<'_>) {
+        let is_wrapper =
+            matches!(element.role(), Role::Givens | Role::Solution | Role::Progress | Role::Grid)
+                && !element.is_leaf();
+        if element.role() == Role::Puzzle || (is_wrapper && self.around().part == Part::Solution) {
+            self.set_site_of_only_grid(element);
+        }
+    }
+
+    pub(super) fn set_site_of_only_grid(&mut self, element: Element<'_>) {
+        let Some(site) = self.site_of(element) else { return };
+        let (first, queue) = (self.level().first, &mut self.search.queue);
+        let (held, depth) = (&mut queue.held, self.search.levels.len());
+        let grids: Vec<u64> = (first.max(held.numbers().start)..held.numbers().end)
+            .filter(|&number| held[number].reading.is_ok())
+            .collect();
+        let live: Vec<u64> = grids.iter().copied().filter(|&number| !held[number].is_joined).collect();
+        if let ([only], _) | ([], [only]) = (&live[..], &grids[..]) {
+            let inner = held[*only].extras().site.take();
+            held[*only].extras().site = Some((
+                Site { companions: inner.map(|(inner, _)| inner.companions).unwrap_or_default(), ..site },
+                depth,
+            ));
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! Grids in attributes and in text.
+
+use super::Walk;
+use super::properties::Property;
+use crate::model::{CLASSIC_CELLS, Site, Span};
+use crate::read::grid::{Draft, split};
+use crate::read::infer::text::Findings;
+use crate::read::infer::{Candidate, Evidence, Setting, Shape, Verdict};
+use crate::read::mapping::{Key, string};
+use crate::read::tree::{Element, Name};
+use crate::read::vocabulary::{Part, Role};
+
+/// The mapping of a child that was only a classic string. In a pack, the next child is like it.
+#[derive(Clone, Copy)]
+pub struct Routine {
+    /// The families of the element and of its attribute.
+    names: (u64, Option<u64>),
+    setting: Setting,
+}
+
+#[inline]
+fn sole_classic(element: Element<'_>) -> Option<((u64, Option<u64>), &[u8; CLASSIC_CELLS])> {
+    let (attribute, text) = element.sole_string()?;
+    Some(((element.name().family, attribute.map(|name| name.family)), split::as_classic(text.as_bytes())?))
+}
+
+fn is_digit(text: &str) -> bool {
+    matches!(text.trim_ascii().as_bytes(), [b'1'..=b'9'])
+}
+
+impl Walk<'_> {
+    /// Reads a child as the one before it was read, if it is like that.
+    #[inline]
+    pub(super) fn repeat_routine(&mut self, element: Element<'_>) -> bool {
+        let level = self.level();
+        let Some(routine) = level.routine.filter(|_| level.run.is_none()) else { return false };
+        let Some((_, text)) = sole_classic(element).filter(|&(names, _)| names == routine.names) else {
+            return false;
+        };
+        let draft = Draft::classic(split::classic_values(text));
+        self.add_in(
+            Candidate::new(Ok(draft), Shape::String { has_dots: true }, element.offset()),
+            routine.setting,
+            None,
+        );
+        true
+    }
+
+    /// To be called after a child that said nothing, with the number of its first grid.
+    pub(super) fn learn_routine(&mut self, element: Element<'_>, first: u64) {
+        let (options, queue) = (self.options, &self.search.queue);
+        let is_plain =
+            queue.count() == first + 1 && !options.sites && !options.traces && options.element.is_none();
+        let Some(find) = queue.held.get(first).filter(|find| is_plain && find.is_sure()) else { return };
+        let role = element.attributes().next().map_or(element.role(), |(name, _)| name.role);
+        let setting = Setting { kind: find.kind, part: find.part, role, ..Setting::default() };
+        self.level().routine = sole_classic(element).map(|(names, _)| Routine { names, setting });
+    }
+
+    /// Whether a value that is too short for a grid stands where one belongs.
+    fn is_expected(&self, setting: Setting) -> bool {
+        setting.evidence == Evidence::Named
+            && matches!(setting.role, Role::Puzzle | Role::Givens | Role::Grid)
+    }
+
+    pub(super) fn attributes(&mut self, element: Element<'_>) {
+        for (name, value) in
+            element.attributes().filter(|(name, _)| !matches!(name.role, Role::Ignored | Role::Regions))
+        {
+            if self.may_read() {
+                self.attribute(element, name, value);
+            }
+        }
+    }
+
+    fn attribute(&mut self, element: Element<'_>, name: &Name, value: &str) {
+        let mut setting = self.around().attribute_setting(name, self.options);
+        if value.is_empty() && self.search.queue.held.company.has_alike(setting.kind, None) {
+            (setting.evidence, setting.role) = (Evidence::Named, Role::Grid);
+        }
+        if value.len() < string::SHORTEST && !self.is_expected(setting) {
+            let count = usize::from(is_digit(value) && !name.role.is_property());
+            return self.count_loose_digits(
+                count,
+                setting.kind.path,
+                Some(&|| name.attribute_step()),
+                element.offset(),
+            );
+        }
+        let mut candidates = vec![Candidate::of_string(value, None, element.offset())];
+        if candidates[0].reading.is_err() && split::classic_runs(value).next().is_some() {
+            let linked =
+                |(_, values)| Candidate::new(Ok(Draft::classic(values)), Shape::Link, element.offset());
+            let shape = if self.is_expected(setting) { Shape::Line } else { Shape::Link };
+            candidates = split::classic_runs(value)
+                .map(linked)
+                .map(|candidate| Candidate { shape, ..candidate })
+                .collect();
+        }
+        for mut candidate in candidates {
+            candidate.paths.extend(self.options.traces.then(|| (Key::Cells, name.attribute_step())));
+            let site = self.site_in_tag(element, &candidate);
+            self.add_in(candidate, setting, site);
+        }
+    }
+
+    /// The text of an element that has no other content.
+    pub(super) fn whole_text(&mut self, element: Element<'_>, text: &str) {
+        let setting = self.around().setting(self.options);
+        let is_idle_script = setting.role == Role::Script && !self.search.queue.held.company.is_empty();
+        if text.is_empty() || !self.may_read() || is_idle_script {
+            return;
+        } else if text.len() < string::SHORTEST && !self.is_expected(setting) {
+            return self.count_loose_digits(
+                usize::from(is_digit(text)),
+                setting.kind.path,
+                None,
+                element.offset(),
+            );
+        }
+        let mut candidate = Candidate::of_string(text, Some(element.content().start), element.offset());
+        let verdict = self.judge(&mut candidate, setting);
+        let has_several_words =
+            || text.trim_ascii().contains(|symbol: char| !symbol.is_alphanumeric() && symbol != '.');
+        if candidate.reading.is_err()
+            && verdict != Verdict::Puzzle
+            && text.len() > string::SHORTEST
+            && has_several_words()
+        {
+            let first = self.search.queue.count();
+            let has_prose = self.scan(text, element.content(), true, "its element holds other text too");
+            let count = self.search.queue.count() - first;
+            // Lines say more about a flaw than a count of all the cells does.
+            if self.has_puzzle_since(first)
+                || (count > 0 && (text.trim().contains('\n') || matches!(verdict, Verdict::PassedOver(_))))
+            {
+                if self.search.queue.held.live_in(first..u64::MAX).count() == 1
+                    && (!has_prose || setting.evidence == Evidence::Named)
+                {
+                    self.set_site_of_only_grid(element);
+                }
+                return;
+            }
+            self.discard_flawed_since(first);
+        }
+        candidate.paths.extend(self.options.traces.then(|| (Key::Cells, ".".into())));
+        self.push(candidate, verdict, setting, self.site_of(element));
+    }
+
+    /// Text beside child elements, or in an element that is too large to hold.
+    #[inline]
+    pub(super) fn loose_text(&mut self, text: &str, offset: u64, is_end: bool) {
+        if (self.search.scanner.is_some() || text.trim_ascii().len() >= string::SHORTEST) && self.may_read() {
+            self.end_run();
+            self.scan(text, offset..offset + text.len() as u64, is_end, "it is text among other elements");
+        }
+    }
+
+    /// Reads the whole lines of a text file, or all if it ends here. Returns their length.
+    pub fn lines(&mut self, text: &str, offset: u64, is_end: bool) -> usize {
+        self.with_scanner(text, offset..offset, is_end, None).0
+    }
+
+    /// Reads text as a text file would be read, and returns whether it has words too.
+    fn scan(&mut self, text: &str, span: Span, is_end: bool, obstacle: &'static str) -> bool {
+        self.with_scanner(text, span, is_end, Some(obstacle)).1
+    }
+
+    fn with_scanner(
+        &mut self,
+        text: &str,
+        span: Span,
+        is_end: bool,
+        obstacle: Option<&'static str>,
+    ) -> (usize, bool) {
+        let (mut scanner, mut setting) =
+            (self.search.scanner.take().unwrap_or_default(), self.around().setting(self.options));
+        // Within one text, a complete grid after its puzzle is the solution, whatever the element's name.
+        setting.part = if setting.part == Part::Puzzle { Part::Unnamed } else { setting.part };
+        setting.evidence = setting.evidence.min(Evidence::Nearby);
+        let used =
+            scanner.lines(text, span.start, is_end, &mut InText { walk: self, setting, span, obstacle });
+        let has_prose = scanner.has_prose();
+        self.search.scanner = (!is_end).then_some(scanner);
+        (used, has_prose)
+    }
+}
+
+struct InText<'a, 'b> {
+    walk: &'a mut Walk<'b>,
+    setting: Setting,
+    span: Span,
+    /// Why no table can take a grid's place. `None` in a text file.
+    obstacle: Option<&'static str>,
+}
+
+impl Findings for InText<'_, '_> {
+    #[inline]
+    fn grid(&mut self, candidate: Candidate, part: Part) {
+        let site = self.obstacle.filter(|_| self.walk.options.sites).map(|obstacle| {
+            let cells =
+                self.walk.written_in(candidate.offset.max(self.span.start)..self.span.end, &candidate);
+            Site { cells, obstacle: Some(obstacle), ..Site::default() }
+        });
+        let setting = if part == Part::Unnamed { self.setting } else { Setting { part, ..self.setting } };
+        self.walk.add_in(candidate, setting, site);
+    }
+
+    fn property(&mut self, role: Role, name: &str, value: &str) {
+        if self.setting.role != Role::Script {
+            self.walk.state(Property {
+                role,
+                name,
+                value: value.into(),
+                source: role as u64,
+                path: name.into(),
+            });
+        }
+    }
+
+    fn open(&mut self) {
+        self.walk.search.queue.open(true);
+    }
+
+    fn close(&mut self) {
+        self.walk.search.queue.close();
+    }
+}

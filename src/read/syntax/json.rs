@@ -1,0 +1,226 @@
+//! JSON and JSON Lines, as the events of a document.
+//!
+//! ```text
+//! {"size": 4, "rows": [[1, null], …]}
+//! <json><size>4</size><rows><item><item>1</item><item/></item>…</rows></json>
+//! ```
+//!
+//! Each value at the top is a `json` element. As people write it by hand, a list may end in a
+//! comma, and there may be comments. serde_json cannot stop where a window ends, so it only
+//! unescapes strings here.
+
+use std::borrow::Cow;
+
+use super::sink::Sink;
+use crate::read::fault::{Fault, Result};
+use crate::read::source::window::Window;
+
+const ROOT: &str = "json";
+pub const ITEM: &str = "item";
+/// Old ipuz files wrap their object in a call.
+const WRAPPER: &str = "ipuz(";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Container {
+    Object,
+    Array,
+}
+
+#[derive(Default)]
+pub struct Parser {
+    /// Where the next member or item starts.
+    offset: u64,
+    open: Vec<Container>,
+    /// Whether a value has just ended, so that a comma must come before the next.
+    is_after_value: bool,
+}
+
+/// Why a piece of the text could not be taken.
+enum Stop {
+    /// The window ends in it.
+    CutOff,
+    /// What was expected instead of the text that is left.
+    Expected(&'static str, usize),
+    Fault(Box<Fault>),
+}
+
+impl From<Box<Fault>> for Stop {
+    fn from(fault: Box<Fault>) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+type Taken<T> = std::result::Result<T, Stop>;
+
+impl Parser {
+    pub const fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// Parses the members and items that are whole in the window.
+    pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<()> {
+        self.parse(window.after(self.offset), window.is_final, sink)
+    }
+
+    pub fn parse(&mut self, text: &str, is_final: bool, sink: &mut impl Sink) -> Result<()> {
+        let mut cursor = Cursor { rest: text, end: self.offset + text.len() as u64, is_final };
+        let stop = loop {
+            match self.piece(&mut cursor, sink) {
+                Ok(()) => self.offset = cursor.offset(),
+                Err(stop) => break stop,
+            }
+        };
+        match stop {
+            Stop::CutOff if !is_final => Ok(()),
+            Stop::CutOff if self.open.is_empty() && cursor.rest.is_empty() => Ok(()),
+            Stop::CutOff => Err(Fault::malformed(cursor.end, "the JSON ends too early")),
+            Stop::Expected(what, left) => {
+                Err(Fault::malformed(cursor.end - left as u64, format!("expected {what} here in the JSON")))
+            }
+            Stop::Fault(fault) => Err(fault),
+        }
+    }
+
+    /// Takes a comma, a closing bracket, or a value's start with its key. Nothing is sent until it is whole.
+    #[inline]
+    fn piece(&mut self, cursor: &mut Cursor<'_>, sink: &mut impl Sink) -> Taken<()> {
+        let (next, container) = (cursor.peek()?, self.open.last().copied());
+        let start = cursor.offset();
+        match (next, container) {
+            (b']', Some(Container::Array)) | (b'}', Some(Container::Object)) => {
+                cursor.skip(1);
+                self.open.pop();
+                sink.close(start..start + 1);
+            }
+            (b',', _) | (b')' | b';', None) if self.is_after_value => cursor.skip(1),
+            (_, Some(container)) if self.is_after_value => {
+                return Err(cursor.expected(if container == Container::Array {
+                    "a comma or ]"
+                } else {
+                    "a comma or }"
+                }));
+            }
+            (_, None) if cursor.rest.starts_with(WRAPPER) => cursor.skip(WRAPPER.len()),
+            (_, Some(Container::Object)) => return self.value(&cursor.key()?, start, cursor, sink),
+            _ => return self.value(if container.is_some() { ITEM } else { ROOT }, start, cursor, sink),
+        }
+        self.is_after_value = !matches!(next, b',' | b'i');
+        Ok(())
+    }
+
+    #[inline]
+    fn value(&mut self, name: &str, start: u64, cursor: &mut Cursor<'_>, sink: &mut impl Sink) -> Taken<()> {
+        let (first, content) = (cursor.peek()?, cursor.offset() + 1);
+        self.is_after_value = match first {
+            b'{' | b'[' => {
+                cursor.skip(1);
+                self.open.push(if first == b'{' { Container::Object } else { Container::Array });
+                sink.open(name, start..content)?;
+                false
+            }
+            _ => {
+                let (text, quote) =
+                    if first == b'"' { (cursor.string()?, 1) } else { (cursor.literal()?.into(), 0) };
+                sink.open(name, start..content - 1 + quote)?;
+                if !text.is_empty() {
+                    sink.text(&text, content - 1 + quote)?;
+                }
+                sink.close(cursor.offset() - quote..cursor.offset());
+                true
+            }
+        };
+        Ok(())
+    }
+}
+
+struct Cursor<'a> {
+    rest: &'a str,
+    /// The offset at which `rest` ends, and whether the input does too.
+    end: u64,
+    is_final: bool,
+}
+
+impl<'a> Cursor<'a> {
+    const fn offset(&self) -> u64 {
+        self.end - self.rest.len() as u64
+    }
+
+    #[inline]
+    fn skip(&mut self, bytes: usize) {
+        self.rest = &self.rest[bytes..];
+    }
+
+    const fn expected(&self, what: &'static str) -> Stop {
+        Stop::Expected(what, self.rest.len())
+    }
+
+    /// The next byte after white space and comments.
+    #[inline]
+    fn peek(&mut self) -> Taken<u8> {
+        loop {
+            self.rest = self.rest.trim_ascii_start();
+            self.rest = match self.rest.as_bytes() {
+                [b'/', b'/', ..] if self.is_final => self.rest.split_once(['\n', '\r']).unwrap_or_default().1,
+                [b'/', b'/', ..] => self.rest.split_once(['\n', '\r']).ok_or(Stop::CutOff)?.1,
+                [b'/', b'*', ..] => self.rest[2..].split_once("*/").ok_or(Stop::CutOff)?.1,
+                [] | [b'/'] => return Err(Stop::CutOff),
+                &[next, ..] => return Ok(next),
+            };
+        }
+    }
+
+    /// A member's key, with its colon.
+    #[inline]
+    fn key(&mut self) -> Taken<Cow<'a, str>> {
+        let key = if self.rest.starts_with('"') {
+            self.string()?
+        } else {
+            return Err(self.expected("a key in double quotes"));
+        };
+        (self.peek()? == b':').then(|| self.skip(1)).ok_or(self.expected("a colon"))?;
+        Ok(key)
+    }
+
+    #[inline]
+    fn string(&mut self) -> Taken<Cow<'a, str>> {
+        let (bytes, mut end, mut has_escapes) = (self.rest.as_bytes(), 1, false);
+        loop {
+            end += bytes
+                .get(end..)
+                .and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest))
+                .ok_or(Stop::CutOff)?;
+            match bytes[end] {
+                b'"' => break,
+                b'\\' => (end, has_escapes) = (end + 2, true),
+                _ => return Err(self.expected("a string that ends on its line")),
+            }
+        }
+        let text = match has_escapes {
+            true => serde_json::from_str::<String>(&self.rest[..=end])
+                .map_err(|_| self.expected("a string with valid escapes"))?
+                .into(),
+            false => self.rest[1..end].into(),
+        };
+        self.skip(end + 1);
+        Ok(text)
+    }
+
+    /// A number, `true` or `false` as it is written, or nothing for `null`.
+    #[inline]
+    fn literal(&mut self) -> Taken<&'a str> {
+        let length = self
+            .rest
+            .bytes()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
+            .count();
+        let word = &self.rest[..length];
+        if length == self.rest.len() && !self.is_final {
+            return Err(Stop::CutOff);
+        }
+        let is_number = || matches!(word.as_bytes(), [b'0'..=b'9']) || word.parse::<f64>().is_ok();
+        (is_number() || matches!(word, "true" | "false" | "null"))
+            .then(|| self.skip(length))
+            .ok_or(self.expected("a value"))?;
+        Ok(if word == "null" { "" } else { word })
+    }
+}

@@ -1,0 +1,103 @@
+//! The names of rules and variants.
+
+use super::{has_word, stem, words_in};
+use crate::model::Text;
+
+const CLASSIC: &str = "classic standard normal regular plain default none basic traditional vanilla";
+/// Words that say nothing in a list of rules.
+const NEUTRAL: &str = "sudoku puzzle and row rows column columns box boxes";
+const DIAGONAL: &str = "x diagonal diagonals xsudoku sudokux";
+const HYPER: &str = "hyper hypersudoku windoku nrc";
+const JIGSAW: &str = "jigsaw irregular squiggly nonomino geometric aztec";
+const FOREIGN: &str = "samurai tinysamurai killer killersudoku roxdoku mathdoku kenken calcudoku kakuro futoshiki \
+    thermo kropki consecutive nonconsecutive sandwich arrow antiknight knight antiking percent asterisk centerdot \
+    disjoint butterfly sohei twodoku gattai overlapping argyle girandola evenodd oddeven greaterthan";
+/// The names that suggest a variant even in a title.
+const TELLING: [&str; 10] =
+    ["diagonal", "xsudoku", "sudokux", "hyper", "windoku", "jigsaw", "killer", "samurai", "thermo", "kropki"];
+
+/// What is said about the rules beyond rows, columns and boxes. `None` is silence.
+#[derive(Clone, Default)]
+pub struct Variants {
+    /// Whether this sets aside what is said further out, as `rules="classic"` does.
+    pub is_complete: bool,
+    pub diagonals: Option<bool>,
+    pub hyper: Option<bool>,
+    pub jigsaw: bool,
+    /// A variant that is known and not supported.
+    pub foreign: Option<Text>,
+    /// Why the rules may be other than they seem.
+    pub doubt: Option<Text>,
+}
+
+impl Variants {
+    /// What a value says, if it is wholly a list of rule names such as `diagonal, hyper`.
+    pub fn listed(value: &str) -> Option<Self> {
+        // As in `even-odd` and `Killer Sudoku`.
+        if has_word(FOREIGN, &stem(value)) {
+            return Some(Self::foreign(value));
+        }
+        let words: Vec<&str> = words_in(value).collect();
+        let is_size = |word: &str| word.split(['x', 'X']).all(|number| number.parse::<u8>().is_ok());
+        let mut variants = Self::default();
+        for (index, &word) in words.iter().enumerate() {
+            let is_times =
+                word.len() == 1 && index > 0 && words.get(index + 1).is_some_and(|next| is_size(next));
+            match word {
+                _ if has_word(NEUTRAL, word) || is_size(word) || (is_times && is_size(words[index - 1])) => {}
+                _ if has_word(CLASSIC, word) => variants.is_complete = true,
+                _ if has_word(DIAGONAL, word) => variants.diagonals = Some(true),
+                _ if has_word(HYPER, word) => variants.hyper = Some(true),
+                _ if has_word(JIGSAW, word) => variants.jigsaw = true,
+                _ if has_word(FOREIGN, word) => variants.foreign = Some(word.to_lowercase().into()),
+                _ => return None,
+            }
+        }
+        Some(variants)
+    }
+
+    pub fn foreign(name: &str) -> Self {
+        Self { foreign: Some(name.into()), ..Self::default() }
+    }
+
+    /// The variant that an element such as `<cages>` or `<samuraiSudoku>` belongs to.
+    pub fn implied_by(name: &str) -> Self {
+        let stem = stem(name);
+        let known = FOREIGN.split_ascii_whitespace().find(|variant| stem.contains(variant));
+        Self::foreign(known.unwrap_or(if stem.contains("cage") { "killer" } else { &stem }))
+    }
+
+    pub fn doubtful(cause: String) -> Self {
+        Self { doubt: Some(cause.into()), ..Self::default() }
+    }
+
+    /// Whether it would change or refuse a classic puzzle.
+    pub fn has_effect(&self) -> bool {
+        self.diagonals == Some(true) || self.hyper == Some(true) || self.jigsaw || self.foreign.is_some()
+    }
+
+    /// Adds what is said later, or further in.
+    pub fn add(&mut self, other: &Self) {
+        self.is_complete |= other.is_complete;
+        self.diagonals = other.diagonals.or(self.diagonals);
+        self.hyper = other.hyper.or(self.hyper);
+        self.jigsaw |= other.jigsaw;
+        self.foreign = other.foreign.clone().or(self.foreign.take());
+        self.doubt = other.doubt.clone().or(self.doubt.take());
+    }
+}
+
+/// The variant that a title such as `Diagonal Sudoku of the week` mentions and does not deny.
+pub fn hinted_variant(title: &str) -> Option<&'static str> {
+    let mut previous = "";
+    words_in(title).find_map(|word| {
+        let before = std::mem::replace(&mut previous, word);
+        let is_pair = |first: &str, second: &str| {
+            before.eq_ignore_ascii_case(first) && word.eq_ignore_ascii_case(second)
+        };
+        let named = TELLING.into_iter().find(|name| name.eq_ignore_ascii_case(word));
+        named
+            .or((is_pair("sudoku", "x") || is_pair("x", "sudoku")).then_some("diagonal"))
+            .filter(|_| !has_word("no non not", before))
+    })
+}
