@@ -52,7 +52,7 @@ pub use press::{
     CheckOptions, Destination, FolderOptions, Inputs, Observer, Press, Selection, Summary, explain, rate,
     render,
 };
-pub use read::{CellOrder, ReadOptions, Reader, Syntax};
+pub use read::{CellOrder, Mapping, MappingError, ReadOptions, Reader, Syntax};
 pub use render::explain::ExplainFormat;
 pub use render::report::Report;
 pub use render::{Paper, RenderOptions, Show, Theme};

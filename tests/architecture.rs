@@ -19,7 +19,7 @@ fn sources(module: &str) -> Vec<(String, String)> {
 fn the_stages_share_only_the_model() {
     for (module, allowed) in [
         ("model", &[][..]),
-        ("read", &["model", "uri"]),
+        ("read", &["model", "uri", "xpath"]),
         ("xpath", &["uri"]),
         ("xslt", &["xpath", "uri"]),
         ("stylesheet", &["model", "error", "uri", "read", "solve", "logic", "render", "xpath", "xslt"]),

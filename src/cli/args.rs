@@ -171,6 +171,12 @@ pub struct Common {
     /// Read only inside elements of this name, each of which holds one puzzle
     #[arg(long, value_name = "NAME", help_heading = "Reading")]
     pub element: Option<String>,
+    /// Say where the puzzles are, in place of all guessing; or name a file of such lines
+    ///
+    /// From the root: puzzle. From a puzzle: cells, solution, rules, regions, id, name, collection,
+    /// author, level, date. From a cell: row, column, value, given.
+    #[arg(long, value_name = "KEY=XPATH", help_heading = "Reading", conflicts_with = "element")]
+    pub map: Vec<String>,
     /// The order of cells that have no coordinates
     #[arg(long, help_heading = "Reading",
         value_parser = one_of(&[("rows", CellOrder::Rows), ("columns", CellOrder::Columns), ("boxes", CellOrder::Boxes)]))]
@@ -178,6 +184,9 @@ pub struct Common {
     /// The number of the first row and column
     #[arg(long, help_heading = "Reading", value_parser = one_of(&[("0", 0u8), ("1", 1u8)]))]
     pub base: Option<u8>,
+    /// Follow XInclude's references to local files
+    #[arg(long, help_heading = "Reading")]
+    pub xinclude: bool,
 
     /// The number of rows and columns, from 4 to 25
     #[arg(long, value_name = "N", help_heading = "Rules", value_parser = size)]

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use gridpress::{Destination, Error, Inputs, Press, Rules, Solver, Summary};
+use gridpress::{Destination, Error, Inputs, Mapping, Press, Rules, Solver, Summary};
 
 use super::args::Common;
 use super::reporter::{Reporter, Verbosity};
@@ -24,10 +24,10 @@ impl Common {
         );
         let standard_input =
             |inputs: Inputs<'static>| inputs.reader("<stdin>", io::stdin()).protect("/dev/stdin");
-        let mut inputs = self
-            .exclude
-            .iter()
-            .fold(self.include.iter().fold(Inputs::new(), Inputs::include), Inputs::exclude);
+        let mut inputs = self.exclude.iter().fold(
+            self.include.iter().fold(self.map_files().fold(Inputs::new(), Inputs::protect), Inputs::include),
+            Inputs::exclude,
+        );
         if self.inputs.is_empty() && self.board.is_empty() {
             return Ok(standard_input(inputs));
         }
@@ -46,6 +46,26 @@ impl Common {
     /// Whether there is nothing to read but what a person would have to type.
     pub fn is_idle(&self) -> bool {
         self.inputs.is_empty() && self.board.is_empty() && io::stdin().is_terminal()
+    }
+
+    /// The arguments of `--map` that name files.
+    fn map_files(&self) -> impl Iterator<Item = &String> {
+        self.map.iter().filter(|argument| !argument.contains('=') || Path::new(argument).is_file())
+    }
+
+    fn mapping(&self) -> Result<Option<Mapping>> {
+        let add = |mapping: Mapping, argument: &String| -> Result<Mapping> {
+            match argument.split_once('=').filter(|_| !self.map_files().any(|file| file == argument)) {
+                Some((key, path)) => mapping.with(key.trim(), path).context("--map"),
+                None => {
+                    let lines = std::fs::read_to_string(argument).with_context(|| {
+                        format!("--map takes KEY=XPATH or a file, and cannot read {argument}")
+                    })?;
+                    mapping.with_lines(&lines).with_context(|| argument.clone())
+                }
+            }
+        };
+        (!self.map.is_empty()).then(|| self.map.iter().try_fold(Mapping::new(), add)).transpose()
     }
 
     fn layout(&self) -> Result<Option<Rules>> {
@@ -67,6 +87,8 @@ impl Session {
             common.element.as_ref().map(|name| name.rsplit(':').next().unwrap_or(name).to_owned());
         press.read.order = common.order;
         press.read.base = common.base;
+        press.read.mapping = common.mapping()?;
+        press.read.xinclude = common.xinclude;
         press.read.layout = common.layout()?;
         press.read.diagonals = common.rules.iter().any(|rule| rule == "diagonal");
         press.read.hyper = common.rules.iter().any(|rule| rule == "hyper");

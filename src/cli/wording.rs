@@ -18,6 +18,7 @@ pub fn message(diagnostic: &Diagnostic) -> String {
         Hint::Inspect => {
             "; `gridpress inspect` shows what was passed over, and --map states where the puzzles are"
         }
+        Hint::FollowIncludes => "; --xinclude follows it",
         Hint::ReadAsHtml => "; --from html reads it as a browser would",
         Hint::ReadAsText => "; --from text takes its rows as a text grid",
         Hint::ApplyToResult => "; `gridpress FILE --xsl STYLESHEET` applies a stylesheet to any puzzles",

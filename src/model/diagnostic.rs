@@ -2,16 +2,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Hint, Message};
-
-/// A place in a source. Lines and columns count from 1, and columns count characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Position {
-    /// The line.
-    pub line: u64,
-    /// The column.
-    pub column: u64,
-}
+use super::{Hint, Location, Member, Message, Position, Puzzle};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +33,7 @@ pub enum Problem {
     Unreadable,
     /// The input is not text, or not in the encoding that it claims.
     Encoding,
-    /// The XML is not well-formed.
+    /// The XML or JSON is not well-formed.
     NotWellFormed,
     /// The input passes a limit on nesting, entity growth or token length.
     Limit,
@@ -74,6 +65,10 @@ pub enum Problem {
     Unwritable,
     /// A stylesheet has an error, or something to say.
     Stylesheet,
+    /// The input names a further file that was not read, and may hold puzzles.
+    NotIncluded,
+    /// A path of a [`Mapping`](crate::Mapping) selects nothing, or cannot be evaluated.
+    Mapping,
 }
 
 impl Problem {
@@ -98,13 +93,15 @@ impl Problem {
             Self::Duplicate => "duplicate",
             Self::Unwritable => "unwritable",
             Self::Stylesheet => "stylesheet",
+            Self::NotIncluded => "not-included",
+            Self::Mapping => "mapping",
         }
     }
 
     const fn usual_severity(self) -> Severity {
         match self {
             Self::EntriesLeftOut => Severity::Note,
-            Self::Assumed | Self::WrongSolution | Self::Multiple => Severity::Warning,
+            Self::Assumed | Self::WrongSolution | Self::Multiple | Self::NotIncluded => Severity::Warning,
             _ => Severity::Error,
         }
     }
@@ -122,6 +119,7 @@ impl Problem {
                 | Invalid
                 | Undecided
                 | Duplicate
+                | NotIncluded
         )
     }
 }
@@ -136,6 +134,7 @@ struct Details {
     severity: Severity,
     message: Message,
     file: Option<Arc<Path>>,
+    member: Option<Member>,
     position: Option<Position>,
     excerpt: Option<(String, usize)>,
 }
@@ -143,12 +142,38 @@ struct Details {
 impl Diagnostic {
     pub(crate) fn new(problem: Problem, message: impl Into<Message>) -> Self {
         let (severity, message) = (problem.usual_severity(), message.into());
-        Self(Box::new(Details { problem, severity, message, file: None, position: None, excerpt: None }))
+        Self(Box::new(Details {
+            problem,
+            severity,
+            message,
+            file: None,
+            member: None,
+            position: None,
+            excerpt: None,
+        }))
     }
 
     pub(crate) fn at(mut self, position: Option<Position>) -> Self {
         self.0.position = position;
         self
+    }
+
+    pub(crate) fn in_member(mut self, member: Option<&Member>) -> Self {
+        self.0.member = member.cloned();
+        self
+    }
+
+    /// Puts it where a puzzle starts, unless it has a place of its own.
+    pub(crate) fn or_at(self, puzzle: &Puzzle) -> Self {
+        if self.0.position.is_some() {
+            self
+        } else {
+            self.at(puzzle.position()).in_member(puzzle.container_member())
+        }
+    }
+
+    pub(crate) fn location(&self) -> Option<Location<'_>> {
+        Some(Location(self.0.member.as_ref(), self.0.position?))
     }
 
     pub(crate) fn in_file(mut self, file: Option<&Arc<Path>>) -> Self {
@@ -202,6 +227,11 @@ impl Diagnostic {
         self.0.file.as_deref()
     }
 
+    /// The file inside a container, or the sheet of a workbook.
+    pub fn member(&self) -> Option<&str> {
+        self.0.member.as_ref().map(Member::name)
+    }
+
     /// The line and column.
     pub fn position(&self) -> Option<Position> {
         self.0.position
@@ -218,8 +248,8 @@ impl fmt::Display for Diagnostic {
         if let Some(file) = self.file() {
             write!(f, "{}:", file.display())?;
         }
-        if let Some(Position { line, column }) = self.position() {
-            write!(f, "{line}:{column}:")?;
+        if let Some(location) = self.location() {
+            write!(f, "{location}:")?;
         }
         let gap = if self.file().is_some() || self.position().is_some() { " " } else { "" };
         write!(f, "{gap}{}: {}", self.severity(), self.message())?;

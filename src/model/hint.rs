@@ -24,6 +24,8 @@ pub enum Hint {
     StateRules,
     /// An inspection shows what was read and passed over.
     Inspect,
+    /// The files that the input includes can be read too.
+    FollowIncludes,
     /// The input may be HTML.
     ReadAsHtml,
     /// The input may hold a text grid.
@@ -51,6 +53,7 @@ impl fmt::Display for Hint {
             Self::StateRegions => "state them in ReadOptions::layout",
             Self::StateRules => "ReadOptions::diagonals, hyper and classic state the rules",
             Self::Inspect => "gridpress::inspect shows what was passed over",
+            Self::FollowIncludes => "ReadOptions::xinclude follows it",
             Self::ReadAsHtml => "Syntax::Html reads it as a browser would",
             Self::ReadAsText => "Syntax::Text takes its rows as a text grid",
             Self::ApplyToResult => "Press::xslt applies a stylesheet to any puzzles",

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Diagnostic, Grid, Labels, Metadata, Position, Site};
+use super::{Diagnostic, Grid, Labels, Location, Member, Metadata, Position, Site};
 
 /// A grid of givens, with what its source says about it.
 #[derive(Clone, Debug)]
@@ -18,6 +18,7 @@ pub(crate) struct Extras {
     pub stored_solution: Option<Grid>,
     pub notes: Vec<Diagnostic>,
     pub site: Option<Site>,
+    pub member: Option<Member>,
 }
 
 impl Puzzle {
@@ -45,6 +46,19 @@ impl Puzzle {
     /// Where it starts in its source.
     pub const fn position(&self) -> Option<Position> {
         self.position
+    }
+
+    /// The file inside a container, or the sheet of a workbook, that its position counts in.
+    pub fn member(&self) -> Option<&str> {
+        self.container_member().map(Member::name)
+    }
+
+    pub(crate) fn container_member(&self) -> Option<&Member> {
+        self.extras.as_ref()?.member.as_ref()
+    }
+
+    pub(crate) fn location(&self) -> Option<Location<'_>> {
+        Some(Location(self.container_member(), self.position?))
     }
 
     /// The solution that the source keeps beside it, which may be wrong.

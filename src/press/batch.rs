@@ -103,8 +103,7 @@ impl Batch {
     }
 
     pub fn placed(&self, message: Diagnostic, entry: &Entry<'_>) -> Diagnostic {
-        let position = message.position().or(entry.puzzle.position());
-        message.at(position).in_file(self.file.as_ref())
+        message.or_at(entry.puzzle).in_file(self.file.as_ref())
     }
 }
 

@@ -9,7 +9,7 @@ use super::batch::{Batch, Unread, findings};
 use super::feed::{Feed, Input};
 use super::{Destination, Inputs, Observer, Press, Rendered, Summary};
 use crate::error::Error;
-use crate::model::{Diagnostic, Entry, Grid, Outcome, Position, Problem, Severity};
+use crate::model::{Diagnostic, Entry, Grid, Location, Member, Outcome, Position, Problem, Severity};
 use crate::render::report::{Case, Report, ReportWriter, Totals};
 
 /// The cells that a message names, where two solutions differ in more.
@@ -39,22 +39,26 @@ impl Default for CheckOptions {
 
 /// Where each distinct puzzle was first seen.
 #[derive(Default)]
-struct Seen(HashMap<Grid, (Option<Arc<Path>>, Option<Position>)>);
+struct Seen(HashMap<Grid, (Option<Arc<Path>>, Option<Member>, Option<Position>)>);
 
 impl Seen {
     fn repeat_of(&mut self, entry: &Entry<'_>, file: Option<&Arc<Path>>) -> Option<Diagnostic> {
-        let (file, position) = match self.0.entry(entry.givens().clone()) {
+        let (file, member, position) = match self.0.entry(entry.givens().clone()) {
             Occupied(first) => first.into_mut(),
             Vacant(slot) => {
-                slot.insert((file.cloned(), entry.puzzle.position()));
+                slot.insert((
+                    file.cloned(),
+                    entry.puzzle.container_member().cloned(),
+                    entry.puzzle.position(),
+                ));
                 return None;
             }
         };
-        let (file, Position { line, column }) =
-            (file.as_deref().unwrap_or(Path::new("")).display(), (*position)?);
+        let (file, location) =
+            (file.as_deref().unwrap_or(Path::new("")).display(), Location(member.as_ref(), (*position)?));
         Some(Diagnostic::new(
             Problem::Duplicate,
-            format!("the puzzle is a duplicate of the one at {file}:{line}:{column}"),
+            format!("the puzzle is a duplicate of the one at {file}:{location}"),
         ))
     }
 }
@@ -158,7 +162,9 @@ impl Press {
                 let message = self.difference(entry.givens(), first).unwrap_or(problem.message().to_owned());
                 problem.reworded(message).with_severity(Severity::Error)
             }
-            (Problem::Multiple | Problem::WrongSolution, _) => problem.with_severity(Severity::Error),
+            (Problem::Multiple | Problem::WrongSolution | Problem::NotIncluded, _) => {
+                problem.with_severity(Severity::Error)
+            }
             _ => problem,
         };
         problems.into_iter().map(strict).collect()

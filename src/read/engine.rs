@@ -1,121 +1,86 @@
-//! Drives the layers over one input, a chunk at a time.
+//! Reads one input: a single document, or those of a container in turn.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
-use super::fault::{Fault, Result};
-use super::limits;
-use super::options::{ReadOptions, Syntax};
-use super::search::{Search, Walk};
-use super::source::decode::{CHUNK, Decoder};
+use super::document::Document;
+use super::options::ReadOptions;
+use super::search::Search;
+use super::source::packed::{Archive, Input};
 use super::source::window::Window;
-use super::syntax::{html, json, sniff, xml};
-use super::tree::{Records, Stream};
-use crate::model::{Diagnostic, Hint, Problem};
+use super::syntax::dialect::Dialect;
+use super::syntax::package::{Content, contents_of};
+use crate::model::{Diagnostic, Member, Problem};
 
-enum Parser {
-    Xml(Box<xml::Parser>),
-    Html(html::Parser),
-    Json(json::Parser),
-    Text,
+/// A zip container, with the members that are left and the bytes of the one that is being read.
+struct Package {
+    archive: Archive,
+    contents: std::vec::IntoIter<Content>,
+    bytes: Cursor<Vec<u8>>,
 }
 
 #[derive(Default)]
 pub struct Engine {
     pub options: ReadOptions,
-    decoder: Decoder,
-    window: Window,
-    parser: Option<Parser>,
-    records: Records,
+    pub document: Document,
+    package: Option<Package>,
     pub search: Search,
-    /// Where the first token that is not yet whole starts.
-    pub offset: u64,
-    is_xhtml: bool,
+    /// The length of the members that have been read.
+    earlier_bytes: u64,
     pub is_done: bool,
+    /// Whether the input ended in an error that casts doubt on all of it.
     pub has_failed: bool,
 }
 
 impl Engine {
     pub fn new(options: ReadOptions) -> Self {
-        Self { options, ..Self::default() }
+        let dialect =
+            if options.xinclude { Dialect::including(options.file.as_deref()) } else { Dialect::default() };
+        Self { options, document: Document::new(dialect), ..Self::default() }
     }
 
-    pub const fn has_parsed(&self) -> bool {
-        self.parser.is_some()
+    /// How much has been read, in bytes of UTF-8.
+    pub const fn progress(&self) -> u64 {
+        self.earlier_bytes + self.document.offset
     }
 
     /// Reads one more chunk.
-    pub fn step(&mut self, input: &mut dyn Read) {
-        match self.advance(input) {
-            Ok(()) if self.window.is_final => self.search.queue.end(),
-            Ok(()) => return,
-            Err(mut fault) => {
-                if fault.problem == Problem::NotWellFormed && self.is_xhtml {
-                    fault.message.hint = Some(Hint::ReadAsHtml);
-                }
-                let has_place = !matches!(fault.problem, Problem::Unreadable | Problem::NoPuzzle);
-                self.has_failed = fault.problem != Problem::NoPuzzle;
-                let error = if has_place {
-                    self.window.diagnose(*fault)
-                } else {
-                    Diagnostic::new(fault.problem, fault.message)
-                };
-                self.search.queue.fail(error);
-            }
-        }
-        self.is_done = true;
+    pub fn step(&mut self, input: &mut Input<impl Read>) {
+        let result = self.advance(input).and_then(|is_over| {
+            if is_over { self.search.end(&self.options).map(|()| true) } else { Ok(false) }
+        });
+        self.is_done = result.unwrap_or_else(|error| {
+            self.has_failed = error.problem() != Problem::NoPuzzle;
+            self.search.queue.fail(error);
+            true
+        });
     }
 
-    fn advance(&mut self, input: &mut dyn Read) -> Result<()> {
-        let Self { options, decoder, window, records, search, offset, .. } = self;
-        let unparsed = (window.end() - *offset) as usize;
-        if unparsed > limits::TOKEN {
-            return Err(Fault::too_long(*offset, "this tag, comment, text or line"));
+    /// Returns whether the input has ended.
+    fn advance(&mut self, input: &mut Input<impl Read>) -> Result<bool, Diagnostic> {
+        let diagnose = |fault: Box<_>| Window::default().diagnose(*fault);
+        let archive = input.open().map_err(diagnose)?;
+        if self.options.sites && input.is_packed() {
+            return Err(Diagnostic::new(
+                Problem::NoPuzzle,
+                "no puzzle found that a table could replace: this is a container; unpack it first",
+            ));
         }
-        // Doubling keeps the time linear when one token spans many chunks.
-        decoder.fill(input, window, unparsed.clamp(CHUNK, (limits::TOKEN + 1 - unparsed).max(CHUNK)))?;
-        let parser = match &mut self.parser {
-            Some(parser) => parser,
-            // Only white space so far says nothing about the syntax.
-            None if !window.is_final && window.after(0).trim_start().len() < 2 && !decoder.is_stopped() => {
-                return Ok(());
+        let is_at_end = match (archive, &mut self.package) {
+            (Some(mut archive), _) => {
+                let contents = contents_of(&mut archive).map_err(diagnose)?.into_iter();
+                self.package = Some(Package { archive, contents, bytes: Cursor::default() });
+                true
             }
-            None => {
-                self.is_xhtml = options.syntax.is_none() && window.after(0).contains("<html");
-                search.start();
-                self.parser.insert(parser_for(window.after(0), options, decoder)?)
+            (None, Some(package)) => {
+                self.document.step(&mut package.bytes, &self.options, &mut self.search)?
             }
+            (None, None) => self.document.step(input, &self.options, &mut self.search)?,
         };
-        search.is_json = matches!(parser, Parser::Json(_));
-        let mut stream = Stream { records, visitor: Walk { search, window, options } };
-        *offset = match parser {
-            Parser::Xml(xml) => xml.advance(window, &mut stream).map(|()| xml.offset())?,
-            Parser::Html(html) => html.advance(window, &mut stream).map(|()| html.offset())?,
-            Parser::Json(json) => json.advance(window, &mut stream).map(|()| json.offset())?,
-            Parser::Text => {
-                *offset + stream.visitor.lines(window.after(*offset), *offset, window.is_final) as u64
-            }
-        };
-        if window.is_final {
-            stream.visitor.close(None);
-        } else {
-            window.release_before(
-                [records.oldest_offset(), search.oldest_offset()]
-                    .into_iter()
-                    .flatten()
-                    .fold(*offset, u64::min),
-            );
-        }
-        Ok(())
+        let Some(package) = self.package.as_mut().filter(|_| is_at_end) else { return Ok(is_at_end) };
+        let Some(Content { name, dialect, has_sheets }) = package.contents.next() else { return Ok(true) };
+        package.bytes = Cursor::new(package.archive.unpack(&name).map_err(diagnose)?);
+        (self.search.member, self.search.has_sheets) = (Some(Member::File(name.into())), has_sheets);
+        self.earlier_bytes += std::mem::replace(&mut self.document, Document::new(dialect)).offset;
+        Ok(false)
     }
-}
-
-fn parser_for(start: &str, options: &ReadOptions, decoder: &mut Decoder) -> Result<Parser> {
-    let syntax = options.syntax.unwrap_or_else(|| sniff::syntax_of(start));
-    decoder.is_forgiving = syntax != Syntax::Xml;
-    Ok(match syntax {
-        Syntax::Xml => Parser::Xml(Box::default()),
-        Syntax::Html => Parser::Html(html::Parser::default()),
-        Syntax::Json => Parser::Json(json::Parser::default()),
-        Syntax::Text => Parser::Text,
-    })
 }

@@ -10,9 +10,18 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// The offset of a fault that has no place.
+    pub const NOWHERE: u64 = u64::MAX;
+
     #[cold]
     pub fn new(problem: Problem, offset: u64, message: impl Into<Message>) -> Box<Self> {
         Box::new(Self { problem, offset, message: message.into() })
+    }
+
+    /// About the input as a whole.
+    #[cold]
+    pub fn general(problem: Problem, message: impl Into<Message>) -> Box<Self> {
+        Self::new(problem, Self::NOWHERE, message)
     }
 
     #[cold]
@@ -22,7 +31,19 @@ impl Fault {
 
     #[cold]
     pub fn unreadable(error: &std::io::Error) -> Box<Self> {
-        Self::new(Problem::Unreadable, 0, format!("cannot read: {error}"))
+        match error.kind() {
+            std::io::ErrorKind::QuotaExceeded => Self::general(Problem::Limit, error.to_string()),
+            _ => Self::general(Problem::Unreadable, format!("cannot read: {error}")),
+        }
+    }
+
+    #[cold]
+    pub fn too_deep(offset: u64) -> Box<Self> {
+        Self::new(
+            Problem::Limit,
+            offset,
+            format!("elements are nested deeper than the limit of {}", limits::NESTING),
+        )
     }
 
     #[cold]

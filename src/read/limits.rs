@@ -19,3 +19,6 @@ pub const RECORD_BYTES: u64 = 12 << 20;
 pub const RECORD_TEXT: usize = 1 << 20;
 /// Puzzles that wait for the labels, rules and answers that may follow them.
 pub const LOOK_AHEAD: usize = 6_000;
+/// Bytes that a container may unpack to, beyond [`UNPACKED_GROWTH`] times its own. Also those of included files.
+pub const UNPACKED_ALLOWANCE: u64 = 256 << 20;
+pub const UNPACKED_GROWTH: u64 = 20;

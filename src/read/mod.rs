@@ -8,6 +8,7 @@
 //!
 //! `docs/architecture.md` explains each layer, and which may use which.
 
+mod document;
 mod engine;
 mod fault;
 mod grid;
@@ -26,6 +27,7 @@ mod vocabulary;
 use std::io::Read;
 
 pub(crate) use fault::Result as SinkResult;
+pub use mapping::{Mapping, MappingError};
 pub use options::{CellOrder, ReadOptions, Syntax};
 pub(crate) use source::decode::source_offsets;
 pub(crate) use syntax::markup::Markup;
@@ -33,13 +35,14 @@ pub(crate) use syntax::sink::{External, Sink};
 
 use crate::model::{Diagnostic, Puzzle};
 use engine::Engine;
+use source::packed::Input;
 
-/// The puzzles of an XML, HTML or text input, read as they are asked for.
+/// The puzzles of an XML, HTML, JSON or text input, or of a container such as xlsx or gzip, read as they are asked for.
 ///
 /// After a damaged or unsupported puzzle the iteration goes on. Any other error is the last item.
 /// An input without puzzles gives one error, [`Problem::NoPuzzle`](crate::Problem::NoPuzzle).
 pub struct Reader<R> {
-    input: R,
+    input: Input<R>,
     engine: Box<Engine>,
 }
 
@@ -51,17 +54,17 @@ impl<R: Read> Reader<R> {
 
     /// A reader that is told what it cannot detect.
     pub fn with_options(input: R, options: ReadOptions) -> Self {
-        Self { input, engine: Box::new(Engine::new(options)) }
+        Self { input: Input::Unopened(input), engine: Box::new(Engine::new(options)) }
     }
 
     /// How much of the input has been read, in bytes of UTF-8.
     pub(crate) fn progress(&self) -> u64 {
-        self.engine.offset
+        self.engine.progress()
     }
 
     /// Whether the input was text, and so reached a parser.
     pub(crate) fn has_parsed(&self) -> bool {
-        self.engine.has_parsed()
+        self.engine.document.syntax.is_some()
     }
 
     /// Whether no item is left.

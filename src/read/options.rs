@@ -1,6 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::mapping::Mapping;
 use crate::model::Rules;
 
 /// The readers that an input can be given to.
@@ -37,6 +38,8 @@ pub struct ReadOptions {
     pub syntax: Option<Syntax>,
     /// The local name of the element that holds one puzzle. Nothing outside such elements is read.
     pub element: Option<String>,
+    /// Where the puzzles are, in place of all guessing. The document is then held in memory.
+    pub mapping: Option<Mapping>,
     /// The order of cells that have no coordinates.
     pub order: Option<CellOrder>,
     /// The number of the first row and column: 0 or 1.
@@ -49,6 +52,8 @@ pub struct ReadOptions {
     pub hyper: bool,
     /// Sets aside the rules that the input states or hints at, apart from the shape of its boxes.
     pub classic: bool,
+    /// Follows XInclude's references to local files, which are relative to the [name](Self::named).
+    pub xinclude: bool,
     /// The name of the input in messages.
     pub(crate) file: Option<Arc<Path>>,
     /// Records where each puzzle sits in its document.

@@ -38,6 +38,8 @@ struct JsonEntry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<Shown<std::path::Display<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    member: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u64>,
     #[serde(flatten)]
     rules: Option<JsonRules>,
@@ -73,6 +75,7 @@ impl<'a> From<&Entry<'a>> for JsonEntry<'a> {
             number: entry.number,
             labels: Labels(entry.puzzle.metadata()),
             file: entry.source.map(|source| Shown(source.display())),
+            member: entry.puzzle.member(),
             line: entry.puzzle.position().map(|position| position.line),
             rules: Some(entry.givens().rules()).filter(|rules| !rules.is_classic()).map(stated),
             givens: Shown(entry.givens()),

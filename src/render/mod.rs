@@ -71,7 +71,7 @@ pub fn write_solved<'a>(
             is_only: ordinal == 0 && puzzles.peek().is_none(),
             ..Entry::only(puzzle, outcome)
         };
-        layout.entry(&entry, &mut parts).map_err(|refusal| refusal.at(puzzle.position()))?;
+        layout.entry(&entry, &mut parts).map_err(|refusal| refusal.or_at(puzzle))?;
         writer.add(&mut std::iter::once(entry), &parts, &mut output)?;
         parts.clear();
     }

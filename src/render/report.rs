@@ -160,6 +160,8 @@ struct JsonPuzzle<'a> {
     number: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    member: Option<&'a str>,
     #[serde(flatten)]
     position: Option<JsonPosition>,
     status: &'static str,
@@ -169,6 +171,8 @@ struct JsonPuzzle<'a> {
 struct JsonProblem<'a> {
     problem: &'static str,
     severity: Shown<Severity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    member: Option<&'a str>,
     #[serde(flatten)]
     position: Option<JsonPosition>,
     message: &'a str,
@@ -186,12 +190,14 @@ impl<'a> From<&Case<'a>> for JsonCase<'a> {
         let puzzle = |entry: &'a Entry<'a>| JsonPuzzle {
             number: entry.number,
             name: entry.puzzle.metadata().name.as_deref(),
+            member: entry.puzzle.member(),
             position: entry.puzzle.position().map(position),
             status: entry.outcome.status().as_str(),
         };
         let problem = |problem: &'a Diagnostic| JsonProblem {
             problem: problem.problem().as_str(),
             severity: Shown(problem.severity()),
+            member: problem.member(),
             position: problem.position().map(position),
             message: problem.message(),
         };

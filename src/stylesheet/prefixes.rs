@@ -54,10 +54,6 @@ impl Sink for Prefixes {
         }
     }
 
-    fn text(&mut self, _: &str, _: u64) -> SinkResult<()> {
-        Ok(())
-    }
-
     fn close(&mut self, _: Span) {
         self.end_tag();
         while self.declared.pop_if(|(_, depth)| *depth == self.depth).is_some() {}

@@ -50,7 +50,7 @@ pub fn propose<'a>(levels: &Levels<'a>, context: Context) -> Option<Proposal<'a>
         .map(|&element| row_of(element, has_spaces_for_blanks).unwrap_or_else(|| words(element)))
         .collect();
 
-    let [Block { row, mut reading }] = sheet::dense(&rows).try_into().ok()?;
+    let [Block { row, mut reading, .. }] = sheet::dense(&rows).try_into().ok()?;
     if let Ok(draft) = &mut reading {
         arrange(draft, elements[row], false);
         if let Some((name, _)) = mask_of(elements[row])

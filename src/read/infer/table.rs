@@ -98,12 +98,13 @@ pub struct Table {
     /// What the headings say that each column holds, where a row is one puzzle.
     headings: Vec<(Role, Text)>,
     /// The number of the latest row, from 1.
-    pub row_number: usize,
+    row_number: usize,
 }
 
 impl Table {
-    pub fn of(element: Element<'_>) -> Option<Self> {
-        let style = (element.role() == Role::Table).then(|| style_of(element))??;
+    pub fn of(element: Element<'_>, is_sheet: bool) -> Option<Self> {
+        let style = (element.role() == Role::Table)
+            .then(|| if is_sheet { Some(Style::Workbook) } else { style_of(element) })??;
         let mut column_names = Vec::new();
         for column in element.children().filter(|child| child.name().is("colspec")).take(WIDEST_SHEET) {
             let stated =
@@ -163,11 +164,12 @@ impl Table {
         }
     }
 
-    /// Adds a row to the run. `has_marks` is false in an answer, all of whose digits count.
-    pub fn push(&mut self, element: Element<'_>, has_marks: bool) {
+    /// Adds a row to the run, and returns its number. `has_marks` is false in an answer, all of whose digits count.
+    pub fn push(&mut self, element: Element<'_>, has_marks: bool) -> usize {
         let (stated, repeats) = extent(element);
         let skipped = stated.unwrap_or(0).saturating_sub(self.row_number);
-        self.row_number = self.row_number.saturating_add(skipped).saturating_add(repeats);
+        let number = self.row_number.saturating_add(skipped).saturating_add(1);
+        self.row_number = (number - 1).saturating_add(repeats);
         let empty = Row { offset: element.offset(), ..Row::default() };
         self.run.rows.extend(std::iter::repeat_n(empty.clone(), skipped.min(WIDEST_GAP)));
 
@@ -201,6 +203,7 @@ impl Table {
         // A row of heading cells only is no row of the grid.
         let is_heading = row.symbols.is_empty() && element.children().any(|cell| cell.role() == Role::Header);
         self.run.rows.extend(std::iter::repeat_n(row, if is_heading { 0 } else { repeats.min(WIDEST_GAP) }));
+        number
     }
 }
 

@@ -8,12 +8,18 @@ mod cells;
 mod coordinates;
 mod fields;
 mod key;
+mod load;
+mod path;
+mod select;
 pub mod string;
+mod told;
 
 pub use cells::{CellMapping, Extracted};
 pub use coordinates::{Notation, Places, is_coordinate};
 pub use fields::{Field, Fields};
 pub use key::Key;
+pub use select::{Selected, select};
+pub use told::{Mapping, MappingError};
 
 /// What the options or the source state that must be known to place a cell.
 #[derive(Clone, Copy, Default)]

@@ -1,7 +1,7 @@
 //! From a draft to a puzzle, once all is known that bears on it.
 
 use super::facts::{Stated, StatedRules, mention};
-use crate::model::{Diagnostic, Grid, Hint, Position, Problem, Puzzle, Rules};
+use crate::model::{Diagnostic, Grid, Hint, Location, Problem, Puzzle, Rules};
 use crate::read::grid::{Draft, Flaw, OpenQuestions};
 use crate::read::infer::{Company, Kind};
 use crate::read::options::{CellOrder, ReadOptions};
@@ -17,7 +17,7 @@ pub struct Voices<'a> {
 
 impl Voices<'_> {
     #[inline]
-    pub fn finish(&self, draft: Draft, position: Position) -> Result<Puzzle, Diagnostic> {
+    pub fn finish(&self, draft: Draft, location: Location<'_>) -> Result<Puzzle, Diagnostic> {
         let ReadOptions { layout, order, diagonals, hyper, .. } = self.options;
         let is_silent = self.stated.rules.is_none()
             && self.stated.hint.is_none()
@@ -28,15 +28,19 @@ impl Voices<'_> {
         let mut puzzle = if is_silent && draft.details().is_none() && draft.size() == 9 {
             Puzzle::new(Grid::of_values(Rules::CLASSIC, draft.values))
         } else {
-            self.puzzle(draft, position)
-                .map_err(|flaw| Diagnostic::new(flaw.problem, flaw.message).at(Some(position)))?
+            self.puzzle(draft, location).map_err(|flaw| {
+                Diagnostic::new(flaw.problem, flaw.message).at(Some(location.1)).in_member(location.0)
+            })?
         };
-        puzzle.position = Some(position);
+        puzzle.position = Some(location.1);
+        if let Some(member) = location.0 {
+            puzzle.extras().member = Some(member.clone());
+        }
         Ok(puzzle)
     }
 
     #[inline(never)]
-    fn puzzle(&self, mut draft: Draft, position: Position) -> Result<Puzzle, Flaw> {
+    fn puzzle(&self, mut draft: Draft, location: Location<'_>) -> Result<Puzzle, Flaw> {
         let silence = StatedRules::default();
         let stated = self.stated.rules.as_deref().unwrap_or(&silence);
         let rules = self.rules(&mut draft, stated)?;
@@ -47,7 +51,10 @@ impl Voices<'_> {
             puzzle.extras().stored_solution = Some(Grid::of_values(rules, solution));
         }
         for (problem, message) in details.notes {
-            puzzle.extras().notes.push(Diagnostic::new(problem, message).at(Some(position)));
+            puzzle
+                .extras()
+                .notes
+                .push(Diagnostic::new(problem, message).at(Some(location.1)).in_member(location.0));
         }
         Ok(puzzle)
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::trace::Trace;
-use crate::model::{Diagnostic, Position, Site};
+use crate::model::{Diagnostic, Member, Message, Position, Problem, Site};
 use crate::read::grid::Draft;
 use crate::read::infer::{Company, Kind, Reason, Verdict};
 use crate::read::vocabulary::Part;
@@ -28,6 +28,7 @@ pub struct Extras {
     /// With the depth of its element's scope.
     pub site: Option<(Site, usize)>,
     pub trace: Option<Trace>,
+    pub member: Option<Member>,
     /// The number of the stored solution, if that contradicts the givens and so may be another's.
     pub misfit: Option<u64>,
 }
@@ -35,6 +36,14 @@ pub struct Extras {
 impl Find {
     pub fn draft(&self) -> Option<&Draft> {
         self.reading.as_ref().ok()
+    }
+
+    pub fn member(&self) -> Option<&Member> {
+        self.extras.as_ref()?.member.as_ref()
+    }
+
+    pub fn diagnose(&self, problem: Problem, message: impl Into<Message>) -> Diagnostic {
+        Diagnostic::new(problem, message).at(Some(self.position)).in_member(self.member())
     }
 
     pub fn extras(&mut self) -> &mut Extras {

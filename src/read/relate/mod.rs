@@ -21,7 +21,7 @@ pub use relation::Relation;
 pub use trace::{Origin, PassedOver, Trace};
 pub use track::{Side, Statement};
 
-use crate::model::{Diagnostic, Hint, Position, Problem, Puzzle};
+use crate::model::{Diagnostic, Hint, Location, Message, Problem, Puzzle};
 use crate::read::infer::Reason;
 use crate::read::limits::LOOK_AHEAD;
 use crate::read::options::ReadOptions;
@@ -32,6 +32,9 @@ use scopes::Scopes;
 
 /// Each puzzle may bring a few grids and scopes more, such as its solution.
 const MOST_HELD: usize = 4 * LOOK_AHEAD;
+
+/// The input and its document are scopes around the root.
+const OUTER_SCOPES: usize = 2;
 
 pub type Item = Result<Puzzle, Diagnostic>;
 
@@ -169,7 +172,8 @@ impl Queue {
             self.warnings.push(Diagnostic::new(Problem::Assumed, cause));
         });
         let voices = Voices { options, stated, company: &self.held.company, kind: find.kind };
-        let mut item = find.reading.and_then(|draft| voices.finish(draft, find.position));
+        let member = find.extras.as_ref().and_then(|extras| extras.member.as_ref());
+        let mut item = find.reading.and_then(|draft| voices.finish(draft, Location(member, find.position)));
         if let Ok(puzzle) = &mut item {
             puzzle.labels = labels;
         }
@@ -189,7 +193,7 @@ impl Queue {
             let Statement { fact, path, .. } = track.statement();
             Origin {
                 fact: fact.clone(),
-                depth: depth - 1,
+                depth: depth.saturating_sub(OUTER_SCOPES),
                 path: path.clone(),
                 side: track.side.unwrap_or(Side::Leading),
             }
@@ -221,7 +225,7 @@ impl Queue {
         } else if reason == Reason::Answer && !std::mem::replace(&mut self.has_stray_answer, true) {
             let cause =
                 "this answer fits no puzzle near it, so it was not compared; nor were any more like it";
-            self.warn(Diagnostic::new(Problem::Assumed, cause).at(Some(find.position)));
+            self.warn(find.diagnose(Problem::Assumed, cause));
         }
         if let Some(trace) = find.extras.as_ref().and_then(|extras| extras.trace.as_ref()) {
             let flaw = || {
@@ -230,20 +234,25 @@ impl Queue {
                     .err()
                     .map(|flaw| flaw.message().trim_start_matches("damaged puzzle: ").to_owned())
             };
-            self.passed_over.add(find.kind.path, reason, 1, || (trace.path(), find.position, flaw()));
+            self.passed_over.add(find.kind.path, reason, 1, || {
+                (trace.path(), Location(find.member(), find.position).to_string(), flaw())
+            });
         }
     }
 
     fn no_puzzle(&self) -> Diagnostic {
         let nearest = self.passed_over.nearest().map(|passed| {
-            let Position { line, column } = passed.position;
             let place = if passed.path.is_empty() { String::new() } else { format!(" {}", passed.path) };
-            format!("the nearest miss is{place} at {line}:{column}, where {}", passed.cause())
+            format!("the nearest miss is{place} at {}, where {}", passed.location, passed.cause())
         });
-        let cause = self.warnings.first().map(|warning| warning.message().to_owned()).or(nearest);
-        let message = cause.map_or("no puzzle found".into(), |cause| {
-            Hint::Inspect.after(format!("no puzzle found: {cause}"))
-        });
+        let message = match (self.warnings.first(), nearest) {
+            (Some(warning), _) => Message {
+                cause: format!("no puzzle found: {}", warning.message()),
+                hint: warning.hint().cloned(),
+            },
+            (None, Some(nearest)) => Hint::Inspect.after(format!("no puzzle found: {nearest}")),
+            (None, None) => "no puzzle found".into(),
+        };
         Diagnostic::new(Problem::NoPuzzle, message)
     }
 }

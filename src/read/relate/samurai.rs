@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::held::Held;
-use crate::model::Diagnostic;
 use crate::read::grid::Flaw;
 
 /// Blank boxes match by chance, so the shared ones must hold this many digits.
@@ -24,7 +23,7 @@ pub fn refuse(held: &mut Held, grids: Range<u64>) {
         && live.iter().map(values).collect::<Option<Vec<_>>>().is_some_and(|grids| overlap(&grids))
     {
         let Flaw { problem, message, .. } = Flaw::unsupported("samurai");
-        held[live[0]].reading = Err(Diagnostic::new(problem, message).at(Some(held[live[0]].position)));
+        held[live[0]].reading = Err(held[live[0]].diagnose(problem, message));
         live[1..].iter().for_each(|&other| held.join(other));
     }
 }

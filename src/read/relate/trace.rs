@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::track::Side;
 use super::{Fact, Relation};
-use crate::model::{Position, Text};
+use crate::model::Text;
 use crate::read::infer::{FEWEST_GIVENS, Reason, Shape};
 use crate::read::mapping::Key;
 
@@ -44,7 +44,7 @@ pub struct Passed {
     pub reason: Reason,
     /// What is wrong with the first, if it is a flawed grid.
     pub flaw: Option<String>,
-    pub position: Position,
+    pub location: String,
     pub count: u64,
 }
 
@@ -61,14 +61,14 @@ impl PassedOver {
         kind: u64,
         reason: Reason,
         count: u64,
-        describe: impl FnOnce() -> (String, Position, Option<String>),
+        describe: impl FnOnce() -> (String, String, Option<String>),
     ) {
         if let Some(&index) = self.indices.get(&(kind, reason)) {
             self.all[index].count += count;
         } else if self.all.len() < MOST_PASSED {
-            let (path, position, flaw) = describe();
+            let (path, location, flaw) = describe();
             self.indices.insert((kind, reason), self.all.len());
-            self.all.push(Passed { path, reason, flaw, position, count });
+            self.all.push(Passed { path, reason, flaw, location, count });
         }
     }
 

@@ -1,8 +1,9 @@
 //! Puts candidates before the judge, and into the queue.
 
 use super::Walk;
-use crate::model::{Site, Text};
+use crate::model::{Diagnostic, Location, Position, Site, Text};
 use crate::read::fault::Fault;
+use crate::read::grid::Flaw;
 use crate::read::infer::{self, Candidate, Reason, Setting, Verdict};
 use crate::read::relate::{Extras, Find, Trace};
 
@@ -42,16 +43,11 @@ impl Walk<'_> {
         {
             return;
         }
-        let (position, depth) = (self.window.locate(offset), self.search.queue.depth());
-        let reading = reading.map_err(|flaw| {
-            self.window.diagnose(Fault {
-                problem: flaw.problem,
-                offset: flaw.offset.unwrap_or(offset),
-                message: flaw.message,
-            })
-        });
+        let (position, depth, member) =
+            (self.locate(offset), self.search.queue.depth(), self.search.place().cloned());
+        let reading = reading.map_err(|flaw| self.diagnose(flaw, offset));
         let wants_trace = self.options.traces || (verdict != Verdict::Puzzle && self.wants_misses());
-        let extras = (wants_trace || site.is_some()).then(|| {
+        let extras = (wants_trace || site.is_some() || member.is_some()).then(|| {
             let trace = wants_trace.then(|| Trace {
                 steps: self.steps(),
                 shape,
@@ -59,7 +55,7 @@ impl Walk<'_> {
                 companions: Vec::new(),
                 origins: Vec::new(),
             });
-            Box::new(Extras { site: site.map(|site| (site, depth)), trace, misfit: None })
+            Box::new(Extras { site: site.map(|site| (site, depth)), trace, member, misfit: None })
         });
         let find = Find {
             reading,
@@ -77,6 +73,21 @@ impl Walk<'_> {
         }
     }
 
+    #[inline]
+    fn locate(&self, offset: u64) -> Position {
+        self.search.sheet.as_ref().map_or_else(|| self.window.locate(offset), |sheet| sheet.locate(offset))
+    }
+
+    #[cold]
+    fn diagnose(&self, Flaw { problem, message, offset, .. }: Flaw, start: u64) -> Diagnostic {
+        let offset = offset.unwrap_or(start);
+        match &self.search.sheet {
+            Some(sheet) => Diagnostic::new(problem, message).at(Some(sheet.locate(offset))),
+            None => self.window.diagnose(Fault { problem, offset, message }),
+        }
+        .in_member(self.search.place())
+    }
+
     fn steps(&self) -> Vec<Text> {
         self.search.levels[1..].iter().map(|level| level.step.clone()).collect()
     }
@@ -90,11 +101,16 @@ impl Walk<'_> {
         offset: u64,
     ) {
         if count > 0 && self.wants_misses() && !self.around().is_in_near_miss {
-            let (levels, window) = (&self.search.levels[1..], self.window);
-            self.search.queue.passed_over.add(kind, Reason::LooseDigits, count as u64, || {
-                let steps = levels.iter().map(|level| level.step.clone()).chain(step.map(|step| step()));
-                (steps.map(|step| format!("/{step}")).collect(), window.locate(offset), None)
+            let mut passed_over = std::mem::take(&mut self.search.queue.passed_over);
+            passed_over.add(kind, Reason::LooseDigits, count as u64, || {
+                let steps = self.steps().into_iter().chain(step.map(|step| step()));
+                (
+                    steps.map(|step| format!("/{step}")).collect(),
+                    Location(self.search.place(), self.locate(offset)).to_string(),
+                    None,
+                )
             });
+            self.search.queue.passed_over = passed_over;
         }
     }
 

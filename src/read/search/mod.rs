@@ -5,8 +5,10 @@
 
 mod around;
 mod finds;
+mod mapped;
 mod properties;
 mod runs;
+mod sheet;
 mod sites;
 mod strings;
 
@@ -15,16 +17,18 @@ use super::infer::table::Table;
 use super::infer::text::Scanner;
 use super::infer::{self, Candidate, Proposal, Shape, Verdict};
 use super::known::result;
+use super::mapping::Key;
 use super::options::ReadOptions;
 use super::relate::{Fact, Queue, Statement};
 use super::source::window::Window;
 use super::syntax::json;
 use super::tree::{Element, Visitor};
 use super::vocabulary::{Role, Variants};
-use crate::model::{CLASSIC_CELLS, Text};
+use crate::model::{CLASSIC_CELLS, Diagnostic, Member, Text};
 use around::Around;
 use properties::Property;
 use runs::{FEWEST_IN_RUN, LooseRun};
+use sheet::Sheet;
 use strings::Routine;
 
 const XSLT_NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
@@ -57,7 +61,14 @@ pub struct Search {
     levels: Vec<Level>,
     /// For the text that is being read.
     scanner: Option<Box<Scanner>>,
-    pub is_json: bool,
+    is_json: bool,
+    /// Of the container, if the input is one.
+    pub member: Option<Member>,
+    /// Whether tables are the sheets of a workbook, and the one that is being read.
+    pub has_sheets: bool,
+    sheet: Option<Sheet>,
+    /// The keys of the mapping whose paths have selected something.
+    used_keys: Vec<Key>,
     pub is_stylesheet: bool,
     /// A count of the digits in the data, kept until it shows that there are enough for a puzzle.
     pub digits: usize,
@@ -65,9 +76,29 @@ pub struct Search {
 
 impl Search {
     /// Starts a document, or a member of a container.
-    pub fn start(&mut self) {
+    pub fn start(&mut self, is_json: bool) {
+        if self.queue.depth() == 0 {
+            // Around all members, so that an answer in one finds its puzzle in another.
+            self.queue.open(false);
+        }
         self.queue.open(false);
+        self.is_json = is_json;
         self.levels.push(Level { first: self.queue.count(), allows_runs: true, ..Level::default() });
+    }
+
+    /// Ends the input.
+    pub fn end(&mut self, options: &ReadOptions) -> Result<(), Diagnostic> {
+        options.mapping.as_ref().map_or(Ok(()), |mapping| mapping.check_use(&self.used_keys))?;
+        if self.queue.depth() > 0 {
+            self.queue.close();
+        }
+        self.queue.end();
+        Ok(())
+    }
+
+    /// What positions count in at the moment.
+    fn place(&self) -> Option<&Member> {
+        self.sheet.as_ref().map(|sheet| &sheet.member).or(self.member.as_ref())
     }
 
     /// The offset from which the input may still be looked at.
@@ -232,7 +263,11 @@ impl Walk<'_> {
         match may_be_grid.then(|| infer::propose(element, self.around().context(self.options))).flatten() {
             Some(proposal) => self.grid_and_children(element, proposal),
             None => {
-                if let Some(table) = Table::of(element).filter(|_| may_be_grid) {
+                if let Some(table) = Table::of(element, self.search.has_sheets).filter(|_| may_be_grid) {
+                    self.search.sheet = self
+                        .search
+                        .has_sheets
+                        .then(|| Sheet::new(element.attribute("name").unwrap_or_default()));
                     (self.level().table, self.level().table_level) =
                         (Some(table.into()), Some(self.search.levels.len() - 1));
                 }

@@ -137,7 +137,14 @@ impl Walk<'_> {
             Role::Header => element.children().for_each(|row| table.read_headings(row)),
             Role::Row => {
                 table.read_headings(element);
-                table.push(element, around.part != Part::Solution);
+                let number = table.push(element, around.part != Part::Solution);
+                if let Some(sheet) = &mut self.search.sheet {
+                    sheet.forget_before(table.run.offset().unwrap_or(element.offset()));
+                    sheet.add(element.offset(), number, 0);
+                    table
+                        .columns_of(element)
+                        .for_each(|(cell, column, _)| sheet.add(cell.offset(), number, column));
+                }
                 if table.run.is_long() {
                     self.add_all(table.run.take(false), Shape::Table, around.setting(self.options));
                 }
@@ -182,11 +189,17 @@ impl Walk<'_> {
         let (mut grids, setting) = (table.run.take(true), self.around().setting(self.options));
         match element.filter(|_| grids.len() == 1) {
             Some(element) => {
-                let mut candidate = Candidate::new(grids.remove(0).0, Shape::Table, element.offset());
+                let (reading, start) = grids.remove(0);
+                let mut candidate = Candidate::new(
+                    reading,
+                    Shape::Table,
+                    if self.search.has_sheets { start } else { element.offset() },
+                );
                 candidate.paths.extend(self.options.traces.then(|| (Key::Cells, table::cells_path(element))));
                 self.add_in(candidate, setting, self.site_of(element));
             }
             None => self.add_all(grids, Shape::Table, setting),
         }
+        self.search.sheet = None;
     }
 }

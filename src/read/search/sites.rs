@@ -68,7 +68,7 @@ impl Walk<'_> {
     pub(super) fn set_site_of_only_grid(&mut self, element: Element<'_>) {
         let Some(site) = self.site_of(element) else { return };
         let (first, queue) = (self.level().first, &mut self.search.queue);
-        let (held, depth) = (&mut queue.held, self.search.levels.len());
+        let (depth, held) = (queue.depth(), &mut queue.held);
         let grids: Vec<u64> = (first.max(held.numbers().start)..held.numbers().end)
             .filter(|&number| held[number].reading.is_ok())
             .collect();

@@ -11,7 +11,7 @@ const SAMPLE: usize = 200;
 
 /// The encoding that a file shows or states. `None` if it does neither.
 pub fn encoding_of(start: &[u8]) -> Result<Option<&'static Encoding>> {
-    let refuse = |what: &str| Err(Fault::new(Problem::NoPuzzle, 0, format!("no puzzle found: {what}")));
+    let refuse = |what: &str| Err(Fault::general(Problem::NoPuzzle, format!("no puzzle found: {what}")));
     let unknown = |name: &str| {
         Err(Fault::new(
             Problem::Encoding,
@@ -25,10 +25,6 @@ pub fn encoding_of(start: &[u8]) -> Result<Option<&'static Encoding>> {
     let is_markup = start.trim_ascii_start().starts_with(b"<");
     let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
     match start {
-        [b'P', b'K', 3 | 5, 4 | 6, ..] => {
-            refuse("this is a zip container; unzip it, or save a spreadsheet as .fods or .csv")
-        }
-        [0x1f, 0x8b, ..] => refuse("this is a gzip container; unpack it first"),
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [b'<', 0, 0, 0, ..] | [0, 0, 0, b'<', ..] => {
             unknown("UTF-32")
         }

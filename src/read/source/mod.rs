@@ -2,4 +2,5 @@
 
 pub mod decode;
 pub mod encoding;
+pub mod packed;
 pub mod window;

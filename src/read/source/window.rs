@@ -99,6 +99,9 @@ impl Window {
 
     /// The fault with its line and column, and the text around it.
     pub fn diagnose(&self, fault: Fault) -> Diagnostic {
+        if fault.offset == Fault::NOWHERE {
+            return Diagnostic::new(fault.problem, fault.message);
+        }
         let (before, after) = self.text.split_at(self.index(fault.offset));
         let on_line = |symbol: &char| !matches!(symbol, '\n' | '\r');
         let mut line: Vec<char> = before.chars().rev().take_while(on_line).take(EXCERPT_REACH).collect();

@@ -1,8 +1,60 @@
 //! From text to events. Nothing here knows Sudoku.
 
-pub mod html;
+pub mod dialect;
+mod excel;
+mod html;
 pub mod json;
 pub mod markup;
+pub mod package;
 pub mod sink;
-pub mod sniff;
-pub mod xml;
+mod sniff;
+mod word;
+mod xinclude;
+mod xml;
+
+use crate::read::fault::{Fault, Result};
+use crate::read::options::Syntax;
+use crate::read::source::window::Window;
+use dialect::{Dialect, Retold};
+use sink::Sink;
+pub use sniff::syntax_of;
+
+/// A parser for a syntax that has elements, or something like them.
+pub enum Parser {
+    Xml(Box<xml::Parser>, Dialect),
+    Html(html::Parser),
+    Json(json::Parser),
+}
+
+impl Parser {
+    /// `None` for plain text.
+    pub fn new(syntax: Syntax, dialect: Dialect) -> Option<Self> {
+        match syntax {
+            Syntax::Xml => Some(Self::Xml(Box::default(), dialect)),
+            Syntax::Html => Some(Self::Html(html::Parser::default())),
+            Syntax::Json => Some(Self::Json(json::Parser::default())),
+            Syntax::Text => None,
+        }
+    }
+
+    /// Parses what is whole in the window, and returns where the rest starts.
+    pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<u64> {
+        match self {
+            Self::Xml(xml, dialect) => {
+                let mut retold = Retold { dialect, sink, fault: None };
+                let result = xml.advance(window, &mut retold);
+                retold.fault.map_or(result, Err).map(|()| xml.offset())
+            }
+            Self::Html(html) => html.advance(window, sink).map(|()| html.offset()),
+            Self::Json(json) => json.advance(window, sink).map(|()| json.offset()),
+        }
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<Fault> {
+        if let Self::Xml(_, Dialect::Plain(plain)) = self {
+            std::mem::take(&mut plain.includes.warnings)
+        } else {
+            Vec::new()
+        }
+    }
+}

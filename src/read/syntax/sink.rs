@@ -1,17 +1,26 @@
 use crate::model::Span;
 use crate::read::fault::Result;
 
-/// Receives a document from the XML or HTML parser, with references already expanded.
+/// A name without its prefix.
+pub fn local_name(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}
+
+/// Receives a document from a parser, with references already expanded. It may ignore any event.
 pub trait Sink {
     /// Whether tabs and line ends in an attribute's value must become spaces, as XML has it.
     const NORMALIZES: bool = false;
 
     /// A start tag. Its attributes follow.
-    fn open(&mut self, name: &str, tag: Span) -> Result<()>;
-    fn attribute(&mut self, name: &str, value: &str);
-    fn text(&mut self, text: &str, offset: u64) -> Result<()>;
+    fn open(&mut self, _name: &str, _tag: Span) -> Result<()> {
+        Ok(())
+    }
+    fn attribute(&mut self, _name: &str, _value: &str) {}
+    fn text(&mut self, _text: &str, _offset: u64) -> Result<()> {
+        Ok(())
+    }
     /// The end of the innermost element. The span is empty if it has no end tag of its own.
-    fn close(&mut self, tag: Span);
+    fn close(&mut self, _tag: Span) {}
     fn instruction(&mut self, _target: &str, _data: &str) {}
     fn comment(&mut self, _text: &str) {}
 

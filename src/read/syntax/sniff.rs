@@ -2,8 +2,6 @@
 
 use super::json;
 use super::sink::Sink;
-use crate::model::Span;
-use crate::read::fault::Result;
 use crate::read::options::Syntax;
 
 const XHTML_NAMESPACE: &str = "http://www.w3.org/1999/xhtml";
@@ -72,16 +70,4 @@ fn is_json(start: &str) -> bool {
 
 struct Nowhere;
 
-impl Sink for Nowhere {
-    fn open(&mut self, _: &str, _: Span) -> Result<()> {
-        Ok(())
-    }
-
-    fn attribute(&mut self, _: &str, _: &str) {}
-
-    fn text(&mut self, _: &str, _: u64) -> Result<()> {
-        Ok(())
-    }
-
-    fn close(&mut self, _: Span) {}
-}
+impl Sink for Nowhere {}

@@ -10,7 +10,7 @@
 //! ```
 
 use super::{Element, Tree};
-use crate::model::{Problem, Span};
+use crate::model::Span;
 use crate::read::fault::{Fault, Result};
 use crate::read::limits;
 use crate::read::syntax::sink::Sink;
@@ -57,8 +57,7 @@ impl<V: Visitor> Sink for Stream<'_, V> {
     fn open(&mut self, name: &str, tag: Span) -> Result<()> {
         let Records { tree, entered, .. } = &*self.records;
         if entered + tree.depth() == limits::NESTING {
-            let message = format!("elements are nested deeper than the limit of {}", limits::NESTING);
-            return Err(Fault::new(Problem::Limit, tag.start, message));
+            return Err(Fault::too_deep(tag.start));
         }
         if self.is_too_large(tag.start) {
             self.make_room(|stream| stream.is_too_large(tag.start));

@@ -53,9 +53,10 @@ impl Row {
     }
 }
 
-/// A grid, and the row where it starts.
+/// A grid, and the row and column where it starts.
 pub struct Block {
     pub row: usize,
+    pub column: usize,
     pub reading: Reading,
 }
 
@@ -102,7 +103,7 @@ pub fn dense(rows: &[Row]) -> Vec<Block> {
 
     if body.len() == 9 && width == 18 && body.iter().all(|row| row.symbols.len() == width) {
         // Two grids side by side, such as a puzzle and its answer.
-        [0, 9].into_iter().map(|column| Block { row: top, reading: cut(body, column, 9) }).collect()
+        [0, 9].into_iter().map(|column| Block { row: top, column, reading: cut(body, column, 9) }).collect()
     } else if has_ruler {
         exact(rows, top + 1, left, size).into_iter().collect()
     } else if body.len().is_multiple_of(size) && !is_padded {
@@ -110,7 +111,10 @@ pub fn dense(rows: &[Row]) -> Vec<Block> {
     } else if body.len() > 9 && width >= 9 && (is_padded || body.iter().any(Row::is_empty)) {
         sparse(rows)
     } else {
-        misshapen(body, size).map(|flaw| Block { row: top, reading: Err(flaw) }).into_iter().collect()
+        misshapen(body, size)
+            .map(|flaw| Block { row: top, column: 0, reading: Err(flaw) })
+            .into_iter()
+            .collect()
     }
 }
 
@@ -165,7 +169,7 @@ fn exact(rows: &[Row], row: usize, column: usize, size: usize) -> Option<Block> 
         let cause = format!("this row has {} cells, not {size}", length(ragged));
         reading = Err(Flaw::in_cells(cause, &square(rows, column, size), size).at(ragged.offset));
     }
-    Some(Block { row, reading })
+    Some(Block { row, column, reading })
 }
 
 fn square(rows: &[Row], column: usize, size: usize) -> Vec<Symbol> {
@@ -208,5 +212,5 @@ fn overlapping(rows: &[Row]) -> Option<Block> {
     let tally = Tally::of(&body().flat_map(|row| row.symbols.iter().copied()).collect::<Vec<_>>(), 9);
     let tally = Tally { size: SAMURAI_SIZE as u16, cells: SAMURAI_SIZE.pow(2) as u16, ..tally };
     let flaw = Flaw { tally: Some(tally), ..Flaw::unsupported("samurai") };
-    (tally.highest <= 9 && tally.are_cells()).then_some(Block { row: 0, reading: Err(flaw) })
+    (tally.highest <= 9 && tally.are_cells()).then_some(Block { row: 0, column: 0, reading: Err(flaw) })
 }

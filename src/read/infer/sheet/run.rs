@@ -1,6 +1,6 @@
 //! Rows that arrive one by one, and may be those of any number of grids.
 
-use super::{Row, dense, sparse, usual_width};
+use super::{Block, Row, dense, sparse, usual_width};
 use crate::model::Rules;
 use crate::read::grid::Reading;
 
@@ -17,6 +17,8 @@ pub enum Style {
     Dense,
     /// Blank cells at the edges may be left out, as in a spreadsheet.
     Sparse,
+    /// The same, where a grid's place is its first cell and not its first row.
+    Workbook,
 }
 
 #[derive(Default)]
@@ -49,7 +51,15 @@ impl Run {
         };
         let rows = &self.rows[..count];
         let blocks = if self.style == Style::Dense { dense(rows) } else { sparse(rows) };
-        let grids = blocks.into_iter().map(|block| (block.reading, rows[block.row].offset)).collect();
+        let offset_of = |block: &Block| {
+            let cell = rows[block.row].offsets.get(block.column).filter(|_| self.style == Style::Workbook);
+            cell.copied().unwrap_or(rows[block.row].offset)
+        };
+        let grids = blocks
+            .into_iter()
+            .map(|block| (offset_of(&block), block.reading))
+            .map(|(offset, reading)| (reading, offset))
+            .collect();
         self.rows.drain(..count);
         grids
     }

@@ -103,7 +103,11 @@ impl<'a> Patch<'a> {
         };
         let Some(grids) = grids.filter(|_| run <= size || run.is_multiple_of(size)) else {
             let flaw = misshapen(&self.rows[self.top..self.top + run], self.columns.len());
-            blocks.extend(flaw.map(|flaw| Block { row: self.top, reading: Err(flaw) }));
+            blocks.extend(flaw.map(|flaw| Block {
+                row: self.top,
+                column: self.columns.start,
+                reading: Err(flaw),
+            }));
             return self.top + run;
         };
 
@@ -124,7 +128,7 @@ impl<'a> Patch<'a> {
             }
             // A few stray numbers are not a grid.
             if reading.as_ref().map_or(2 * height > size, |draft| draft.given_count() > size || size == 4) {
-                blocks.push(Block { row, reading });
+                blocks.push(Block { row, column, reading });
             }
         }
         (row + size).min(self.top + body.len())

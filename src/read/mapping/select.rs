@@ -1,0 +1,259 @@
+//! Runs a user's mapping on a document.
+
+use super::load::{Loaded, load};
+use super::path::Path;
+use super::{CellMapping, Field, Fields, Key, Layout, Mapping, Places, string};
+use crate::model::{Label, Problem, Rules, Site, Text};
+use crate::read::fault::{Fault, Result};
+use crate::read::grid::{Draft, Flaw, Reading, Symbol, size_for, split};
+use crate::read::source::window::Window;
+use crate::read::syntax::Parser;
+use crate::read::vocabulary::{Role, truth_of};
+use crate::xpath::limits::on_large_stack;
+use crate::xpath::{self, Focus, Item, Kind, Node, Sequence};
+
+const DEFAULT_PUZZLE: &str = "/*";
+const DEFAULT_CELLS: &str = "descendant-or-self::*[not(*)]";
+/// A longer text is a row of cells, and not one cell.
+const LONGEST_CELL: usize = 3;
+
+/// What a mapping selects for one puzzle.
+pub struct Selected {
+    pub reading: Reading,
+    pub offset: u64,
+    pub labels: Vec<(Label, Text)>,
+    pub rules: Option<Text>,
+    /// Unless the reading has taken them from its cells.
+    pub regions: Option<Text>,
+    pub site: Option<Site>,
+}
+
+/// Hands on each puzzle, and adds to `used` the keys whose paths select something.
+pub fn select(
+    mapping: &Mapping,
+    (parser, window): (&mut Parser, &Window),
+    (layout, wants_sites): (Layout, bool),
+    used: &mut Vec<Key>,
+    mut take: impl FnMut(Selected),
+) -> Result<()> {
+    if mapping.get(Key::Row).is_some() != mapping.get(Key::Column).is_some() {
+        return Err(Fault::general(Problem::Mapping, "a mapping needs both row and column, or neither"));
+    }
+    on_large_stack(|| {
+        let document = load(parser, window, wants_sites)?;
+        let mut selector = Selector { mapping, paths: Vec::new(), used, layout };
+        for (key, _) in Key::ALL {
+            let path = selector
+                .text_of(key)
+                .map(Path::parse)
+                .transpose()
+                .map_err(|error| selector.failure(key, &error, None))?;
+            selector.paths.extend(path.map(|path| (key, path)));
+        }
+        let puzzles = selector.evaluate(Key::Puzzle, Focus::on(&Item::Node(document.root.clone())))?;
+        Focus::each(&puzzles).try_for_each(|puzzle| selector.puzzle(puzzle, &document).map(&mut take))
+    })
+}
+
+struct Selector<'a> {
+    mapping: &'a Mapping,
+    paths: Vec<(Key, Path)>,
+    used: &'a mut Vec<Key>,
+    layout: Layout,
+}
+
+fn offset_of(item: &Item) -> Option<u64> {
+    item.as_node().map(|node| node.offset() as u64)
+}
+
+fn texts_of(items: &[Item]) -> Vec<Text> {
+    items.iter().map(|item| Sequence::from(item.clone()).join("").unwrap_or_default()).collect()
+}
+
+/// The symbols of texts that are a cell each, or else rows or a whole grid. Each has its text's index.
+fn symbols_in(texts: &[Text]) -> Vec<(Symbol, usize)> {
+    let are_rows =
+        texts.len() <= Rules::MAX_SIZE && texts.iter().any(|text| text.trim().len() > LONGEST_CELL);
+    let symbols =
+        |text: &Text| if are_rows { split::cells(text).symbols } else { vec![Symbol::of_text(text)] };
+    texts
+        .iter()
+        .enumerate()
+        .flat_map(|(index, text)| symbols(text).into_iter().map(move |symbol| (symbol, index)))
+        .collect()
+}
+
+impl Selector<'_> {
+    fn text_of(&self, key: Key) -> Option<&str> {
+        self.mapping.get(key).or(match key {
+            Key::Puzzle => Some(DEFAULT_PUZZLE),
+            Key::Cells => Some(DEFAULT_CELLS),
+            _ => None,
+        })
+    }
+
+    fn quoted(&self, key: Key) -> String {
+        format!("{}={}", key.name(), self.text_of(key).unwrap_or_default())
+    }
+
+    fn failure(&self, key: Key, error: &xpath::Error, item: Option<&Item>) -> Box<Fault> {
+        Fault::new(
+            Problem::Mapping,
+            item.and_then(offset_of).unwrap_or(Fault::NOWHERE),
+            format!("in {}: {error}", self.quoted(key)),
+        )
+    }
+
+    /// Nothing, if the key has no path.
+    fn evaluate(&mut self, key: Key, focus: Focus<'_>) -> Result<Sequence> {
+        let Some((_, path)) = self.paths.iter().find(|&&(own, _)| own == key) else {
+            return Ok(Sequence::Empty);
+        };
+        let value = path.evaluate(focus).map_err(|error| self.failure(key, &error, focus.item))?;
+        if !self.used.contains(&key) && !matches!(&value[..], [] | [Item::Boolean(false)]) {
+            self.used.push(key);
+        }
+        Ok(value)
+    }
+
+    /// The first item for each cell, if the key has a path.
+    fn of_each(&mut self, key: Key, cells: &[Item]) -> Result<Option<Vec<Option<Text>>>> {
+        let is_mapped = self.mapping.get(key).is_some();
+        let first = |cell| self.evaluate(key, cell).map(|value| texts_of(&value[..value.len().min(1)]).pop());
+        is_mapped.then(|| Focus::each(cells).map(first).collect()).transpose()
+    }
+
+    fn puzzle(&mut self, puzzle: Focus<'_>, document: &Loaded) -> Result<Selected> {
+        let mut text = |key: Key| {
+            self.evaluate(key, puzzle).map(|value| {
+                Some(Text::from(texts_of(&value).join(" "))).filter(|text| !text.trim().is_empty())
+            })
+        };
+        let (mut labels, rules) = (Vec::new(), text(Key::Rules)?);
+        for (key, _) in Key::ALL {
+            if let Key::Label(label) = key {
+                labels.extend(text(key)?.map(|text| (label, text)));
+            }
+        }
+        let (cells, solution) = (self.evaluate(Key::Cells, puzzle)?, self.evaluate(Key::Solution, puzzle)?);
+        let (mut regions, mut answer) =
+            (texts_of(&self.evaluate(Key::Regions, puzzle)?), texts_of(&solution));
+        let mut reading = self.grid(&cells, &mut answer, &mut regions)?;
+        if let (Ok(draft), true) = (&mut reading, answer.iter().any(|text| !text.trim().is_empty())) {
+            match whole_grid(&answer, None) {
+                Ok(stored) if stored.size() == draft.size() => draft.store_solution(&stored.values),
+                _ => draft.note_damaged_solution(),
+            }
+        }
+        let site_of = |item: &Item| site_of(item.as_node()?, document);
+        let site = puzzle.item.and_then(site_of).map(|site| {
+            let companions = solution.iter().filter(|_| solution.len() == 1).filter_map(site_of).collect();
+            Site { companions, ..site }
+        });
+        Ok(Selected {
+            reading: reading.map_err(|flaw| Flaw { tally: None, ..flaw }),
+            offset: puzzle.item.and_then(offset_of).unwrap_or(0),
+            labels,
+            rules,
+            regions: (!regions.is_empty())
+                .then(|| regions.join(if regions.len() > Rules::MAX_SIZE { "," } else { "\n" }).into()),
+            site,
+        })
+    }
+
+    /// Takes the solution and the regions too, if they have a text for each cell.
+    fn grid(&mut self, cells: &[Item], solution: &mut Vec<Text>, regions: &mut Vec<Text>) -> Result<Reading> {
+        if cells.is_empty() {
+            return Ok(Err(Flaw::damaged(format_args!("{} selects nothing here", self.quoted(Key::Cells)))));
+        }
+        let values = self.of_each(Key::Value, cells)?.map_or_else(
+            || texts_of(cells),
+            |values| values.into_iter().map(Option::unwrap_or_default).collect(),
+        );
+        let (axes, given) = (
+            self.of_each(Key::Row, cells)?.zip(self.of_each(Key::Column, cells)?),
+            self.of_each(Key::Given, cells)?,
+        );
+        if axes.is_none() && given.is_none() && values.len() == 1 {
+            return Ok(whole_grid(
+                &values,
+                cells[0].as_node().filter(|node| node.kind() == Kind::Text).map(|node| node.offset() as u64),
+            ));
+        }
+        let symbols = if axes.is_some() {
+            values.iter().map(|value| Symbol::of_text(value)).zip(0..).collect()
+        } else {
+            symbols_in(&values)
+        };
+        let mut fields =
+            Fields::new(symbols.iter().map(|&(_, cell)| offset_of(&cells[cell]).unwrap_or(0)).collect());
+        let flags = given.map(|given| flags_in(&given, symbols.len() > cells.len()));
+        if flags.as_ref().is_some_and(|flags| flags.len() != symbols.len()) {
+            return Ok(Err(Flaw::damaged(format_args!(
+                "{} gives no flag for each cell",
+                self.quoted(Key::Given)
+            ))));
+        }
+        let [solution, regions] =
+            [solution, regions].map(|texts| (texts.len() == symbols.len()).then(|| std::mem::take(texts)));
+        let mut add = |key: Key, role: Role, texts| fields.push(Field::new(self.quoted(key), role, texts));
+        let mapping = CellMapping {
+            places: axes.as_ref().map_or(Places::InOrder, |(rows, columns)| Places::Axes {
+                row: add(Key::Row, Role::Row, rows.iter().map(Option::as_deref).collect()),
+                column: add(Key::Column, Role::Column, columns.iter().map(Option::as_deref).collect()),
+            }),
+            given: flags.map(|flags| {
+                add(
+                    Key::Given,
+                    Role::Fixed,
+                    flags.into_iter().map(|flag| Some(if flag { "true" } else { "false" })).collect(),
+                )
+            }),
+            solution: solution.as_ref().map(|texts| {
+                add(Key::Solution, Role::Solution, texts.iter().map(|text| Some(text.as_str())).collect())
+            }),
+            region: regions.as_ref().map(|texts| {
+                add(Key::Regions, Role::Box, texts.iter().map(|text| Some(text.trim())).collect())
+            }),
+            value: Some(add(Key::Value, Role::Value, Vec::new())),
+        };
+        fields
+            .all
+            .last_mut()
+            .into_iter()
+            .for_each(|value| value.symbols = symbols.iter().map(|&(symbol, _)| symbol).collect());
+        Ok(mapping.extract(&fields, self.layout).map(|extracted| extracted.draft))
+    }
+}
+
+/// A grid from one string, from its rows, or from its cells in order.
+fn whole_grid(texts: &[Text], start: Option<u64>) -> Reading {
+    if let [text] = texts {
+        return string::extract(text, start);
+    }
+    let symbols: Vec<Symbol> = symbols_in(texts).into_iter().map(|(symbol, _)| symbol).collect();
+    size_for(symbols.len())
+        .map_or_else(|| Err(Flaw::miscounted(&symbols, 9)), |_| Draft::from_symbols(&symbols, |_| None))
+}
+
+/// Whether each cell is a given. What is there at all is true, unless it says `false` or the like.
+fn flags_in(texts: &[Option<Text>], are_masks: bool) -> Vec<bool> {
+    let is_true = |text: &str| truth_of(text).unwrap_or(true);
+    if are_masks {
+        let flags =
+            texts.iter().flatten().flat_map(|mask| mask.matches(|flag: char| !split::is_filler(flag)));
+        return flags.map(|flag| flag != "." && is_true(flag)).collect();
+    }
+    texts.iter().map(|text| text.as_deref().is_some_and(is_true)).collect()
+}
+
+fn site_of(node: &Node, document: &Loaded) -> Option<Site> {
+    let (span, content) =
+        document.spans.get(&(node.offset() as u64)).filter(|_| node.kind() == Kind::Element)?.clone();
+    let mut path: Vec<String> =
+        node.lineage().filter_map(|element| Some(element.name()?.lexical().to_string())).collect();
+    path.reverse();
+    let id = node.attributes().find(|attribute| attribute.local_name() == "id");
+    let id = id.and_then(|id| Some((id.name()?.lexical().to_string(), id.value().into_owned())));
+    Some(Site { span, content, path, id, ..Site::default() })
+}

@@ -1,0 +1,149 @@
+//! Stands between the XML parser and its sink, and retells what a sink could not take as it is.
+
+use std::path::Path;
+
+use super::excel::Excel;
+use super::sink::Sink;
+use super::word::Word;
+use super::xinclude::{Included, Includes};
+use crate::model::Span;
+use crate::read::fault::{Fault, Result};
+
+pub enum Dialect {
+    Plain(Plain),
+    Word(Box<Word>),
+    Excel(Box<Excel>),
+}
+
+impl Dialect {
+    /// Plain XML whose references are followed, from the folder of a file.
+    pub fn including(input: Option<&Path>) -> Self {
+        Self::Plain(Plain { includes: Includes::followed_from(input), ..Plain::default() })
+    }
+}
+
+impl Default for Dialect {
+    fn default() -> Self {
+        Self::Plain(Plain::default())
+    }
+}
+
+/// Any XML, which may include other files.
+#[derive(Default)]
+pub struct Plain {
+    pub includes: Includes,
+    /// How many elements are open in a reference that was followed, whose fallback is not wanted.
+    skipped: usize,
+    /// While a file is included: the offset of its reference, which all in it takes as its own.
+    reference: Option<u64>,
+}
+
+pub struct Retold<'a, S> {
+    pub dialect: &'a mut Dialect,
+    pub sink: &'a mut S,
+    /// From an end tag, whose event cannot fail.
+    pub fault: Option<Box<Fault>>,
+}
+
+impl<S: Sink> Retold<'_, S> {
+    /// A reference has all its attributes when the next tag comes.
+    #[inline(always)]
+    fn before_tag(&mut self) -> Result<()> {
+        match self.dialect {
+            Dialect::Plain(plain) if plain.includes.reference.is_some() && self.fault.is_none() => {
+                self.include()
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn end(&mut self, tag: Span) -> Result<()> {
+        self.before_tag()?;
+        match self.dialect {
+            Dialect::Plain(plain) if plain.skipped > 0 => plain.skipped -= 1,
+            Dialect::Plain(plain) => self.sink.close(plain.placed(tag)),
+            Dialect::Word(word) => word.close(tag, self.sink),
+            Dialect::Excel(excel) => excel.close(tag, self.sink)?,
+        }
+        Ok(())
+    }
+
+    /// Ends the element of a reference, and puts the file that it names after it.
+    #[cold]
+    fn include(&mut self) -> Result<()> {
+        let Dialect::Plain(plain) = self.dialect else { return Ok(()) };
+        let Some((file, offset)) = plain.includes.enter()? else { return Ok(()) };
+        let outer = plain.reference.replace(offset);
+        self.sink.close(offset..offset);
+        let parsed = match &file {
+            Included::Text(text) => Ok(self.sink.text(text.text(), offset)?),
+            Included::Xml(markup) => markup.parse(self),
+        };
+        let Dialect::Plain(plain) = self.dialect else { return Ok(()) };
+        parsed.map_err(|error| plain.includes.fault_in_file(&error, offset))?;
+        plain.includes.leave();
+        (plain.reference, plain.skipped) = (outer, 1);
+        Ok(())
+    }
+}
+
+impl Plain {
+    #[inline(always)]
+    fn placed(&self, span: Span) -> Span {
+        self.reference.map_or(span, |offset| offset..offset)
+    }
+}
+
+impl<S: Sink> Sink for Retold<'_, S> {
+    #[inline(always)]
+    fn open(&mut self, name: &str, tag: Span) -> Result<()> {
+        self.before_tag()?;
+        match self.dialect {
+            Dialect::Plain(plain) if plain.skipped > 0 => {
+                plain.skipped += 1;
+                Ok(())
+            }
+            Dialect::Plain(plain) => {
+                let tag = plain.placed(tag);
+                plain.includes.open(name, tag.start);
+                self.sink.open(name, tag)
+            }
+            Dialect::Word(word) => word.open(name, tag, self.sink),
+            Dialect::Excel(excel) => excel.open(name, tag, self.sink),
+        }
+    }
+
+    #[inline(always)]
+    fn attribute(&mut self, name: &str, value: &str) {
+        match self.dialect {
+            Dialect::Plain(plain) if plain.skipped > 0 => {}
+            Dialect::Plain(plain) => {
+                plain.includes.attribute(name, value);
+                self.sink.attribute(name, value);
+            }
+            Dialect::Word(word) => word.attribute(name, value),
+            Dialect::Excel(excel) => excel.attribute(name, value, self.sink),
+        }
+    }
+
+    #[inline(always)]
+    fn text(&mut self, text: &str, offset: u64) -> Result<()> {
+        match self.dialect {
+            Dialect::Plain(plain) if plain.skipped > 0 => Ok(()),
+            Dialect::Plain(plain) => self.sink.text(text, plain.reference.unwrap_or(offset)),
+            Dialect::Word(word) => word.text(text, offset, self.sink),
+            Dialect::Excel(excel) => {
+                excel.text(text);
+                Ok(())
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn close(&mut self, tag: Span) {
+        if self.fault.is_none() {
+            self.fault = self.end(tag).err().or(self.fault.take());
+        }
+    }
+}
