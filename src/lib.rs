@@ -1,4 +1,4 @@
-//! Reads Sudoku puzzles from XML, HTML and text, solves them, and renders pages or data.
+//! Reads Sudoku puzzles from XML, HTML, JSON, text and office files, solves them, and renders pages or data.
 //!
 //! The three stages can be used one by one:
 //!
@@ -24,7 +24,7 @@
 //! # Ok::<(), gridpress::Error>(())
 //! ```
 //!
-//! It also does all else that the command does: [`Press::check`], [`Press::explain`], and
+//! It also does all else that the command does: [`Press::check`], [`Press::explain`], [`Press::inspect`] and
 //! [`Press::transform_folder`]. For one grid there are [`explain()`] and [`rate`].
 //!
 //! The library never prints or exits. Without the default `cli` feature it uses no terminal crate.
@@ -52,7 +52,9 @@ pub use press::{
     CheckOptions, Destination, FolderOptions, Inputs, Observer, Press, Selection, Summary, explain, rate,
     render,
 };
-pub use read::{CellOrder, Mapping, MappingError, ReadOptions, Reader, Syntax};
+pub use read::{
+    CellOrder, Inspection, Mapping, MappingError, PassedOver, PuzzleRun, ReadOptions, Reader, Syntax, inspect,
+};
 pub use render::explain::ExplainFormat;
 pub use render::report::Report;
 pub use render::{Paper, RenderOptions, Show, Theme};

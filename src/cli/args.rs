@@ -16,6 +16,7 @@ Examples:
   gridpress puzzles/ -o site/ --index --prune   a whole tree
   gridpress check puzzles/                      fails unless every puzzle is unique
   gridpress explain puzzle.xml                  the steps that a person would take
+  gridpress inspect odd.xml                     how it is read, and the --map for that
   gridpress saxon -s:in.xml -xsl:sudoku.xsl -o:out.html
 
 Exit status:
@@ -35,6 +36,11 @@ Exit status:
   1  the techniques ran out, or met a contradiction
   2  bad usage, unreadable input, a damaged puzzle, or no puzzle";
 
+const INSPECT_STATUS: &str = "\
+Exit status:
+  0  every puzzle could be read
+  2  bad usage, unreadable input, a damaged puzzle, or no puzzle; the account is still written";
+
 /// A parser for one of some named values.
 fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
@@ -48,7 +54,7 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     })
 }
 
-/// Reads Sudoku puzzles from XML, HTML or text, solves them, and renders pages or data.
+/// Reads Sudoku puzzles from XML, HTML, JSON, text or office files, solves them, and renders pages or data.
 #[derive(Parser)]
 #[command(name = "gridpress", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Cli {
@@ -66,6 +72,9 @@ pub enum Command {
     /// List the steps by which a person would solve each puzzle
     #[command(after_help = EXPLAIN_STATUS)]
     Explain(Explain),
+    /// Show how the input is read: where its puzzles are, what was assumed, and what was passed over
+    #[command(after_help = INSPECT_STATUS)]
+    Inspect(Inspect),
     /// Stand in for `java -jar saxon-he.jar`, and run an XSLT stylesheet
     Saxon {
         /// Saxon's options and parameters
@@ -143,6 +152,25 @@ pub struct Explain {
     pub output: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Args)]
+#[command(mut_args(hide_if_for_solving))]
+pub struct Inspect {
+    /// The format to write [default: by the extension of -o, else text]
+    #[arg(long, value_name = "FORMAT", value_parser = ["text", "json"])]
+    pub to: Option<String>,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+/// A script may pass the same options to every command, though `inspect` has no use for these.
+fn hide_if_for_solving(argument: clap::Arg) -> clap::Arg {
+    let is_for_solving = ["select", "jobs", "budget", "portable"].contains(&argument.get_id().as_str());
+    argument.hide(is_for_solving)
 }
 
 /// The options of every command that reads and solves.

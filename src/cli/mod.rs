@@ -1,6 +1,7 @@
 //! The commands, and the one place where results become exit statuses.
 
 mod args;
+mod inspect;
 mod reporter;
 mod saxon;
 mod session;
@@ -18,12 +19,12 @@ use gridpress::{
     CheckOptions, Error, ExplainFormat, FolderOptions, Format, Inputs, RenderOptions, Summary, Xslt,
 };
 
-use args::{Check, Cli, Command, Explain, Main, Page};
+use args::{Check, Cli, Command, Explain, Inspect, Main, Page};
 use reporter::{Reporter, Verbosity, say};
 use session::Session;
 
 const SHORT_HELP: &str = "\
-gridpress reads Sudoku puzzles from XML, HTML or text, solves them, and renders pages or data.
+gridpress reads Sudoku puzzles from XML, HTML, JSON or text, solves them, and renders pages or data.
 
 Usage: gridpress [FILE|-]... [-o PATH] [--to FORMAT]
 
@@ -93,7 +94,11 @@ fn parse(arguments: &[OsString]) -> Cli {
 fn dispatch(cli: Cli) -> Result<Exit> {
     let common = match &cli.command {
         None => Some(&cli.main.common),
-        Some(Command::Check(Check { common, .. }) | Command::Explain(Explain { common, .. })) => Some(common),
+        Some(
+            Command::Check(Check { common, .. })
+            | Command::Explain(Explain { common, .. })
+            | Command::Inspect(Inspect { common, .. }),
+        ) => Some(common),
         Some(_) => None,
     };
     if common.is_some_and(args::Common::is_idle) {
@@ -104,6 +109,7 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         None => transform(&cli.main),
         Some(Command::Check(options)) => check(&options),
         Some(Command::Explain(options)) => explain(&options),
+        Some(Command::Inspect(options)) => inspect::run(&options),
         Some(Command::Saxon { arguments }) => {
             saxon::run(&arguments.into_iter().map(OsString::from).collect::<Vec<_>>())
         }

@@ -15,9 +15,7 @@ pub fn message(diagnostic: &Diagnostic) -> String {
         Hint::StateGroups => "; --order rows or --order boxes states which",
         Hint::StateRegions => "; state them with --regions",
         Hint::StateRules => "; --rules states diagonal, hyper or classic",
-        Hint::Inspect => {
-            "; `gridpress inspect` shows what was passed over, and --map states where the puzzles are"
-        }
+        Hint::Inspect => "; `gridpress inspect` shows what was passed over, and --map says where to look",
         Hint::FollowIncludes => "; --xinclude follows it",
         Hint::ReadAsHtml => "; --from html reads it as a browser would",
         Hint::ReadAsText => "; --from text takes its rows as a text grid",

@@ -104,7 +104,7 @@ impl<'d> Destination<'d> {
         let summary = result?;
         match closed {
             Some((list, Err(error))) => Err(Error::writing(error).in_output(&list)),
-            _ if summary.puzzles() + summary.errors == 0 => {
+            _ if summary.puzzles() + summary.inspected + summary.errors == 0 => {
                 Err(Diagnostic::new(Problem::NoPuzzle, "no puzzle found").into())
             }
             _ => Ok(summary),

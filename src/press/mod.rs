@@ -8,6 +8,7 @@ mod explain;
 mod feed;
 mod folder;
 mod inputs;
+mod inspect;
 mod ordered;
 mod select;
 mod spread;

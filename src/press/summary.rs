@@ -57,6 +57,8 @@ pub struct Summary {
     pub skipped: u64,
     /// Earlier results that were removed.
     pub pruned: u64,
+    /// Puzzles that an inspection found. They have no status, and [`puzzles`](Self::puzzles) leaves them out.
+    pub inspected: u64,
     /// Whether some input as a whole could not be read, so that the output lacks it.
     pub(crate) is_incomplete: bool,
     /// Whether some file was skipped without a look at its content.
@@ -107,6 +109,7 @@ impl Summary {
         self.written += other.written;
         self.unchanged += other.unchanged;
         self.skipped += other.skipped;
+        self.inspected += other.inspected;
         self.pruned += other.pruned;
         self.is_incomplete |= other.is_incomplete;
         self.has_unparsed |= other.has_unparsed;

@@ -13,6 +13,7 @@ mod engine;
 mod fault;
 mod grid;
 mod infer;
+mod inspect;
 mod known;
 mod limits;
 mod mapping;
@@ -27,6 +28,7 @@ mod vocabulary;
 use std::io::Read;
 
 pub(crate) use fault::Result as SinkResult;
+pub use inspect::{Inspection, PassedOver, PuzzleRun, inspect};
 pub use mapping::{Mapping, MappingError};
 pub use options::{CellOrder, ReadOptions, Syntax};
 pub(crate) use source::decode::source_offsets;

@@ -284,8 +284,11 @@ fn flawed(tally: Tally, shape: Shape, setting: Setting) -> Verdict {
             Reason::NearMiss.unless_alone()
         }
         () if is_near && (size <= 9 || shape != Shape::Line) => Reason::NearMiss.unless_alike(),
-        () if is_named || (is_puzzle_like && cells >= FEWEST_REMAINS) => Reason::Fragment.unless_alike(),
+        () if cells >= FEWEST_REMAINS && (is_puzzle_like || (is_named && tally.are_cells())) => {
+            Reason::Fragment.unless_alike()
+        }
         () if tally.are_cells() && cells == size * size => Reason::Fragment.unless_alike(),
+        () if is_named => Reason::NoCells.unless_alike(),
         () if tally.are_cells() && cells >= FEWEST_REMAINS && highest > 0 => {
             Verdict::PassedOver(Reason::Fragment)
         }

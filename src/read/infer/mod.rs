@@ -76,8 +76,11 @@ impl Candidate {
         Self { reading, shape, offset, paths: Vec::new() }
     }
 
-    fn claimed((reading, format): Claim, offset: u64) -> Self {
-        Self::new(reading, Shape::Known(format), offset)
+    pub fn claimed(Claim { reading, format, paths }: Claim, offset: u64) -> Self {
+        Self {
+            paths: paths.iter().map(|&(key, path)| (key, path.into())).collect(),
+            ..Self::new(reading, Shape::Known(format), offset)
+        }
     }
 
     /// A text or attribute of the element at `offset`. `start` is where the text starts, if known.
@@ -122,8 +125,11 @@ pub fn propose<'a>(element: Element<'a>, context: Context) -> Option<Proposal<'a
         return Some(of_all(Candidate::claimed(claim, element.offset())));
     }
     if table::is_table(element) {
-        return table::of_boxes(element)
-            .map(|reading| of_all(Candidate::new(reading, Shape::Table, element.offset())));
+        let candidate = Candidate::new(table::of_boxes(element)?, Shape::Table, element.offset());
+        return Some(of_all(Candidate {
+            paths: vec![(Key::Cells, ".//td[not(.//td)]".into())],
+            ..candidate
+        }));
     }
     let (mut levels, mut best) = (Levels::below(element), None::<Candidate>);
     while best.as_ref().is_none_or(|best| best.reading.is_err()) && levels.descend() {

@@ -70,17 +70,21 @@ pub fn propose<'a>(levels: &Levels<'a>, context: Context) -> Option<Proposal<'a>
         if row > 0 { rows[row].offset } else { levels.holder.offset() },
     );
     if context.wants_paths {
-        let inner = text_of(elements[row]).0.map(|name| {
+        let step = |name: &Name| {
             if elements[row].attribute(&name.raw).is_some() {
                 name.attribute_step()
             } else {
                 name.step.clone()
             }
-        });
+        };
+        let inner = text_of(elements[row]).0.map(step);
         candidate.paths.push((
             Key::Cells,
             inner.into_iter().fold(Text::from(levels.path()), |path, step| path + "/" + &*step),
         ));
+        candidate
+            .paths
+            .extend(mask_of(elements[row]).map(|(name, _)| (Key::Given, Text::from("../") + &*step(name))));
     }
     let is_part = |element: &Element<'_>| !levels.groups.is_empty() || could_be_row(*element);
     Some(Proposal { candidate, members: levels.children().iter().copied().filter(is_part).collect() })

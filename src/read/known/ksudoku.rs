@@ -2,8 +2,14 @@
 
 use crate::model::Rules;
 use crate::read::grid::{Draft, Flaw, Reading, rules_of_groups, size_for};
+use crate::read::mapping::Key;
 use crate::read::options::CellOrder;
 use crate::read::tree::Element;
+
+pub const PATHS: &[(Key, &str)] = &[
+    (Key::Cells, "translate(values, \"bcdefghijklmnopqrstuvwxyz\", \"123456789ABCDEFGHIJKLMNOP\")"),
+    (Key::Solution, "translate(solution, \"bcdefghijklmnopqrstuvwxyz\", \"123456789ABCDEFGHIJKLMNOP\")"),
+];
 
 pub fn read(puzzle: Element<'_>) -> Option<Reading> {
     let graph = puzzle

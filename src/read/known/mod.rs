@@ -10,23 +10,35 @@ mod sudoq;
 pub use candidates::are_candidates;
 
 use crate::read::grid::Reading;
+use crate::read::mapping::Key;
 use crate::read::tree::Element;
 
-/// A reading, and the name of its format.
-pub type Claim = (Reading, &'static str);
+pub struct Claim {
+    pub reading: Reading,
+    /// In words.
+    pub format: &'static str,
+    /// Its mapping as XPath, if it has one.
+    pub paths: &'static [(Key, &'static str)],
+}
+
+fn claim(
+    reading: Option<Reading>,
+    format: &'static str,
+    paths: &'static [(Key, &'static str)],
+) -> Option<Claim> {
+    Some(Claim { reading: reading?, format, paths })
+}
 
 /// The puzzle that an element and all its children make up.
 pub fn in_element(element: Element<'_>) -> Option<Claim> {
-    let result = || Some((result::check_version(element)?, "a gridpress result"));
-    let ksudoku = || Some((ksudoku::read(element)?, "a KSudoku save"));
-    result().or_else(ksudoku).or_else(|| Some((sudoq::read(element)?, "a SudoQ save")))
+    claim(result::check_version(element), "a gridpress result", &[])
+        .or_else(|| claim(ksudoku::read(element), "a KSudoku save", ksudoku::PATHS))
+        .or_else(|| claim(sudoq::read(element), "a SudoQ save", sudoq::PATHS))
 }
 
 /// The puzzle in a string or a line that starts at `offset`.
 pub fn in_string(text: &str, offset: Option<u64>) -> Option<Claim> {
-    let opensudoku = || Some((opensudoku::read(text)?, "OpenSudoku's cell records"));
-    let andoku = || Some((andoku::read(text.trim(), offset)?, "Andoku's givens and regions"));
-    opensudoku()
-        .or_else(andoku)
-        .or_else(|| Some((candidates::read(text.trim())?, "nine candidates for each cell")))
+    claim(opensudoku::read(text), "OpenSudoku's cell records", &[])
+        .or_else(|| claim(andoku::read(text.trim(), offset), "Andoku's givens and regions", &[]))
+        .or_else(|| claim(candidates::read(text.trim()), "nine candidates for each cell", &[]))
 }

@@ -2,7 +2,7 @@
 
 use crate::model::{GridError, Problem, Rules};
 use crate::read::grid::{Flaw, Reading};
-use crate::read::mapping::{CellMapping, Fields, Layout, Places};
+use crate::read::mapping::{CellMapping, Fields, Key, Layout, Places};
 use crate::read::tree::Element;
 
 /// The regions of types 7, 8 and 9.
@@ -10,6 +10,15 @@ const JIGSAWS: [&[u8]; 3] = [
     b"112222233111222333411123335441666355444666555447666855477798885777999888779999988",
     b"111112222113333422133563442155563342756666642758864449755864889775888899777799999",
     b"111122233111222333112223333444455566444555666445556666777788899777888999778889999",
+];
+
+pub const PATHS: &[(Key, &str)] = &[
+    (Key::Cells, "fieldmap"),
+    (Key::Row, "position/@y"),
+    (Key::Column, "position/@x"),
+    (Key::Value, "@solution + 1"),
+    (Key::Given, "@editable = \"false\""),
+    (Key::Solution, "fieldmap/@solution"),
 ];
 
 pub fn read(element: Element<'_>) -> Option<Reading> {

@@ -18,7 +18,7 @@ mod track;
 pub use facts::Fact;
 pub use held::{Extras, Find, Held};
 pub use relation::Relation;
-pub use trace::{Origin, PassedOver, Trace};
+pub use trace::{Origin, Passes, Trace};
 pub use track::{Side, Statement};
 
 use crate::model::{Diagnostic, Hint, Location, Message, Problem, Puzzle};
@@ -47,7 +47,7 @@ pub struct Queue {
     warnings: Vec<Diagnostic>,
     /// Errors that concern no one puzzle, for the end.
     errors: Vec<Diagnostic>,
-    pub passed_over: PassedOver,
+    pub passed_over: Passes,
     /// Of the item that was last handed on.
     pub trace: Option<Trace>,
     has_stray_answer: bool,
@@ -251,7 +251,7 @@ impl Queue {
                 hint: warning.hint().cloned(),
             },
             (None, Some(nearest)) => Hint::Inspect.after(format!("no puzzle found: {nearest}")),
-            (None, None) => "no puzzle found".into(),
+            (None, None) => Hint::Inspect.after("no puzzle found"),
         };
         Diagnostic::new(Problem::NoPuzzle, message)
     }

@@ -49,12 +49,12 @@ pub struct Passed {
 }
 
 #[derive(Default)]
-pub struct PassedOver {
+pub struct Passes {
     all: Vec<Passed>,
     indices: HashMap<(u64, Reason), usize>,
 }
 
-impl PassedOver {
+impl Passes {
     /// `kind` is the hash of the place, and `describe` is asked only about the first there.
     pub fn add(
         &mut self,
@@ -74,9 +74,11 @@ impl PassedOver {
 
     /// A few digits here and there look like no puzzle.
     pub fn iter(&self) -> impl Iterator<Item = &Passed> {
-        self.all
-            .iter()
-            .filter(|passed| passed.reason != Reason::LooseDigits || passed.count >= FEWEST_GIVENS as u64)
+        self.all.iter().filter(|passed| match passed.reason {
+            Reason::NoCells => false,
+            Reason::LooseDigits => passed.count >= FEWEST_GIVENS as u64,
+            _ => true,
+        })
     }
 
     pub fn nearest(&self) -> Option<&Passed> {

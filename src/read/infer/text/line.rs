@@ -42,8 +42,8 @@ pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
     if let Some(reading) = with_spaces_for_blanks(line) {
         return found(line, reading, Shape::Line).into_iter().collect();
     }
-    if let Some((reading, format)) = known::in_string(line, Some(offset)) {
-        return found(line, reading, Shape::Known(format)).into_iter().collect();
+    if let Some(claim) = known::in_string(line, Some(offset)) {
+        return weighed(Candidate::claimed(claim, offset), 0..line.len()).into_iter().collect();
     }
     let words = line
         .split(|symbol: char| (split::is_filler(symbol) && !"/+".contains(symbol)) || "=#&".contains(symbol));
