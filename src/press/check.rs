@@ -39,7 +39,9 @@ impl Default for CheckOptions {
 
 /// Where each distinct puzzle was first seen.
 #[derive(Default)]
-struct Seen(HashMap<Grid, (Option<Arc<Path>>, Option<Member>, Option<Position>)>);
+struct Seen(HashMap<Grid, Sighting>);
+
+type Sighting = (Option<Arc<Path>>, Option<Member>, Option<Position>);
 
 impl Seen {
     fn repeat_of(&mut self, entry: &Entry<'_>, file: Option<&Arc<Path>>) -> Option<Diagnostic> {

@@ -55,13 +55,13 @@ impl Press {
         })?;
         let is_whole = !summary.is_incomplete && !edits.is_empty();
         if is_whole {
-            splice(&source, edits, output).map_err(Error::writing)?;
+            splice(embed, &source, edits, output).map_err(Error::writing)?;
         }
         Ok(Rendered::new(summary, is_whole))
     }
 }
 
-fn splice(source: &[u8], mut edits: Vec<Edit>, output: &mut dyn Write) -> std::io::Result<()> {
+fn splice(embed: &Embed, source: &[u8], mut edits: Vec<Edit>, output: &mut dyn Write) -> std::io::Result<()> {
     edits.sort_by_key(|edit| (edit.span.start, std::cmp::Reverse(edit.span.end)));
     edits.dedup_by(|inner, outer| inner.span.start < outer.span.end);
     let encoding =
@@ -82,7 +82,8 @@ fn splice(source: &[u8], mut edits: Vec<Edit>, output: &mut dyn Write) -> std::i
     let line_end = ["\r\n", "\n", "\r"].into_iter().find(|line_end| has(line_end)).unwrap_or("\n");
 
     let (mut output, mut copied) = (std::io::BufWriter::new(output), 0);
-    for Edit { span, text } in edits {
+    for edit in edits {
+        let (span, text) = (edit.span.clone(), embed.text_for(edit));
         output.write_all(&source[copied..span.start as usize])?;
         output.write_all(&encoded(&text.replace('\n', line_end)))?;
         copied = span.end as usize;

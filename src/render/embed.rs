@@ -7,7 +7,7 @@ use super::fragment::{caption, guest_table};
 use super::view::GridView;
 use super::words::Words;
 use super::{Show, text_of};
-use crate::model::{Diagnostic, Entry, Problem, Site, Span};
+use crate::model::{Diagnostic, Entry, Outcome, Problem, Puzzle, Rating, Site, Span, Text};
 
 const DOCBOOK_ROOTS: &[&str] = &[
     "appendix",
@@ -74,10 +74,27 @@ const CLOSED_IN_DOCBOOK: &[&str] = &[
     "title",
 ];
 
-/// Bytes of the decoded document, and the ASCII text that replaces them.
+/// Bytes of the decoded document, and what replaces them.
 pub struct Edit {
     pub span: Span,
-    pub text: String,
+    /// Its tables are many times its size, so they are made only when they are written.
+    guest: Option<Box<Guest>>,
+}
+
+/// A solved puzzle, and what its tables need to know of the document.
+struct Guest {
+    puzzle: Puzzle,
+    outcome: Outcome,
+    rating: Option<Rating>,
+    number: u64,
+    is_only: bool,
+    host: Host,
+    id: Option<(String, String)>,
+}
+
+enum Host {
+    Html { needs_namespace: bool },
+    Docbook { prefix: Text, is_group_only: bool },
 }
 
 #[derive(Template)]
@@ -113,7 +130,7 @@ fn removal(site: &Site) -> Option<Edit> {
     let is_kept = site.path.last().is_some_and(|name| KEPT.contains(&local(name).as_str()));
     let whole = if is_kept && !site.content.is_empty() { &site.content } else { &site.span };
     let span = site.cells.clone().or(site.obstacle.is_none().then(|| whole.clone()))?;
-    Some(Edit { span, text: String::new() })
+    Some(Edit { span, guest: None })
 }
 
 impl Embed {
@@ -147,47 +164,46 @@ impl Embed {
             return Err(refuse(&format!("<{host}> cannot hold one")));
         }
 
-        let grids = GridView::shown(entry, self.show);
-        if outer.is_empty() && !keeps_element && grids.len() > 1 {
+        if outer.is_empty() && !keeps_element && GridView::shown(entry, self.show).len() > 1 {
             return Err(refuse("it is the root element, which two tables cannot replace"));
         }
         // Labels outside the element stay in the document, so the table does not repeat them.
-        let mut puzzle = entry.puzzle.clone();
+        let mut puzzle = Puzzle::new(entry.givens().clone());
         puzzle.labels = site.labels.clone().filter(|_| !keeps_element);
-        let entry = Entry { puzzle: &puzzle, ..*entry };
-        let mut id = site.id.clone().filter(|_| !keeps_element);
-        let tables: Vec<String> =
-            grids.iter().map(|grid| self.table(&entry, grid, site, is_docbook, id.take())).collect();
+        let host = if is_docbook {
+            let prefix = site.path[0].find(':').map_or("", |colon| &site.path[0][..=colon]);
+            Host::Docbook { prefix: prefix.into(), is_group_only: own == "tgroup" }
+        } else {
+            // Only an unprefixed parent of XHTML's own is sure to have the right default namespace.
+            let is_at_home = site.path[0].eq_ignore_ascii_case("html")
+                && site.path.iter().rev().nth(1).is_some_and(|parent| KEPT.contains(&parent.as_str()));
+            Host::Html { needs_namespace: !is_at_home }
+        };
+        let (Entry { rating, number, is_only, .. }, id) =
+            (*entry, site.id.clone().filter(|_| !keeps_element));
+        let guest = Guest { puzzle, outcome: entry.outcome.clone(), rating, number, is_only, host, id };
         let span = if keeps_element { site.content.clone() } else { site.span.clone() };
         let removals: Option<Vec<Edit>> = site.companions.iter().map(removal).collect();
         let mut edits = removals
             .ok_or_else(|| refuse("its stored solution cannot be parted from the words around it"))?;
-        edits.push(Edit { span, text: tables.join("\n") });
+        edits.push(Edit { span, guest: Some(guest.into()) });
         Ok(edits)
     }
 
-    fn table(
-        &self,
-        entry: &Entry<'_>,
-        grid: &GridView<'_>,
-        site: &Site,
-        is_docbook: bool,
-        id: Option<(String, String)>,
-    ) -> String {
-        if !is_docbook {
-            // Only an unprefixed parent of XHTML's own is sure to have the right default namespace.
-            let is_at_home = site.path[0].eq_ignore_ascii_case("html")
-                && site.path.iter().rev().nth(1).is_some_and(|parent| KEPT.contains(&parent.as_str()));
-            return guest_table(&self.words, entry, grid, !is_at_home, id);
-        }
-        let is_group_only = site.path.last().is_some_and(|name| local(name) == "tgroup");
-        let prefix = site.path[0].find(':').map_or("", |colon| &site.path[0][..=colon]);
-        ascii_only(&text_of(&Cals {
-            grid,
-            caption: caption(&self.words, entry, grid),
-            prefix,
-            is_group_only,
-            id,
-        }))
+    /// The ASCII text that an edit puts in.
+    pub fn text_for(&self, edit: Edit) -> String {
+        let Some(guest) = edit.guest else { return String::new() };
+        let Guest { puzzle, outcome, rating, number, is_only, host, mut id } = *guest;
+        let entry = Entry { rating, number, is_only, ..Entry::only(&puzzle, &outcome) };
+        let table = |grid: &GridView<'_>| match host {
+            Host::Html { needs_namespace } => {
+                guest_table(&self.words, &entry, grid, needs_namespace, id.take())
+            }
+            Host::Docbook { ref prefix, is_group_only } => {
+                let caption = caption(&self.words, &entry, grid);
+                ascii_only(&text_of(&Cals { grid, caption, prefix, is_group_only, id: id.take() }))
+            }
+        };
+        GridView::shown(&entry, self.show).iter().map(table).collect::<Vec<_>>().join("\n")
     }
 }

@@ -29,6 +29,11 @@ pub fn unsolvable() -> String {
     with_cell(1, "4")
 }
 
+/// A puzzle that contradicts this one.
+pub fn other() -> String {
+    PUZZLE.chars().rev().collect()
+}
+
 pub fn multiple() -> String {
     format!("{:.<81}", &PUZZLE[..40])
 }

@@ -34,7 +34,10 @@ pub fn guess<'a>(fields: &mut Fields<'a>, levels: &Levels<'a>, context: Context)
     let has_only_digits = fields.all.iter().all(Field::is_own_text);
     let cells = &levels.last.elements;
     // Cells that are named after their places are in order if all are there.
-    if size_for(cells.len()).is_none() && cells.iter().all(|cell| cell.name().is_address) {
+    let is_full = |size: usize| {
+        cells.chunks(size).all(|row| row.iter().all(|cell| cell.name().family == row[0].name().family))
+    };
+    if cells.iter().all(|cell| cell.name().is_address) && !size_for(cells.len()).is_some_and(is_full) {
         fields.push(Field::new(
             "name()",
             Role::Id,

@@ -120,7 +120,10 @@ pub struct Proposal<'a> {
 /// Tries each shape on the children, then on the grandchildren, and so on. The first whole grid is
 /// taken, or else the first flawed one.
 pub fn propose<'a>(element: Element<'a>, context: Context) -> Option<Proposal<'a>> {
-    let of_all = |candidate| Proposal { candidate, members: element.children().collect() };
+    let of_all = |candidate| Proposal {
+        candidate,
+        members: element.children().filter(|child| !child.role().is_label()).collect(),
+    };
     if let Some(claim) = known::in_element(element) {
         return Some(of_all(Candidate::claimed(claim, element.offset())));
     }

@@ -92,7 +92,11 @@ pub fn propose<'a>(levels: &Levels<'a>, context: Context) -> Option<Proposal<'a>
 
 /// The row that an element would be in a run of like siblings: a text, or cells that have only a digit.
 pub fn in_run(element: Element<'_>) -> Option<Row> {
-    let is_bare_cell = |cell: Element<'_>| cell.is_bare() && cell.text().trim().len() <= CELL_TEXT;
+    let is_bare_cell = |cell: Element<'_>| {
+        cell.is_bare()
+            && cell.text().trim().len() <= CELL_TEXT
+            && element.children().next().is_some_and(|first| first.has_name_of(cell))
+    };
     let row = if element.child_count() >= Rules::MIN_SIZE && element.children().all(is_bare_cell) {
         let (symbols, offsets) =
             element.children().map(|cell| (Symbol::of_text(cell.text()), cell.offset())).unzip();

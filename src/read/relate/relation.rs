@@ -109,6 +109,8 @@ impl Find {
     fn as_incomplete(&self, grid: &Draft, owner: &Self, givens: &Draft, is_beside: bool) -> Option<Relation> {
         let (values, given) = (&grid.values, &givens.values);
         let (has_givens, adds_digits) = (extends(values, given), grid.given_count() > givens.given_count());
+        let is_close =
+            is_beside && (self.kind.parent == owner.kind.parent || self.kind.name == owner.kind.name);
         let has_entries_alone = is_beside && fills_only_blanks(values, given);
         match self.part {
             _ if self.is_like(owner) || (givens.given_count() == 0 && !is_beside) => None,
@@ -122,7 +124,7 @@ impl Find {
                 Some(Relation::Progress)
             }
             Part::History => (has_givens || extends(given, values)).then_some(Relation::Nothing),
-            _ => (is_beside && has_givens && adds_digits && givens.given_count() > 0)
+            _ => (is_close && has_givens && adds_digits && givens.given_count() > 0)
                 .then_some(Relation::Progress),
         }
     }

@@ -53,7 +53,9 @@ pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
         _ if is_json && name.is_level => take(by_name(Role::Level, name.raw.as_str().into(), "name()")),
         _ => {}
     }
-    for (own, value) in element.attributes().filter(|(name, _)| name.role.is_property()) {
+    for (own, value) in
+        element.attributes().filter(|(name, _)| name.role.is_property() && name.role != Role::Description)
+    {
         take(attribute(
             if (own.role, name.role) == (Role::Name, Role::Level) { Role::Level } else { own.role },
             own,

@@ -13,13 +13,15 @@ use crate::read::vocabulary::{Part, Role};
 /// The mapping of a child that was only a classic string. In a pack, the next child is like it.
 #[derive(Clone, Copy)]
 pub struct Routine {
-    /// The families of the element and of its attribute.
-    names: (u64, Option<u64>),
+    names: Names,
     setting: Setting,
 }
 
+/// The families of an element and of its attribute.
+type Names = (u64, Option<u64>);
+
 #[inline]
-fn sole_classic(element: Element<'_>) -> Option<((u64, Option<u64>), &[u8; CLASSIC_CELLS])> {
+fn sole_classic(element: Element<'_>) -> Option<(Names, &[u8; CLASSIC_CELLS])> {
     let (attribute, text) = element.sole_string()?;
     Some(((element.name().family, attribute.map(|name| name.family)), split::as_classic(text.as_bytes())?))
 }

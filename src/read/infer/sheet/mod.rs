@@ -12,6 +12,9 @@ use sparse::sparse;
 use crate::model::Rules;
 use crate::read::grid::{Draft, Flaw, Mark, Reading, SAMURAI_SIZE, Symbol, Tally, keep_givens};
 
+/// The empty rows between two grids.
+const WIDEST_GAP: usize = 3;
+
 #[derive(Clone, Default)]
 pub struct Row {
     pub offset: u64,
@@ -99,7 +102,7 @@ pub fn dense(rows: &[Row]) -> Vec<Block> {
     let size = width.saturating_sub(left + usize::from(has_trailing_separator)).max(1);
     let has_ruler = body.len() == size + 1
         && (is_ruler(body[0].symbols.iter().copied()) || body[0].symbols.len() != width);
-    let is_padded = body.iter().any(Row::is_heading) || has_margin(body, size);
+    let is_padded = body.iter().any(Row::is_heading) || has_margin(body, size) || has_gaps(body, size);
 
     if body.len() == 9 && width == 18 && body.iter().all(|row| row.symbols.len() == width) {
         // Two grids side by side, such as a puzzle and its answer.
@@ -142,6 +145,12 @@ fn has_margin(rows: &[Row], width: usize) -> bool {
     width > 9
         && used <= 9
         && rows.iter().flat_map(|row| &row.symbols).all(|symbol| symbol.fits(9) || *symbol == Symbol::Text)
+}
+
+/// Whether an empty row follows each of several grids, rather than being part of one here and there.
+fn has_gaps(rows: &[Row], size: usize) -> bool {
+    let is_stride = |stride: usize| rows.iter().skip(size).step_by(stride).all(Row::is_empty);
+    rows.len() > 3 * size && (size + 1..=size + WIDEST_GAP).any(is_stride)
 }
 
 fn has_row_labels(rows: &[Row]) -> bool {

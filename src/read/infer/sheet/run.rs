@@ -1,6 +1,6 @@
 //! Rows that arrive one by one, and may be those of any number of grids.
 
-use super::{Block, Row, dense, sparse, usual_width};
+use super::{Block, Row, dense, has_gaps, sparse, usual_width};
 use crate::model::Rules;
 use crate::read::grid::Reading;
 
@@ -75,14 +75,11 @@ impl Run {
             .map_or(0, |gap| gap + 1);
         if self.style == Style::Dense
             && stack + UNSETTLED_ROWS <= latest
-            && !self.rows[stack..].iter().any(Row::is_empty)
+            && !has_gaps(&self.rows[stack..], width)
         {
             return latest - (latest - stack) % width;
         }
-        let starts = sparse(&self.rows).into_iter().map(|block| block.row);
-        starts
-            .filter(|&row| (latest.saturating_sub(UNSETTLED_ROWS)..=latest).contains(&row))
-            .next_back()
-            .unwrap_or(latest)
+        let mut starts = sparse(&self.rows).into_iter().map(|block| block.row);
+        starts.rfind(|row| (latest.saturating_sub(UNSETTLED_ROWS)..=latest).contains(row)).unwrap_or(latest)
     }
 }
