@@ -88,3 +88,32 @@ fn the_xslt_processor_knows_no_sudoku_and_opens_no_file() {
         assert_eq!(lines.find(is_foreign), None, "{file}");
     }
 }
+
+#[test]
+fn each_layer_of_the_reader_uses_only_those_before_it() {
+    let layers = [
+        "source",
+        "syntax",
+        "vocabulary",
+        "tree",
+        "grid",
+        "mapping",
+        "known",
+        "infer",
+        "relate",
+        "search",
+        "inspect",
+    ];
+    for (index, layer) in layers.iter().enumerate() {
+        for (file, code) in sources(&format!("read/{layer}")) {
+            // In a layer's own `mod.rs`, `super` would be another way to say `read`.
+            assert!(
+                !file.ends_with(&format!("{layer}/mod.rs")) || !code.contains("super::"),
+                "{file} uses super"
+            );
+            for later in &layers[index + 1..] {
+                assert!(!code.contains(&format!("read::{later}")), "{file} uses {later}");
+            }
+        }
+    }
+}

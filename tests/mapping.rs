@@ -12,19 +12,11 @@ fn mapped(input: &str, lines: &str) -> (Vec<Puzzle>, Vec<gridpress::Diagnostic>)
     read_with(input, options)
 }
 
-fn drawing() -> String {
-    let digit = |row: usize, column: usize, cell: &str| match cell {
-        "" => String::new(),
-        _ => format!("<text x='{}' y='{}'>{cell}</text>", 40 * column + 20, 40 * row + 28),
-    };
-    format!("<svg xmlns='http://www.w3.org/2000/svg'>{}</svg>", by_cells(PUZZLE, digit))
-}
-
 #[test]
 fn a_drawing_is_read_by_options_or_a_file_on_every_command() {
     let paths = ["puzzle=/*", "cells=*:text", "row=@y idiv 40 + 1", "column=@x idiv 40 + 1"];
     let sandbox = Sandbox::with(&[
-        ("a.svg", &drawing()),
+        ("a.svg", &std::fs::read_to_string(fixture("drawing.svg")).unwrap()),
         ("svg.map", &format!("\u{feff}# drawings\r\n{}\r\n", paths.join("\r\n"))),
     ]);
     let arguments: Vec<&str> =

@@ -22,3 +22,5 @@ pub const LOOK_AHEAD: usize = 6_000;
 /// Bytes that a container may unpack to, beyond [`UNPACKED_GROWTH`] times its own. Also those of included files.
 pub const UNPACKED_ALLOWANCE: u64 = 256 << 20;
 pub const UNPACKED_GROWTH: u64 = 20;
+/// No grid has more children: 625 cells, and as many again for labels, groups and slips.
+pub const MOST_CHILDREN: usize = 1_400;

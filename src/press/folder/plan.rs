@@ -5,6 +5,8 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use xxhash_rust::xxh64::xxh64;
+
 use super::origins::Origins;
 use super::{FolderOptions, INDEX};
 use crate::files::{Identity, Origin, behind_links};
@@ -34,6 +36,11 @@ fn reading_of(Press { read: options, xslt, .. }: &Press) -> String {
     let parts = [
         options.syntax.map(|syntax| format!("from={syntax:?}").to_lowercase()),
         options.element.as_ref().map(|element| format!("element={element}")),
+        options
+            .mapping
+            .as_ref()
+            .map(|mapping| format!("map={:016x}", xxh64(mapping.to_string().as_bytes(), 0))),
+        options.xinclude.then(|| "xinclude".to_owned()),
         options.layout.as_ref().map(|rules| format!("size={}", rules.size())),
         xslt.as_ref().and_then(|xslt| xslt.path().file_name()).map(|name| format!("xsl={}", name.display())),
     ];

@@ -31,6 +31,8 @@ pub struct Details {
 pub struct OpenQuestions {
     /// The coordinates are counted from 1. From 0, each digit would lie this many cells further on.
     pub base_shift: Option<usize>,
+    /// Only the filled cells are listed, and they would fit a grid of another size too.
+    pub size: bool,
     /// Which coordinate was taken as the row, in words.
     pub axes: Option<String>,
     pub grouping: Option<Grouping>,
@@ -91,7 +93,9 @@ impl Draft {
 
     #[inline]
     pub fn is_complete(&self) -> bool {
-        self.values.iter().fold(u8::MAX, |least, &value| value.min(least)) != 0
+        let has_blank = |values: &[u8]| values.iter().fold(false, |any, &value| any | (value == 0));
+        // A fixed length lets this be a few vector instructions.
+        !if let Values::Nine(values) = &self.values { has_blank(values) } else { has_blank(&self.values) }
     }
 
     #[inline]
@@ -105,6 +109,10 @@ impl Draft {
 
     pub fn take_details(&mut self) -> Details {
         self.details.take().map(|details| *details).unwrap_or_default()
+    }
+
+    pub fn take_questions(&mut self) -> OpenQuestions {
+        self.details.as_mut().map(|details| std::mem::take(&mut details.questions)).unwrap_or_default()
     }
 
     pub fn solution(&self) -> Option<&[u8]> {
@@ -152,6 +160,15 @@ impl Draft {
                 format!("{entries} entries that are not givens were left out"),
             ),
         }
+    }
+
+    /// Gives it fewer or more rows and columns, if no digit is lost by that.
+    pub fn resize(&mut self, size: usize) -> Option<()> {
+        let old = self.size();
+        let value = |index: usize| self.values.chunks(old).nth(index / size)?.get(index % size).copied();
+        let resized = Self::new(&(0..size * size).map(|index| value(index).unwrap_or(0)).collect::<Vec<_>>());
+        (resized.given_count() == self.given_count() && self.highest() <= size && self.solution().is_none())
+            .then(|| self.values = resized.values)
     }
 
     /// Takes the cells to be listed in another order. `boxes` is their layout, if not the usual one.

@@ -69,7 +69,12 @@ fn is_delimiter(symbol: char) -> bool {
 }
 
 /// What may stand between cells without being one.
+#[inline]
 pub fn is_filler(symbol: char) -> bool {
+    !symbol.is_ascii_digit() && symbol != '.' && is_other_filler(symbol)
+}
+
+fn is_other_filler(symbol: char) -> bool {
     let is_punctuation = matches!(
         narrow(symbol),
         '[' | ']' | '(' | ')' | '{' | '}' | '"' | '\'' | '/' | ':' | '+' | '“' | '”' | '‘' | '’'

@@ -26,6 +26,17 @@ pub fn are_named(element: Element<'_>) -> bool {
         && parts().all(|part| part.role() != Role::Cell)
 }
 
+/// Whether an element has anything that could be a coordinate, and is no row of cells.
+pub fn are_possible(element: Element<'_>) -> bool {
+    let is_list = || {
+        element.child_count() >= Rules::MIN_SIZE
+            && element
+                .children()
+                .all(|child| element.children().next().is_some_and(|first| first.has_name_of(child)))
+    };
+    (!element.is_bare() || element.name().is_address) && !is_list()
+}
+
 /// The places, and in words what had to be assumed about them.
 pub type Guess = (Places, Option<String>);
 

@@ -20,7 +20,9 @@ const FEWEST_PLACED: usize = 4;
 
 pub fn propose(levels: &Levels<'_>, context: Context) -> Option<Candidate> {
     let count = levels.last.elements.len();
-    (count >= FEWEST_PLACED || context.evidence == Evidence::Named).then_some(())?;
+    let could_be_placed = (count >= FEWEST_PLACED || context.evidence == Evidence::Named)
+        && axes::are_possible(levels.last.elements[0]);
+    (count >= FEWEST_LISTED || could_be_placed).then_some(())?;
     let mut cells = Cells { fields: Fields::gather(&levels.last.elements)?, levels, context };
     let placed = cells.by_coordinates();
     // Coordinates that count within each group clash, and leave the order to say where a cell is.

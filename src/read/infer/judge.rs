@@ -126,6 +126,16 @@ impl Doubt {
     }
 }
 
+/// The verdict on nearly every string of a pack, for a fraction of the work: it is a puzzle if it
+/// has the blanks and digits of one, and the last in such a place was one.
+#[inline(always)]
+pub fn is_routine(values: &[u8; CLASSIC_CELLS], kind: Kind, company: &Company) -> bool {
+    let (blanks, highest) = values
+        .iter()
+        .fold((0u8, 0), |(blanks, highest), &value| (blanks + u8::from(value == 0), value.max(highest)));
+    blanks > 9 && highest > 1 && company.has_alike(kind, Some(9))
+}
+
 /// May find a flaw in a candidate that seemed whole.
 #[inline]
 pub fn judge(candidate: &mut Candidate, setting: Setting, company: &Company) -> Verdict {

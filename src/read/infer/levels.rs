@@ -1,6 +1,7 @@
 //! The elements at each depth below one that may hold a grid.
 
 use super::axes;
+use crate::read::limits::MOST_CHILDREN;
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::Role;
 
@@ -90,7 +91,7 @@ impl<'a> Level<'a> {
     /// The children that could be cells or groups of cells. `None` if there are none, or too many.
     fn below(parents: &[Element<'a>]) -> Option<Self> {
         let count: usize = parents.iter().map(|parent| parent.child_count()).sum();
-        if count == 0 || count > 2 * MOST_CELLS {
+        if count == 0 || count > MOST_CHILDREN {
             return None;
         }
         let mut level = Self { elements: Vec::with_capacity(count), parents: Vec::with_capacity(count) };

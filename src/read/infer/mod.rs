@@ -13,7 +13,7 @@ pub mod table;
 pub mod text;
 
 pub use company::{Company, Kind};
-pub use judge::{Evidence, FEWEST_GIVENS, Reason, Setting, Verdict, is_mask, judge};
+pub use judge::{Evidence, FEWEST_GIVENS, Reason, Setting, Verdict, is_mask, is_routine, judge};
 
 use crate::model::Text;
 use crate::read::grid::{Reading, Symbol};

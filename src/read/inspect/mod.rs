@@ -5,8 +5,8 @@ mod propose;
 
 use std::path::{Path, PathBuf};
 
-use super::{CellOrder, Mapping, ReadOptions, Reader, Syntax};
 use crate::model::{Diagnostic, Problem};
+use crate::read::{CellOrder, Mapping, ReadOptions, Reader, Syntax};
 use group::Groups;
 
 /// Each mapping is tried on the whole input, so only so many runs get one.

@@ -2,7 +2,7 @@
 
 use super::coordinates::Placement;
 use super::{Field, Fields, Key, Layout, Notation, Places};
-use crate::model::{Hint, Problem, Text};
+use crate::model::{Problem, Text};
 use crate::read::grid::{Alphabet, Draft, Flaw, Mark, Symbol, keep_givens, regions_from};
 use crate::read::vocabulary::Role;
 
@@ -65,9 +65,7 @@ impl CellMapping {
             draft.order = None;
             let details = draft.details_mut();
             (details.base, details.questions.base_shift) = (placement.base, placement.base_shift);
-        }
-        if placement.is_size_doubtful {
-            draft.assume(Hint::StateSize.after(format!("the size is not stated; {size}x{size} was taken")));
+            details.questions.size = placement.is_size_doubtful;
         }
         Ok(Extracted { draft, indices: placement.indices })
     }

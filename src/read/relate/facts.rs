@@ -63,12 +63,10 @@ impl Fact {
     }
 
     pub fn label(label: Label, value: &str) -> Option<Self> {
-        let text = match (label, value.parse::<i64>()) {
-            (Label::Date, Ok(0)) => return None,
+        let text = match (label == Label::Date).then(|| value.parse::<i64>()) {
+            Some(Ok(0)) => return None,
             // Milliseconds since 1970, unless the digits spell a year, month, day and time.
-            (Label::Date, Ok(milliseconds @ 100_000_000_000..10_000_000_000_000))
-                if !is_compact_time(value) =>
-            {
+            Some(Ok(milliseconds @ 100_000_000_000..10_000_000_000_000)) if !is_compact_time(value) => {
                 jiff::tz::Offset::UTC
                     .to_datetime(jiff::Timestamp::from_millisecond(milliseconds).ok()?)
                     .date()
@@ -151,7 +149,8 @@ pub fn mention(variant: &str) -> String {
 }
 
 fn one_line(text: &str) -> Text {
-    if !text.contains(['\t', '\r', '\n']) && !text.contains("  ") {
+    let is_tidy = |pair: &[u8]| !pair[0].is_ascii_whitespace() || (pair[0] == b' ' && pair[1] != b' ');
+    if text.as_bytes().windows(2).all(is_tidy) {
         return text.trim_ascii().into();
     }
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()
@@ -168,6 +167,7 @@ pub struct Stated {
     pub labels: LabelTexts,
     /// A variant that a name or title mentions.
     pub hint: Option<&'static str>,
+    pub size: Option<u8>,
     pub rules: Option<Box<StatedRules>>,
 }
 
@@ -186,7 +186,8 @@ impl Stated {
     pub fn add(&mut self, fact: &Fact) {
         match fact {
             Fact::Label(label, text) => self.labels[*label as usize] = Some(text.clone()),
-            Fact::Description(_) | Fact::Size(_) => {}
+            Fact::Description(_) => {}
+            Fact::Size(size) => self.size = Some(*size as u8),
             Fact::Variants(variants) => self.rules.get_or_insert_default().variants.add(variants),
             Fact::Regions(regions) => self.rules.get_or_insert_default().regions = Some(regions.clone()),
             Fact::Boxes { width, height } => {
@@ -202,6 +203,7 @@ impl Stated {
     /// Fills the gaps from what is said further out.
     pub fn inside(mut self, outer: &Self) -> Self {
         self.labels = labels_inside(self.labels, &outer.labels);
+        self.size = self.size.or(outer.size);
         let is_complete = self.rules.as_ref().is_some_and(|own| own.variants.is_complete);
         self.hint = self.hint.or(outer.hint).filter(|_| !is_complete);
         match (&mut self.rules, &outer.rules) {

@@ -16,7 +16,7 @@ pub struct Voices<'a> {
 }
 
 impl Voices<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn finish(&self, draft: Draft, location: Location<'_>) -> Result<Puzzle, Diagnostic> {
         let ReadOptions { layout, order, diagonals, hyper, .. } = self.options;
         let is_silent = self.stated.rules.is_none()
@@ -43,8 +43,10 @@ impl Voices<'_> {
     fn puzzle(&self, mut draft: Draft, location: Location<'_>) -> Result<Puzzle, Flaw> {
         let silence = StatedRules::default();
         let stated = self.stated.rules.as_deref().unwrap_or(&silence);
+        let questions = draft.take_questions();
+        self.settle_places(&mut draft, &questions, stated);
         let rules = self.rules(&mut draft, stated)?;
-        self.settle(&mut draft, stated, &rules);
+        self.settle_order(&mut draft, questions, stated, &rules);
         let details = draft.take_details();
         let mut puzzle = Puzzle::new(Grid::of_values(rules.clone(), draft.values));
         if let Some(solution) = details.solution {
@@ -59,13 +61,8 @@ impl Voices<'_> {
         Ok(puzzle)
     }
 
-    /// Answers the draft's open questions, and says what still has to be assumed.
-    fn settle(&self, draft: &mut Draft, stated: &StatedRules, rules: &Rules) {
-        let questions = if draft.details().is_some() {
-            std::mem::take(&mut draft.details_mut().questions)
-        } else {
-            OpenQuestions::default()
-        };
+    /// Answers the open questions about coordinates, and says what still has to be assumed.
+    fn settle_places(&self, draft: &mut Draft, questions: &OpenQuestions, stated: &StatedRules) {
         match (questions.base_shift, stated.base.or_else(|| self.company.base(self.kind))) {
             (Some(shift), Some(0)) => {
                 let mut values = draft.values.to_vec();
@@ -77,6 +74,15 @@ impl Voices<'_> {
             ),
             _ => {}
         }
+        if questions.size && self.stated.size.and_then(|size| draft.resize(size.into())).is_none() {
+            draft.assume(
+                Hint::StateSize.after(format!("the size is not stated; {0}x{0} was taken", draft.size())),
+            );
+        }
+    }
+
+    /// The same for the order of the cells.
+    fn settle_order(&self, draft: &mut Draft, questions: OpenQuestions, stated: &StatedRules, rules: &Rules) {
         let mut order = self.options.order.or(stated.order);
         if let (None, Some(cause)) = (order, questions.axes) {
             draft.assume(Hint::ConfirmAxes.after(cause));

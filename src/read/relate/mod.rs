@@ -76,7 +76,7 @@ impl Queue {
         self.scopes.innermost().state(at, statement);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, find: Find) {
         let (number, scope_start) = (self.count(), self.scopes.innermost().grids.start);
         self.held.push(find);
@@ -149,7 +149,7 @@ impl Queue {
     }
 
     /// The next item, unless more of the input must be read first.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, options: &ReadOptions) -> Option<Item> {
         self.drop_what_is_settled();
         let Some((number, find)) = self.is_due().then(|| self.held.pop()).flatten() else {
@@ -164,7 +164,7 @@ impl Queue {
         Some(item)
     }
 
-    #[inline]
+    #[inline(always)]
     fn hand_on(&mut self, number: u64, find: Find, options: &ReadOptions) -> Item {
         self.scopes.move_to(number);
         let (stated, labels) = self.scopes.stated_for(number, Puzzles(&self.held), |statement| {
@@ -184,6 +184,7 @@ impl Queue {
         item
     }
 
+    #[inline(never)]
     fn add_records(&mut self, number: u64, Extras { site, trace, .. }: Extras, item: &mut Item) {
         if let (Ok(puzzle), Some((mut site, depth))) = (item, site) {
             site.labels = self.scopes.labels_below(depth);
@@ -217,6 +218,7 @@ impl Queue {
         }
     }
 
+    #[cold]
     pub fn pass_over(&mut self, find: &Find, reason: Reason) {
         if reason == Reason::Answer
             && find.draft().is_some_and(|answer| self.pairing.has_seen(&answer.values))

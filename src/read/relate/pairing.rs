@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use xxhash_rust::xxh64::xxh64;
 
-use super::held::Held;
+use super::held::{Find, Held};
 use super::relation::{Relation, extends};
 use crate::model::Values;
 use crate::read::grid::{Draft, jigsaw_of};
@@ -43,12 +43,6 @@ impl Pairing {
                 self.unanswered.pop_front();
             }
             self.unanswered.push_back(number);
-            // In a pack, each is like the one before.
-            if number > 0
-                && held.get(number - 1).is_some_and(|previous| !previous.is_joined && previous.is_like(find))
-            {
-                return;
-            }
         } else if is_complete
             && matches!(find.part, Part::Unnamed | Part::Solution)
             && let Some(owner) = self.solved_by(held, number)
@@ -86,6 +80,7 @@ impl Pairing {
     }
 
     /// The puzzle that a complete grid solves, taken off the list of those that wait.
+    #[inline(never)]
     fn solved_by(&mut self, held: &Held, answer: u64) -> Option<u64> {
         let values = &held[answer].draft()?.values;
         let is_solved = |&index: &usize| {
@@ -109,7 +104,21 @@ impl Pairing {
     }
 
     /// Joins a grid and the one before it, in whichever direction they are related.
+    #[inline]
     fn meet_neighbour(&mut self, held: &mut Held, number: u64, scope_start: u64) {
+        // In a pack, each is a puzzle like the one before.
+        let (find, previous) = (&held[number], number.checked_sub(1).and_then(|previous| held.get(previous)));
+        let is_incomplete =
+            |find: &Find| find.is_sure() && find.draft().is_some_and(|draft| !draft.is_complete());
+        if !previous
+            .is_some_and(|previous| previous.is_like(find) && is_incomplete(previous) && is_incomplete(find))
+        {
+            self.relate_to_previous(held, number, scope_start);
+        }
+    }
+
+    #[inline(never)]
+    fn relate_to_previous(&mut self, held: &mut Held, number: u64, scope_start: u64) {
         while let Some(previous) = held.live_before(number).filter(|_| !held[number].is_joined) {
             let is_beside = previous >= scope_start && held[previous].depth == held[number].depth;
             let related = |owner: u64, other: u64| {
@@ -144,6 +153,7 @@ impl Pairing {
         }
     }
 
+    #[inline(never)]
     fn absorb(&mut self, held: &mut Held, owner: u64, companion: u64, relation: Relation) {
         held.join(companion);
         if relation != Relation::Nothing || held[companion].reading.is_ok() && held[owner].reading.is_err() {

@@ -28,8 +28,8 @@ pub struct Scopes {
     active: Vec<Active>,
     /// How many of those are up to date.
     fresh: usize,
-    /// The labels of the innermost, which its puzzles share.
-    labels: Option<Arc<Labels>>,
+    /// The labels of the innermost, which its puzzles share, once they have been asked for.
+    labels: Option<Option<Arc<Labels>>>,
     /// The scopes that no puzzle has reached yet, in the order in which they were opened.
     waiting: VecDeque<Scope>,
     /// How many have left `waiting` at its front.
@@ -38,7 +38,7 @@ pub struct Scopes {
     open: Vec<u64>,
 }
 
-static SILENCE: Stated = Stated { labels: [const { None }; _], hint: None, rules: None };
+static SILENCE: Stated = Stated { labels: [const { None }; _], hint: None, size: None, rules: None };
 
 impl Scopes {
     pub const fn depth(&self) -> usize {
@@ -107,19 +107,21 @@ impl Scopes {
             self.fresh -= 1;
         }
         while self.fresh < self.active.len() {
-            let (outer, inner) = self.active.split_at_mut(self.fresh);
-            let active = &mut inner[0];
-            active.scope.begin(puzzle, puzzles).into_iter().for_each(&mut doubt);
-            let (own, valid_until) = active.scope.stated_for(puzzle, puzzles);
-            (active.own_labels, active.valid_until) = (own.labels.clone(), valid_until);
-            active.stated = own.inside(outer.last().map_or(&SILENCE, |outer| &outer.stated));
-            (self.fresh, self.labels) = (self.fresh + 1, None);
+            self.refresh_next(puzzle, puzzles, &mut doubt);
         }
         let stated = self.active.last().map_or(&SILENCE, |active| &active.stated);
-        if self.labels.is_none() {
-            self.labels = shared(&stated.labels);
-        }
-        (stated, self.labels.clone())
+        (stated, self.labels.get_or_insert_with(|| shared(&stated.labels)).clone())
+    }
+
+    #[inline(never)]
+    fn refresh_next(&mut self, puzzle: u64, puzzles: Puzzles<'_>, doubt: impl FnMut(&Statement)) {
+        let (outer, inner) = self.active.split_at_mut(self.fresh);
+        let active = &mut inner[0];
+        active.scope.begin(puzzle, puzzles).into_iter().for_each(doubt);
+        let (own, valid_until) = active.scope.stated_for(puzzle, puzzles);
+        (active.own_labels, active.valid_until) = (own.labels.clone(), valid_until);
+        active.stated = own.inside(outer.last().map_or(&SILENCE, |outer| &outer.stated));
+        (self.fresh, self.labels) = (self.fresh + 1, None);
     }
 
     /// The labels that the puzzle has from scopes at some depth or below.

@@ -1,10 +1,10 @@
 //! Puts candidates before the judge, and into the queue.
 
 use super::Walk;
-use crate::model::{Diagnostic, Location, Position, Site, Text};
+use crate::model::{CLASSIC_CELLS, Diagnostic, Location, Position, Site, Text};
 use crate::read::fault::Fault;
-use crate::read::grid::Flaw;
-use crate::read::infer::{self, Candidate, Reason, Setting, Verdict};
+use crate::read::grid::{Draft, Flaw, split};
+use crate::read::infer::{self, Candidate, Reason, Setting, Shape, Verdict};
 use crate::read::relate::{Extras, Find, Trace};
 
 impl Walk<'_> {
@@ -18,10 +18,40 @@ impl Walk<'_> {
         self.add_in(candidate, self.around().setting(self.options), None);
     }
 
-    #[inline]
     pub(super) fn add_in(&mut self, mut candidate: Candidate, setting: Setting, site: Option<Site>) {
         let verdict = self.judge(&mut candidate, setting);
         self.push(candidate, verdict, setting, site);
+    }
+
+    /// Adds a string of 81 digits and dots.
+    #[inline(always)]
+    pub(super) fn add_classic(
+        &mut self,
+        text: &[u8; CLASSIC_CELLS],
+        shape: Shape,
+        offset: u64,
+        setting: &Setting,
+    ) {
+        let (values, search) = (split::classic_values(text), &mut *self.search);
+        if self.options.traces
+            || search.member.is_some()
+            || !infer::is_routine(&values, setting.kind, &search.queue.held.company)
+        {
+            return self.add_in(Candidate::new(Ok(Draft::classic(values)), shape, offset), *setting, None);
+        }
+        let (Setting { kind, part, .. }, position, depth) =
+            (*setting, self.window.locate(offset), search.queue.depth());
+        let reading = Ok(Draft::classic(values));
+        search.queue.push(Find {
+            reading,
+            position,
+            kind,
+            part,
+            verdict: Verdict::Puzzle,
+            is_joined: false,
+            depth,
+            extras: None,
+        });
     }
 
     /// Until there is a puzzle, the nearest miss may be asked for.

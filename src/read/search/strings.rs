@@ -20,7 +20,7 @@ pub struct Routine {
 /// The families of an element and of its attribute.
 type Names = (u64, Option<u64>);
 
-#[inline]
+#[inline(always)]
 fn sole_classic(element: Element<'_>) -> Option<(Names, &[u8; CLASSIC_CELLS])> {
     let (attribute, text) = element.sole_string()?;
     Some(((element.name().family, attribute.map(|name| name.family)), split::as_classic(text.as_bytes())?))
@@ -39,12 +39,7 @@ impl Walk<'_> {
         let Some((_, text)) = sole_classic(element).filter(|&(names, _)| names == routine.names) else {
             return false;
         };
-        let draft = Draft::classic(split::classic_values(text));
-        self.add_in(
-            Candidate::new(Ok(draft), Shape::String { has_dots: true }, element.offset()),
-            routine.setting,
-            None,
-        );
+        self.add_classic(text, Shape::String { has_dots: true }, element.offset(), &routine.setting);
         true
     }
 
@@ -197,7 +192,17 @@ struct InText<'a, 'b> {
 }
 
 impl Findings for InText<'_, '_> {
-    #[inline]
+    #[inline(always)]
+    fn classic(&mut self, line: &[u8; CLASSIC_CELLS], offset: u64) {
+        match self.obstacle.is_some() && self.walk.options.sites {
+            true => self.grid(
+                Candidate::new(Ok(Draft::classic(split::classic_values(line))), Shape::Line, offset),
+                Part::Unnamed,
+            ),
+            false => self.walk.add_classic(line, Shape::Line, offset, &self.setting),
+        }
+    }
+
     fn grid(&mut self, candidate: Candidate, part: Part) {
         let site = self.obstacle.filter(|_| self.walk.options.sites).map(|obstacle| {
             let cells =

@@ -16,6 +16,14 @@ pub enum Dialect {
 }
 
 impl Dialect {
+    /// Whether there is anything to retell from this text on. Most XML can go straight to its sink.
+    pub fn is_needed_for(&mut self, text: &str) -> bool {
+        let Self::Plain(plain) = self else { return true };
+        plain.may_include =
+            plain.may_include || memchr::memmem::find(text.as_bytes(), b"/XInclude").is_some();
+        plain.may_include
+    }
+
     /// Plain XML whose references are followed, from the folder of a file.
     pub fn including(input: Option<&Path>) -> Self {
         Self::Plain(Plain { includes: Includes::followed_from(input), ..Plain::default() })
@@ -32,6 +40,7 @@ impl Default for Dialect {
 #[derive(Default)]
 pub struct Plain {
     pub includes: Includes,
+    may_include: bool,
     /// How many elements are open in a reference that was followed, whose fallback is not wanted.
     skipped: usize,
     /// While a file is included: the offset of its reference, which all in it takes as its own.
@@ -47,7 +56,6 @@ pub struct Retold<'a, S> {
 
 impl<S: Sink> Retold<'_, S> {
     /// A reference has all its attributes when the next tag comes.
-    #[inline(always)]
     fn before_tag(&mut self) -> Result<()> {
         match self.dialect {
             Dialect::Plain(plain) if plain.includes.reference.is_some() && self.fault.is_none() => {
@@ -57,7 +65,6 @@ impl<S: Sink> Retold<'_, S> {
         }
     }
 
-    #[inline(always)]
     fn end(&mut self, tag: Span) -> Result<()> {
         self.before_tag()?;
         match self.dialect {
@@ -89,14 +96,12 @@ impl<S: Sink> Retold<'_, S> {
 }
 
 impl Plain {
-    #[inline(always)]
     fn placed(&self, span: Span) -> Span {
         self.reference.map_or(span, |offset| offset..offset)
     }
 }
 
 impl<S: Sink> Sink for Retold<'_, S> {
-    #[inline(always)]
     fn open(&mut self, name: &str, tag: Span) -> Result<()> {
         self.before_tag()?;
         match self.dialect {
@@ -114,7 +119,6 @@ impl<S: Sink> Sink for Retold<'_, S> {
         }
     }
 
-    #[inline(always)]
     fn attribute(&mut self, name: &str, value: &str) {
         match self.dialect {
             Dialect::Plain(plain) if plain.skipped > 0 => {}
@@ -127,7 +131,6 @@ impl<S: Sink> Sink for Retold<'_, S> {
         }
     }
 
-    #[inline(always)]
     fn text(&mut self, text: &str, offset: u64) -> Result<()> {
         match self.dialect {
             Dialect::Plain(plain) if plain.skipped > 0 => Ok(()),
@@ -140,7 +143,6 @@ impl<S: Sink> Sink for Retold<'_, S> {
         }
     }
 
-    #[inline(always)]
     fn close(&mut self, tag: Span) {
         if self.fault.is_none() {
             self.fault = self.end(tag).err().or(self.fault.take());

@@ -41,6 +41,9 @@ impl Parser {
     pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<u64> {
         match self {
             Self::Xml(xml, dialect) => {
+                if !dialect.is_needed_for(window.after(xml.offset())) {
+                    return xml.advance(window, sink).map(|()| xml.offset());
+                }
                 let mut retold = Retold { dialect, sink, fault: None };
                 let result = xml.advance(window, &mut retold);
                 retold.fault.map_or(result, Err).map(|()| xml.offset())

@@ -44,7 +44,6 @@ impl Includes {
         Self { files: vec![input.unwrap_or(Path::new("-")).to_owned()], ..Self::default() }
     }
 
-    #[inline(always)]
     pub fn open(&mut self, name: &str, offset: u64) {
         if let Some(prefix) =
             name.strip_suffix("include").filter(|prefix| prefix.is_empty() || prefix.ends_with(':'))
@@ -54,7 +53,6 @@ impl Includes {
         }
     }
 
-    #[inline(always)]
     pub fn attribute(&mut self, name: &str, value: &str) {
         if NAMESPACES.contains(&value) && !self.bindings.iter().any(|known| known == name) {
             self.bindings.push(name.to_owned());

@@ -12,7 +12,7 @@
 use super::{Element, Tree};
 use crate::model::Span;
 use crate::read::fault::{Fault, Result};
-use crate::read::limits;
+use crate::read::limits::{self, MOST_CHILDREN};
 use crate::read::syntax::sink::Sink;
 
 /// No puzzle is nested this deep. Visitors recurse, so this also bounds their stack.
@@ -108,7 +108,10 @@ impl<V: Visitor> Stream<'_, V> {
         let tree = &self.records.tree;
         tree.len() > limits::RECORD_NODES
             || tree.depth() >= RECORD_DEPTH
-            || tree.root().is_some_and(|root| offset.saturating_sub(root.offset()) > limits::RECORD_BYTES)
+            || tree.root().is_some_and(|root| {
+                root.child_count() > MOST_CHILDREN
+                    || offset.saturating_sub(root.offset()) > limits::RECORD_BYTES
+            })
     }
 
     /// Enters open elements, outermost first, for as long as that is needed.

@@ -3,8 +3,22 @@
 use super::{Role, has_word};
 use crate::read::options::CellOrder;
 
-const LEVELS: &str = "easy simple medium moderate intermediate hard difficult tough unfair extreme expert evil \
-    fiendish diabolical";
+const LEVELS: [&str; 14] = [
+    "easy",
+    "simple",
+    "medium",
+    "moderate",
+    "intermediate",
+    "hard",
+    "difficult",
+    "tough",
+    "unfair",
+    "extreme",
+    "expert",
+    "evil",
+    "fiendish",
+    "diabolical",
+];
 /// A value with more words is prose.
 const MOST_WORDS: usize = 32;
 
@@ -48,7 +62,9 @@ impl Part {
             (Part::Progress, "progress current saved user player"),
             (Part::Puzzle, "givens clues problem question initial unsolved"),
         ];
-        words_in(value).find_map(|word| Some(PARTS.iter().find(|(_, words)| has_word(words, word))?.0))
+        words_in(value)
+            .filter(|word| word.len() >= "user".len() && word.starts_with(char::is_alphabetic))
+            .find_map(|word| Some(PARTS.iter().find(|(_, words)| has_word(words, word))?.0))
     }
 }
 
@@ -58,7 +74,7 @@ pub fn words_in(value: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 pub fn is_level(word: &str) -> bool {
-    has_word(LEVELS, word)
+    LEVELS.iter().any(|level| level.eq_ignore_ascii_case(word))
 }
 
 pub fn truth_of(value: &str) -> Option<bool> {

@@ -119,14 +119,15 @@ impl Captions {
         let is_for_machines = before.starts_with(':')
             || (before.contains(['?', '/']) && !before.ends_with(char::is_whitespace));
         for text in [before, after]
-            .map(without_separators)
             .into_iter()
-            .filter(|text| text.len() <= LONGEST_TITLE && !is_for_machines)
+            .filter(|text| !text.is_empty() && !is_for_machines)
+            .map(without_separators)
+            .filter(|text| text.len() <= LONGEST_TITLE)
         {
             let is_rating = text.contains('.') && text.parse::<f32>().is_ok() && !text.ends_with('.');
             // As in `puzzle: …`.
             let is_key =
-                before.contains(text) && before.contains([':', '=']) && text.chars().all(char::is_alphabetic);
+                before.contains([':', '=']) && before.contains(text) && text.chars().all(char::is_alphabetic);
             let key = is_key.then(|| role_of(text));
             match key {
                 Some(role @ (Role::Solution | Role::Progress)) => part = part.inside(role),

@@ -39,6 +39,14 @@ pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
         let is_row = part.contains("   ") && !part.contains(['0', '.']);
         found(part, spaced.or_else(|| (!is_row).then(|| string::extract(part, Some(start))))?, Shape::Line)
     };
+    // Nearly always, the puzzle comes first and a short comment follows.
+    if let Some((cells, rest)) = line.split_at_checked(CLASSIC_CELLS)
+        && rest.len() < SHORTEST_WORD
+        && rest.starts_with([' ', '\t', ',', ';', '#'])
+        && let Some(values) = split::classic(cells.as_bytes())
+    {
+        return found(cells, Ok(Draft::classic(values)), Shape::Line).into_iter().collect();
+    }
     if let Some(reading) = with_spaces_for_blanks(line) {
         return found(line, reading, Shape::Line).into_iter().collect();
     }

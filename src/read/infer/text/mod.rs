@@ -6,8 +6,9 @@ mod columns;
 mod line;
 mod row;
 
-use super::{Candidate, Shape};
-use crate::read::grid::{Draft, is_invisible, split};
+use super::Candidate;
+use crate::model::CLASSIC_CELLS;
+use crate::read::grid::{is_invisible, split};
 use crate::read::known::are_candidates;
 use crate::read::vocabulary::{Part, Role};
 use block::Block;
@@ -20,6 +21,8 @@ const WIDEST_ROW: usize = 27;
 /// Receives what a text holds.
 pub trait Findings {
     fn grid(&mut self, candidate: Candidate, part: Part);
+    /// The commonest grid: a line of 81 digits and dots, with nothing said about it.
+    fn classic(&mut self, line: &[u8; CLASSIC_CELLS], offset: u64);
     /// Something that is said about the grids near it, under this name.
     fn property(&mut self, role: Role, name: &str, value: &str);
     /// What comes from here to [`close`](Self::close) belongs together.
@@ -67,7 +70,7 @@ impl Scanner {
 
     #[inline]
     fn line(&mut self, line: &str, offset: u64, findings: &mut impl Findings) {
-        match split::classic(line.as_bytes()) {
+        match split::as_classic(line.as_bytes()) {
             Some(_)
                 if are_candidates(line)
                     && (self.candidates.is_some() || line.matches("123456789").count() > 1) =>
@@ -78,8 +81,8 @@ impl Scanner {
                     self.take_grids(true, findings);
                 }
             }
-            Some(values) if self.oldest_offset().is_none() && self.captions.are_silent() => {
-                findings.grid(Candidate::new(Ok(Draft::classic(values)), Shape::Line, offset), Part::Unnamed);
+            Some(cells) if self.oldest_offset().is_none() && self.captions.are_silent() => {
+                findings.classic(cells, offset)
             }
             _ => self.other_line(line.trim_matches(is_invisible), offset, findings),
         }
@@ -159,6 +162,9 @@ impl Scanner {
 }
 
 fn labelled(grids: impl Iterator<Item = (Candidate, Part)>, labels: OwnLabels, findings: &mut impl Findings) {
+    if labels.is_empty() {
+        return grids.for_each(|(candidate, part)| findings.grid(candidate, part));
+    }
     findings.open();
     labels.iter().for_each(|(role, name, value)| findings.property(*role, name, value));
     grids.for_each(|(candidate, part)| findings.grid(candidate, part));

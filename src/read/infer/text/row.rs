@@ -18,7 +18,9 @@ pub fn is_rule(line: &str) -> bool {
     };
     let is_drawing =
         |symbol: char| is_stroke(symbol) || split::is_filler(symbol) || matches!(symbol, '.' | '#');
-    line.chars().all(is_drawing) && line.chars().filter(|&symbol| is_stroke(symbol)).count() >= 3
+    !line.bytes().any(|byte| byte.is_ascii_digit())
+        && line.chars().all(is_drawing)
+        && line.chars().filter(|&symbol| is_stroke(symbol)).count() >= 3
 }
 
 fn is_date(line: &str) -> bool {
