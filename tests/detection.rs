@@ -385,3 +385,11 @@ fn no_puzzle_found_names_the_nearest_miss() {
     let error = only_error("<a>\n<serial>1000002000000304</serial></a>");
     assert!(error.message().contains("/a/serial at 2:1") && error.hint() == Some(&Hint::Inspect), "{error}");
 }
+
+#[test]
+fn the_name_of_a_wrapper_or_key_is_no_label() {
+    let puzzle = only(format!("<Levels><Level><Grid>{PUZZLE}</Grid></Level></Levels>"));
+    assert_eq!(puzzle.metadata().level, None);
+    let yaml = format!("Title: One\nGrid:\n  Known:\n{}", by_rows(PUZZLE, |row| format!("  - {row}\n")));
+    assert_eq!(names(&assert_givens(yaml, &[PUZZLE])), ["One"]);
+}

@@ -239,6 +239,7 @@ fn answers_find_their_puzzles_wherever_they_stand_and_a_wrong_one_stays_wrong() 
             ),
             format!("<b>{}</b>", each(&|grid, answer| format!("<p>{grid}</p><solution>{answer}</solution>"))),
             format!("<b>{puzzles}{solutions}</b>"),
+            format!("<b><key>{solutions}</key><all>{puzzles}</all></b>"),
             format!("<b><front>{puzzles}</front><back>{solutions}</back></b>"),
             each(&|grid, answer| format!("{{\"answer\": \"{answer}\", \"q\": \"{grid}\"}}\n")),
             each(&|grid, answer| format!("{grid},{answer}\n")),

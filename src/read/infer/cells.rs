@@ -20,8 +20,9 @@ const FEWEST_PLACED: usize = 4;
 
 pub fn propose(levels: &Levels<'_>, context: Context) -> Option<Candidate> {
     let count = levels.last.elements.len();
-    let could_be_placed = (count >= FEWEST_PLACED || context.evidence == Evidence::Named)
-        && axes::are_possible(levels.last.elements[0]);
+    let could_be_placed =
+        (count >= FEWEST_PLACED || context.evidence == Evidence::Named || context.is_expected)
+            && axes::are_possible(levels.last.elements[0]);
     (count >= FEWEST_LISTED || could_be_placed).then_some(())?;
     let mut cells = Cells { fields: Fields::gather(&levels.last.elements)?, levels, context };
     let placed = cells.by_coordinates();

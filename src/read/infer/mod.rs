@@ -107,6 +107,8 @@ const DOTS: usize = 4;
 pub struct Context {
     pub layout: Layout,
     pub evidence: Evidence,
+    /// Whether puzzles have stood in such places, so that even a single cell is one.
+    pub is_expected: bool,
     pub wants_paths: bool,
 }
 

@@ -1,6 +1,6 @@
 //! Joins stored solutions, saved progress and masks to their puzzles.
 //!
-//! A complete grid finds its puzzle by content, however far back that is held. All else joins only
+//! A puzzle and its solution find each other by content, however far apart they are held. All else joins only
 //! its neighbour.
 
 use std::collections::{HashSet, VecDeque};
@@ -16,20 +16,60 @@ use crate::read::infer::Reason;
 use crate::read::limits::LOOK_AHEAD;
 use crate::read::vocabulary::Part;
 
-/// After so many complete grids in a row that solve nothing, only one in so many is tried on all puzzles.
+/// After so many grids in a row that fit none that waits, only one in so many is tried on all of them.
 const PATIENCE: usize = 64;
+
+/// Grids that wait for a partner, in order.
+#[derive(Default)]
+struct Waiting {
+    numbers: VecDeque<u64>,
+    /// The place after the last one that was taken. Partners tend to come in order.
+    cursor: usize,
+    misses: usize,
+}
+
+impl Waiting {
+    #[inline]
+    fn add(&mut self, number: u64, held: &Held) {
+        while self.numbers.front().is_some_and(|&oldest| oldest < held.numbers().start) {
+            self.numbers.pop_front();
+        }
+        self.numbers.push_back(number);
+    }
+
+    /// Takes out one that fits: the next in order, the latest, or else any.
+    #[inline(never)]
+    fn take(&mut self, held: &Held, fits: impl Fn(&Find, &Draft) -> bool) -> Option<u64> {
+        let find_at = |index: usize| held.get(*self.numbers.get(index)?).filter(|find| !find.is_joined);
+        let is_fit = |&index: &usize| {
+            find_at(index).is_some_and(|find| find.draft().is_some_and(|draft| fits(find, draft)))
+        };
+        let count = self.numbers.len();
+        let all =
+            if self.misses < PATIENCE || self.misses.is_multiple_of(PATIENCE) { 0..count } else { 0..0 };
+        // A grid may solve two puzzles, one of which has only some givens of the other.
+        let givens = |&index: &usize| find_at(index)?.draft().map(Draft::given_count);
+        let likely = [self.cursor, count.checked_sub(1)?].into_iter().filter(is_fit).max_by_key(givens);
+        let found = likely.or_else(|| all.rev().find(is_fit));
+        (self.misses, self.cursor) = found.map_or((self.misses + 1, self.cursor), |index| (0, index));
+        self.numbers.remove(found?)
+    }
+}
 
 #[derive(Default)]
 pub struct Pairing {
-    /// The puzzles that may lack a solution, in order.
-    unanswered: VecDeque<u64>,
-    /// The place in there after the last one that was answered. Answers tend to come in order.
-    cursor: usize,
-    misses: usize,
-    /// The answers that have no puzzle, in order.
-    strays: Vec<u64>,
+    /// The puzzles that may lack a solution, and the answers that may lack a puzzle.
+    unanswered: Waiting,
+    strays: Waiting,
     /// Hashes of the latest answers that found their puzzles, since a page may show each twice.
     answers: [HashSet<u64>; 2],
+}
+
+fn solves(answer: &Draft, puzzle: &Find, givens: &Draft) -> bool {
+    extends(&answer.values, &givens.values)
+        && givens.given_count() > 0
+        && puzzle.is_unanswered()
+        && puzzle.reason() != Some(Reason::Mask)
 }
 
 impl Pairing {
@@ -37,26 +77,32 @@ impl Pairing {
     #[inline]
     pub fn arrive(&mut self, held: &mut Held, number: u64, scope_start: u64) {
         let find = &held[number];
-        let is_complete = find.draft().is_some_and(Draft::is_complete);
-        if find.reading.is_ok() && !is_complete {
-            while self.unanswered.front().is_some_and(|&oldest| oldest < held.numbers().start) {
-                self.unanswered.pop_front();
+        match find.draft() {
+            Some(givens) if !givens.is_complete() => {
+                let has_strays = !self.strays.numbers.is_empty();
+                match has_strays
+                    .then(|| self.strays.take(held, |_, answer| solves(answer, find, givens)))
+                    .flatten()
+                {
+                    Some(answer) => self.absorb(held, number, answer, Relation::Solution),
+                    None => self.unanswered.add(number, held),
+                }
             }
-            self.unanswered.push_back(number);
-        } else if is_complete
-            && matches!(find.part, Part::Unnamed | Part::Solution)
-            && let Some(owner) = self.solved_by(held, number)
-        {
-            return self.absorb(held, owner, number, Relation::Solution);
-        } else if find.is_answer() {
-            self.strays.push(number);
+            Some(answer) if matches!(find.part, Part::Unnamed | Part::Solution) => {
+                match self.unanswered.take(held, |puzzle, givens| solves(answer, puzzle, givens)) {
+                    Some(owner) => self.absorb(held, owner, number, Relation::Solution),
+                    None if find.is_answer() => self.strays.add(number, held),
+                    None => {}
+                }
+            }
+            _ => {}
         }
         self.meet_neighbour(held, number, scope_start);
     }
 
     /// A scope has ended, inside one at `depth` that starts with the grid `outer_start`.
     pub fn leave(&mut self, held: &mut Held, grids: Range<u64>, depth: usize, outer_start: u64) {
-        if self.strays.last().is_some_and(|last| grids.contains(last)) {
+        if self.strays.numbers.back().is_some_and(|last| grids.contains(last)) {
             self.answer_in_order(held, grids.clone());
         }
         let mut live = held.live_in(grids.clone()).map(|(number, _)| number);
@@ -77,30 +123,6 @@ impl Pairing {
             self.answers[0].clear();
         }
         self.answers[0].insert(xxh64(answer, 0));
-    }
-
-    /// The puzzle that a complete grid solves, taken off the list of those that wait.
-    #[inline(never)]
-    fn solved_by(&mut self, held: &Held, answer: u64) -> Option<u64> {
-        let values = &held[answer].draft()?.values;
-        let is_solved = |&index: &usize| {
-            let owner = self.unanswered.get(index).and_then(|&number| held.get(number));
-            let fits = |givens: &Draft| extends(values, &givens.values) && givens.given_count() > 0;
-            owner.is_some_and(|owner| {
-                owner.draft().is_some_and(fits)
-                    && owner.is_unanswered()
-                    && owner.reason() != Some(Reason::Mask)
-            })
-        };
-        let count = self.unanswered.len();
-        let all =
-            if self.misses < PATIENCE || self.misses.is_multiple_of(PATIENCE) { 0..count } else { 0..0 };
-        // A grid may solve two puzzles, one of which has only some givens of the other.
-        let givens = |&index: &usize| held[self.unanswered[index]].draft().map(Draft::given_count);
-        let likely = [self.cursor, count.checked_sub(1)?].into_iter().filter(is_solved).max_by_key(givens);
-        let found = likely.or_else(|| all.rev().find(is_solved));
-        (self.misses, self.cursor) = found.map_or((self.misses + 1, self.cursor), |index| (0, index));
-        self.unanswered.remove(found?)
     }
 
     /// Joins a grid and the one before it, in whichever direction they are related.
@@ -135,12 +157,15 @@ impl Pairing {
 
     /// As at the back of a book: as many answers that fit nothing as there are puzzles without one.
     fn answer_in_order(&mut self, held: &mut Held, grids: Range<u64>) {
-        self.strays.retain(|&stray| held.get(stray).is_some_and(|stray| !stray.is_joined));
-        let strays = &self.strays[self.strays.partition_point(|&stray| stray < grids.start)..];
-        let Some(&first) = strays.first() else { return };
-        let lacking = held.live_in(grids.start..first).filter(|(_, find)| {
+        let mut strays = Vec::from(
+            self.strays.numbers.split_off(self.strays.numbers.partition_point(|&stray| stray < grids.start)),
+        );
+        strays.retain(|&stray| held.get(stray).is_some_and(|stray| !stray.is_joined));
+        self.strays.numbers.extend(&strays);
+        let is_lacking = |(_, find): &(u64, &Find)| {
             find.is_sure() && find.draft().is_some_and(|draft| draft.solution().is_none())
-        });
+        };
+        let lacking = held.live_in(grids).filter(is_lacking);
         let pairs: Vec<(u64, u64)> =
             lacking.map(|(owner, _)| owner).zip(strays.iter().copied().chain([u64::MAX])).collect();
         if pairs.len() == strays.len() {
@@ -202,8 +227,9 @@ impl Pairing {
             );
             if let Some(freed) = misfit.filter(|&freed| held.get(freed).is_some()) {
                 held[freed].is_joined = false;
-                self.strays.insert(self.strays.partition_point(|&stray| stray < freed), freed);
-                self.strays.dedup();
+                if let Err(place) = self.strays.numbers.binary_search(&freed) {
+                    self.strays.numbers.insert(place, freed);
+                }
             }
         }
         // A grid that contradicts the givens gives nothing away, and may be another puzzle's answer.

@@ -79,7 +79,7 @@ impl Around {
             size: options.layout.as_ref().map(|rules| rules.size()).or(self.layout.size),
             base: options.base.or(self.layout.base),
         };
-        Context { layout, evidence: self.evidence(), wants_paths: options.traces }
+        Context { layout, evidence: self.evidence(), is_expected: false, wants_paths: options.traces }
     }
 
     /// For a grid in its text or its children.

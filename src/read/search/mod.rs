@@ -16,7 +16,7 @@ use crate::model::{CLASSIC_CELLS, Diagnostic, Member, Text};
 use crate::read::grid::{Flaw, Tally};
 use crate::read::infer::table::Table;
 use crate::read::infer::text::Scanner;
-use crate::read::infer::{self, Candidate, Proposal, Shape, Verdict};
+use crate::read::infer::{self, Candidate, Context, Proposal, Shape, Verdict};
 use crate::read::known::result;
 use crate::read::mapping::Key;
 use crate::read::options::ReadOptions;
@@ -260,7 +260,11 @@ impl Walk<'_> {
         }
         let may_be_grid = self.may_read() && self.level().table_level.is_none();
         self.level().allows_runs = element.child_count() >= FEWEST_IN_RUN || element.is_open();
-        match may_be_grid.then(|| infer::propose(element, self.around().context(self.options))).flatten() {
+        let is_expected = self.search.queue.held.company.has_alike(self.around().kind, None);
+        match may_be_grid
+            .then(|| infer::propose(element, Context { is_expected, ..self.around().context(self.options) }))
+            .flatten()
+        {
             Some(proposal) => self.grid_and_children(element, proposal),
             None => {
                 if let Some(table) = Table::of(element, self.search.has_sheets).filter(|_| may_be_grid) {

@@ -43,7 +43,11 @@ pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     match name.role {
         Role::Foreign | Role::Diagonal | Role::Hyper => take(by_name(name.role, "".into(), "name()")),
         // As in `<Difficulty_1>`, or JSON's `"easy": […]`.
-        Role::Level if !is_json && !element.is_leaf() && element.attributes().next().is_none() => {
+        Role::Level
+            if name.raw.ends_with(char::is_numeric)
+                && !element.is_leaf()
+                && element.attributes().next().is_none() =>
+        {
             take(by_name(
                 Role::Level,
                 name.raw.replace("_", " ").to_string().into(),

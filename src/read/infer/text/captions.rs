@@ -64,6 +64,7 @@ impl Captions {
     }
 
     pub fn prose(&mut self, line: &str, findings: &mut impl Findings) {
+        let is_indented = line.starts_with(char::is_whitespace);
         let line = line.trim().trim_start_matches('%').trim_start();
         if let Some(columns) = Columns::from_header(line) {
             self.columns = Some(columns);
@@ -78,7 +79,10 @@ impl Captions {
             // A sentence about the rules is no list of them.
             (Role::Variant, Some((key, value))) => findings.property(Role::Kind, key, value),
             (_, Some((key, value))) if role.is_property() => findings.property(role, key, value),
-            (Role::Puzzle | Role::Givens | Role::Grid, Some((key, ""))) if !key.contains(' ') => {}
+            // A key, as in YAML.
+            (_, Some((key, "")))
+                if !key.contains(' ')
+                    && (is_indented || matches!(role, Role::Puzzle | Role::Givens | Role::Grid)) => {}
             // Statistics, such as `Number of guesses: 0`.
             (_, Some((key, value)))
                 if role != Role::Puzzle
