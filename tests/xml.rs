@@ -131,6 +131,25 @@ fn tags_that_repeat_are_checked_like_new_ones() {
 }
 
 #[test]
+fn mutated_documents_read_the_same_with_and_without_the_replay_of_tags() {
+    // Any default for an attribute turns the replay off.
+    let [replayed, parsed] = ["<!-- no defaults here  -->", "<!ATTLIST none a CDATA ''>"];
+    let rows = support::by_rows(PUZZLE, |row| {
+        format!("<r n='x'>{}</r>\n", support::by_cells(row, |_, _, cell| format!("<c>{cell}</c>")))
+    });
+    let body = format!("<all>{}</all>", format!("<g>{rows}</g>").repeat(20));
+    let mut rng = Rng::with_seed(13);
+    for _ in 0..150 {
+        let mut mutated = body.clone();
+        let at = rng.usize(body.len() * 2 / 3..body.len() - 1);
+        let piece = rng.choice(["", "<", ">", "/", "'", "&", " ", "7", "c", "<c/>", "</c>", "é"]).unwrap();
+        mutated.replace_range(at..at + rng.usize(..2), piece);
+        let reading = |subset| format!("{:?}", read(format!("<!DOCTYPE all [{subset}]>{mutated}")));
+        assert_eq!(reading(replayed), reading(parsed), "{piece:?} at {at}");
+    }
+}
+
+#[test]
 fn encodings_are_detected_or_declared() {
     let document = |declaration: &str, name: &str| format!("{declaration}<g name='{name}'>{PUZZLE}</g>");
     let declared =
