@@ -45,9 +45,12 @@ fn arguments_for(run: &PuzzleRun) -> Option<Vec<String>> {
 }
 
 fn for_shell(arguments: &[String]) -> String {
-    let quoted = |argument: &String| match argument.contains('=') {
-        true => format!("'{}'", argument.replace('\'', "'\\''")),
-        false => argument.clone(),
+    let quoted = |argument: &String| {
+        if argument.contains('=') {
+            format!("'{}'", argument.replace('\'', "'\\''"))
+        } else {
+            argument.clone()
+        }
     };
     arguments.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }

@@ -87,9 +87,9 @@ impl Cells<'_, '_> {
                 }
                 _ => meanings.mapping.extract(&self.fields, self.context.layout).map(
                     |Extracted { mut draft, .. }| {
-                        group
-                            .into_iter()
-                            .for_each(|(group, is_subdivided)| arrange(&mut draft, group, is_subdivided));
+                        if let Some((group, is_subdivided)) = group {
+                            arrange(&mut draft, group, is_subdivided);
+                        }
                         draft
                     },
                 ),

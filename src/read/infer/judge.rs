@@ -217,6 +217,7 @@ fn whole(draft: &Draft, shape: Shape, setting: Setting, company: &Company) -> Ve
     first_of_its_kind(draft, shape, setting)
 }
 
+/// The verdict on a whole grid when no puzzle has stood in a place like its own.
 #[inline(never)]
 fn first_of_its_kind(draft: &Draft, shape: Shape, setting: Setting) -> Verdict {
     let (size, givens, clashes) = (draft.size(), draft.given_count(), clashes(draft));
@@ -242,19 +243,19 @@ fn first_of_its_kind(draft: &Draft, shape: Shape, setting: Setting) -> Verdict {
             (false, ..) => Reason::Clashes.unless_alike(),
         };
     }
-    match () {
-        () if !is_sized && draft.rules().is_none() && Rules::for_size(size).is_err() => {
-            match is_string || setting.evidence == Evidence::None {
-                true => Reason::NoBoxes.unless_alike(),
-                false => Reason::NoBoxes.unless_alone(),
-            }
-        }
-        () if is_vouched_for => Verdict::Puzzle,
-        () if !has_enough_digits => Reason::FewDigits.unless_alike(),
-        () if size < 9 && clashes > 0 && is_string && is_remains() => Reason::Fragment.unless_alike(),
-        () if size < 9 && clashes > 0 => Reason::Clashes.unless_alike(),
-        () if size < 9 && shape == (Shape::String { has_dots: false }) => Reason::MayBeNumber.unless_alike(),
-        () => Verdict::Puzzle,
+    if !is_sized && draft.rules().is_none() && Rules::for_size(size).is_err() {
+        let may_stand_alone = !is_string && setting.evidence > Evidence::None;
+        if may_stand_alone { Reason::NoBoxes.unless_alone() } else { Reason::NoBoxes.unless_alike() }
+    } else if is_vouched_for {
+        Verdict::Puzzle
+    } else if !has_enough_digits {
+        Reason::FewDigits.unless_alike()
+    } else if size < 9 && clashes > 0 {
+        if is_string && is_remains() { Reason::Fragment } else { Reason::Clashes }.unless_alike()
+    } else if size < 9 && shape == (Shape::String { has_dots: false }) {
+        Reason::MayBeNumber.unless_alike()
+    } else {
+        Verdict::Puzzle
     }
 }
 
@@ -265,6 +266,7 @@ fn has_enough_cells(filled: usize, size: usize, evidence: Evidence) -> bool {
         || (evidence == Evidence::Nearby && filled >= FEWEST_NEARBY)
 }
 
+/// The verdict on cells that make no whole grid, from the likeliest damaged puzzle to the least likely.
 fn flawed(tally: Tally, shape: Shape, setting: Setting) -> Verdict {
     let Tally { size, cells, blanks, highest, .. } = tally;
     let is_named = setting.evidence == Evidence::Named
@@ -284,24 +286,22 @@ fn flawed(tally: Tally, shape: Shape, setting: Setting) -> Verdict {
     let is_large_enough = size >= 9
         || setting.evidence == Evidence::Named
         || matches!(shape, Shape::TextGrid | Shape::Table | Shape::RowsOfText);
-    match () {
-        () if (is_near || is_pile) && is_puzzle_like && size >= 9 => Reason::NearMiss.unless_kin_or_alone(),
-        () if is_near
-            && is_large_enough
-            && (is_structured || setting.evidence == Evidence::Named)
-            && (size <= 9 || shape != Shape::Line) =>
-        {
-            Reason::NearMiss.unless_alone()
-        }
-        () if is_near && (size <= 9 || shape != Shape::Line) => Reason::NearMiss.unless_alike(),
-        () if cells >= FEWEST_REMAINS && (is_puzzle_like || (is_named && tally.are_cells())) => {
-            Reason::Fragment.unless_alike()
-        }
-        () if tally.are_cells() && cells == size * size => Reason::Fragment.unless_alike(),
-        () if is_named => Reason::NoCells.unless_alike(),
-        () if tally.are_cells() && cells >= FEWEST_REMAINS && highest > 0 => {
-            Verdict::PassedOver(Reason::Fragment)
-        }
-        () => Verdict::PassedOver(Reason::NoCells),
+    // A line that is longer than a classic puzzle is more often two things than a large grid.
+    let may_be_one_grid = is_near && (size <= 9 || shape != Shape::Line);
+    let has_remains = tally.are_cells() && cells >= FEWEST_REMAINS;
+    if (is_near || is_pile) && is_puzzle_like && size >= 9 {
+        Reason::NearMiss.unless_kin_or_alone()
+    } else if may_be_one_grid && is_large_enough && (is_structured || setting.evidence == Evidence::Named) {
+        Reason::NearMiss.unless_alone()
+    } else if may_be_one_grid {
+        Reason::NearMiss.unless_alike()
+    } else if (has_remains && (is_puzzle_like || is_named)) || (tally.are_cells() && cells == size * size) {
+        Reason::Fragment.unless_alike()
+    } else if is_named {
+        Reason::NoCells.unless_alike()
+    } else if has_remains && highest > 0 {
+        Verdict::PassedOver(Reason::Fragment)
+    } else {
+        Verdict::PassedOver(Reason::NoCells)
     }
 }

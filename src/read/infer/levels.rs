@@ -122,9 +122,12 @@ impl<'a> Level<'a> {
         let has_many_named =
             self.elements.iter().filter(|element| is_named_cell(element)).count() * 5 > families.len();
         let keeps_all = 2 * main.len() <= families.len() || has_many_named;
-        let keeps = |element: &Element<'_>| match has_coordinates {
-            true => axes::are_named(*element),
-            false => keeps_all || element.name().family == main[0] || is_named_cell(element),
+        let keeps = |element: &Element<'_>| {
+            if has_coordinates {
+                axes::are_named(*element)
+            } else {
+                keeps_all || element.name().family == main[0] || is_named_cell(element)
+            }
         };
         let members = self.elements.iter().zip(&self.parents).filter(|(element, _)| keeps(element));
         (self.elements, self.parents) = members.map(|(&element, &parent)| (element, parent)).unzip();

@@ -61,9 +61,10 @@ fn inner_table(cell: Element<'_>) -> Option<Element<'_>> {
 /// A table whose cells are boxes, each as a table or as lines of text.
 pub fn of_boxes(table: Element<'_>) -> Option<Reading> {
     let cells = || rows_of(table).flat_map(cells_of);
-    let boxes: Vec<Element<'_>> = match cells().any(|cell| inner_table(cell).is_some()) {
-        true => cells().filter_map(inner_table).collect(),
-        false => cells().take(WIDEST_GAP).collect(),
+    let boxes: Vec<Element<'_>> = if cells().any(|cell| inner_table(cell).is_some()) {
+        cells().filter_map(inner_table).collect()
+    } else {
+        cells().take(WIDEST_GAP).collect()
     };
     let (first, size) = (*boxes.first()?, boxes.len());
     let height = if first.role() == Role::Table {

@@ -106,15 +106,15 @@ fn compare(expected: &[Print], input: &[u8], options: ReadOptions) -> Outcome {
         }
     }
     // With wrong cells, nothing can be said of the rest.
-    match () {
-        () if wrong.contains(&0)
-            || (wrong.is_empty() && (rest.len() > 0 || extra.len() > MOST_EXCEPTIONS)) =>
-        {
-            Outcome::Wrong(vec![0])
-        }
-        () if !wrong.is_empty() => Outcome::Wrong(wrong.into_iter().collect()),
-        () if extra.is_empty() => Outcome::Same,
-        () => Outcome::Extra(extra),
+    let has_other_puzzles = wrong.is_empty() && (rest.len() > 0 || extra.len() > MOST_EXCEPTIONS);
+    if wrong.contains(&0) || has_other_puzzles {
+        Outcome::Wrong(vec![0])
+    } else if !wrong.is_empty() {
+        Outcome::Wrong(wrong.into_iter().collect())
+    } else if extra.is_empty() {
+        Outcome::Same
+    } else {
+        Outcome::Extra(extra)
     }
 }
 
@@ -141,9 +141,10 @@ fn attempts_for(key: Key, group: &Group) -> Vec<Attempt> {
     };
     // Answers may stand apart and in order, or be the cells that a mask hides.
     let (answers, cells) = &group.solutions;
-    let elsewhere = (key == Key::Solution).then(|| match cells.is_empty() {
-        true => group.paths[0].1.to_string(),
-        false => {
+    let elsewhere = (key == Key::Solution).then(|| {
+        if cells.is_empty() {
+            group.paths[0].1.to_string()
+        } else {
             format!("let $puzzle := position() return ({})[$puzzle]/{}", answers.path(), cells.join("/"))
                 .trim_end_matches("/.")
                 .to_owned()
@@ -169,9 +170,10 @@ fn grid_attempts(group: &Group, masks: Vec<String>) -> Vec<Attempt> {
     let own = group.paths.iter().find(|(key, _)| *key == Key::Given).map(|(_, path)| path.to_string());
     let givens: Vec<Option<String>> =
         own.into_iter().chain(masks).map(Some).chain([None]).chain(marks.map(Some)).collect();
-    let options = match has(Key::Row) {
-        true => vec![(None, None), (None, Some(0)), (Some(CellOrder::Columns), None)],
-        false => vec![(None, None), (Some(CellOrder::Boxes), None), (Some(CellOrder::Columns), None)],
+    let options = if has(Key::Row) {
+        vec![(None, None), (None, Some(0)), (Some(CellOrder::Columns), None)]
+    } else {
+        vec![(None, None), (Some(CellOrder::Boxes), None), (Some(CellOrder::Columns), None)]
     };
     let attempt = |given: &Option<String>, (order, base)| {
         let paths = group

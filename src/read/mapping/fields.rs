@@ -146,13 +146,10 @@ impl<'a> Fields<'a> {
             let role = if takes_role { element.role() } else { name.role };
             self.add(cell, mix(key, !name.family), role, value, || path() + &*name.attribute_step())?;
         }
-        let text = match element.is_leaf() {
-            true => element.text(),
-            false => element
-                .own_texts()
-                .map(|(text, _)| text)
-                .find(|text| !text.trim().is_empty())
-                .unwrap_or_default(),
+        let text = if element.is_leaf() {
+            element.text()
+        } else {
+            element.own_texts().map(|(text, _)| text).find(|text| !text.trim().is_empty()).unwrap_or_default()
         };
         if !text.is_empty() {
             let role = if is_cell { Role::Other } else { element.role() };

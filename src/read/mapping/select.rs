@@ -217,11 +217,9 @@ impl Selector<'_> {
             }),
             value: Some(add(Key::Value, Role::Value, Vec::new())),
         };
-        fields
-            .all
-            .last_mut()
-            .into_iter()
-            .for_each(|value| value.symbols = symbols.iter().map(|&(symbol, _)| symbol).collect());
+        if let Some(value) = fields.all.last_mut() {
+            value.symbols = symbols.iter().map(|&(symbol, _)| symbol).collect();
+        }
         Ok(mapping.extract(&fields, self.layout).map(|extracted| extracted.draft))
     }
 }

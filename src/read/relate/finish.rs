@@ -141,12 +141,10 @@ impl Voices<'_> {
         let is_told = options.classic
             || rules.variants().next().is_some()
             || variants.diagonals.or(variants.hyper).is_some();
-        let doubt = variants.doubt.as_deref().map(String::from).or(self
-            .stated
-            .hint
-            .filter(|_| !is_told)
-            .map(mention));
-        doubt.into_iter().for_each(|cause| draft.assume(Hint::StateRules.after(cause)));
+        let hint = self.stated.hint.filter(|_| !is_told).map(mention);
+        if let Some(cause) = variants.doubt.as_deref().map(String::from).or(hint) {
+            draft.assume(Hint::StateRules.after(cause));
+        }
         Ok(rules)
     }
 }

@@ -115,7 +115,7 @@ impl Queue {
             let depth = self.depth();
             let outer_start = if depth > 0 { self.scopes.innermost().grids.start } else { 0 };
             self.pairing.leave(&mut self.held, grids.clone(), depth, outer_start);
-            if grids.end - grids.start >= 5 {
+            if grids.end - grids.start >= samurai::GRIDS as u64 {
                 samurai::refuse(&mut self.held, grids);
             }
         }

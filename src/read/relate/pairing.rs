@@ -170,10 +170,9 @@ impl Pairing {
             lacking.map(|(owner, _)| owner).zip(strays.iter().copied().chain([u64::MAX])).collect();
         if pairs.len() == strays.len() {
             for (owner, stray) in pairs {
-                held[stray]
-                    .relation_to(&held[owner], true)
-                    .into_iter()
-                    .for_each(|relation| self.absorb(held, owner, stray, relation));
+                if let Some(relation) = held[stray].relation_to(&held[owner], true) {
+                    self.absorb(held, owner, stray, relation);
+                }
             }
         }
     }
@@ -203,10 +202,11 @@ impl Pairing {
                         .filter(|&(&value, &given)| value != 0 && given == 0)
                         .count(),
                 );
-                solution
-                    .filter(|_| draft.solution().is_none())
-                    .into_iter()
-                    .for_each(|solution| draft.store_solution(&solution));
+                if draft.solution().is_none()
+                    && let Some(solution) = solution
+                {
+                    draft.store_solution(&solution);
+                }
             }
             (Relation::Mask(bit), Some((mask, _))) => apply_mask(draft, &mask, bit),
             (Relation::Regions, Some((map, _))) => {

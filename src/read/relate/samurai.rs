@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::held::Held;
 use crate::read::grid::Flaw;
 
+pub const GRIDS: usize = 5;
 /// Blank boxes match by chance, so the shared ones must hold this many digits.
 const FEWEST_SHARED: usize = 4;
 /// The first cell of each corner box. The opposite corner is at the other end.
@@ -12,14 +13,14 @@ const CORNERS: [usize; 4] = [0, 6, 54, 60];
 
 /// If these grids are the five of a samurai, they become one puzzle that is refused.
 pub fn refuse(held: &mut Held, grids: Range<u64>) {
-    let live: Vec<u64> = held.live_in(grids).map(|(number, _)| number).take(6).collect();
+    let live: Vec<u64> = held.live_in(grids).map(|(number, _)| number).take(GRIDS + 1).collect();
     let values = |&number: &u64| {
         held[number]
             .draft()
             .filter(|draft| draft.size() == 9 && held[number].is_sure())
             .map(|draft| &draft.values[..])
     };
-    if live.len() == 5
+    if live.len() == GRIDS
         && live.iter().map(values).collect::<Option<Vec<_>>>().is_some_and(|grids| overlap(&grids))
     {
         let Flaw { problem, message, .. } = Flaw::unsupported("samurai");

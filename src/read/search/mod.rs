@@ -213,17 +213,7 @@ impl Walk<'_> {
             _ => own_role,
         };
         let mut around = outer.inside(element, role, is_root, self.options);
-        // Cells cannot be placed without their size and base, wherever among them those are stated.
-        for child in element.children().filter(|child| child.role().is_property() && !child.role().is_label())
-        {
-            properties::of_child(child, is_json, &mut |Property { role, name, value, .. }| {
-                (!role.is_label())
-                    .then(|| Fact::of(role, name, &value))
-                    .flatten()
-                    .into_iter()
-                    .for_each(|fact| fact.add_to(&mut around.layout));
-            });
-        }
+        properties::add_layout_of_children(element, is_json, &mut around.layout);
         let table_level = self.level().table_level.filter(|_| !matches!(role, Role::Row | Role::Table));
         self.search.queue.open(own_role == Role::Puzzle && !around.is_in_result);
         let (name, step, first) =
@@ -261,33 +251,30 @@ impl Walk<'_> {
         let may_be_grid = self.may_read() && self.level().table_level.is_none();
         self.level().allows_runs = element.child_count() >= FEWEST_IN_RUN || element.is_open();
         let is_expected = self.search.queue.held.company.has_alike(self.around().kind, None);
-        match may_be_grid
-            .then(|| infer::propose(element, Context { is_expected, ..self.around().context(self.options) }))
-            .flatten()
-        {
-            Some(proposal) => self.grid_and_children(element, proposal),
-            None => {
-                if let Some(table) = Table::of(element, self.search.has_sheets).filter(|_| may_be_grid) {
-                    self.search.sheet = self
-                        .search
-                        .has_sheets
-                        .then(|| Sheet::new(element.attribute("name").unwrap_or_default()));
-                    (self.level().table, self.level().table_level) =
-                        (Some(table.into()), Some(self.search.levels.len() - 1));
-                }
-                self.children(element, Self::child);
-            }
+        let context = Context { is_expected, ..self.around().context(self.options) };
+        if may_be_grid && let Some(proposal) = infer::propose(element, context) {
+            return self.grid_and_children(element, proposal);
         }
+        if may_be_grid && let Some(table) = Table::of(element, self.search.has_sheets) {
+            let sheet = || Sheet::new(element.attribute("name").unwrap_or_default());
+            self.search.sheet = self.search.has_sheets.then(sheet);
+            self.level().table_level = Some(self.search.levels.len() - 1);
+            self.level().table = Some(table.into());
+        }
+        self.children(element, Self::child);
     }
 
     fn children<'e>(&mut self, element: Element<'e>, mut visit: impl FnMut(&mut Self, Element<'e>)) {
         let mut children = element.children();
         for (text, offset) in element.own_texts() {
             self.loose_text(text, offset, true);
-            children.next().into_iter().for_each(|child| visit(self, child));
+            if let Some(child) = children.next() {
+                visit(self, child);
+            }
         }
     }
 
+    /// Adds the grid that some children make, and searches the others.
     fn grid_and_children<'e>(
         &mut self,
         element: Element<'e>,
@@ -300,9 +287,9 @@ impl Walk<'_> {
                 members.first().filter(|_| element.is_open()).map(|member| member.name().family);
             let (mut grid, mut members) = (Some(candidate), members.iter().peekable());
             let mut add = |walk: &mut Self| {
-                grid.take()
-                    .into_iter()
-                    .for_each(|grid| walk.push(grid, verdict, setting, walk.site_of(element)))
+                if let Some(grid) = grid.take() {
+                    walk.push(grid, verdict, setting, walk.site_of(element));
+                }
             };
             if members.len() < element.child_count() {
                 self.children(element, |walk, child| {
@@ -345,7 +332,11 @@ impl Walk<'_> {
                 Flaw::tallied(format_args!("<{}> holds no grid", element.name().raw), Tally::default());
             self.add(Candidate::new(Err(flaw), Shape::Cells, element.offset()));
         }
-        element.filter(|_| self.options.sites).into_iter().for_each(|element| self.widen_site(element));
+        if self.options.sites
+            && let Some(element) = element
+        {
+            self.widen_site(element);
+        }
         self.search.levels.pop();
         let has_statements = self.search.queue.close();
         if let Some((name, element)) = passed_on.as_deref().zip(element) {

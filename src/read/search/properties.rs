@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use crate::model::Text;
 use crate::read::grid::{is_diagram, size_for, split};
-use crate::read::mapping::string;
+use crate::read::mapping::{Layout, string};
+use crate::read::relate::Fact;
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::{Role, role_of};
 
@@ -68,6 +69,20 @@ pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     }
 }
 
+/// Cells cannot be placed without their size and base, wherever among them those are stated.
+#[inline]
+pub fn add_layout_of_children(element: Element<'_>, is_json: bool, layout: &mut Layout) {
+    for child in element.children().filter(|child| child.role().is_property() && !child.role().is_label()) {
+        of_child(child, is_json, &mut |Property { role, name, value, .. }| {
+            if !role.is_label()
+                && let Some(fact) = Fact::of(role, name, &value)
+            {
+                fact.add_to(layout);
+            }
+        });
+    }
+}
+
 /// Whether a child only says something, so that it need not be searched for grids.
 #[inline]
 pub fn is_statement(child: Element<'_>) -> bool {
@@ -103,13 +118,14 @@ pub fn of_child<'a>(child: Element<'a>, is_json: bool, take: Take<'a, '_>) {
         Role::Regions if !child.is_leaf() => {
             // Cells in regions are read as cells. Other lists of numbers are regions in an unknown form.
             let has_numbers = || child.text().bytes().filter(u8::is_ascii_digit).count() >= string::SHORTEST;
-            region_map(child)
-                .or_else(|| has_numbers().then(|| UNKNOWN_FORM.into()))
-                .into_iter()
-                .for_each(|map| take(own(map.into())));
+            if let Some(map) = region_map(child).or_else(|| has_numbers().then(|| UNKNOWN_FORM.into())) {
+                take(own(map.into()));
+            }
         }
         _ if role.is_label() && (child.is_leaf() || !is_json) => {
-            child.descendants().nth(MOST_IN_LABEL).is_none().then(|| take(own(child.text().into())));
+            if child.descendants().nth(MOST_IN_LABEL).is_none() {
+                take(own(child.text().into()));
+            }
         }
         _ if child.is_leaf() && !child.text().is_empty() => take(own(child.text().into())),
         _ => of_group(child, is_json, &mut |inner| {

@@ -61,10 +61,8 @@ impl Walk<'_> {
     }
 
     pub(super) fn attributes(&mut self, element: Element<'_>) {
-        for (name, value) in
-            element.attributes().filter(|(name, _)| !matches!(name.role, Role::Ignored | Role::Regions))
-        {
-            if self.may_read() {
+        for (name, value) in element.attributes() {
+            if self.may_read() && !matches!(name.role, Role::Ignored | Role::Regions) {
                 self.attribute(element, name, value);
             }
         }
@@ -194,12 +192,13 @@ struct InText<'a, 'b> {
 impl Findings for InText<'_, '_> {
     #[inline(always)]
     fn classic(&mut self, line: &[u8; CLASSIC_CELLS], offset: u64) {
-        match self.obstacle.is_some() && self.walk.options.sites {
-            true => self.grid(
+        if self.obstacle.is_some() && self.walk.options.sites {
+            self.grid(
                 Candidate::new(Ok(Draft::classic(split::classic_values(line))), Shape::Line, offset),
                 Part::Unnamed,
-            ),
-            false => self.walk.add_classic(line, Shape::Line, offset, &self.setting),
+            )
+        } else {
+            self.walk.add_classic(line, Shape::Line, offset, &self.setting)
         }
     }
 

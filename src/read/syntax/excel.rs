@@ -46,11 +46,11 @@ impl Sink for SharedStrings {
     }
 
     fn text(&mut self, text: &str, _: u64) -> Result<()> {
-        self.all
-            .last_mut()
-            .filter(|_| self.reading.is_in_text)
-            .into_iter()
-            .for_each(|string| string.push_str(text));
+        if self.reading.is_in_text
+            && let Some(string) = self.all.last_mut()
+        {
+            string.push_str(text);
+        }
         Ok(())
     }
 

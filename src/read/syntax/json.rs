@@ -195,11 +195,12 @@ impl<'a> Cursor<'a> {
                 _ => return Err(self.expected("a string that ends on its line")),
             }
         }
-        let text = match has_escapes {
-            true => serde_json::from_str::<String>(&self.rest[..=end])
+        let text = if has_escapes {
+            serde_json::from_str::<String>(&self.rest[..=end])
                 .map_err(|_| self.expected("a string with valid escapes"))?
-                .into(),
-            false => self.rest[1..end].into(),
+                .into()
+        } else {
+            self.rest[1..end].into()
         };
         self.skip(end + 1);
         Ok(text)

@@ -96,7 +96,9 @@ impl<V: Visitor> Sink for Stream<'_, V> {
         }
         tree.close(tag);
         if tree.depth() == 0 {
-            tree.root().into_iter().for_each(|record| self.visitor.record(record));
+            if let Some(record) = tree.root() {
+                self.visitor.record(record);
+            }
             tree.clear();
         }
     }

@@ -116,13 +116,14 @@ impl<'a> Cursor<'a> {
         } else if self.eat("<?") {
             self.instruction()
         } else {
-            let declaration = match () {
-                () if self.eat("<!ELEMENT") => Self::element,
-                () if self.eat("<!ATTLIST") => Self::attribute_list,
-                () if self.eat("<!ENTITY") => Self::entity,
-                () if self.eat("<!NOTATION") => Self::notation,
-                () => return Err("a declaration"),
-            };
+            let declarations: [(&str, fn(&mut Self) -> _); _] = [
+                ("<!ELEMENT", Self::element),
+                ("<!ATTLIST", Self::attribute_list),
+                ("<!ENTITY", Self::entity),
+                ("<!NOTATION", Self::notation),
+            ];
+            let (_, declaration) =
+                declarations.into_iter().find(|(keyword, _)| self.eat(keyword)).ok_or("a declaration")?;
             self.space()?;
             declaration(self)?;
             self.close()
