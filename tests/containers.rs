@@ -32,14 +32,19 @@ fn links(links: &[(&str, &str)]) -> String {
     format!("<Relationships>{}</Relationships>", links.iter().map(link).collect::<String>())
 }
 
-/// The sheets are Monday and Tuesday, and the shared strings `Name` and `Puzzle`.
+/// The sheets are Monday and Tuesday, the shared strings `Name` and `Puzzle`, and the styles plain, bold and date.
 fn workbook(monday: &str, tuesday: &str) -> Vec<u8> {
     let sheet = |rows: &str| format!("<worksheet><cols/><sheetData>{rows}</sheetData></worksheet>");
     zipped(&[
         ("_rels/.rels", &links(&[("officeDocument", "xl/workbook.xml")])),
         (
             "xl/_rels/workbook.xml.rels",
-            &links(&[("worksheet", "a.xml"), ("worksheet", "/xl/b.xml"), ("sharedStrings", "s.xml")]),
+            &links(&[
+                ("worksheet", "a.xml"),
+                ("worksheet", "/xl/b.xml"),
+                ("sharedStrings", "s.xml"),
+                ("styles", "t.xml"),
+            ]),
         ),
         (
             "xl/workbook.xml",
@@ -48,6 +53,12 @@ fn workbook(monday: &str, tuesday: &str) -> Vec<u8> {
         (
             "xl/s.xml",
             "<sst><si><r><t>Na</t></r><r><t>me</t></r><rPh><t>x</t></rPh></si><si><t>Puzzle</t></si></sst>",
+        ),
+        (
+            "xl/t.xml",
+            "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='d.m.yyyy'/></numFmts>\
+             <fonts><font><b val='0'/></font><font><b/></font></fonts>\
+             <cellXfs><xf fontId='0'/><xf fontId='1'/><xf numFmtId='164'/></cellXfs></styleSheet>",
         ),
         ("xl/a.xml", &sheet(tuesday)),
         ("xl/b.xml", &sheet(monday)),
@@ -88,6 +99,31 @@ fn a_workbook_is_read_by_its_tabs_and_names_sheet_and_cell() {
     );
     pipe("--to line", workbook(&sheet_rows(PUZZLE), &sheet_rows(&with_cell(12, "k"))))
         .ends(2, "Tuesday!F5: error: damaged");
+}
+
+#[test]
+fn a_workbook_marks_givens_and_dates_by_style() {
+    let cell = |(index, digit): (usize, char)| {
+        format!("<c s='{}'><v>{digit}</v></c>", u8::from(PUZZLE.as_bytes()[index] != b'.'))
+    };
+    let cells: Vec<String> = SOLUTION.char_indices().map(cell).collect();
+    let bold: String = cells.chunks(9).map(|row| format!("<row>{}</row>", row.concat())).collect();
+    let text = |text: &str| format!("<c t='str'><v>{text}</v></c>");
+    let dated = format!(
+        "<row>{}{}</row><row><c s='2'><v>45292</v></c>{}</row>",
+        text("Date"),
+        text("Puzzle"),
+        text(PUZZLE)
+    );
+    let objects = pipe("--to jsonl", workbook(&bold, &dated)).ends(0, "left out").objects();
+    assert_eq!([&objects[0]["givens"], &objects[1]["date"]], [PUZZLE, "2024-01-01"]);
+}
+
+#[test]
+fn a_workbook_warns_of_what_it_cannot_take_in() {
+    let below = |cell: &str| workbook(&format!("{}<row r='20'>{cell}</row>", sheet_rows(PUZZLE)), "");
+    pipe("--to line", below("<c r='D20'><f>1+2</f><v/></c>")).ends(0, "Monday!D20 has no stored result");
+    pipe("--to line", below("<c t='str'><v>Killer Sudoku</v></c>")).ends(0, "mention killer");
 }
 
 #[test]
@@ -149,12 +185,14 @@ fn a_book_is_read_in_spine_order_and_its_answers_are_compared() {
     let other = other();
     let (puzzles, errors) = read(zipped(&[
         ("META-INF/container.xml", "<container><rootfile full-path='b/p.opf'/></container>"),
-        ("b/a.xhtml", &chapter(format!("<p>{other}</p><p class='answer'>{SOLUTION}</p>"))),
+        ("b/a.xhtml", &chapter(format!("<p>{other}</p>"))),
+        ("b/end.xhtml", &chapter(format!("<p class='answer'>{SOLUTION}</p>"))),
         ("b/z z.xhtml", &chapter(format!("<p>{PUZZLE}</p>"))),
         ("b/unlisted.xhtml", &chapter(format!("<p>{}</p>", invalid()))),
         (
             "b/p.opf",
-            "<package><item id='a' href='a.xhtml'/><item id='z' href='z%20z.xhtml'/><itemref idref='z'/><itemref idref='a'/></package>",
+            "<package><item id='a' href='a.xhtml'/><item id='z' href='z%20z.xhtml'/><item id='e' href='end.xhtml'/>\
+             <itemref idref='z'/><itemref idref='a'/><itemref idref='e'/></package>",
         ),
     ]));
     let found: Vec<_> = puzzles

@@ -393,3 +393,103 @@ fn the_name_of_a_wrapper_or_key_is_no_label() {
     let yaml = format!("Title: One\nGrid:\n  Known:\n{}", by_rows(PUZZLE, |row| format!("  - {row}\n")));
     assert_eq!(names(&assert_givens(yaml, &[PUZZLE])), ["One"]);
 }
+
+fn stored_solutions(puzzles: &[Puzzle]) -> Vec<Option<String>> {
+    puzzles.iter().map(|puzzle| puzzle.stored_solution().map(ToString::to_string)).collect()
+}
+
+/// Another puzzle and its solution: the same with ones and twos exchanged.
+fn relabelled() -> [String; 2] {
+    [PUZZLE, SOLUTION].map(|grid| grid.replace('1', "a").replace('2', "1").replace('a', "2"))
+}
+
+#[test]
+fn a_solution_in_the_record_of_a_puzzle_is_its_own_even_if_it_fits_another() {
+    let [second, answer] = relabelled();
+    for input in [
+        format!("puzzle,solution\n{PUZZLE},{answer}\n{second},{SOLUTION}\n"),
+        format!("<r><g p='{PUZZLE}' solution='{answer}'/><g p='{second}' solution='{SOLUTION}'/></r>"),
+        format!(r#"[{{"solution":"{answer}","p":"{PUZZLE}"}},{{"solution":"{SOLUTION}","p":"{second}"}}]"#),
+    ] {
+        let puzzles = assert_givens(&input, &[PUZZLE, &second]);
+        assert_eq!(stored_solutions(&puzzles), [Some(answer.clone()), Some(SOLUTION.to_owned())], "{input}");
+    }
+}
+
+#[test]
+fn a_wrong_answer_among_unnamed_ones_is_no_puzzle() {
+    let [second, answer] = relabelled();
+    let wrong = answer.replace('3', "a").replace('4', "3").replace('a', "4");
+    let book = |grids: [&str; 4]| format!("<book>{}</book>", grids.map(table).concat());
+    let puzzles = assert_givens(book([PUZZLE, &second, SOLUTION, &wrong]), &[PUZZLE, &second]);
+    assert_eq!(stored_solutions(&puzzles), [Some(SOLUTION.to_owned()), Some(wrong.clone())]);
+    let puzzles = assert_givens(book([&second, PUZZLE, &wrong, SOLUTION]), &[&second, PUZZLE]);
+    assert_eq!(stored_solutions(&puzzles), [Some(wrong), Some(SOLUTION.to_owned())]);
+}
+
+#[test]
+fn what_is_left_of_a_line_or_field_is_a_damaged_puzzle() {
+    let cut_lines = (18..81).map(|length| format!("{PUZZLE}\n{}\n{PUZZLE}\n", &PUZZLE[..length]));
+    let fields =
+        ["5.3007E+80", "#N/A"].map(|field| format!("name,puzzle\na,{PUZZLE}\nb,{field}\nc,{PUZZLE}\n"));
+    for input in cut_lines.chain(fields) {
+        let (puzzles, errors) = read(&input);
+        let problems: Vec<Problem> = errors.iter().map(|error| error.problem()).collect();
+        assert_eq!((puzzles.len(), problems), (2, vec![Problem::Damaged]), "{input}");
+    }
+}
+
+#[test]
+fn a_label_does_not_slip_to_a_neighbour_in_silence() {
+    let pair = |grid: &str, name: &str| format!("<g>{grid}</g><name>{name}</name>");
+    let gap = format!("<r>{}{}{}</r>", pair(PUZZLE, "A"), pair("", "B"), pair(PUZZLE, "C"));
+    assert_eq!(names(&assert_givens(gap, &[PUZZLE; 2])), ["A", "C"]);
+    let between = format!("<r>{}{}<g>{PUZZLE}</g></r>", pair(PUZZLE, "A"), pair(PUZZLE, "B"));
+    assert_eq!(assert_givens(between, &[PUZZLE; 3])[0].notes()[0].problem(), Problem::Assumed);
+    let captions = format!("{0}Figure A\n\n{0}Figure B\n", lines(PUZZLE));
+    assert_eq!(names(&assert_givens(captions, &[PUZZLE; 2])), ["", ""]);
+}
+
+#[test]
+fn labels_are_found_by_their_keys_and_not_in_sentences() {
+    for input in [
+        format!("<row><field name='title'>Tea time</field><field name='grid'>{PUZZLE}</field></row>"),
+        format!("<g><meta key='title' value='Tea time'/><d>{PUZZLE}</d></g>"),
+        format!("<item><title>Tea time</title><text>Try this: {PUZZLE} enjoy</text></item>"),
+        format!("title,puzzle\r\n\"Tea\r\ntime\",{PUZZLE}\r\n"),
+    ] {
+        let puzzles = assert_givens(&input, &[PUZZLE]);
+        assert_eq!(
+            (names(&puzzles), puzzles[0].metadata().id.as_deref()),
+            (vec!["Tea time"], None),
+            "{input}"
+        );
+    }
+}
+
+#[test]
+fn extra_clues_count_by_their_content_and_switches_by_their_state() {
+    let with = |rest: &str| format!(r#"{{"grid":"{PUZZLE}",{rest}}}"#);
+    let cages = only_error(with(r#""groups":[{"sum":8,"cells":[0,1]},{"sum":9,"cells":[2,3]}]"#));
+    assert_eq!(cages.message(), "killer puzzles are not supported");
+    assert_eq!(only(with(r#""arrows":[{"from":"A1","to":"A3"}]"#)).notes()[0].problem(), Problem::Assumed);
+    for rest in [r#""rules":[{"type":"diagonal","enabled":false}]"#, r#""stats":{"killer":{"played":3}}"#] {
+        let puzzle = only(with(rest));
+        assert!(*puzzle.givens().rules() == Rules::CLASSIC && puzzle.notes().is_empty(), "{rest}");
+    }
+}
+
+#[test]
+fn a_cell_may_be_a_picture_and_a_small_number_is_no_given() {
+    let cell = |digit: &str| match digit {
+        "" => "<td><sup>7</sup></td>".to_owned(),
+        _ => format!("<td><img alt='{digit}'/></td>"),
+    };
+    let rows = by_rows(PUZZLE, |row| format!("<tr>{}</tr>", by_cells(row, |_, _, digit| cell(digit))));
+    assert_givens(format!("<html><table>{rows}</table></html>"), &[PUZZLE]);
+}
+
+#[test]
+fn a_size_may_stand_before_each_grid() {
+    assert_givens(format!("9\n{}", lines(PUZZLE)).repeat(3), &[PUZZLE; 3]);
+}

@@ -99,7 +99,7 @@ fn prune_removes_the_result_of_a_source_that_was_emptied_but_not_of_one_that_was
     let sandbox = sources();
     sandbox.run("in -o site --element game").ok();
     sandbox.write("in/a.xml", pack(&[]));
-    sandbox.write("in/deep/b.xml", b"\x1f\x8b\x08\0");
+    sandbox.write("in/deep/b.xml", [&b"PK\x05\x06"[..], &[0; 18]].concat());
     sandbox.run("in -o site --element game --prune").ends(0, "1 pruned");
     assert_eq!(sandbox.list("site"), ["deep/b.html"]);
 }

@@ -50,6 +50,10 @@ pub enum Verdict {
     PassedOver(Reason),
 }
 
+impl Verdict {
+    pub const ANSWER: Self = Reason::Answer.unless_alone();
+}
+
 /// A puzzle if whole ones stand in places like its own, and in the further cases named here.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Doubt {
@@ -148,7 +152,7 @@ pub fn judge(candidate: &mut Candidate, setting: Setting, company: &Company) -> 
         candidate.reading = Err(flaw);
     }
     let verdict = match &candidate.reading {
-        Ok(draft) if setting.part == Part::Solution && draft.is_complete() => Reason::Answer.unless_alone(),
+        Ok(draft) if setting.part == Part::Solution && draft.is_complete() => Verdict::ANSWER,
         _ if is_certain => Verdict::Puzzle,
         Ok(draft) => whole(draft, candidate.shape, setting, company),
         Err(flaw) => flaw.tally.map_or(Verdict::Puzzle, |tally| flawed(tally, candidate.shape, setting)),
@@ -297,7 +301,7 @@ fn flawed(tally: Tally, shape: Shape, setting: Setting) -> Verdict {
         Reason::NearMiss.unless_alike()
     } else if (has_remains && (is_puzzle_like || is_named)) || (tally.are_cells() && cells == size * size) {
         Reason::Fragment.unless_alike()
-    } else if is_named {
+    } else if is_named || shape == Shape::Field {
         Reason::NoCells.unless_alike()
     } else if has_remains && highest > 0 {
         Verdict::PassedOver(Reason::Fragment)

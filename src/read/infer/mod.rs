@@ -32,6 +32,8 @@ pub enum Shape {
     /// A string inside a longer value, such as a link.
     Link,
     Line,
+    /// In the column of a CSV file whose heading names puzzles.
+    Field,
     TextGrid,
     RowsOfText,
     Cells,
@@ -48,7 +50,7 @@ impl Shape {
         match self {
             Self::String { .. } => "one string",
             Self::Link => "a string in a longer value",
-            Self::Line => "a line of text",
+            Self::Line | Self::Field => "a line of text",
             Self::TextGrid => "a text grid",
             Self::RowsOfText => "rows as text",
             Self::Cells => "cells in order",

@@ -5,7 +5,7 @@ use super::sheet::{Row, Run, Style};
 use crate::model::{Rules, Text};
 use crate::read::grid::{Draft, Mark, Reading, Symbol, keep_givens, split};
 use crate::read::options::CellOrder;
-use crate::read::tree::Element;
+use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::{Role, role_of};
 
 /// Sheets repeat empty rows and cells up to their edge. A gap wider than any grid says no more.
@@ -134,6 +134,10 @@ impl Table {
         })
     }
 
+    pub const fn has_headings(&self) -> bool {
+        !self.headings.is_empty()
+    }
+
     pub fn heading_of(&self, column: usize) -> Option<(Role, &str)> {
         self.headings
             .get(column)
@@ -223,7 +227,7 @@ fn extent(element: Element<'_>) -> (Option<usize>, usize) {
 }
 
 fn is_comment(part: Element<'_>) -> bool {
-    ["annotation", "comment", "remark", "footnote", "note", "script", "style"]
+    ["annotation", "comment", "remark", "footnote", "note", "script", "style", "sup"]
         .iter()
         .any(|name| part.name().is(name))
 }
@@ -259,7 +263,11 @@ fn content_of(cell: Element<'_>) -> (Symbol, Option<Mark>) {
         matches!(name.role, Role::Kind | Role::Class)
             && ["candidate", "pencil", "notes"].iter().any(|word| value.contains(word))
     });
-    let symbol = match attributes().find(|(name, value)| name.role == Role::Value && !value.is_empty()) {
+    let is_picture_of_digit = |name: &Name, value: &str| name.is("alt") && value.parse::<u8>().is_ok();
+    let stated = attributes().find(|&(name, value)| {
+        (name.role == Role::Value && !value.is_empty()) || is_picture_of_digit(name, value)
+    });
+    let symbol = match stated {
         _ if is_pencilled => Symbol::Empty,
         Some((_, value)) => Symbol::of_text(value),
         None => Symbol::of_text(&text_of(cell)),

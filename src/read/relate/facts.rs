@@ -57,6 +57,9 @@ impl Fact {
             Role::Diagonal => Self::Variants(Variants { diagonals: Some(is_on()), ..Variants::default() }),
             Role::Hyper => Self::Variants(Variants { hyper: Some(is_on()), ..Variants::default() }),
             Role::Foreign | Role::Cages if is_on() => Self::Variants(Variants::implied_by(name)),
+            Role::MayBeClues if value.is_empty() => Self::Variants(Variants::doubtful(format!(
+                "what stands under \"{name}\" may be further clues, and was ignored"
+            ))),
             Role::Kind | Role::Variant if !value.is_empty() => Self::Variants(variants(role, value)?),
             _ => return None,
         })

@@ -141,6 +141,13 @@ impl Held {
         self[number].is_joined = true;
     }
 
+    /// Settles that a complete grid is an answer, and no puzzle.
+    pub fn take_as_answer(&mut self, number: u64) {
+        self.join(number);
+        let find = &mut self[number];
+        (find.verdict, find.part, find.is_joined) = (Verdict::ANSWER, Part::Solution, false);
+    }
+
     /// Settles that a find is a puzzle, since another belongs to it.
     pub fn confirm(&mut self, number: u64) {
         let find = &mut self.finds[(number - self.start) as usize];

@@ -15,7 +15,7 @@ mod scopes;
 mod trace;
 mod track;
 
-pub use facts::Fact;
+pub use facts::{Fact, mention};
 pub use held::{Extras, Find, Held};
 pub use relation::Relation;
 pub use trace::{Origin, Passes, Trace};
@@ -168,7 +168,7 @@ impl Queue {
     fn hand_on(&mut self, number: u64, find: Find, options: &ReadOptions) -> Item {
         self.scopes.move_to(number);
         let (stated, labels) = self.scopes.stated_for(number, Puzzles(&self.held), |statement| {
-            let cause = format!("{} stands both before the first puzzle and after the last; each was taken for what follows it", statement.path);
+            let cause = format!("each {} could belong to the puzzle before it or to the one after; it was taken for the one after", statement.path);
             self.warnings.push(Diagnostic::new(Problem::Assumed, cause));
         });
         let voices = Voices { options, stated, company: &self.held.company, kind: find.kind };

@@ -94,6 +94,7 @@ impl Pairing {
                     None if find.is_answer() => self.strays.add(number, held),
                     None => {}
                 }
+                self.find_wrong_answer(held, number);
             }
             _ => {}
         }
@@ -102,6 +103,10 @@ impl Pairing {
 
     /// A scope has ended, inside one at `depth` that starts with the grid `outer_start`.
     pub fn leave(&mut self, held: &mut Held, grids: Range<u64>, depth: usize, outer_start: u64) {
+        if grids.end - grids.start == 2 && grids.start >= held.numbers().start {
+            bind(held, grids.start, grids.start + 1);
+            bind(held, grids.start + 1, grids.start);
+        }
         if self.strays.numbers.back().is_some_and(|last| grids.contains(last)) {
             self.answer_in_order(held, grids.clone());
         }
@@ -110,6 +115,26 @@ impl Pairing {
             drop(live);
             held[only].depth = depth;
             self.meet_neighbour(held, only, outer_start);
+        }
+    }
+
+    /// A complete grid in a row of answers is one too, though nothing names it so, if a puzzle still lacks its own.
+    fn find_wrong_answer(&mut self, held: &mut Held, number: u64) {
+        let Some(previous) = number.checked_sub(1).filter(|&previous| held.get(previous).is_some()) else {
+            return;
+        };
+        let (answer, suspect) = if held[number].is_joined { (number, previous) } else { (previous, number) };
+        let is_complete = |number: u64| held[number].draft().is_some_and(Draft::is_complete);
+        let is_waiting = |&puzzle: &u64| held.get(puzzle).is_some_and(Find::is_unanswered);
+        if held[answer].is_joined
+            && held[suspect].is_sure()
+            && held[suspect].is_like(&held[answer])
+            && is_complete(answer)
+            && is_complete(suspect)
+            && self.unanswered.numbers.iter().take(PATIENCE).any(is_waiting)
+        {
+            held.take_as_answer(suspect);
+            self.strays.add(suspect, held);
         }
     }
 
@@ -244,6 +269,21 @@ impl Pairing {
         if let (Some(own), Some(trace)) = (&mut own.trace, trace) {
             own.companions.push((relation, trace));
         }
+    }
+}
+
+/// A puzzle and a named solution that are alone in an element belong together, whatever else they fit.
+#[inline]
+fn bind(held: &mut Held, puzzle: u64, solution: u64) {
+    if held[solution].part != Part::Solution || !held[solution].is_joined || !held[puzzle].is_unanswered() {
+        return;
+    }
+    let size = held[puzzle].draft().map(Draft::size);
+    let answer = held[solution].draft().filter(|answer| answer.is_complete() && Some(answer.size()) == size);
+    if let (Some(values), Ok(draft)) = (answer.map(|answer| answer.values.clone()), &mut held[puzzle].reading)
+    {
+        draft.store_solution(&values);
+        held[puzzle].extras().misfit = None;
     }
 }
 

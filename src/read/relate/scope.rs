@@ -37,7 +37,7 @@ impl Scope {
             self.title = Some(name.clone());
         }
         match self.tracks.iter_mut().find(|track| track.takes(&statement)) {
-            Some(track) => track.add(at, statement.fact),
+            Some(track) => track.add(at, statement),
             None => {
                 let mut track = Track::new(at, statement);
                 (track.side, track.may_have_missed) =
@@ -67,7 +67,9 @@ impl Scope {
                 && if self.grids.end == OPEN { !is_heading } else { self.is_ended_by(track, puzzles) };
             self.tracks[index].side =
                 Some(if start > first && is_ended { Side::Following } else { Side::Leading });
-            if start <= first && is_ended && !is_heading && self.grids.end != OPEN {
+            // It stands at both ends, or at neither. One statement between two puzzles starts a section.
+            let is_symmetric = if is_ended { start <= first } else { start > first && end > start };
+            if is_symmetric && !is_heading && self.grids.end != OPEN {
                 ambiguous = Some(index);
             }
         }

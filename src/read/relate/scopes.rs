@@ -94,7 +94,7 @@ impl Scopes {
         }
     }
 
-    /// What applies to the puzzle that was last moved to. `doubt` hears of statements on both sides.
+    /// What applies to the puzzle that was last moved to. `doubt` hears of statements that could lead or follow.
     #[inline]
     pub fn stated_for(
         &mut self,

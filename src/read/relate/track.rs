@@ -33,7 +33,7 @@ pub enum Side {
 pub struct Track {
     /// The statement that is in force or next, with the number of the first grid after it.
     head: (u64, Statement),
-    later: VecDeque<(u64, Fact)>,
+    later: VecDeque<(u64, Statement)>,
     /// The number of the first grid after the statement before `head`.
     previous: u64,
     /// Chosen when the first puzzle of the element is handed on.
@@ -61,23 +61,32 @@ impl Track {
         self.statement().source == statement.source && self.statement().fact.topic() == statement.fact.topic()
     }
 
+    fn last(&self) -> &(u64, Statement) {
+        self.later.back().unwrap_or(&self.head)
+    }
+
     /// The numbers of the grids after its first and its last statement.
     pub fn extent(&self) -> (u64, u64) {
-        (self.head.0, self.later.back().map_or(self.head.0, |&(at, _)| at))
+        (self.head.0, self.last().0)
     }
 
     pub fn latest(&self) -> &Fact {
-        self.later.back().map_or(&self.head.1.fact, |(_, fact)| fact)
+        &self.last().1.fact
     }
 
-    /// With no grid between two statements, the second replaces the first. Rules add up.
-    pub fn add(&mut self, at: u64, fact: Fact) {
-        if self.extent().1 != at {
-            return self.later.push_back((at, fact));
+    /// With no grid between two statements, the second replaces the first, and rules add up. Of
+    /// several labels the first stays too, since it belongs to the grid before if labels follow.
+    pub fn add(&mut self, at: u64, statement: Statement) {
+        let before_last = self.later.iter().rev().chain([&self.head]).nth(1);
+        let keeps_last =
+            matches!(statement.fact, Fact::Label(..)) && before_last.is_none_or(|last| last.0 != at);
+        if self.last().0 != at || keeps_last {
+            return self.later.push_back((at, statement));
         }
-        match (self.later.back_mut().map_or(&mut self.head.1.fact, |(_, fact)| fact), fact) {
-            (Fact::Variants(earlier), Fact::Variants(variants)) => earlier.add(&variants),
-            (earlier, fact) => *earlier = fact,
+        let (_, earlier) = self.later.back_mut().unwrap_or(&mut self.head);
+        match (&mut earlier.fact, &statement.fact) {
+            (Fact::Variants(earlier), Fact::Variants(variants)) => earlier.add(variants),
+            _ => *earlier = statement,
         }
     }
 
@@ -88,9 +97,9 @@ impl Track {
             .later
             .front()
             .is_some_and(|&(next, _)| if follows { self.head.0 <= puzzle } else { next <= puzzle })
-            && let Some((at, fact)) = self.later.pop_front()
+            && let Some(next) = self.later.pop_front()
         {
-            (self.previous, self.head.0, self.head.1.fact) = (self.head.0, at, fact);
+            (self.previous, self.head) = (self.head.0, next);
         }
         match self.head.0 {
             at if at > puzzle => self.previous..at,

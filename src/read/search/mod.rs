@@ -31,6 +31,8 @@ use runs::{FEWEST_IN_RUN, LooseRun};
 use sheet::Sheet;
 use strings::Routine;
 
+/// An element that is named for a variant and holds no more than this is a score or a setting, not a puzzle.
+const MOST_IN_REMARK: usize = 8;
 const XSLT_NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
 
 /// The document, or an element that is being searched.
@@ -179,13 +181,19 @@ impl Walk<'_> {
     #[inline]
     fn child(&mut self, element: Element<'_>) {
         if !self.repeat_routine(element) && !self.extend_run(element) {
-            self.child_as(element, element.role());
+            match properties::as_field(element) {
+                Some(field) if field.role.is_property() => self.state(field),
+                field => self.child_as(element, field.map_or(element.role(), |field| field.role)),
+            }
         }
     }
 
     fn child_as(&mut self, element: Element<'_>, role: Role) {
         if role == Role::Ignored || (self.around().is_in_result && result::is_derived(element)) {
             return;
+        }
+        if properties::lists_cages(element) {
+            return self.state_cages("cages", element);
         }
         let first = self.search.queue.count();
         if !properties::is_statement(element) {
@@ -340,15 +348,15 @@ impl Walk<'_> {
         self.search.levels.pop();
         let has_statements = self.search.queue.close();
         if let Some((name, element)) = passed_on.as_deref().zip(element) {
-            self.state(Property {
-                role: Role::Cages,
-                name,
-                value: "".into(),
-                source: element.name().family,
-                path: element.name().step.clone(),
-            });
+            self.state_cages(name, element);
         }
         has_statements
+    }
+
+    /// Says that an element holds the extra clues of a variant.
+    fn state_cages(&mut self, variant: &str, element: Element<'_>) {
+        let (source, path) = (element.name().family, element.name().step.clone());
+        self.state(Property { role: Role::Cages, name: variant, value: "".into(), source, path });
     }
 
     /// An element with cages and no grid is a killer of its own, or else part of the puzzle around it.
@@ -362,7 +370,8 @@ impl Walk<'_> {
         let (role, levels) = (self.around().role, &self.search.levels);
         let is_meant = is_shown
             || role == Role::Puzzle
-            || (role == Role::Foreign && element.is_some_and(|element| !element.is_leaf()));
+            || (role == Role::Foreign
+                && element.is_some_and(|element| element.descendants().nth(MOST_IN_REMARK).is_some()));
         let is_in_pack = match &levels[..] {
             [_, .., outer, own] => {
                 outer.around.role == Role::Pack || own.name == json::ITEM || own.first >= outer.first + 2

@@ -7,10 +7,14 @@ use crate::read::grid::{is_diagram, size_for, split};
 use crate::read::mapping::{Layout, string};
 use crate::read::relate::Fact;
 use crate::read::tree::{Element, Name};
-use crate::read::vocabulary::{Role, role_of};
+use crate::read::vocabulary::{Role, role_of, truth_of};
 
 /// More descendants than a little inline markup make an element a section of its name, not a label.
 const MOST_IN_LABEL: usize = 8;
+
+/// Nine cells, each with its row and column, and a few more properties.
+const MOST_IN_CAGE: usize = 40;
+const FIELD_NAMES: [&str; 6] = ["field", "column", "property", "prop", "param", "attribute"];
 
 /// Stands for regions that cannot be read, so that they are reported as such.
 const UNKNOWN_FORM: &str = "some form that is not known";
@@ -29,6 +33,44 @@ type Take<'a, 'b> = &'b mut dyn FnMut(Property<'a>);
 
 fn attribute<'a>(role: Role, name: &'a Name, value: &'a str) -> Property<'a> {
     Property { role, name: &name.raw, value: value.into(), source: !name.family, path: name.attribute_step() }
+}
+
+/// An XPath predicate for an attribute's value.
+fn having(name: &Name, value: &str) -> String {
+    format!("[{}=\"{}\"]", name.attribute_step(), value.replace('"', "\"\""))
+}
+
+/// An element whose real name is in an attribute, as in a database's `<field name="title">Tea</field>`.
+#[inline]
+pub fn as_field(element: Element<'_>) -> Option<Property<'_>> {
+    let (name, key) = element.attributes().next().filter(|(name, _)| name.role == Role::Name)?;
+    let is_generic = FIELD_NAMES.iter().any(|known| element.name().is(known));
+    (is_generic && element.is_leaf() && element.attributes().count() == 1).then(|| Property {
+        role: role_of(key),
+        name: key,
+        value: element.text().into(),
+        source: role_of(key) as u64,
+        path: element.name().step.clone() + &*having(name, key),
+    })
+}
+
+/// Whether it lists cages, each with its sum and its cells, whatever it is called.
+#[inline]
+pub fn lists_cages(element: Element<'_>) -> bool {
+    let is_cage = |cage: Element<'_>| {
+        let has = |names: [&str; 2]| {
+            names.iter().any(|name| cage.attribute(name).is_some() || cage.child(name).is_some())
+        };
+        has(["sum", "total"]) && has(["cells", "cell"]) && cage.descendants().nth(MOST_IN_CAGE).is_none()
+    };
+    element.child_count() > 1 && element.children().all(is_cage)
+}
+
+/// As in `{"type": "diagonal", "enabled": false}`.
+fn is_switched_off(element: Element<'_>) -> bool {
+    element
+        .properties()
+        .any(|(name, value)| (name.is("enabled") || name.is("active")) && truth_of(value) == Some(false))
 }
 
 /// What an element's own name and attributes say.
@@ -58,9 +100,15 @@ pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
         _ if is_json && name.is_level => take(by_name(Role::Level, name.raw.as_str().into(), "name()")),
         _ => {}
     }
-    for (own, value) in
-        element.attributes().filter(|(name, _)| name.role.is_property() && name.role != Role::Description)
-    {
+    if as_field(element).is_some() {
+        return;
+    }
+    // An office program names its tables `Table1` and so on.
+    let is_automatic = |own: &Name, value: &str| own.raw == "table:name" && role_of(value) == Role::Table;
+    let says_something = |&(own, value): &(&Name, &str)| {
+        own.role.is_property() && own.role != Role::Description && !is_automatic(own, value)
+    };
+    for (own, value) in element.attributes().filter(says_something) {
         take(attribute(
             if (own.role, name.role) == (Role::Name, Role::Level) { Role::Level } else { own.role },
             own,
@@ -109,8 +157,9 @@ pub fn of_child<'a>(child: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     let is_empty = child.is_bare() && child.text().trim().is_empty();
     match role {
         // `<antiknight/>` switches a rule on, unlike `<cages/>` and JSON's `null` and `[]`.
+        _ if is_switched_off(child) => {}
         _ if is_empty && (is_json || !matches!(role, Role::Foreign | Role::Diagonal | Role::Hyper)) => {}
-        Role::Foreign | Role::Cages | Role::Diagonal | Role::Hyper => {
+        Role::Foreign | Role::Cages | Role::MayBeClues | Role::Diagonal | Role::Hyper => {
             take(own(
                 if child.is_leaf() { child.attribute("value").unwrap_or(child.text()) } else { "" }.into()
             ));
@@ -139,10 +188,12 @@ fn of_group<'a>(group: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     // `<property name="author" value="Kim"/>`. A web page's `type` is that of the page.
     let named =
         |names: [&str; 2]| group.attributes().find(|(name, _)| names.iter().any(|known| name.is(known)));
-    if let (Some((_, key)), Some((name, value))) = (named(["name"; 2]), named(["value", "content"])) {
+    if let (Some((key_name, key)), Some((name, value))) =
+        (named(["name", "key"]), named(["value", "content"]))
+    {
         let role =
             Some(role_of(key)).filter(|&role| role != Role::Kind || !name.is("content")).unwrap_or_default();
-        let path = format!(".[@name=\"{}\"]/{}", key.replace('"', "\"\""), name.attribute_step()).into();
+        let path = format!(".{}/{}", having(key_name, key), name.attribute_step()).into();
         return take(Property { name: key, path, ..attribute(role, name, value) });
     }
     let role_in_group = |name: &Name| match (group.role(), name.role) {
@@ -159,6 +210,7 @@ fn of_group<'a>(group: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     for child in group.children() {
         match role_in_group(child.name()) {
             role if role == child.role() && role.is_property() => of_child(child, is_json, take),
+            _ if is_switched_off(child) => {}
             Role::Variant if !child.is_leaf() => of_group(child, is_json, take),
             role if child.is_leaf() => {
                 take(Property {

@@ -8,8 +8,9 @@ use crate::read::infer::sheet::{Row, Run};
 use crate::read::infer::table::{self, Table};
 use crate::read::infer::{Candidate, Setting, Shape, rows};
 use crate::read::mapping::{Key, string};
+use crate::read::relate::{Fact, Statement, mention};
 use crate::read::tree::Element;
-use crate::read::vocabulary::{Part, Role};
+use crate::read::vocabulary::{Part, Role, Variants, hinted_variant};
 
 /// The rows of two 4x4 grids. A single grid among fewer children has been found as a whole.
 pub const FEWEST_IN_RUN: usize = 8;
@@ -145,6 +146,9 @@ impl Walk<'_> {
                         .columns_of(element)
                         .for_each(|(cell, column, _)| sheet.add(cell.offset(), number, column));
                 }
+                if self.search.has_sheets && !table.has_headings() {
+                    self.hear_of_variants(element);
+                }
                 if table.run.is_long() {
                     self.add_all(table.run.take(false), Shape::Table, around.setting(self.options));
                 }
@@ -154,6 +158,15 @@ impl Walk<'_> {
         }
         self.search.levels[level].table = Some(table);
         matches!(element.role(), Role::Header | Role::Row)
+    }
+
+    /// The words beside a sheet's grids belong to none of them for sure, so they can only raise a doubt.
+    fn hear_of_variants(&mut self, row: Element<'_>) {
+        let mut texts = row.children().map(Element::text).filter(|text| text.len() > rows::CELL_TEXT);
+        if let Some(variant) = texts.find_map(hinted_variant) {
+            let (fact, path) = (Fact::Variants(Variants::doubtful(mention(variant))), "a cell".into());
+            self.search.queue.state(Statement { fact, source: row.name().family, path, is_heading: true });
+        }
     }
 
     /// Searches a row whose cells may hold whole puzzles, with the headings as their names.
@@ -173,9 +186,9 @@ impl Walk<'_> {
                 Some((role, heading)) if role.is_property() => {
                     let path = format!("{}[{}]", cell.name().step, column + 1).into();
                     let value = table::text_of(cell);
-                    (!value.trim().is_empty()).then(|| {
-                        self.state(Property { role, name: heading, value, source: column as u64, path })
-                    });
+                    if !value.trim().is_empty() {
+                        self.state(Property { role, name: heading, value, source: column as u64, path });
+                    }
                 }
                 heading => self.child_as(cell, heading.map_or(Role::Cell, |(role, _)| role)),
             }

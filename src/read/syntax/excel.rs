@@ -8,8 +8,9 @@
 use std::sync::Arc;
 
 use super::sink::{Sink, local_name};
-use crate::model::Span;
-use crate::read::fault::Result;
+use super::styles::{Style, Styles};
+use crate::model::{Problem, Span};
+use crate::read::fault::{Fault, Result};
 
 /// The texts that cells refer to by number.
 #[derive(Default)]
@@ -64,26 +65,55 @@ const TABLE: usize = 2;
 const ROW: usize = 3;
 const CELL: usize = 4;
 
-pub struct Excel {
-    sheet: String,
-    strings: Arc<SharedStrings>,
-    reading: RichText,
-    is_in_table: bool,
-    /// Whether the cell's value is the number of a shared string, and the value so far.
-    is_shared: bool,
+/// What the sheets of a workbook refer to.
+#[derive(Default)]
+pub struct Workbook {
+    pub strings: SharedStrings,
+    pub styles: Styles,
+}
+
+/// The cell that is being read.
+#[derive(Default)]
+struct Cell {
+    /// Such as `B3`.
+    name: String,
+    /// The type of its value, which is a number unless this says otherwise.
+    kind: String,
+    style: Style,
+    has_formula: bool,
     value: String,
 }
 
+impl Cell {
+    /// A script can write a formula that no spreadsheet has worked out yet.
+    fn lacks_result(&self) -> bool {
+        self.has_formula && self.value.is_empty() && self.kind != "str"
+    }
+
+    fn text(self, Workbook { strings, styles }: &Workbook) -> String {
+        let meant = match &*self.kind {
+            "s" => self.value.parse().ok().and_then(|number: usize| strings.all.get(number).cloned()),
+            "" | "n" if self.style.is_date => styles.day(&self.value).map(|day| day.to_string()),
+            _ => None,
+        };
+        meant.unwrap_or(self.value)
+    }
+}
+
+#[derive(Default)]
+pub struct Excel {
+    sheet: String,
+    workbook: Arc<Workbook>,
+    reading: RichText,
+    is_in_table: bool,
+    cell: Cell,
+    has_warned: bool,
+    pub warning: Option<Fault>,
+}
+
 impl Excel {
-    pub fn new(sheet: String, strings: Arc<SharedStrings>) -> Self {
-        Self {
-            sheet,
-            strings,
-            reading: RichText::default(),
-            is_in_table: false,
-            is_shared: false,
-            value: String::new(),
-        }
+    pub fn new(sheet: String, workbook: Arc<Workbook>) -> Self {
+        Self { sheet, workbook, ..Self::default() }
     }
 
     fn depth(&self) -> usize {
@@ -93,6 +123,7 @@ impl Excel {
     pub fn open(&mut self, name: &str, tag: Span, sink: &mut impl Sink) -> Result<()> {
         self.reading.open(local_name(name));
         self.is_in_table |= self.reading.open.len() == TABLE && local_name(name) == "sheetData";
+        self.cell.has_formula |= self.depth() > CELL && local_name(name) == "f";
         match self.depth() {
             TABLE => sink.open("Table", tag).map(|()| sink.attribute("Name", &self.sheet)),
             ROW => sink.open("Row", tag),
@@ -105,20 +136,22 @@ impl Excel {
         match (self.depth(), name) {
             (ROW, "r") => sink.attribute("Index", value),
             (CELL, "r") => {
+                value.clone_into(&mut self.cell.name);
                 let letters = value.bytes().take_while(u8::is_ascii_uppercase).take("XFD".len());
                 sink.attribute(
                     "Index",
                     &letters.fold(0, |column, letter| 26 * column + u32::from(letter - b'A') + 1).to_string(),
                 );
             }
-            (CELL, "t") => self.is_shared = value == "s",
+            (CELL, "t") => self.cell.kind = value.to_owned(),
+            (CELL, "s") => self.cell.style = self.workbook.styles.get(value),
             _ => {}
         }
     }
 
     pub fn text(&mut self, text: &str) {
         if self.reading.is_in_text && self.depth() > CELL {
-            self.value.push_str(text);
+            self.cell.value.push_str(text);
         }
     }
 
@@ -126,13 +159,18 @@ impl Excel {
         let depth = self.depth();
         self.reading.close();
         if depth == CELL {
-            let number =
-                std::mem::take(&mut self.is_shared).then(|| self.value.parse::<usize>().ok()).flatten();
-            let text = number.and_then(|number| self.strings.all.get(number)).unwrap_or(&self.value);
-            sink.open("Data", tag.start..tag.start)?;
-            sink.text(text, tag.start)?;
-            sink.close(tag.start..tag.start);
-            self.value.clear();
+            let (cell, place) = (std::mem::take(&mut self.cell), tag.start..tag.start);
+            if cell.lacks_result() && !std::mem::replace(&mut self.has_warned, true) {
+                let cause = format!(
+                    "the formula in {}!{} has no stored result, so it and any more like it were taken as blank; save the file from a spreadsheet program",
+                    self.sheet, cell.name
+                );
+                self.warning = Some(*Fault::general(Problem::Assumed, cause));
+            }
+            let wrappers = &["Data", "b"][..=usize::from(cell.style.is_bold)];
+            wrappers.iter().try_for_each(|name| sink.open(name, place.clone()))?;
+            sink.text(&cell.text(&self.workbook), tag.start)?;
+            wrappers.iter().for_each(|_| sink.close(place.clone()));
         }
         self.is_in_table &= depth != TABLE;
         if (TABLE..=CELL).contains(&depth) {

@@ -8,6 +8,7 @@ pub mod markup;
 pub mod package;
 pub mod sink;
 mod sniff;
+mod styles;
 mod word;
 mod xinclude;
 mod xml;
@@ -54,10 +55,10 @@ impl Parser {
     }
 
     pub fn take_warnings(&mut self) -> Vec<Fault> {
-        if let Self::Xml(_, Dialect::Plain(plain)) = self {
-            std::mem::take(&mut plain.includes.warnings)
-        } else {
-            Vec::new()
+        match self {
+            Self::Xml(_, Dialect::Plain(plain)) => std::mem::take(&mut plain.includes.warnings),
+            Self::Xml(_, Dialect::Excel(excel)) => excel.warning.take().into_iter().collect(),
+            _ => Vec::new(),
         }
     }
 }

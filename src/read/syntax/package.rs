@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::dialect::Dialect;
-use super::excel::{Excel, SharedStrings};
+use super::excel::{Excel, Workbook};
 use super::markup::Markup;
 use super::sink::{Sink, local_name};
 use crate::model::{Problem, Span};
@@ -66,15 +66,22 @@ fn epub(archive: &mut Archive) -> Result<Vec<Content>> {
 
 /// The sheets in the order of their tabs.
 fn workbook(archive: &mut Archive, main: &str) -> Result<Vec<Content>> {
-    let (links, mut strings) = (relationships(archive, main)?, SharedStrings::default());
-    if let Some(link) = links.iter().find(|link| link.kind.ends_with("/sharedStrings")) {
-        parse(archive, &link.target, &mut strings)?;
+    let (links, tags, mut shared) =
+        (relationships(archive, main)?, Tags::of(archive, main)?, Workbook::default());
+    for Link { kind, target, .. } in &links {
+        if kind.ends_with("/sharedStrings") {
+            parse(archive, target, &mut shared.strings)?;
+        } else if kind.ends_with("/styles") {
+            parse(archive, target, &mut shared.styles)?;
+        }
     }
-    let (tags, strings) = (Tags::of(archive, main)?, Arc::new(strings));
+    shared.styles.counts_from_1904 =
+        tags.named("workbookPr").filter_map(|tag| tag.get("date1904")).any(|on| on == "1" || on == "true");
+    let shared = Arc::new(shared);
     let sheet = |tag: &Attributes| {
         let link =
             links.iter().find(|link| Some(&link.id) == tag.get("id") && link.kind.ends_with("/worksheet"))?;
-        let dialect = Dialect::Excel(Box::new(Excel::new(tag.get("name")?.clone(), strings.clone())));
+        let dialect = Dialect::Excel(Box::new(Excel::new(tag.get("name")?.clone(), shared.clone())));
         Some(Content { name: link.target.clone(), dialect, has_sheets: true })
     };
     Ok(tags.named("sheet").filter_map(sheet).collect())

@@ -60,6 +60,8 @@ pub enum Role {
     Foreign,
     /// The extra clues of such a variant.
     Cages,
+    /// Such clues, or something harmless of the same name.
+    MayBeClues,
     /// Earlier moves or states of a game.
     History,
     Script,
@@ -75,7 +77,7 @@ impl Role {
         use Role::*;
         self.is_label()
             || matches!(self, Info | Kind | Variant | Size | Base | Box | BoxWidth | BoxHeight | Regions)
-            || matches!(self, Diagonal | Hyper | Foreign | Cages)
+            || matches!(self, Diagonal | Hyper | Foreign | Cages | MayBeClues)
     }
 
     pub const fn is_label(self) -> bool {
@@ -155,6 +157,7 @@ const WORDS: &[(Role, &str)] = &[
         "cage cages killercage killercages thermo thermos thermometer thermometers renban whispers \
      palindrome palindromes sandwichsum littlekillersum betweenline quadruple extraregion extraregions",
     ),
+    (Role::MayBeClues, "arrow arrows sums inequality inequalities dots"),
     (Role::History, "history undo redo moves actions commandstack undostack redostack"),
     (Role::Script, "script"),
     (Role::Ignored, "style symbols alphabet annotation trackedchanges"),

@@ -35,6 +35,15 @@ impl Block {
         self.height >= self.width
     }
 
+    /// Whether it is one grid, perhaps after a line that gives its size.
+    pub const fn is_square(&self) -> bool {
+        self.width >= Rules::MIN_SIZE && (self.height == self.width || self.height == self.width + 1)
+    }
+
+    pub const fn width(&self) -> usize {
+        self.width
+    }
+
     pub fn push(&mut self, row: Row, line: &str, is_rule: bool) {
         if !is_rule {
             self.uses_dashes |= line.contains(['-', '_', '*']) && !line.contains("-1");
@@ -65,6 +74,14 @@ impl Block {
             return small;
         }
         let start = self.offset().unwrap_or(start);
+        // A row on its own may be what is left of a puzzle on one line.
+        if let ([row], true) = (&rows[..], is_over)
+            && row.symbols.len() < CLASSIC_CELLS / 2
+        {
+            let remains = Candidate::new(Err(Flaw::miscounted(&row.symbols, 9)), Shape::Line, start);
+            *self = Self::default();
+            return vec![remains];
+        }
         let otherwise =
             (rows.len() <= CLASSIC_CELLS).then(|| wrapped(rows).or_else(|| aligned(rows))).flatten();
         let mut grids = self.run.take(is_over);

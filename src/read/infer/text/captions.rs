@@ -20,6 +20,9 @@ pub type OwnLabels = Vec<(Role, Text, Text)>;
 pub struct Captions {
     /// For the next puzzle.
     title: Option<Text>,
+    /// Whether that stands right under a grid that has none above, and so may be that grid's caption.
+    may_be_caption: bool,
+    was_titled: bool,
     part: Part,
     /// The `#A`, `#B`, `#D` and `#L` headers, which count only before a grid.
     headers: OwnLabels,
@@ -63,7 +66,23 @@ impl Captions {
         self.headers.push((role, format!("#{}", &text[..1]).into(), unquoted(&text[1..]).into()));
     }
 
-    pub fn prose(&mut self, line: &str, findings: &mut impl Findings) {
+    /// An empty line.
+    pub fn gap(&mut self) {
+        self.title.take_if(|_| self.may_be_caption);
+    }
+
+    /// What a row of a CSV file has where the header promises a puzzle.
+    pub fn puzzle_field(&mut self, line: &str) -> Option<Text> {
+        self.columns.as_mut()?.puzzle_field(line)
+    }
+
+    /// Whether a line ends inside a quoted field of a CSV file.
+    #[inline]
+    pub fn is_in_field(&self, line: &str) -> bool {
+        self.columns.as_ref().is_some_and(|columns| columns.is_in_field(line))
+    }
+
+    pub fn prose(&mut self, line: &str, is_under_grid: bool, findings: &mut impl Findings) {
         let is_indented = line.starts_with(char::is_whitespace);
         let line = line.trim().trim_start_matches('%').trim_start();
         if let Some(columns) = Columns::from_header(line) {
@@ -95,6 +114,7 @@ impl Captions {
             _ if line.ends_with(['[', '(', '{', '=']) => {}
             _ => {
                 self.title = Some(unquoted(line).into());
+                self.may_be_caption = is_under_grid && !self.was_titled;
                 let is_progress = line.len() < LONGEST_HEADING
                     && words_in(line).any(|word| role_of(word) == Role::Progress);
                 self.part = if is_progress { Part::Progress } else { self.part };
@@ -103,6 +123,7 @@ impl Captions {
     }
 
     fn take(&mut self, mut labels: OwnLabels) -> (OwnLabels, Part) {
+        self.was_titled = self.title.is_some();
         labels.extend(self.title.take().map(|title| (Role::Name, "the line above".into(), title)));
         (labels, std::mem::take(&mut self.part))
     }
@@ -122,9 +143,14 @@ impl Captions {
         // The rest of a link, or of a solver's record, says nothing to a reader.
         let is_for_machines = before.starts_with(':')
             || (before.contains(['?', '/']) && !before.ends_with(char::is_whitespace));
+        let is_sentence = before.ends_with(' ')
+            && before.split_whitespace().count() > 1
+            && after
+                .strip_prefix(' ')
+                .is_some_and(|rest| rest.starts_with(char::is_lowercase) && !is_level(rest));
         for text in [before, after]
             .into_iter()
-            .filter(|text| !text.is_empty() && !is_for_machines)
+            .filter(|text| !text.is_empty() && !is_for_machines && !is_sentence)
             .map(without_separators)
             .filter(|text| text.len() <= LONGEST_TITLE)
         {

@@ -9,7 +9,7 @@ use crate::read::known;
 use crate::read::mapping::string;
 
 /// A shorter word could be a row of a large grid.
-const SHORTEST_WORD: usize = 32;
+const SHORTEST_WORD: usize = super::WIDEST_ROW + 1;
 /// An editor that trims a line rarely takes more than two rows of blanks.
 const SHORTEST_TRIMMED: usize = 64;
 

@@ -6,7 +6,7 @@ mod columns;
 mod line;
 mod row;
 
-use super::Candidate;
+use super::{Candidate, Shape};
 use crate::model::CLASSIC_CELLS;
 use crate::read::grid::{is_invisible, split};
 use crate::read::known::are_candidates;
@@ -53,8 +53,13 @@ impl Scanner {
     pub fn lines(&mut self, text: &str, offset: u64, is_final: bool, findings: &mut impl Findings) -> usize {
         let (bytes, mut start) = (text.as_bytes(), 0);
         while start < text.len() {
-            let end =
-                memchr::memchr2(b'\n', b'\r', &bytes[start..]).map_or(text.len(), |length| start + length);
+            let end_from = |from: usize| {
+                memchr::memchr2(b'\n', b'\r', &bytes[from..]).map_or(text.len(), |length| from + length)
+            };
+            let mut end = end_from(start);
+            while end < text.len() && self.captions.is_in_field(&text[start..end]) {
+                end = end_from(end + 1);
+            }
             // A final CR may be half of a line's end.
             if !is_final && (end == text.len() || &bytes[end..] == b"\r") {
                 break;
@@ -94,7 +99,11 @@ impl Scanner {
             if !self.block.spans_gap() {
                 self.take_grids(true, findings);
             }
-            return;
+            return self.captions.gap();
+        }
+        // A line that gives the size of the next grid, as in programming contests.
+        if self.block.is_square() && line.parse() == Ok(self.block.width()) {
+            return self.take_grids(true, findings);
         }
         // Rows may have `#` for their blanks.
         if let Some(comment) =
@@ -107,7 +116,14 @@ impl Scanner {
             return self.captions.comment(comment);
         }
         let puzzles = if is_rule { Vec::new() } else { line::puzzles_in(line, offset) };
-        if puzzles.iter().all(|found| found.is_faint)
+        if puzzles.is_empty()
+            && !is_rule
+            && self.block.offset().is_none()
+            && let Some(field) = self.captions.puzzle_field(line)
+        {
+            let candidate = Candidate { shape: Shape::Field, ..Candidate::of_string(&field, None, offset) };
+            findings.grid(candidate, Part::Unnamed);
+        } else if puzzles.iter().all(|found| found.is_faint)
             && let Some(row) = row_in(line, offset)
                 .filter(|row| is_rule || row.symbols.len() <= WIDEST_ROW || line.contains([',', ';', ' ']))
         {
@@ -116,12 +132,13 @@ impl Scanner {
                 self.take_grids(false, findings);
             }
         } else if !is_rule && !trimmed.chars().all(split::is_filler) {
+            let is_under_grid = self.block.is_square();
             self.take_grids(true, findings);
-            if puzzles.is_empty() {
-                self.has_prose = true;
-                self.captions.prose(line, findings);
-            } else {
+            if !puzzles.is_empty() {
                 self.puzzles(line, puzzles, findings);
+            } else {
+                self.has_prose = true;
+                self.captions.prose(line, is_under_grid, findings);
             }
         }
     }
@@ -145,7 +162,7 @@ impl Scanner {
                 }
                 Some(second) => [Some((second.candidate, part)), Some((first.candidate, Part::Solution))],
             };
-            labelled(grids.into_iter().flatten(), labels, findings);
+            labelled(grids, labels, findings);
             from = end;
         }
     }
@@ -156,17 +173,20 @@ impl Scanner {
             self.candidates.take().map(|(rows, offset)| Candidate::of_string(&rows, None, offset));
         for candidate in self.block.take(is_over).into_iter().chain(candidates) {
             let (labels, part) = self.captions.for_grid();
-            labelled([(candidate, part)].into_iter(), labels, findings);
+            labelled([Some((candidate, part)), None], labels, findings);
         }
     }
 }
 
-fn labelled(grids: impl Iterator<Item = (Candidate, Part)>, labels: OwnLabels, findings: &mut impl Findings) {
-    if labels.is_empty() {
-        return grids.for_each(|(candidate, part)| findings.grid(candidate, part));
+/// A grid and perhaps its solution, with their labels.
+fn labelled(grids: [Option<(Candidate, Part)>; 2], labels: OwnLabels, findings: &mut impl Findings) {
+    let is_group = !labels.is_empty() || grids[1].is_some();
+    if is_group {
+        findings.open();
     }
-    findings.open();
     labels.iter().for_each(|(role, name, value)| findings.property(*role, name, value));
-    grids.for_each(|(candidate, part)| findings.grid(candidate, part));
-    findings.close();
+    grids.into_iter().flatten().for_each(|(candidate, part)| findings.grid(candidate, part));
+    if is_group {
+        findings.close();
+    }
 }
