@@ -116,8 +116,8 @@ impl<'a> Cursor<'a> {
         } else if self.eat("<?") {
             self.instruction()
         } else {
-            let declarations: [(&str, fn(&mut Self) -> _); _] = [
-                ("<!ELEMENT", Self::element),
+            let declarations = [
+                ("<!ELEMENT", Self::element as fn(&mut Self) -> _),
                 ("<!ATTLIST", Self::attribute_list),
                 ("<!ENTITY", Self::entity),
                 ("<!NOTATION", Self::notation),
