@@ -44,6 +44,7 @@ impl Engine {
     }
 
     /// Reads one more chunk.
+    #[inline(never)]
     pub fn step(&mut self, input: &mut Input<impl Read>) {
         let result = self.advance(input).and_then(|is_over| {
             if is_over { self.search.end(&self.options).map(|()| true) } else { Ok(false) }

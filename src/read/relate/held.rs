@@ -106,6 +106,11 @@ impl Held {
         self.finds.get(number.checked_sub(self.start)? as usize)
     }
 
+    #[inline]
+    pub fn first(&self) -> Option<&Find> {
+        self.finds.front()
+    }
+
     /// Those that are still held of some numbers, and have not been joined.
     pub fn live_in(&self, numbers: Range<u64>) -> impl DoubleEndedIterator<Item = (u64, &Find)> {
         let numbers = numbers.start.max(self.start)..numbers.end.min(self.numbers().end);

@@ -203,9 +203,16 @@ impl Queue {
     }
 
     /// Drops the finds at the front that are no puzzles, and that nothing to come can make one.
-    #[inline]
+    #[inline(always)]
     fn drop_what_is_settled(&mut self) {
-        while let Some(front) = self.held.get(self.held.numbers().start).filter(|front| !front.is_sure()) {
+        if self.held.first().is_some_and(|front| !front.is_sure()) {
+            self.drop_unsure();
+        }
+    }
+
+    #[inline(never)]
+    fn drop_unsure(&mut self) {
+        while let Some(front) = self.held.first().filter(|front| !front.is_sure()) {
             let is_stray = front.is_answer() && self.held.len() > 1 && self.held.latest_puzzle.is_some();
             if front.is_puzzle(&self.held.company) || !(front.is_joined || is_stray || self.is_due()) {
                 break;

@@ -74,16 +74,32 @@ fn solves(answer: &Draft, puzzle: &Find, givens: &Draft) -> bool {
 
 impl Pairing {
     /// A grid has been found.
-    #[inline]
+    #[inline(always)]
     pub fn arrive(&mut self, held: &mut Held, number: u64, scope_start: u64) {
+        if self.continues_pack(held, number) {
+            self.unanswered.add(number, held);
+        } else {
+            self.find_partners(held, number, scope_start);
+        }
+    }
+
+    /// Whether a grid is a puzzle like the one before, and no answer waits for it.
+    #[inline(always)]
+    fn continues_pack(&self, held: &Held, number: u64) -> bool {
+        let previous = self.unanswered.numbers.back().filter(|&&last| last + 1 == number);
+        let find = &held[number];
+        previous.and_then(|&last| held.get(last)).is_some_and(|last| last.is_sure() && last.is_like(find))
+            && self.strays.numbers.is_empty()
+            && find.is_sure()
+            && find.draft().is_some_and(|draft| !draft.is_complete())
+    }
+
+    #[inline(never)]
+    fn find_partners(&mut self, held: &mut Held, number: u64, scope_start: u64) {
         let find = &held[number];
         match find.draft() {
             Some(givens) if !givens.is_complete() => {
-                let has_strays = !self.strays.numbers.is_empty();
-                match has_strays
-                    .then(|| self.strays.take(held, |_, answer| solves(answer, find, givens)))
-                    .flatten()
-                {
+                match self.strays.take(held, |_, answer| solves(answer, find, givens)) {
                     Some(answer) => self.absorb(held, number, answer, Relation::Solution),
                     None => self.unanswered.add(number, held),
                 }

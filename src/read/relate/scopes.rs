@@ -75,8 +75,16 @@ impl Scopes {
     }
 
     /// Makes the scopes around a grid the active ones.
-    #[inline]
+    #[inline(always)]
     pub fn move_to(&mut self, grid: u64) {
+        let has_left = self.active.last().is_some_and(|active| active.scope.grids.end <= grid);
+        if has_left || self.waiting.front().is_some_and(|scope| scope.grids.start <= grid) {
+            self.change_scopes(grid);
+        }
+    }
+
+    #[inline(never)]
+    fn change_scopes(&mut self, grid: u64) {
         while self.active.last().is_some_and(|active| active.scope.grids.end <= grid) {
             self.active.pop();
             (self.fresh, self.labels) = (self.fresh.min(self.active.len()), None);

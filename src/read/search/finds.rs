@@ -18,6 +18,7 @@ impl Walk<'_> {
         self.add_in(candidate, self.around().setting(self.options), None);
     }
 
+    #[inline(never)]
     pub(super) fn add_in(&mut self, mut candidate: Candidate, setting: Setting, site: Option<Site>) {
         let verdict = self.judge(&mut candidate, setting);
         self.push(candidate, verdict, setting, site);

@@ -180,7 +180,15 @@ impl Walk<'_> {
 
     #[inline]
     fn child(&mut self, element: Element<'_>) {
-        if !self.repeat_routine(element) && !self.extend_run(element) {
+        if !self.repeat_routine(element) {
+            self.unusual_child(element);
+        }
+    }
+
+    /// Kept apart, so that the routine does not pay for its stack frame.
+    #[inline(never)]
+    fn unusual_child(&mut self, element: Element<'_>) {
+        if !self.extend_run(element) {
             match properties::as_field(element) {
                 Some(field) if field.role.is_property() => self.state(field),
                 field => self.child_as(element, field.map_or(element.role(), |field| field.role)),
