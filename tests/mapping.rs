@@ -161,3 +161,10 @@ fn the_printed_options_give_the_same_puzzles_for_each_fixture() {
     }
     assert!(stated >= 18, "{stated}");
 }
+
+#[test]
+fn a_field_of_a_database_row_is_selected_by_its_name() {
+    let row = format!("<row><field name='title'>Tea</field><field name='grid'>{PUZZLE}</field></row>");
+    let printed = pipe("inspect", format!("<r>{}</r>", row.repeat(30))).ends(0, "").stdout;
+    assert!(printed.contains(r#"--map 'puzzle=/r/row/field[@name="grid"]' --map 'cells=.'"#), "{printed}");
+}

@@ -232,8 +232,9 @@ impl Walk<'_> {
         properties::add_layout_of_children(element, is_json, &mut around.layout);
         let table_level = self.level().table_level.filter(|_| !matches!(role, Role::Row | Role::Table));
         self.search.queue.open(own_role == Role::Puzzle && !around.is_in_result);
-        let (name, step, first) =
-            (element.name().raw.clone(), element.name().step.clone(), self.search.queue.count());
+        let step =
+            properties::as_field(element).map_or_else(|| element.name().step.clone(), |field| field.path);
+        let (name, first) = (element.name().raw.clone(), self.search.queue.count());
         self.search.levels.push(Level { name, step, around, first, table_level, ..Level::default() });
         properties::of_element(element, is_json, &mut |property| self.state(property));
         self.attributes(element);
