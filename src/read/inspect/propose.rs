@@ -12,6 +12,8 @@ use crate::read::{CellOrder, Mapping, ReadOptions, Reader};
 
 /// A path names only so many elements that it must leave out.
 const MOST_EXCEPTIONS: usize = 40;
+/// The place of the grid among the [`ASPECTS`].
+const GRID: usize = 0;
 /// How tables mark their givens, if they do.
 const MARKS_IN_TABLES: [&str; 3] =
     ["descendant-or-self::*/@class[contains(., \"given\")]", ".//(b|strong)", "not(.//input)"];
@@ -47,7 +49,7 @@ pub fn verified(
         let paths =
             chosen.iter().flat_map(|attempt| attempt.paths.clone()).chain([(Key::Puzzle, puzzle.clone())]);
         let mapping = paths.fold(Mapping::new(), |mapping, (key, path)| mapping.with_checked(key, path));
-        let (order, base) = (chosen[0].order, chosen[0].base);
+        let (order, base) = (chosen[GRID].order, chosen[GRID].base);
         let trial = ReadOptions {
             mapping: Some(mapping.clone()),
             order: order.or(options.order),
@@ -90,25 +92,21 @@ fn compare(expected: &[Print], input: &[u8], options: ReadOptions) -> Outcome {
                         .get(*key)
                         .is_some_and(|path| error.message().contains(&format!("{}={path}", key.name())))
                 };
-                return Outcome::Wrong(vec![ASPECTS.iter().position(is_blamed).unwrap_or(0)]);
+                return Outcome::Wrong(vec![ASPECTS.iter().position(is_blamed).unwrap_or(GRID)]);
             }
             Err(error) => {
-                wrong.extend(
-                    ASPECTS
-                        .iter()
-                        .position(|key| {
-                            matches!(key, Key::Rules | Key::Regions) && error.message().contains(key.name())
-                        })
-                        .filter(|_| rest.len() > 0),
-                );
+                let is_blamed = |key: &Key| {
+                    matches!(key, Key::Rules | Key::Regions) && error.message().contains(key.name())
+                };
+                wrong.extend(ASPECTS.iter().position(is_blamed).filter(|_| rest.len() > 0));
                 extra.push(number.to_string());
             }
         }
     }
     // With wrong cells, nothing can be said of the rest.
     let has_other_puzzles = wrong.is_empty() && (rest.len() > 0 || extra.len() > MOST_EXCEPTIONS);
-    if wrong.contains(&0) || has_other_puzzles {
-        Outcome::Wrong(vec![0])
+    if wrong.contains(&GRID) || has_other_puzzles {
+        Outcome::Wrong(vec![GRID])
     } else if !wrong.is_empty() {
         Outcome::Wrong(wrong.into_iter().collect())
     } else if extra.is_empty() {
