@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::model::Text;
+use crate::read::syntax::sink::local_name;
 use crate::read::vocabulary::{Role, is_level, role_of, stem};
 
 const SLOTS: usize = 256;
@@ -42,7 +43,7 @@ impl Name {
 
     /// Whether the local name is this one, in any case.
     pub fn is(&self, local: &str) -> bool {
-        self.raw.rsplit(':').next().is_some_and(|own| own.eq_ignore_ascii_case(local))
+        local_name(&self.raw).eq_ignore_ascii_case(local)
     }
 
     /// How XPath selects an attribute of this name.

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use crate::read::syntax::sink::local_name;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     /// One puzzle, with whatever belongs to it.
@@ -171,8 +173,8 @@ const FILLERS: [&str; 23] = [
 
 /// A name in lower case, without its prefix, punctuation or trailing number.
 pub fn stem(name: &str) -> String {
-    let local = name.rsplit(':').next().unwrap_or(name);
-    let letters = local.chars().filter(|symbol| symbol.is_alphanumeric()).flat_map(char::to_lowercase);
+    let letters =
+        local_name(name).chars().filter(|symbol| symbol.is_alphanumeric()).flat_map(char::to_lowercase);
     let mut stem: String = letters.collect();
     stem.truncate(stem.trim_end_matches(|symbol: char| symbol.is_ascii_digit()).len());
     stem

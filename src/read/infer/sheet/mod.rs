@@ -13,7 +13,7 @@ use crate::model::Rules;
 use crate::read::grid::{Draft, Flaw, Mark, Reading, SAMURAI_SIZE, Symbol, Tally, keep_givens};
 
 /// The empty rows between two grids.
-const WIDEST_GAP: usize = 3;
+const MOST_ROWS_BETWEEN: usize = 3;
 
 #[derive(Clone, Default)]
 pub struct Row {
@@ -150,7 +150,7 @@ fn has_margin(rows: &[Row], width: usize) -> bool {
 /// Whether an empty row follows each of several grids, rather than being part of one here and there.
 fn has_gaps(rows: &[Row], size: usize) -> bool {
     let is_stride = |stride: usize| rows.iter().skip(size).step_by(stride).all(Row::is_empty);
-    rows.len() > 3 * size && (size + 1..=size + WIDEST_GAP).any(is_stride)
+    rows.len() > 3 * size && (size + 1..=size + MOST_ROWS_BETWEEN).any(is_stride)
 }
 
 fn has_row_labels(rows: &[Row]) -> bool {
