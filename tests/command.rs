@@ -1,14 +1,12 @@
 //! The main command, `check` and `explain`, as their users run them.
 
-mod support;
-
 use std::io::Read;
 
+use crate::support::command::{Sandbox, pipe};
+use crate::support::reference::{Houses, text, thinned};
+use crate::support::{PUZZLE, SOLUTION, fixture, invalid, multiple, pack, unsolvable};
 use fastrand::Rng;
 use serde_json::json;
-use support::command::{Sandbox, pipe};
-use support::reference::{Houses, text, thinned};
-use support::{PUZZLE, SOLUTION, fixture, invalid, multiple, pack, unsolvable};
 
 fn values(grid: &str) -> Vec<u8> {
     grid.bytes().map(|symbol| symbol.saturating_sub(b'0')).collect()
@@ -170,7 +168,7 @@ fn singles_prints_the_published_report() {
     let board =
         ".6.1.4.5...83.56..2.......18..4.7..6..6...3..7..9.1..45.......2..72.69...4.5.8.7.".replace('.', " ");
     let published = "963174258178325649254689731821437596496852317735961824589713462317246985642598173";
-    let report = support::by_rows(published, |row| {
+    let report = crate::support::by_rows(published, |row| {
         row.chars().map(|digit| format!("{digit} ")).collect::<String>() + "\n"
     });
     let singles = |board: &str| Sandbox::with(&[]).feed(&["explain", "--singles", "--board", board], "");
@@ -184,7 +182,7 @@ fn singles_prints_the_published_report() {
 
 #[test]
 fn explained_steps_place_the_true_digits_and_give_the_rating() {
-    let puzzle = support::only(std::fs::read(fixture("puzzle.xml")).unwrap()).givens().to_string();
+    let puzzle = crate::support::only(std::fs::read(fixture("puzzle.xml")).unwrap()).givens().to_string();
     let explanation = &pipe("explain --to jsonl", &puzzle).objects()[0];
     let mut grid = puzzle.as_bytes().to_vec();
     for place in

@@ -1,13 +1,13 @@
 //! Office files, EPUB, gzip and XInclude.
 
-mod support;
-
 use std::io::{Cursor, Write};
 
+use crate::support::command::{Sandbox, pipe};
+use crate::support::{
+    PUZZLE, SOLUTION, by_cells, by_rows, invalid, only_error, other, pack, read, with_cell,
+};
 use flate2::write::GzEncoder;
 use gridpress::Problem;
-use support::command::{Sandbox, pipe};
-use support::{PUZZLE, SOLUTION, by_cells, by_rows, invalid, only_error, other, pack, read, with_cell};
 use zip::write::SimpleFileOptions;
 
 fn zipped(members: &[(&str, &str)]) -> Vec<u8> {

@@ -1,9 +1,9 @@
 //! One test for each way in which a reader can lose, invent or mislabel a puzzle.
 
-mod support;
-
+use crate::support::{
+    PUZZLE, SOLUTION, by_cells, by_rows, only, only_error, other, read, read_with, with_cell,
+};
 use gridpress::{Hint, Problem, Puzzle, ReadOptions, Rules};
-use support::{PUZZLE, SOLUTION, by_cells, by_rows, only, only_error, other, read, read_with, with_cell};
 
 fn lines(grid: &str) -> String {
     by_rows(grid, |row| format!("{row}\n"))

@@ -1,12 +1,10 @@
 //! Equivalent puzzles, held against random disguises and against trying every symmetry.
 
-mod support;
-
 use std::collections::HashSet;
 
+use crate::support::{PUZZLE, SOLUTION};
 use fastrand::Rng;
 use gridpress::{CheckOptions, Grid, Inputs, Press, Rules, Solver};
-use support::{PUZZLE, SOLUTION};
 
 /// The lines of the grids that a check takes for an earlier one.
 fn repeats_among(grids: &[Grid]) -> Vec<u64> {

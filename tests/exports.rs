@@ -1,10 +1,8 @@
 //! The outputs for other programs, and that each reads back.
 
-mod support;
-
+use crate::support::command::{Sandbox, pipe};
+use crate::support::{PUZZLE, SOLUTION, fixture, other, pack, read, unsolvable};
 use serde_json::Value;
-use support::command::{Sandbox, pipe};
-use support::{PUZZLE, SOLUTION, fixture, other, pack, read, unsolvable};
 
 fn variants_and_week() -> Sandbox {
     let sandbox = Sandbox::with(&[]);
@@ -76,10 +74,12 @@ fn a_label_that_starts_like_a_formula_stays_text() {
 #[test]
 fn anyones_csv_may_have_many_columns_small_puzzles_or_regions() {
     let wide = format!("id,name,aaa,bbb,ccc,ddd,eee,puzzle,author,level\n7,Tea,,,,,,{PUZZLE},Kim,easy\n");
-    assert_eq!(support::only(wide).metadata().author.as_deref(), Some("Kim"));
-    let small = support::only("name,puzzle,solution,clues\nTea,.....14..2.3....,2431314242131324,4\n");
+    assert_eq!(crate::support::only(wide).metadata().author.as_deref(), Some("Kim"));
+    let small = crate::support::only("name,puzzle,solution,clues\nTea,.....14..2.3....,2431314242131324,4\n");
     assert_eq!(small.metadata().name.as_deref(), Some("Tea"));
     assert_eq!(small.stored_solution().unwrap().to_string(), "2431314242131324");
     let regions = "111222333111222333114222333414555666444555666444555667888999767888999777888999777";
-    assert!(support::only(format!("regions,puzzle\n{regions},{PUZZLE}\n")).givens().rules().is_jigsaw());
+    assert!(
+        crate::support::only(format!("regions,puzzle\n{regions},{PUZZLE}\n")).givens().rules().is_jigsaw()
+    );
 }

@@ -1,11 +1,9 @@
 //! No file is ever lost: what is overwritten, what is pruned, and what a cut-off run leaves.
 
-mod support;
-
 use std::fs;
 
-use support::command::Sandbox;
-use support::{PUZZLE, SOLUTION, pack};
+use crate::support::command::Sandbox;
+use crate::support::{PUZZLE, SOLUTION, pack};
 
 fn sources() -> Sandbox {
     Sandbox::with(&[("in/a.xml", &pack(&[PUZZLE])), ("in/deep/b.xml", &pack(&[PUZZLE; 2]))])
@@ -171,7 +169,7 @@ fn a_name_made_of_dots_stays_inside_the_output_folder() {
 #[test]
 fn a_version_1_manifest_opens_whole() {
     let result = format!("{SOLUTION} unique\n");
-    let manifest = fs::read_to_string(support::fixture("manifest-version-1")).unwrap();
+    let manifest = fs::read_to_string(crate::support::fixture("manifest-version-1")).unwrap();
     let sandbox = Sandbox::with(&[
         ("site/.gridpress-manifest", &manifest),
         ("site/a.txt", &result),
@@ -229,7 +227,7 @@ mod unix {
     use std::process::{Child, Command};
 
     use super::*;
-    use support::command::BINARY;
+    use crate::support::command::BINARY;
 
     const NOBODY: u32 = 65534;
 

@@ -1,12 +1,10 @@
 //! Folder builds, and what they may and may not do to files.
 
-mod support;
-
 use std::fs;
 use std::time::SystemTime;
 
-use support::command::Sandbox;
-use support::{PUZZLE, SOLUTION, fixture, invalid, pack};
+use crate::support::command::Sandbox;
+use crate::support::{PUZZLE, SOLUTION, fixture, invalid, pack};
 
 fn tree() -> Sandbox {
     let one = pack(&[PUZZLE]);
@@ -153,7 +151,7 @@ mod unix {
     use std::process::Command;
 
     use super::*;
-    use support::command::BINARY;
+    use crate::support::command::BINARY;
 
     fn shell(sandbox: &Sandbox, script: &str) -> Option<i32> {
         Command::new("sh")

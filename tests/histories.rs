@@ -3,15 +3,13 @@
 //! The test keeps its own book of who wrote each file. After every run, the user's files must be as
 //! they were, and a result may be missing only if its source lost a puzzle.
 
-mod support;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+use crate::support::{PUZZLE, pack};
 use fastrand::Rng;
 use gridpress::{CheckOptions, Destination, FolderOptions, Format, Inputs, Press, RenderOptions, Report};
-use support::{PUZZLE, pack};
 
 const HISTORIES: u64 = 100;
 const STEPS: usize = 30;

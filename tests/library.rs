@@ -1,12 +1,10 @@
 //! The public API beyond reading and solving.
 
-mod support;
-
+use crate::support::{PUZZLE, SOLUTION, invalid, pack};
 use gridpress::{
     Cell, CheckOptions, Destination, Digit, Error, ExplainFormat, Format, Grid, GridError, Inputs, Misuse,
     Outcome, OutputKind, Press, Problem, Puzzle, RenderOptions, Report, Setting, Solver, Status,
 };
-use support::{PUZZLE, SOLUTION, invalid, pack};
 
 fn text(cells: Vec<Option<Digit>>) -> String {
     cells.iter().map(|digit| digit.map_or(".".to_owned(), |digit| digit.to_string())).collect()

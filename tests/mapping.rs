@@ -1,10 +1,8 @@
 //! `--map` and `inspect`.
 
-mod support;
-
+use crate::support::command::{Sandbox, pipe};
+use crate::support::{PUZZLE, SOLUTION, by_cells, fixture, read_with};
 use gridpress::{Mapping, MappingError, Problem, Puzzle, ReadOptions};
-use support::command::{Sandbox, pipe};
-use support::{PUZZLE, SOLUTION, by_cells, fixture, read_with};
 
 fn mapped(input: &str, lines: &str) -> (Vec<Puzzle>, Vec<gridpress::Diagnostic>) {
     let mut options = ReadOptions::default();

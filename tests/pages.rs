@@ -1,12 +1,10 @@
 //! The themes and the other writers. `tests/browser` looks at them in a browser.
 
-mod support;
-
 use std::fs;
 
+use crate::support::command::{Sandbox, pipe};
+use crate::support::{PUZZLE, SOLUTION, fixture, invalid, only, read};
 use gridpress::{Puzzle, Solver};
-use support::command::{Sandbox, pipe};
-use support::{PUZZLE, SOLUTION, fixture, invalid, only, read};
 
 fn every_kind() -> Vec<u8> {
     fs::read(fixture("variants.xml")).unwrap()

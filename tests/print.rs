@@ -1,12 +1,10 @@
 //! Books and figures. `print/check.py` has other programs read the PDFs.
 
-mod support;
-
 use std::io::Read;
 
+use crate::support::command::{Sandbox, pipe};
+use crate::support::{PUZZLE, fixture, multiple, read, unsolvable};
 use gridpress::{Format, Length, PageSize, Paper, RenderOptions, Sections, Solver};
-use support::command::{Sandbox, pipe};
-use support::{PUZZLE, fixture, multiple, read, unsolvable};
 
 fn file(name: &str) -> Vec<u8> {
     std::fs::read(fixture(name)).unwrap()

@@ -1,11 +1,9 @@
 //! The reader's promise, on generated documents: nothing is lost, and no result depends on the size
 //! of a pack or on where a buffer ends.
 
-mod support;
-
+use crate::support::{SOLUTION, by_cells, by_rows, read};
 use fastrand::Rng;
 use gridpress::{Problem, ReadOptions, Reader};
-use support::{SOLUTION, by_cells, by_rows, read};
 
 /// A solved grid that no other call is likely to give.
 fn solution(rng: &mut Rng) -> String {
@@ -256,8 +254,9 @@ fn answers_find_their_puzzles_wherever_they_stand_and_a_wrong_one_stays_wrong() 
 
 #[test]
 fn what_comes_too_late_to_be_applied_is_reported() {
-    let pack =
-        |end: &str| format!("<all>{}{end}</all>", format!("<p>{}</p>", support::PUZZLE).repeat(70_000));
+    let pack = |end: &str| {
+        format!("<all>{}{end}</all>", format!("<p>{}</p>", crate::support::PUZZLE).repeat(70_000))
+    };
     let (_, errors) = read(pack("<variant>killer</variant>"));
     assert!(errors.last().unwrap().message().contains("killer"), "{errors:?}");
     let (_, errors) = read(pack("<rules>diagonal</rules>"));
@@ -271,7 +270,7 @@ fn what_comes_too_late_to_be_applied_is_reported() {
 #[test]
 fn labels_that_follow_their_puzzles_do_so_beyond_the_look_ahead() {
     let pack: String =
-        (0..20_000).map(|number| format!("<p>{}</p><name>{number}</name>", support::PUZZLE)).collect();
+        (0..20_000).map(|number| format!("<p>{}</p><name>{number}</name>", crate::support::PUZZLE)).collect();
     let names = items(&format!("<all><title>Book</title>{pack}</all>"))
         .into_iter()
         .map(|item| item.unwrap().1.unwrap());
@@ -280,7 +279,7 @@ fn labels_that_follow_their_puzzles_do_so_beyond_the_look_ahead() {
 
 #[test]
 fn a_token_of_json_or_text_may_straddle_the_end_of_a_buffer() {
-    let grid = support::PUZZLE;
+    let grid = crate::support::PUZZLE;
     let tails = [
         (
             format!(

@@ -1,11 +1,9 @@
 //! Choosing and ordering, through the command.
 
-mod support;
-
 use std::io::{BufRead, BufReader, Write};
 
-use support::command::{Run, Sandbox, pipe};
-use support::{PUZZLE, fixture, multiple, other, pack, unsolvable};
+use crate::support::command::{Run, Sandbox, pipe};
+use crate::support::{PUZZLE, fixture, multiple, other, pack, unsolvable};
 
 fn week() -> String {
     std::fs::read_to_string(fixture("week.xml")).unwrap()

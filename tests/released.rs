@@ -1,7 +1,5 @@
 //! Every public item of release 0.1, used as a program would. Change nothing here to make it pass.
 
-mod support;
-
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
@@ -10,12 +8,12 @@ use std::num::NonZeroUsize;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 
+use crate::support::{PUZZLE, SOLUTION, invalid, pack};
 use gridpress::{
     Cell, CellOrder, Clash, Diagnostic, Digit, DigitSet, Error, FolderOptions, Format, Grid, GridError,
     Metadata, Observer, Outcome, Paper, Position, Press, Problem, Puzzle, ReadOptions, Reader, RenderOptions,
     Rules, Severity, Show, Solutions, Solver, Status, Summary, Syntax, Theme,
 };
-use support::{PUZZLE, SOLUTION, invalid, pack};
 
 macro_rules! implement {
     ($($type:ty),+ => $bounds:tt) => { $(implement!(@ $type, $bounds);)+ };
@@ -250,7 +248,7 @@ fn pressing() {
         (ReadOptions::default(), SOLVER, NonZeroUsize::new(2), true);
     let (input, mut output) = (pack(&[PUZZLE]), Vec::new());
     let summary: Summary = press.transform(input.as_bytes(), &mut output, &mut |_: Diagnostic| {}).unwrap();
-    let (puzzle, nine) = (support::only(&input), PUZZLE.parse::<Grid>().unwrap().candidates(CORNER));
+    let (puzzle, nine) = (crate::support::only(&input), PUZZLE.parse::<Grid>().unwrap().candidates(CORNER));
     assert!(!constants(&puzzle, &SOLVER.solve(puzzle.givens()), &summary, Digit::new(2).unwrap(), nine));
     assert!(summary.puzzles() == 1u64 && String::from_utf8(output).unwrap().contains("\"rating\""));
 

@@ -1,10 +1,8 @@
 //! A pack is read by the routine of its last puzzle. That must give what the full search gives.
 
-mod support;
-
+use crate::support::{PUZZLE, SOLUTION};
 use fastrand::Rng;
 use gridpress::{Metadata, Puzzle, Reader};
-use support::{PUZZLE, SOLUTION};
 
 type Shape = fn(&str, &str) -> String;
 

@@ -1,11 +1,9 @@
 //! `gridpress saxon` against runs recorded from Saxon-HE 12.5, and where it differs on purpose.
 
-mod support;
-
 use std::fs;
 
-use support::command::{Sandbox, files_below, pipe};
-use support::{PUZZLE, SOLUTION, fixture, invalid, pack};
+use crate::support::command::{Sandbox, files_below, pipe};
+use crate::support::{PUZZLE, SOLUTION, fixture, invalid, pack};
 
 fn board(cells: &str) -> String {
     cells.replace('.', "0").chars().map(String::from).collect::<Vec<_>>().join(",")

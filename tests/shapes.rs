@@ -1,13 +1,11 @@
 //! What the reader makes of each shape, and of files that are damaged or could be read in two ways.
 
-mod support;
-
-use fastrand::Rng;
-use gridpress::{CellOrder, Grid, Hint, Problem, Puzzle, ReadOptions, Rules};
-use support::reference::{text, thinned};
-use support::{
+use crate::support::reference::{text, thinned};
+use crate::support::{
     PUZZLE, SOLUTION, by_cells, by_rows, fixture, invalid, only, only_error, pack, read, read_with, with_cell,
 };
+use fastrand::Rng;
+use gridpress::{CellOrder, Grid, Hint, Problem, Puzzle, ReadOptions, Rules};
 
 #[track_caller]
 fn assert_reads(input: &str, notes: &[Problem]) -> Puzzle {

@@ -1,9 +1,7 @@
 //! A folder as a site: its names, links, index, feed, shell and assets. `tests/browser` walks through it.
 
-mod support;
-
-use support::command::{Sandbox, pipe};
-use support::{PUZZLE, multiple};
+use crate::support::command::{Sandbox, pipe};
+use crate::support::{PUZZLE, multiple};
 
 /// A pack with a puzzle for each list of attributes.
 fn pack(title: &str, puzzles: &[&str]) -> String {

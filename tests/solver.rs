@@ -1,10 +1,8 @@
 //! Each solver and back end against the plain reference solver.
 
-mod support;
-
+use crate::support::reference::{Houses, text, thinned};
 use fastrand::Rng;
 use gridpress::{Cell, Grid, Outcome, Rules, Solver, Status};
-use support::reference::{Houses, text, thinned};
 
 /// Boards of every status: thinned grids, of which some have one cell overwritten.
 fn boards(houses: &Houses, seed: u64, count: usize, givens: std::ops::Range<usize>) -> Vec<Vec<u8>> {

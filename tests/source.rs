@@ -1,11 +1,9 @@
 //! `--to source` on documents as people have them. `write_back.rs` has the property for each shape.
 
-mod support;
-
 use std::io::{Read, Write};
 
-use support::command::{Sandbox, files_below, pipe};
-use support::{PUZZLE, SOLUTION, by_cells, fixture, multiple, only, other, pack, unsolvable};
+use crate::support::command::{Sandbox, files_below, pipe};
+use crate::support::{PUZZLE, SOLUTION, by_cells, fixture, multiple, only, other, pack, unsolvable};
 
 /// The documents here have letters in braces for their grids.
 fn grids(text: &str) -> String {

@@ -3,11 +3,9 @@
 //! A shape is a function from puzzles to a document. So what a rewriting should give is known
 //! without it: the same function of the chosen puzzles, in their order, with their blanks filled.
 
-mod support;
-
+use crate::support::{PUZZLE, SOLUTION, read_with};
 use fastrand::Rng;
 use gridpress::{Format, Mapping, Press, RenderOptions, Severity};
-use support::{PUZZLE, SOLUTION, read_with};
 
 #[derive(Clone)]
 struct Game {

@@ -1,10 +1,8 @@
 //! Well-formedness, encodings, entities and limits.
 
-mod support;
-
+use crate::support::{PUZZLE, fixture, only, only_error, pack, read, read_with};
 use fastrand::Rng;
 use gridpress::{Position, Problem, ReadOptions, Syntax};
-use support::{PUZZLE, fixture, only, only_error, pack, read, read_with};
 
 #[test]
 fn malformed_documents_are_refused() {
@@ -114,8 +112,8 @@ fn a_token_may_straddle_any_chunk_boundary() {
 
 #[test]
 fn tags_that_repeat_are_checked_like_new_ones() {
-    let rows = support::by_rows(PUZZLE, |row| {
-        format!("<r n='x'>{}</r>\n", support::by_cells(row, |_, _, cell| format!("<c>{cell}</c>")))
+    let rows = crate::support::by_rows(PUZZLE, |row| {
+        format!("<r n='x'>{}</r>\n", crate::support::by_cells(row, |_, _, cell| format!("<c>{cell}</c>")))
     });
     let many = format!("<g>{rows}</g>").repeat(50);
     let (puzzles, errors) = read(format!("<all>{many}</all>"));
@@ -134,8 +132,8 @@ fn tags_that_repeat_are_checked_like_new_ones() {
 fn mutated_documents_read_the_same_with_and_without_the_short_cut() {
     // Any default for an attribute turns the short cut off.
     let [plain, parsed] = ["<!-- no defaults here  -->", "<!ATTLIST none a CDATA ''>"];
-    let rows = support::by_rows(PUZZLE, |row| {
-        format!("<r n='x'>{}</r>\n", support::by_cells(row, |_, _, cell| format!("<c>{cell}</c>")))
+    let rows = crate::support::by_rows(PUZZLE, |row| {
+        format!("<r n='x'>{}</r>\n", crate::support::by_cells(row, |_, _, cell| format!("<c>{cell}</c>")))
     });
     let body = format!("<all>{}</all>", format!("<g>{rows}</g>").repeat(20));
     let mut rng = Rng::with_seed(13);
@@ -265,7 +263,9 @@ fn a_doctype_is_held_to_its_grammar() {
 #[test]
 fn html_is_taken_as_a_browser_takes_it() {
     let table = |cell: fn(&str) -> String| {
-        support::by_rows(PUZZLE, |row| format!("<tr>{}", support::by_cells(row, |_, _, digit| cell(digit))))
+        crate::support::by_rows(PUZZLE, |row| {
+            format!("<tr>{}", crate::support::by_cells(row, |_, _, digit| cell(digit)))
+        })
     };
     let plain = table(|digit| format!("<td>{digit}"));
     for body in [

@@ -1,11 +1,9 @@
 //! The XSLT processor, through `gridpress saxon` and `--xsl`.
 
-mod support;
-
 use std::fs;
 
-use support::command::{Run, Sandbox};
-use support::{PUZZLE, SOLUTION, fixture, invalid, multiple, pack};
+use crate::support::command::{Run, Sandbox};
+use crate::support::{PUZZLE, SOLUTION, fixture, invalid, multiple, pack};
 
 fn stylesheet(content: &str) -> String {
     format!(
@@ -193,7 +191,7 @@ fn any_stylesheet_can_solve_and_rate() {
         invalid()
     );
     assert_eq!(run("", &body).ok(), format!("{SOLUTION} 3 multiple invalid 0 invalid"));
-    let rated = support::command::pipe("--to jsonl --rate", PUZZLE).objects()[0]["rating"].to_string();
+    let rated = crate::support::command::pipe("--to jsonl --rate", PUZZLE).objects()[0]["rating"].to_string();
     assert_eq!(run("", &format!("{{format-number(gp:rating('{PUZZLE}'), '0.0')}}")).ok(), rated);
     run("", "{gp:solve('123')}").ends(2, "this is no board");
 }

@@ -1,7 +1,5 @@
-//! What the test programs share. Each uses only part of it.
-#![allow(dead_code)]
+//! What the tests share.
 
-#[cfg(feature = "cli")]
 pub mod command;
 pub mod reference;
 
