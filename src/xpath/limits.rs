@@ -6,10 +6,10 @@ use super::{Error, Result};
 
 /// Bytes of stack for nested calls. A call takes about a kilobyte.
 const STACK: usize = 1 << 30;
-/// What is tried where the system refuses that much.
-const SMALL_STACK: usize = 128 << 20;
-/// Room for what nests without a call, such as the parts of an expression.
-const STACK_RESERVE: usize = 64 << 20;
+/// The stack grows by this much at a time, since Windows and a cap on address space count it all as used.
+const STACK_SEGMENT: usize = 32 << 20;
+/// Room in each segment for what nests without a call, such as the parts of an expression.
+const STACK_RESERVE: usize = 32 << 20;
 /// Bytes by which a run may grow the process.
 const MEMORY: usize = 2 << 30;
 /// The process is measured each time that about this much more has been allocated.
@@ -23,8 +23,9 @@ pub const NESTING: usize = 500;
 pub const OPERATORS: usize = 10_000;
 
 thread_local! {
-    /// The lowest address that this thread's stack may reach.
+    /// The lowest address that calls may reach in the present segment, and the size of all segments.
     static STACK_END: Cell<usize> = const { Cell::new(0) };
+    static STACK_SIZE: Cell<usize> = const { Cell::new(0) };
     static UNMEASURED: Cell<usize> = const { Cell::new(0) };
     /// The size of the process when it was first measured.
     static BASELINE: Cell<Option<usize>> = const { Cell::new(None) };
@@ -38,27 +39,48 @@ fn stack_position() -> usize {
 
 /// Runs work on a stack on which calls may nest deeply, and counts its memory from here.
 pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
-    // Address space costs nothing until it is used, but a limit on it may forbid this much.
-    let size = if Vec::<u8>::new().try_reserve_exact(STACK + MEMORY).is_ok() { STACK } else { SMALL_STACK };
-    stacker::grow(size + STACK_RESERVE, || {
-        let outer = (STACK_END.replace(stack_position().saturating_sub(size)), BASELINE.take());
+    let outer = BASELINE.take();
+    let result = on_new_segment(work);
+    BASELINE.set(outer);
+    result
+}
+
+fn on_new_segment<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(STACK_SEGMENT + STACK_RESERVE, || {
+        let outer_end = STACK_END.replace(stack_position().saturating_sub(STACK_SEGMENT));
+        let outer_size = STACK_SIZE.replace(STACK_SIZE.get() + STACK_SEGMENT);
         let result = work();
-        STACK_END.set(outer.0);
-        BASELINE.set(outer.1);
+        STACK_END.set(outer_end);
+        STACK_SIZE.set(outer_size);
         result
     })
 }
 
-/// To be called before each call of a template or function.
-#[inline]
-pub fn enter_call() -> Result<()> {
-    if stack_position() < STACK_END.get() {
+/// Runs the call of a template or function, or any other step of a recursion that the input drives.
+#[inline(always)]
+pub fn nested<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
+    allocate(BYTES_PER_CALL)?;
+    if stack_position() < STACK_END.get() { nested_further(call) } else { call() }
+}
+
+#[cold]
+#[inline(never)]
+fn nested_further<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
+    if STACK_SIZE.get() >= STACK || !is_available(STACK_SEGMENT + STACK_RESERVE) {
         return Err(Error::plain(format_args!(
-            "calls are nested deeper than the limit of {} GiB of stack; the recursion may be endless",
-            STACK >> 30
+            "calls are nested deeper than the limit of {} MiB of stack; the recursion may be endless",
+            STACK_SIZE.get() >> 20
         )));
     }
-    allocate(BYTES_PER_CALL)
+    on_new_segment(call)
+}
+
+/// Whether the system would grant so many bytes, with room to spare until the next measuring.
+fn is_available(bytes: usize) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let result = probe.try_reserve_exact(bytes + 2 * MEASURING_INTERVAL);
+    std::hint::black_box(probe);
+    result.is_ok()
 }
 
 /// To be called before a string, sequence or tree grows by this many bytes.
@@ -80,7 +102,14 @@ fn measure(wanted: usize) -> Result<()> {
     let size = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
     let baseline = BASELINE.get().unwrap_or(size);
     BASELINE.set(Some(baseline));
-    if size.saturating_sub(baseline).saturating_add(wanted) > MEMORY { Err(out_of_memory()) } else { Ok(()) }
+    let growth = size.saturating_sub(baseline).saturating_add(wanted);
+    if growth > MEMORY {
+        return Err(out_of_memory());
+    }
+    // Any buffer that has grown so far may double at its next step.
+    is_available(2 * growth)
+        .then_some(())
+        .ok_or_else(|| Error::plain("the values grow past the memory that the system allows"))
 }
 
 pub fn out_of_memory() -> Error {

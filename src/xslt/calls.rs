@@ -201,7 +201,6 @@ impl<'a> Run<'a> {
     /// Returns the function that is to be called next.
     #[inline]
     fn enter_function(&mut self, function: &Function, out: &mut Sink) -> Result<Option<&'a Function>> {
-        limits::enter_call().map_err(|error| error.at(&function.element))?;
         let outer = self.stack.enter(function.parameters.len(), function.body.slots);
         for (slot, parameter) in function.parameters.iter().enumerate() {
             if let (Some(wanted), Some(value)) = (&parameter.wanted, self.stack.get(slot))
@@ -211,7 +210,8 @@ impl<'a> Run<'a> {
                 self.stack.set(slot, value);
             }
         }
-        (function.body.inner)(self, Focus::ABSENT, out)?;
+        limits::nested(|| (function.body.inner)(self, Focus::ABSENT, out))
+            .map_err(|error| error.at(&function.element))?;
         let next = match self.tail_call.take() {
             Some(TailCall::Function(next)) => Some(&self.stylesheet.functions[next]),
             _ => None,

@@ -170,12 +170,12 @@ impl Run<'_> {
         out: &mut Sink,
     ) -> Result<()> {
         use OnNoMatch::*;
-        limits::enter_call()?;
         let mut descend = |node: &Node, out: &mut Sink| {
             let attributes =
                 node.attributes().filter(|_| matches!(rule, ShallowCopy | ShallowSkip)).collect::<Sequence>();
             self.apply_templates(&attributes, self.current.mode, arguments, out)?;
-            self.apply_templates(&node.children().collect::<Sequence>(), self.current.mode, arguments, out)
+            let children: Sequence = node.children().collect();
+            limits::nested(|| self.apply_templates(&children, self.current.mode, arguments, out))
         };
         let node = item.as_node();
         match (rule, node.zip(node.map(Node::kind))) {

@@ -169,9 +169,8 @@ impl<'a> Run<'a> {
         slots: usize,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        limits::enter_call()?;
         let outer = self.stack.enter(0, slots);
-        let result = work(self);
+        let result = limits::nested(|| work(self));
         self.stack.leave(outer, 0);
         result
     }

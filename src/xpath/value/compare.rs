@@ -118,7 +118,7 @@ pub fn is_same_value(left: &Item, right: &Item) -> bool {
 
 pub fn deep_equal(left: &[Item], right: &[Item]) -> Result<bool> {
     let is_equal = |(a, b): (&Item, &Item)| match (a, b) {
-        (Item::Node(a), Item::Node(b)) => are_alike(a, b),
+        (Item::Node(a), Item::Node(b)) => limits::nested(|| are_alike(a, b)),
         _ => Ok(is_same_value(a, b) || (a.is_nan() && b.is_nan())),
     };
     let difference = || left.iter().zip(right).map(is_equal).find(|result| !matches!(result, Ok(true)));
@@ -126,7 +126,6 @@ pub fn deep_equal(left: &[Item], right: &[Item]) -> Result<bool> {
 }
 
 fn are_alike(a: &Node, b: &Node) -> Result<bool> {
-    limits::enter_call()?;
     if a.kind() != b.kind() || a.name() != b.name() {
         return Ok(false);
     } else if !matches!(a.kind(), Kind::Element | Kind::Document) {

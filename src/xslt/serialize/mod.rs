@@ -167,7 +167,7 @@ impl Walker<'_> {
                 {
                     self.children(&child, declared, false, out)?
                 }
-                (Kind::Element, Some(name)) => self.element(&child, name, declared, out)?,
+                (Kind::Element, Some(name)) => limits::nested(|| self.element(&child, name, declared, out))?,
                 (Kind::Text, _) if child.is_raw() => {
                     out.text(&self.mapped(child.value())?, Escaping::None)?
                 }
@@ -199,7 +199,6 @@ impl Walker<'_> {
         declared: &Namespaces,
         out: &mut impl Events,
     ) -> Result<()> {
-        limits::enter_call()?;
         let (name, namespaces) = match self.settings.is_html5(self.method) {
             true => html::without_prefixes(element, name),
             false => (name.clone(), element.namespaces()),
