@@ -122,7 +122,7 @@ fn honest_recursion_goes_deep_and_endless_recursion_ends() {
     let shared = "{let $a := 1 to 200, $b := ($a, 7), $c := ($a, 8) return ($c[last()], $b[201], count($a))}";
     assert_eq!(run("", shared).ok(), "8 7 200");
 
-    run(sum, "{f:sum(-1)}").ends(2, "limit of 1 GiB of stack");
+    run(sum, "{f:sum(-1)}").ends(2, "limit of 1024 MiB of stack");
     let double = "<xsl:function name='f:double'><xsl:param name='s'/><xsl:sequence select='f:double($s || $s)'/></xsl:function>";
     run(double, "{f:double('x')}").ends(2, "limit of 2 GiB of memory");
     run("", "{count(1 to 1000000000000)}").ends(2, "limit of 2 GiB of memory");
@@ -158,7 +158,7 @@ fn saxons_options_and_old_spellings_work() {
 }
 
 #[test]
-fn a_stylesheet_that_ignores_its_source_gets_the_sources_puzzle_as_its_board() {
+fn a_stylesheet_with_a_fixed_board_gets_the_sources_puzzle() {
     let board = "<xsl:param name='board' as='xs:integer+' select='1'/>";
     let sandbox = Sandbox::with(&[
         ("blind.xsl", &writing(board, "{$board[1]}")),
@@ -177,7 +177,8 @@ fn a_stylesheet_that_ignores_its_source_gets_the_sources_puzzle_as_its_board() {
     assert_eq!(sandbox.run("saxon one.xml outer.xsl").ok(), "(9)");
     sandbox.run("one.xml --xsl blind.xsl").ends(0, "never looks at its source");
     assert_eq!(sandbox.run("saxon two.xml blind.xsl board=7,8").ok(), "7");
-    assert_eq!(sandbox.run("saxon two.xml seeing.xsl").ok(), "1 opensudoku");
+    assert_eq!(sandbox.run("saxon one.xml seeing.xsl").ok(), "9 opensudoku");
+    sandbox.run("saxon two.xml seeing.xsl").ends(2, "there are 2 puzzles");
     sandbox.run("saxon two.xml blind.xsl").ends(2, "two.xml:3:1").ends(2, "--xsl");
     sandbox.run("saxon damaged.xml blind.xsl").ends(2, "damaged puzzle");
 }

@@ -84,7 +84,7 @@ impl Xslt {
                 return Err(Diagnostic::new(Problem::Stylesheet, format!("it has no parameter ${name}"))
                     .or_in_file(&self.path));
             }
-            if !stylesheet.looks_at_source(None, None) {
+            if !stylesheet.looks_at_source() {
                 let words =
                     "the stylesheet never looks at its source, so no puzzle of the input reaches its output";
                 files.warn(

@@ -172,10 +172,7 @@ impl<'a> Transformer<'a> {
         if let Some(source @ (path, bytes)) = source {
             invocation.source =
                 Some(files.document_from(path, bytes, &|element| stylesheet.strips(element))?);
-            let takes_board = stylesheet.parameter(&board).is_some() && !has_board;
-            if takes_board
-                && !stylesheet.looks_at_source(invocation.template.as_ref(), invocation.mode.as_ref())
-            {
+            if !has_board && stylesheet.uses_fixed_default(&board) {
                 let puzzles = puzzles_in(source, false, files)?;
                 let value = board_from(&puzzles, wants_string(stylesheet, &board))
                     .map_err(|error| error.or_in_file(path))?;

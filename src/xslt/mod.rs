@@ -19,7 +19,7 @@ mod run;
 mod serialize;
 mod sink;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub use compile::evaluate;
 pub use run::Run;
@@ -62,6 +62,8 @@ pub struct Stylesheet {
     initial_mode: usize,
     functions: Vec<Function>,
     globals: Vec<Global>,
+    /// Those that some expression reads.
+    global_reads: Vec<usize>,
     attribute_sets: Vec<Vec<Framed<Instruction>>>,
     keys: Vec<(Name, Key)>,
     decimal_formats: HashMap<Option<Name>, DecimalFormat>,
@@ -82,6 +84,8 @@ struct Global {
     binding: Framed<Parameter>,
     is_parameter: bool,
     uses_focus: bool,
+    /// The other globals that its own expression reads.
+    reads: Vec<usize>,
 }
 
 /// How a transformation starts.
@@ -151,6 +155,20 @@ impl Stylesheet {
         global.is_parameter.then_some(global.binding.inner.wanted.as_ref())
     }
 
+    /// Whether a global parameter is read somewhere, and has a default that does not depend on the source.
+    pub fn uses_fixed_default(&self, name: &Name) -> bool {
+        let is_used = |&index: &usize| self.globals[index].is_parameter && self.global_reads.contains(&index);
+        let Some(parameter) = self.global_named(name).filter(is_used) else { return false };
+        let (mut waiting, mut seen) = (vec![parameter], HashSet::new());
+        while let Some(global) = waiting.pop() {
+            waiting.extend(self.globals[global].reads.iter().filter(|&&other| seen.insert(other)));
+            if self.globals[global].uses_focus {
+                return false;
+            }
+        }
+        true
+    }
+
     /// Has other code answer the calls of a function with one parameter.
     pub fn replace_function(
         &mut self,
@@ -167,15 +185,8 @@ impl Stylesheet {
     }
 
     /// Whether anything but the root of the source could matter. If in doubt, it says yes.
-    pub fn looks_at_source(&self, template: Option<&Name>, mode: Option<&Name>) -> bool {
-        let mut waiting: Vec<usize> = match template {
-            Some(name) => self.named_templates.get(name).copied().into_iter().collect(),
-            None => self
-                .mode_named(mode)
-                .iter()
-                .flat_map(|&mode| self.modes[mode].templates_for_any_document())
-                .collect(),
-        };
+    pub fn looks_at_source(&self) -> bool {
+        let mut waiting: Vec<usize> = self.modes[self.initial_mode].templates_for_any_document().collect();
         // Each of those runs only if the one before passes the document on.
         let Some(last) = waiting.iter().position(|&own| !self.templates[own].passes_on) else { return true };
         waiting.truncate(last + 1);

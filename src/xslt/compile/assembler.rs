@@ -37,6 +37,7 @@ pub fn stylesheet(principal: &Node, extensions: Extensions, host: &mut dyn Host)
         assembler.stylesheet.outputs.entry(None).or_default().is_compatible = root.site().is_compatible;
         assembler.stylesheet.initial_mode = assembler.compiler.mode("#default", &root)?;
     }
+    assembler.stylesheet.global_reads = std::mem::take(&mut assembler.compiler.global_reads);
     Ok(assembler.finish())
 }
 

@@ -186,9 +186,16 @@ impl Assembler {
 
     fn global(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
         if self.is_in_force(element) {
+            let earlier_reads = self.compiler.global_reads.len();
             let binding = self.compiler.framed(|compiler| compiler.parameter(element))?;
+            let reads = self.compiler.global_reads[earlier_reads..].to_vec();
             let uses_focus = self.compiler.frame.uses_focus || !self.compiler.frame.callees.is_empty();
-            self.stylesheet.globals.push(Global { binding, is_parameter: element.is("param"), uses_focus });
+            self.stylesheet.globals.push(Global {
+                binding,
+                is_parameter: element.is("param"),
+                uses_focus,
+                reads,
+            });
         }
         Ok(())
     }

@@ -28,6 +28,8 @@ use element::Inherited;
 pub struct Compiler {
     pub names: Names,
     pub frame: Frame,
+    /// The global variables that are read, once for each place that does.
+    pub global_reads: Vec<usize>,
     extensions: Extensions,
     site: Rc<Site>,
     /// The slot of `current()`, if the expression at hand has called it.
@@ -170,7 +172,9 @@ impl Scope for Compiler {
 
     fn variable(&mut self, name: &Name) -> Option<Expr> {
         let Some(local) = self.frame.locals.iter_mut().rev().find(|local| local.name == *name) else {
-            return self.names.globals.get(name).map(|&global| Expr::Global(global));
+            let global = *self.names.globals.get(name)?;
+            self.global_reads.push(global);
+            return Some(Expr::Global(global));
         };
         local.is_read = true;
         self.frame.local_reads += 1;
