@@ -40,11 +40,36 @@ impl Escaper for Markup {
     }
 }
 
-/// A text as markup, outside any template.
-pub fn markup(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    _ = Markup.write_escaped_str(&mut escaped, text);
-    escaped
+/// The parts of a page that each need their own escapes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Context {
+    Text,
+    /// An attribute's value in quotes.
+    Quotes,
+    /// Elsewhere in a tag, where a space would start another attribute.
+    Tag,
+    Script,
+    Style,
+}
+
+impl Context {
+    pub fn escaped(self, text: &str) -> String {
+        let mut escaped = String::with_capacity(text.len());
+        let is_special = |symbol: char| !symbol.is_ascii_alphanumeric();
+        _ = match self {
+            Self::Text | Self::Quotes => Markup.write_escaped_str(&mut escaped, text),
+            Self::Tag => write_replacing(&mut escaped, text, is_special, |out, symbol| {
+                write!(out, "&#{};", u32::from(symbol))
+            }),
+            Self::Style => write_replacing(&mut escaped, text, is_special, |out, symbol| {
+                write!(out, "\\{:06x}", u32::from(symbol))
+            }),
+            Self::Script => write_replacing(&mut escaped, text, is_special, |out, symbol| {
+                symbol.encode_utf16(&mut [0; 2]).iter().try_for_each(|unit| write!(out, "\\u{unit:04x}"))
+            }),
+        };
+        escaped
+    }
 }
 
 pub fn picture_of(control: char) -> char {

@@ -1,10 +1,11 @@
 //! A user's own page, with marks such as `<?gridpress title?>` for what goes into it.
 
+use html5gum::{DefaultEmitter, Token, Tokenizer};
 use memchr::memmem;
 
 use super::links::{Links, Standing};
 use crate::error::Misuse;
-use crate::render::escape::{ascii_only, markup};
+use crate::render::escape::{Context, ascii_only};
 use crate::render::text_of;
 use crate::render::words::Words;
 use crate::render::writer::Contents;
@@ -26,16 +27,13 @@ enum Piece {
     /// One of the page's words, by its key.
     Word(String),
     Links,
-    /// Inside a tag, that is its address alone.
-    Link {
-        key: &'static str,
-        is_in_tag: bool,
-    },
+    /// Anywhere but between tags, that is its address alone.
+    Link(&'static str),
 }
 
 #[derive(Clone)]
 pub struct Shell {
-    pieces: Vec<Piece>,
+    pieces: Vec<(Piece, Context)>,
     /// The marks that mean nothing, and stay as they are.
     pub unknown: Vec<String>,
 }
@@ -50,7 +48,7 @@ pub struct Filling<'a> {
 }
 
 impl Piece {
-    fn named(name: &str, is_in_tag: bool) -> Option<Self> {
+    fn named(name: &str) -> Option<Self> {
         let among = |keys: &[&'static str]| keys.iter().copied().find(|&key| key == name);
         Some(match name {
             "" => Self::Grids,
@@ -60,7 +58,7 @@ impl Piece {
             "grade" => Self::Grade,
             "links" => Self::Links,
             _ => (among(&LABELS).map(Self::Label))
-                .or(among(&["previous", "next", "index"]).map(|key| Self::Link { key, is_in_tag }))
+                .or(among(&["previous", "next", "index"]).map(Self::Link))
                 .or(name
                     .strip_prefix("label ")
                     .map(str::trim)
@@ -73,32 +71,33 @@ impl Piece {
 impl Shell {
     /// That of a fragment, which has nothing around its grids.
     pub fn bare() -> Self {
-        Self { pieces: vec![Piece::Grids], unknown: Vec::new() }
+        Self { pieces: vec![(Piece::Grids, Context::Text)], unknown: Vec::new() }
     }
 
     /// A mark in a comment is none.
     pub fn parse(page: &[u8]) -> Result<Self, Misuse> {
         let (mut shell, mut copied) = (Self { pieces: Vec::new(), unknown: Vec::new() }, 0);
-        let mut is_in_tag = false;
+        // The page so far, with a letter in place of each mark.
+        let mut without_marks = Vec::new();
         for at in memmem::find_iter(page, OPENING) {
             let (before, rest) = (&page[..at], &page[at + OPENING.len()..]);
             let is_in_comment = memmem::rfind(before, b"<!--") > memmem::rfind(before, b"-->");
             let Some(length) = memmem::find(rest, b"?>").filter(|_| !is_in_comment && at >= copied) else {
                 continue;
             };
-            is_in_tag = memchr::memrchr2(b'<', b'>', &before[copied..])
-                .map_or(is_in_tag, |last| before[copied + last] == b'<');
             let name = String::from_utf8_lossy(rest[..length].trim_ascii());
-            match Piece::named(&name, is_in_tag) {
+            match Piece::named(&name) {
                 Some(piece) => {
-                    shell.pieces.extend([Piece::Bytes(before[copied..].into()), piece]);
+                    without_marks.extend(before[copied..].iter().chain(b"x"));
+                    shell.pieces.push((Piece::Bytes(before[copied..].into()), Context::Text));
+                    shell.pieces.push((piece, context_after(&without_marks)));
                     copied = at + OPENING.len() + length + "?>".len();
                 }
                 None => shell.unknown.push(name.into_owned()),
             }
         }
-        shell.pieces.push(Piece::Bytes(page[copied..].into()));
-        match shell.pieces.iter().filter(|&piece| *piece == Piece::Grids).count() {
+        shell.pieces.push((Piece::Bytes(page[copied..].into()), Context::Text));
+        match shell.pieces.iter().filter(|(piece, _)| *piece == Piece::Grids).count() {
             1 => Ok(shell),
             0 if page.contains(&0) => Err(Misuse::ShellInUtf16),
             0 => Err(Misuse::ShellWithoutMark),
@@ -106,45 +105,80 @@ impl Shell {
         }
     }
 
+    fn has(&self, mark: &Piece) -> bool {
+        self.pieces.iter().any(|(piece, _)| piece == mark)
+    }
+
     pub fn has_title(&self) -> bool {
-        self.pieces.contains(&Piece::Title)
+        self.has(&Piece::Title)
     }
 
     pub fn has_grade(&self) -> bool {
-        self.pieces.contains(&Piece::Grade)
+        self.has(&Piece::Grade)
     }
 
     /// What goes before the grids, and what after them. Assets that have no mark go just before them.
     pub fn around(&self, filling: &Filling<'_>) -> [Vec<u8>; 2] {
         let (mut sides, mut side) = ([Vec::new(), Vec::new()], 0);
-        for piece in &self.pieces {
+        for (piece, context) in &self.pieces {
             match piece {
                 Piece::Bytes(bytes) => sides[side].extend(bytes),
-                Piece::Grids if self.pieces.contains(&Piece::Assets) || filling.assets.is_empty() => side = 1,
+                Piece::Grids if self.has(&Piece::Assets) || filling.assets.is_empty() => side = 1,
                 Piece::Grids => {
                     sides[0].extend(format!("{}\n", filling.assets).bytes());
                     side = 1;
                 }
                 Piece::Assets => sides[side].extend(filling.assets.bytes()),
-                mark => sides[side].extend(ascii_only(&filling.markup_for(mark).unwrap_or_default()).bytes()),
+                mark => sides[side]
+                    .extend(ascii_only(&filling.markup_for(mark, *context).unwrap_or_default()).bytes()),
             }
         }
         sides
     }
 }
 
+/// Where the last letter of a page's start stands.
+///
+/// A tokenizer drops a tag that the input cuts off, so each way to end one is tried in turn.
+fn context_after(start: &[u8]) -> Context {
+    let last_token = |end: &[u8]| {
+        let mut emitter = DefaultEmitter::default();
+        emitter.naively_switch_states(true);
+        let text = [start, "\u{fffc}".as_bytes(), end].concat();
+        let tags = Tokenizer::new_with_emitter(&text[..], emitter).flatten();
+        tags.filter(|token| matches!(token, Token::StartTag(_) | Token::EndTag(_))).last()
+    };
+    for (end, context) in [(&b">"[..], Context::Tag), (b"\">", Context::Quotes), (b"'>", Context::Quotes)] {
+        let Some(Token::StartTag(tag)) = last_token(end) else { continue };
+        let is_marked = |text: &[u8]| text.ends_with("\u{fffc}".as_bytes());
+        match tag.attributes.iter().find(|(name, value)| is_marked(name) || is_marked(value)) {
+            Some((name, _)) if name.starts_with(b"on") => return Context::Script,
+            Some((name, _)) if name.as_slice() == b"style" => return Context::Style,
+            Some(_) => return context,
+            None => {}
+        }
+    }
+    match last_token(b"") {
+        Some(Token::StartTag(tag)) if tag.self_closing => Context::Text,
+        Some(Token::StartTag(tag)) if tag.name.as_slice() == b"script" => Context::Script,
+        Some(Token::StartTag(tag)) if tag.name.as_slice() == b"style" => Context::Style,
+        _ => Context::Text,
+    }
+}
+
 impl Filling<'_> {
-    fn markup_for(&self, mark: &Piece) -> Option<String> {
+    fn markup_for(&self, mark: &Piece, context: Context) -> Option<String> {
         let Self { contents, standing, words, .. } = *self;
+        let markup = |text: &str| context.escaped(text);
         Some(match mark {
             Piece::Title => markup(self.title),
-            Piece::Label(field) => markup(contents.first.fields().find(|(own, _)| own == field)?.1),
+            Piece::Label(field) => markup(contents.first.fields().find(|(name, _)| name == field)?.1),
             Piece::Number => contents.number?.to_string(),
             Piece::Grade => markup(words.get(contents.grade?.as_str())),
             Piece::Word(key) => markup(words.get(key)),
             Piece::Links => text_of(&Links { standing, words }),
-            Piece::Link { key, is_in_tag: true } => standing.link(key, words)?.address,
-            Piece::Link { key, .. } => text_of(&standing.link(key, words)?),
+            Piece::Link(key) if context == Context::Text => text_of(&standing.link(key, words)?),
+            Piece::Link(key) => standing.link(key, words)?.address,
             Piece::Bytes(_) | Piece::Grids | Piece::Assets => return None,
         })
     }
