@@ -17,7 +17,7 @@ fn variants_and_week() -> Sandbox {
 #[test]
 fn sdm_and_lines_give_the_givens() {
     let input = pack(&[PUZZLE, &other()]);
-    assert_eq!(pipe("--to sdm", &input).ok(), format!("{PUZZLE}\n{}\n", other()));
+    assert_eq!(pipe("--to sdm", &input).ok(), format!("{PUZZLE}\n{}\n", other()).replace('.', "0"));
     assert_eq!(pipe("--to line --show puzzle", PUZZLE).ok(), format!("{PUZZLE} unique\n"));
     assert_eq!(pipe("--to line --show both", PUZZLE).ok(), format!("{PUZZLE} {SOLUTION} unique\n"));
     let run = pipe("--to sdm --rules diagonal", PUZZLE).ends(2, "1:1: error: sdm cannot state rules");

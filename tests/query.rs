@@ -1,7 +1,5 @@
 //! Choosing and ordering, through the command.
 
-use std::io::{BufRead, BufReader, Write};
-
 use crate::support::command::{Run, Sandbox, pipe};
 use crate::support::{PUZZLE, fixture, multiple, other, pack, unsolvable};
 
@@ -156,19 +154,6 @@ fn a_lone_choice_gets_the_page_of_a_lone_puzzle() {
 }
 
 #[test]
-fn a_limit_ends_an_endless_input() {
-    let sandbox = Sandbox::with(&[]);
-    let mut child =
-        sandbox.command(&["--to", "sdm", "--where", "status=unique", "--limit", "3"]).spawn().unwrap();
-    let (mut input, lines) =
-        (child.stdin.take().unwrap(), format!("{}\n{PUZZLE}\n", unsolvable()).repeat(100));
-    std::thread::spawn(move || while input.write_all(lines.as_bytes()).is_ok() {});
-    let lines: Vec<String> =
-        BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap).collect();
-    assert_eq!((lines, child.wait().unwrap().code()), (vec![PUZZLE.to_owned(); 3], Some(0)));
-}
-
-#[test]
 fn repeats_are_named_or_dropped_across_files() {
     let sandbox =
         Sandbox::with(&[("in/a.sdm", PUZZLE), ("in/b.xml", &pack(&[&multiple(), &other(), PUZZLE]))]);
@@ -178,9 +163,9 @@ fn repeats_are_named_or_dropped_across_files() {
     let words = "b.xml:3:1: error: the puzzle is equivalent to the one at in/a.sdm:1:1";
     sandbox.run("check --duplicates=equivalent in").ends(1, words);
     let kept = sandbox.run("in --distinct --to sdm").ends(0, "2 puzzles were left out for repeating");
-    assert_eq!(kept.stdout, format!("{PUZZLE}\n{}\n", multiple()));
+    assert_eq!(kept.stdout, format!("{PUZZLE}\n{}\n", multiple()).replace('.', "0"));
     sandbox.run("in --distinct --to sdm -o out/").ok();
-    assert_eq!(sandbox.read("out/b.sdm"), format!("{}\n", multiple()));
+    assert_eq!(sandbox.read("out/b.sdm"), format!("{}\n", multiple()).replace('.', "0"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::json::{self, Labels, Rated, Shown};
 use super::stencil::{Stencil, append_around};
 use super::view::{GridView, box_shape, region_map, rule_fields, variant_list};
 use super::{Contents, Frame, Layout, Parts, SLOT, Show, Standing, Writer, append_line, framed, text_of};
-use crate::model::{Cell, Diagnostic, Entry, Grid, Outcome, Problem, RESULT_VERSION, Rules};
+use crate::model::{Cell, Diagnostic, Digit, Entry, Grid, Outcome, Problem, RESULT_VERSION, Rules};
 
 pub struct Line(pub Show);
 
@@ -49,7 +49,9 @@ impl Layout for Sdm {
             let message = format!("sdm cannot state rules, and this puzzle is {rules}{boxes}");
             return Err(Diagnostic::new(Problem::Unsupported, message));
         }
-        entry.givens().push_symbols(body);
+        // Some apps skip every line that has a dot.
+        let symbol = |&value: &u8| if value == 0 { b'0' } else { Digit::symbol(value) };
+        body.extend(entry.givens().values().iter().map(symbol));
         body.push(b'\n');
         Ok(())
     }
