@@ -47,6 +47,8 @@ pub struct Date {
 pub enum DateError {
     #[error("is no date")]
     NoDate,
+    #[error("is no day of the calendar")]
+    Impossible,
     #[error("is ambiguous, as either the day or the month may come first")]
     DayOrMonth,
     #[error("is ambiguous, as its year does not have four digits")]
@@ -96,7 +98,13 @@ impl Date {
             (_, &[digits]) => Self::of_digits(digits),
             _ => None,
         };
-        date.ok_or(DateError::NoDate)
+        let names_day = match numbers[..] {
+            [digits] => digits.len() == "YYYYMMDD".len() && words.is_empty() && digits.starts_with("20"),
+            [_, _] => month.is_some(),
+            [_, _, _] => words.is_empty(),
+            _ => false,
+        };
+        date.ok_or(if names_day { DateError::Impossible } else { DateError::NoDate })
     }
 
     fn of(year: &str, month: Option<&str>, day: Option<&str>) -> Option<Self> {
@@ -125,7 +133,7 @@ impl Date {
             (None, Some(one), Some(other)) if one != other && !has_dots => return Err(DateError::DayOrMonth),
             (None, one, other) => one.or(other),
         };
-        date.ok_or(DateError::NoDate)
+        date.ok_or(DateError::Impossible)
     }
 
     /// `2026`, `20261225` with or without a time, or seconds since 1970.
@@ -212,8 +220,8 @@ mod tests {
             ("3-4-2026", Err(DateError::DayOrMonth), day(4, 3), day(3, 4)),
             ("03/04/26", Err(DateError::ShortYear), day(4, 3), day(3, 4)),
             ("4/4/2026", day(4, 4), day(4, 4), day(4, 4)),
-            ("25/12/2026", day(12, 25), day(12, 25), Err(DateError::NoDate)),
-            ("12/25/2026", day(12, 25), Err(DateError::NoDate), day(12, 25)),
+            ("25/12/2026", day(12, 25), day(12, 25), Err(DateError::Impossible)),
+            ("12/25/2026", day(12, 25), Err(DateError::Impossible), day(12, 25)),
         ] {
             let read = [None, Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst)]
                 .map(|order| Date::parse(text, order));
@@ -223,10 +231,11 @@ mod tests {
 
     #[test]
     fn other_words_and_numbers_are_no_dates() {
-        for text in
-            ["", "Spring 2026", "Week 12 2026", "2026-W05-3", "2026-02-30", "2026-13", "17", "2026-12-999"]
-        {
+        for text in ["", "Spring 2026", "Week 12 2026", "2026-W05-3", "2026-13", "17"] {
             assert_eq!(Date::parse(text, None), Err(DateError::NoDate), "{text}");
+        }
+        for text in ["2026-02-30", "2026-12-999", "31.04.2026", "29 February 2027", "20261301"] {
+            assert_eq!(Date::parse(text, None), Err(DateError::Impossible), "{text}");
         }
     }
 }

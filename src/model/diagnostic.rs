@@ -79,6 +79,8 @@ pub enum Problem {
     TooSmall,
     /// The font has no glyph for a character.
     MissingGlyph,
+    /// A puzzle's date is no day of the calendar.
+    WrongDate,
 }
 
 impl Problem {
@@ -108,6 +110,7 @@ impl Problem {
             Self::Date => "date",
             Self::Query => "query",
             Self::WrongLevel => "wrong-level",
+            Self::WrongDate => "wrong-date",
             Self::TooSmall => "too-small",
             Self::MissingGlyph => "missing-glyph",
         }
@@ -136,6 +139,7 @@ impl Problem {
                 | Duplicate
                 | NotIncluded
                 | WrongLevel
+                | WrongDate
         )
     }
 }

@@ -9,7 +9,7 @@ use super::feed::{Feed, Input};
 use super::repeats::{Identity, Repeats};
 use super::{Destination, Inputs, Observer, Press, Rendered, Summary, rate};
 use crate::error::Error;
-use crate::model::{Diagnostic, Entry, Grade, Grid, Outcome, Problem, Severity};
+use crate::model::{Date, DateError, Diagnostic, Entry, Grade, Grid, Outcome, Problem, Severity};
 use crate::render::report::{Case, Report, ReportWriter, Totals};
 
 /// The cells that a message names, where two solutions differ in more.
@@ -24,6 +24,7 @@ pub struct CheckOptions {
     /// Also fails such a puzzle in disguise, as [`Query::distinct`](crate::Query::distinct) would drop it.
     pub equivalents: bool,
     /// Also fails a puzzle whose stated level is the name of a [`Grade`], and not of its own.
+    /// It is an error if no puzzle has such a level.
     pub levels: bool,
     /// Names the cells in which two solutions differ, which takes a further search. On by default.
     pub names_cells: bool,
@@ -98,6 +99,7 @@ impl Press {
         feed.restarts_numbers = true;
         let (mut summary, mut totals, mut repeats) =
             (Summary::default(), Totals::default(), Repeats::default());
+        let mut lacks_levels = options.levels;
         let mut inputs_named = HashMap::<Option<Arc<Path>>, u64>::new();
 
         let examine = |entry: Entry<'_>| {
@@ -120,6 +122,7 @@ impl Press {
                 };
             let mut problems = problems.into_iter();
             let messages = batch.messages(|entry, messages| {
+                lacks_levels = lacks_levels && stated_grade(entry).is_none();
                 let (identity, mut own) = problems.next().unwrap_or_default();
                 own.extend(identity.and_then(|identity| repeats.add(identity, entry, batch.file.as_ref())));
                 messages.extend(own.into_iter().map(|problem| batch.placed(problem, entry)));
@@ -133,6 +136,16 @@ impl Press {
             summary.add_batch(batch, messages, observer);
             result
         })?;
+        if lacks_levels && summary.puzzles() > 0 {
+            let cause =
+                "no level was checked, since no puzzle has the level easy, medium, hard or diabolical";
+            let problems = [Diagnostic::new(Problem::Query, cause).with_severity(Severity::Error)];
+            let case =
+                Case { file: Path::new(""), namesakes: 0, number: None, entry: None, problems: &problems };
+            totals.add(&case);
+            take(&case)?;
+            problems.into_iter().for_each(|problem| summary.report(problem, observer));
+        }
         summary.faults = totals.failed;
         Ok((summary, totals))
     }
@@ -140,6 +153,7 @@ impl Press {
     fn problems_of(&self, entry: &Entry<'_>, options: &CheckOptions) -> Vec<Diagnostic> {
         let mut problems = Vec::new();
         findings(entry, &mut problems);
+        problems.extend(self.wrong_date(entry));
         problems.extend(options.levels.then(|| wrong_level(entry)).flatten());
         let strict = |problem: Diagnostic| match (problem.problem(), entry.outcome) {
             (Problem::Multiple, Outcome::Multiple(first)) if options.names_cells => {
@@ -152,6 +166,13 @@ impl Press {
             _ => problem,
         };
         problems.into_iter().map(strict).collect()
+    }
+
+    fn wrong_date(&self, entry: &Entry<'_>) -> Option<Diagnostic> {
+        let date = entry.puzzle.metadata().date.as_deref()?;
+        let error =
+            Date::parse(date, self.query.date_order).err().filter(|&error| error == DateError::Impossible)?;
+        Some(Diagnostic::new(Problem::WrongDate, format!("its date \"{date}\" {error}")))
     }
 
     /// Where another solution differs from `first`, which is where a clue is missing.
@@ -167,9 +188,14 @@ impl Press {
     }
 }
 
-fn wrong_level(entry: &Entry<'_>) -> Option<Diagnostic> {
+/// A puzzle's level, if that is the name of a grade, and that grade.
+fn stated_grade<'a>(entry: &Entry<'a>) -> Option<(&'a str, Grade)> {
     let level = entry.puzzle.metadata().level.as_deref()?;
-    let stated = Grade::ALL.into_iter().find(|grade| grade.as_str().eq_ignore_ascii_case(level))?;
+    Some((level, Grade::ALL.into_iter().find(|grade| grade.as_str().eq_ignore_ascii_case(level))?))
+}
+
+fn wrong_level(entry: &Entry<'_>) -> Option<Diagnostic> {
+    let (level, stated) = stated_grade(entry)?;
     let rating = entry.rating.or_else(|| rate(entry.givens(), entry.outcome))?;
     let (grade, bound) = (rating.grade(), if rating.lower_bound { "at least " } else { "" });
     let message = || format!("its level is {level}, but its grade is {grade} (rating {bound}{rating})");

@@ -93,12 +93,13 @@ impl Field {
     }
 }
 
-/// Fails with a warning for what is no date at all, and with an error for one that is ambiguous.
+/// Fails with a warning for what is no date at all, and with an error for one that is impossible or ambiguous.
 pub fn date_of(text: &str, order: Option<DateOrder>) -> Result<Date, Diagnostic> {
     Date::parse(text, order).map_err(|error| match error {
         DateError::NoDate => {
             Diagnostic::new(Problem::Date, format!("\"{text}\" {error}")).with_severity(Severity::Warning)
         }
+        DateError::Impossible => Diagnostic::new(Problem::Date, format!("the date \"{text}\" {error}")),
         _ => {
             Diagnostic::new(Problem::Date, Hint::StateDateOrder.after(format!("the date \"{text}\" {error}")))
         }
