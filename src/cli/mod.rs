@@ -7,6 +7,7 @@ mod reporter;
 mod saxon;
 mod session;
 mod signals;
+mod stdout;
 mod wording;
 
 use std::ffi::OsString;
@@ -24,6 +25,7 @@ use gridpress::{
 use args::{Check, Cli, Command, Explain, Inspect, Main, Page, SHORT_HELP};
 use reporter::{Reporter, Verbosity, say};
 use session::Session;
+use stdout::Stdout;
 
 #[derive(Clone, Copy)]
 enum Exit {
@@ -58,15 +60,8 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
             dispatch(parse(&arguments))
         }
     };
-    let is_closed_pipe = |error: &anyhow::Error| {
-        error
-            .chain()
-            .filter_map(|cause| cause.downcast_ref::<io::Error>())
-            .any(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    };
     ExitCode::from(match result {
         Ok(exit) => exit,
-        Err(error) if is_closed_pipe(&error) => Exit::Success,
         Err(error) => {
             match error.downcast_ref() {
                 Some(Error::Input(diagnostic)) if diagnostic.file().is_some() => {
@@ -127,9 +122,9 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "gridpress", &mut script);
-            Ok(io::stdout().write_all(&script).map(|()| Exit::Success)?)
+            Ok(Stdout::default().write_all(&script).map(|()| Exit::Success)?)
         }
-        Some(Command::Man) => Ok(man_page(&mut io::stdout()).map(|()| Exit::Success)?),
+        Some(Command::Man) => Ok(man_page(&mut Stdout::default()).map(|()| Exit::Success)?),
     }
 }
 

@@ -9,6 +9,7 @@ use gridpress::{Destination, Error, Inputs, Mapping, Press, Rules, Solver, Summa
 use super::args::Common;
 use super::reporter::{Reporter, Verbosity};
 use super::signals;
+use super::stdout::Stdout;
 
 pub struct Session {
     pub press: Press,
@@ -83,6 +84,7 @@ impl Session {
     pub fn new(common: &Common, verbosity: Verbosity, writes_to_standard_output: bool) -> Result<Self> {
         let mut press = Press::default();
         press.read.syntax = common.from;
+        press.read.encoding = common.encoding;
         press.read.element =
             common.element.as_ref().map(|name| name.rsplit(':').next().unwrap_or(name).to_owned());
         press.read.order = common.order;
@@ -114,7 +116,7 @@ impl Session {
         work: impl FnOnce(&Press, Destination<'_>, &mut Reporter) -> Result<Summary, Error>,
     ) -> Result<Summary, Error> {
         match path.filter(|&path| path.as_os_str() != "-" && path != Path::new("/dev/stdout")) {
-            None => work(&self.press, Destination::Writer(&mut io::stdout()), &mut self.reporter),
+            None => work(&self.press, Destination::Writer(&mut Stdout::default()), &mut self.reporter),
             Some(path) => {
                 signals::clean_up_on_interruption();
                 work(&self.press, Destination::File(path), &mut self.reporter)

@@ -17,6 +17,7 @@ use gridpress::internal::{
 use gridpress::{Diagnostic, Observer};
 
 use super::reporter::{Reporter, Verbosity};
+use super::stdout::Stdout;
 use super::{Exit, signals, wording};
 use options::{Options, path_of_uri};
 
@@ -61,7 +62,7 @@ pub fn arguments_in(arguments: &[OsString]) -> Option<&[OsString]> {
 pub fn run(arguments: &[OsString]) -> Result<Exit> {
     let (started, options) = (Instant::now(), Options::parse(arguments)?);
     if options.wants_help {
-        writeln!(io::stdout(), "{HELP}")?;
+        writeln!(Stdout::default(), "{HELP}")?;
         return Ok(Exit::Success);
     }
     let reporter = RefCell::new(Reporter::new(Verbosity::FirstFew, false));
@@ -276,7 +277,7 @@ impl Run<'_> {
             files.collect::<Result<Vec<_>>>()?.into_iter().zip(documents)
         {
             let Some(mut file) = file else {
-                content.write(io::stdout())?;
+                content.write(Stdout::default())?;
                 continue;
             };
             let written =
