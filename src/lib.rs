@@ -57,7 +57,8 @@ pub use press::{
 };
 pub use query::{Condition, Query, QueryError, SortKey};
 pub use read::{
-    CellOrder, Inspection, Mapping, MappingError, PassedOver, PuzzleRun, ReadOptions, Reader, Syntax, inspect,
+    CellOrder, Encoding, EncodingError, Inspection, Mapping, MappingError, PassedOver, PuzzleRun,
+    ReadOptions, Reader, Syntax, inspect,
 };
 pub use render::explain::ExplainFormat;
 pub use render::report::Report;

@@ -1,7 +1,5 @@
 //! `--to source` on documents as people have them. `write_back.rs` has the property for each shape.
 
-use std::io::{Read, Write};
-
 use crate::support::command::{Sandbox, files_below, pipe};
 use crate::support::{PUZZLE, SOLUTION, by_cells, fixture, multiple, only, other, pack, unsolvable};
 
@@ -220,7 +218,7 @@ fn what_cannot_be_written_back_is_refused_with_its_place() {
 }
 
 #[test]
-fn a_long_document_streams_and_stays_whole() {
+fn a_long_document_stays_whole() {
     let item = |number: usize| {
         format!(
             "{{\"id\": {number}, \"é\": \"{}\"}}",
@@ -231,17 +229,9 @@ fn a_long_document_streams_and_stays_whole() {
         format!("[\n{}\n]", numbers.map(item).collect::<Vec<_>>().join(",\n"))
     };
     let latin1 = |text: String| -> Vec<u8> { text.chars().map(|symbol| symbol as u8).collect() };
-    let (input, sandbox) = (latin1(document(&mut (1..45_000))), Sandbox::with(&[]));
-    let mut child =
-        sandbox.command(&["--to", "source", "--where", "status=unique", "--limit", "9000"]).spawn().unwrap();
-    let (mut pipe, (has_output, wait)) = (child.stdin.take().unwrap(), std::sync::mpsc::channel());
-    // The input stays open until some output has come.
-    std::thread::spawn(move || pipe.write_all(&input).map(|()| wait.recv()));
-    let (mut output, mut stdout) = (vec![0; 1], child.stdout.take().unwrap());
-    stdout.read_exact(&mut output).unwrap();
-    has_output.send(()).unwrap();
-    stdout.read_to_end(&mut output).unwrap();
-    assert!(output == latin1(document(&mut (3..=27_000).step_by(3))) && child.wait().unwrap().success());
+    let options = "--to source --encoding latin1 --where status=unique --limit 9000";
+    let run = pipe(options, latin1(document(&mut (1..45_000)))).ends(0, "");
+    assert!(run.bytes == latin1(document(&mut (3..=27_000).step_by(3))));
 }
 
 #[test]

@@ -578,7 +578,6 @@ fn saved(text: &str, way: usize) -> Vec<u8> {
     match way / 2 {
         0 => text.into(),
         1 => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        _ if text.starts_with("<pack") => text.into(),
         _ => text.replace("'1.0'", "'1.0' encoding='latin1'").chars().map(|symbol| symbol as u8).collect(),
     }
 }
@@ -596,6 +595,7 @@ fn holds_for(shapes: Vec<Shape>, seed: u64) {
         press.read.mapping = Some(shape.mapping)
             .filter(|lines| !lines.is_empty())
             .map(|lines| Mapping::new().with_lines(lines).unwrap());
+        press.read.encoding = (way / 2 == 2).then(|| "latin1".parse().unwrap());
         press.render.fill = round & 1 != 0;
         expected.iter_mut().for_each(|game| game.is_filled = press.render.fill);
         if round & 2 != 0 {

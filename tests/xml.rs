@@ -1,5 +1,6 @@
 //! Well-formedness, encodings, entities and limits.
 
+use crate::support::command::pipe;
 use crate::support::{PUZZLE, fixture, only, only_error, pack, read, read_with};
 use fastrand::Rng;
 use gridpress::{Position, Problem, ReadOptions, Syntax};
@@ -289,11 +290,20 @@ fn html_is_taken_as_a_browser_takes_it() {
 }
 
 #[test]
-fn an_accent_reads_the_same_wherever_the_first_one_stands() {
+fn an_encoding_is_stated_and_never_guessed() {
     for padding in [0, 65_536 - 85, 65_536 - 84, 100_000] {
-        for name in [&b"R\xe4t"[..], "Rät".as_bytes()] {
-            let text = ["\n".repeat(padding).as_bytes(), PUZZLE.as_bytes(), b" #", name].concat();
-            assert_eq!(only(text).metadata().name.as_deref(), Some("Rät"));
+        let text = |name: &[u8]| ["\n".repeat(padding).as_bytes(), PUZZLE.as_bytes(), b" #", name].concat();
+        assert_eq!(only(text("Rät".as_bytes())).metadata().name.as_deref(), Some("Rät"));
+        for (encoding, bytes, name) in [
+            ("windows-1252", &b"R\xe4t"[..], "Rät"),
+            ("windows-1251", b"\xc4\xe0", "Да"),
+            ("shift_jis", b"\x90\x94\x93\xc6", "数独"),
+        ] {
+            pipe("--to jsonl", text(bytes)).ends(2, "these bytes are not UTF-8; --encoding");
+            assert_eq!(
+                pipe(&format!("--to jsonl --encoding {encoding}"), text(bytes)).objects()[0]["name"],
+                name
+            );
         }
     }
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use gridpress::{
-    Addition, Assets, CellOrder, Condition, DateOrder, ExplainFormat, Format, Length, PageSize, Report,
-    Rules, Sections, Show, Solver, SortKey, Syntax, Theme,
+    Addition, Assets, CellOrder, Condition, DateOrder, Encoding, ExplainFormat, Format, Length, PageSize,
+    Report, Rules, Sections, Show, Solver, SortKey, Syntax, Theme,
 };
 
 /// What `-h` prints. It must fit a screen of 80 by 24.
@@ -283,6 +283,9 @@ pub struct Common {
     #[arg(long, value_name = "SYNTAX", help_heading = "Reading",
         value_parser = one_of(&[("xml", Syntax::Xml), ("html", Syntax::Html), ("json", Syntax::Json), ("text", Syntax::Text)]))]
     pub from: Option<Syntax>,
+    /// The encoding of files that declare none, such as windows-1252 or shift_jis [default: UTF-8]
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
+    pub encoding: Option<Encoding>,
     /// Read only inside elements of this name, each of which holds one puzzle
     #[arg(long, value_name = "NAME", help_heading = "Reading")]
     pub element: Option<String>,

@@ -25,6 +25,9 @@ pub fn message(diagnostic: &Diagnostic) -> String {
         Hint::EnlargeGrids => "; fewer on a page or a larger --paper would help",
         Hint::WidenFigure => "; a larger --width would help",
         Hint::ChooseFont => "; --font FILE sets one that has it",
+        Hint::StateEncoding => "; --encoding states the encoding of a file that declares none",
+        Hint::IgnoreRules => "; --rules classic solves it by the classic rules",
+        Hint::Force => "; move or remove it, or replace it with --force",
         Hint::ChooseAnother { choice, puzzles } => {
             &format!(" for --select {choice}; there are {puzzles}, and each name needs a --select of its own")
         }

@@ -49,6 +49,12 @@ pub enum Hint {
     WidenFigure,
     /// Another font may have the character.
     ChooseFont,
+    /// The file may be in another encoding.
+    StateEncoding,
+    /// The rules that the input states can be set aside.
+    IgnoreRules,
+    /// A file that gridpress did not write can be replaced all the same.
+    Force,
 }
 
 impl fmt::Display for Hint {
@@ -72,6 +78,9 @@ impl fmt::Display for Hint {
             Self::EnlargeGrids => "RenderOptions sets how many a page has, and how large it is",
             Self::WidenFigure => "RenderOptions::width sets how large a figure is",
             Self::ChooseFont => "RenderOptions::fonts sets another",
+            Self::StateEncoding => "ReadOptions::encoding states the encoding of a file that declares none",
+            Self::IgnoreRules => "ReadOptions::classic solves it by the classic rules",
+            Self::Force => "move or remove it, or set Press::force",
             Self::ChooseAnother { choice, puzzles } => {
                 return write!(f, "the choice {choice} matches none of the {puzzles} puzzles");
             }

@@ -38,7 +38,7 @@ impl Press {
         let press = Self { read: ReadOptions { sites: true, ..self.read.clone() }, ..self.clone() };
         let mut feed = Feed::new(&press, vec![Input::Stream(name, Box::new(&source[..]))], true);
         feed.is_optional = is_found;
-        let (mut transcript, mut edits) = (Transcript::default(), Vec::new());
+        let (mut transcript, mut edits) = (Transcript::new(self.read.encoding), Vec::new());
         transcript.push(&source, true);
         let host = Host::new(transcript.text(0..u64::MAX));
         let work = |batch: &Batch| {

@@ -67,7 +67,8 @@ impl Press {
             Feed::new(&press, vec![Input::Stream(name.clone(), Box::new(Copying(stream, &inbox)))], true);
         feed.is_optional = is_found;
 
-        let (mut rewriter, mut is_refused) = (Rewriter::new(changes, !self.query.sort.is_empty()), false);
+        let (mut rewriter, mut is_refused) =
+            (Rewriter::new(changes, !self.query.sort.is_empty(), self.read.encoding), false);
         press.each_batch(
             feed,
             |_| (),

@@ -7,6 +7,7 @@ use super::limits;
 use super::options::{ReadOptions, Syntax};
 use super::search::{Search, Walk};
 use super::source::decode::{CHUNK, Decoder};
+use super::source::encoding::Encoding;
 use super::source::window::Window;
 use super::syntax::dialect::Dialect;
 use super::syntax::{Parser, syntax_of};
@@ -32,8 +33,8 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, ..Self::default() }
+    pub fn new(dialect: Dialect, encoding: Option<Encoding>) -> Self {
+        Self { dialect, decoder: Decoder::new(encoding), ..Self::default() }
     }
 
     /// Reads one more chunk, and returns whether that was the last.
@@ -108,7 +109,6 @@ impl Document {
         }
         let syntax = *self.syntax.insert(options.syntax.unwrap_or_else(|| syntax_of(start)));
         self.may_be_html = options.syntax.is_none() && syntax == Syntax::Xml && start.contains("<html");
-        self.decoder.is_forgiving = syntax != Syntax::Xml;
         self.parser = Parser::new(syntax, std::mem::take(&mut self.dialect));
         search.start(syntax);
         true

@@ -35,7 +35,7 @@ impl Engine {
     pub fn new(options: ReadOptions) -> Self {
         let dialect =
             if options.xinclude { Dialect::including(options.file.as_deref()) } else { Dialect::default() };
-        Self { options, document: Document::new(dialect), ..Self::default() }
+        Self { document: Document::new(dialect, options.encoding), options, ..Self::default() }
     }
 
     /// How much has been read, in bytes of UTF-8.
@@ -83,7 +83,7 @@ impl Engine {
         let Some(Content { name, dialect, has_sheets }) = package.contents.next() else { return Ok(true) };
         package.bytes = Cursor::new(package.archive.unpack(&name).map_err(diagnose)?);
         (self.search.member, self.search.has_sheets) = (Some(Member::File(name.into())), has_sheets);
-        self.earlier_bytes += std::mem::replace(&mut self.document, Document::new(dialect)).offset;
+        self.earlier_bytes += std::mem::replace(&mut self.document, Document::new(dialect, None)).offset;
         Ok(false)
     }
 }

@@ -31,6 +31,7 @@ pub(crate) use fault::Result as SinkResult;
 pub use inspect::{Inspection, PassedOver, PuzzleRun, inspect};
 pub use mapping::{Mapping, MappingError};
 pub use options::{CellOrder, ReadOptions, Syntax};
+pub use source::encoding::{Encoding, EncodingError};
 pub(crate) use source::transcript::Transcript;
 pub(crate) use syntax::markup::Markup;
 pub(crate) use syntax::sink::{External, Sink};

@@ -2,6 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::mapping::Mapping;
+use super::source::encoding::Encoding;
 use crate::model::Rules;
 pub use crate::model::Syntax;
 
@@ -23,6 +24,8 @@ pub enum CellOrder {
 pub struct ReadOptions {
     /// The reader to use, whatever the input looks like.
     pub syntax: Option<Syntax>,
+    /// The encoding of a file that has neither a byte-order mark nor a declaration, if that is not UTF-8.
+    pub encoding: Option<Encoding>,
     /// The local name of the element that holds one puzzle. Nothing outside such elements is read.
     pub element: Option<String>,
     /// Where the puzzles are, in place of all guessing. The document is then held in memory.

@@ -50,11 +50,11 @@ pub struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    pub fn new(changes: &'a Changes, sorts: bool) -> Self {
+    pub fn new(changes: &'a Changes, sorts: bool, encoding: Option<crate::read::Encoding>) -> Self {
         Self {
             changes,
             sorts,
-            transcript: Transcript::default(),
+            transcript: Transcript::new(encoding),
             cache: Cache::default(),
             patches: Vec::new(),
             pieces: Vec::new(),

@@ -1,43 +1,81 @@
-//! Which encoding a file has, judged by its first chunk.
+//! Which encoding a file has: that of its byte-order mark, of its own declaration or of an option, or else UTF-8.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
+use std::str::FromStr;
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-use crate::model::Problem;
+use crate::model::{Hint, Problem};
 use crate::read::fault::{Fault, Result};
+
+type Known = &'static encoding_rs::Encoding;
 
 /// The bytes in which to look for the zeros of UTF-16.
 const SAMPLE: usize = 200;
 
-/// The encoding that a file shows or states. `None` if it does neither.
-pub fn encoding_of(start: &[u8]) -> Result<Option<&'static Encoding>> {
-    let refuse = |what: &str| Err(Fault::general(Problem::NoPuzzle, format!("no puzzle found: {what}")));
+/// A character encoding. It is parsed from any name that browsers know, such as `windows-1251` or `shift_jis`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(Known);
+
+/// No [`Encoding`] has this name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the encoding {0} is not supported")]
+pub struct EncodingError(String);
+
+impl FromStr for Encoding {
+    type Err = EncodingError;
+
+    fn from_str(name: &str) -> std::result::Result<Self, EncodingError> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(name.as_bytes());
+        known.map(Self).ok_or_else(|| EncodingError(name.to_owned()))
+    }
+}
+
+/// The encoding of a file that starts with these bytes.
+pub fn encoding_of(start: &[u8], stated: Option<Encoding>) -> Result<Known> {
+    let encoding = declared_in(start)?.or(stated.map(|Encoding(known)| known)).unwrap_or(UTF_8);
+    if [UTF_16LE, UTF_16BE].contains(&encoding) || !start.contains(&0) {
+        return Ok(encoding);
+    }
+    // Text that passed for binary would be skipped in a folder, with all its puzzles.
+    let is_half_zeros = |first: usize| {
+        let zeros = start.iter().take(SAMPLE).skip(first).step_by(2).filter(|&&byte| byte == 0).count();
+        zeros > start.len().min(SAMPLE) * 3 / 8
+    };
+    if is_half_zeros(0) != is_half_zeros(1) {
+        let name = if is_half_zeros(0) { UTF_16BE } else { UTF_16LE }.name();
+        Err(Fault::general(Problem::Encoding, Hint::StateEncoding.after(format!("this looks like {name}"))))
+    } else if start.trim_ascii_start().starts_with(b"<") {
+        Ok(encoding)
+    } else {
+        Err(Fault::general(Problem::NoPuzzle, "no puzzle found: this is a binary file"))
+    }
+}
+
+/// By the byte-order mark, and else as appendix F of XML 1.0 or a `meta` of HTML has it.
+fn declared_in(start: &[u8]) -> Result<Option<Known>> {
     let unknown = |name: &str| {
-        Err(Fault::new(
+        Fault::new(
             Problem::Encoding,
             0,
-            format!("the encoding {name} is not supported; save the file as UTF-8"),
-        ))
+            format!("{}; save the file as UTF-8", EncodingError(name.to_owned())),
+        )
     };
-    let zeros_at =
-        |parity: usize| start.iter().take(SAMPLE).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let mostly = start.len().min(SAMPLE) * 3 / 8;
-    let is_markup = start.trim_ascii_start().starts_with(b"<");
-    let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
-    match start {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [b'<', 0, 0, 0, ..] | [0, 0, 0, b'<', ..] => {
-            unknown("UTF-32")
+    match (start, encoding_rs::Encoding::for_bom(start), xml_label(start)) {
+        ([0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [b'<', 0, 0, 0, ..] | [0, 0, 0, b'<', ..], ..) => {
+            Err(unknown("UTF-32"))
         }
-        [0x4c, 0x6f, 0xa7, 0x94, ..] => unknown("EBCDIC"),
-        _ if marked.is_some() => Ok(marked),
-        _ if zeros_at(0) == 0 && zeros_at(1) > mostly => Ok(Some(UTF_16LE)),
-        _ if zeros_at(1) == 0 && zeros_at(0) > mostly => Ok(Some(UTF_16BE)),
-        _ if !is_markup && start.contains(&0) => refuse("this is a binary file"),
-        _ => match xml_label(start) {
-            Some(label) => for_label(label)
-                .map_or_else(|| unknown(&String::from_utf8_lossy(label)), |known| Ok(Some(known))),
-            None => Ok((is_markup && !start.starts_with(b"<?xml")).then(|| html_encoding(start)).flatten()),
-        },
+        ([0x4c, 0x6f, 0xa7, 0x94, ..], ..) => Err(unknown("EBCDIC")),
+        (_, Some((marked, _)), _) => Ok(Some(marked)),
+        ([b'<', 0, b'?', 0, ..], ..) => Ok(Some(UTF_16LE)),
+        ([0, b'<', 0, b'?', ..], ..) => Ok(Some(UTF_16BE)),
+        (.., Some(label)) => {
+            for_label(label).map(Some).ok_or_else(|| unknown(&String::from_utf8_lossy(label)))
+        }
+        _ if start.trim_ascii_start().starts_with(b"<") && !start.starts_with(b"<?xml") => {
+            Ok(html_encoding(start))
+        }
+        _ => Ok(None),
     }
 }
 
@@ -50,8 +88,8 @@ pub fn declares_latin1(start: &[u8]) -> bool {
 }
 
 /// A declaration that could be read as single bytes is not in UTF-16, whatever it says.
-fn for_label(label: &[u8]) -> Option<&'static Encoding> {
-    let encoding = Encoding::for_label_no_replacement(label)?;
+fn for_label(label: &[u8]) -> Option<Known> {
+    let encoding = encoding_rs::Encoding::for_label_no_replacement(label)?;
     Some(if encoding == X_USER_DEFINED { WINDOWS_1252 } else { encoding.output_encoding() })
 }
 
@@ -61,7 +99,7 @@ fn xml_label(start: &[u8]) -> Option<&[u8]> {
 }
 
 /// What the first `meta` element with a known encoding states, in a document that starts like HTML.
-fn html_encoding(start: &[u8]) -> Option<&'static Encoding> {
+fn html_encoding(start: &[u8]) -> Option<Known> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     let mut is_html = false;

@@ -1,9 +1,9 @@
 //! A stretch of an input both as bytes and as the text that the reader sees, for changing parts of it.
 
-use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::decode::{CHUNK, pieces, without_last_character};
-use super::encoding::encoding_of;
+use super::decode::CHUNK;
+use super::encoding::{Encoding, encoding_of};
 use crate::model::Span;
 
 /// Offsets count in the decoded text, as those of the reader do.
@@ -13,7 +13,10 @@ pub struct Transcript {
     /// How many bytes of the input have been let go.
     released: u64,
     decoded: Decoded,
-    method: Option<Method>,
+    /// For a file that does not declare its own.
+    stated: Option<Encoding>,
+    /// Made from the first chunk.
+    decoder: Option<encoding_rs::Decoder>,
 }
 
 #[derive(Default)]
@@ -33,13 +36,6 @@ struct Decoded {
 struct Mark {
     text: u64,
     bytes: u64,
-}
-
-enum Method {
-    /// Stray bytes come from Windows.
-    AssumedUtf8,
-    StatedUtf8,
-    Other(encoding_rs::Decoder),
 }
 
 impl Decoded {
@@ -63,48 +59,39 @@ impl Decoded {
 }
 
 impl Transcript {
-    /// Takes the next bytes of the input.
+    pub fn new(stated: Option<Encoding>) -> Self {
+        Self { stated, ..Self::default() }
+    }
+
+    /// Takes the next bytes of the input. The reader reports any that the encoding does not have.
     pub fn push(&mut self, bytes: &[u8], is_end: bool) {
         self.bytes.extend_from_slice(bytes);
-        if self.method.is_none() && (is_end || self.bytes.len() >= CHUNK) {
+        if self.decoder.is_none() && (is_end || self.bytes.len() >= CHUNK) {
             self.start();
         }
-        let (decoded, new) = (&mut self.decoded, &self.bytes[..]);
-        let new = &new[(decoded.end.bytes - self.released) as usize..];
-        let whole = if is_end { new } else { without_last_character(new) };
-        match &mut self.method {
-            None => {}
-            Some(Method::AssumedUtf8) => pieces(whole).for_each(|(text, length)| decoded.push(&text, length)),
-            Some(Method::StatedUtf8) => whole.utf8_chunks().for_each(|chunk| {
-                decoded.push(chunk.valid(), chunk.valid().len());
-                decoded.push(&String::from_utf8_lossy(chunk.invalid()), chunk.invalid().len());
-            }),
-            // Only a byte at a time shows where each character ends.
-            Some(Method::Other(decoder)) => {
-                let mut text = String::with_capacity(decoder.max_utf8_buffer_length(1).unwrap_or(0).max(16));
-                for byte in new {
-                    text.clear();
-                    _ = decoder.decode_to_string(&[*byte], &mut text, false);
-                    decoded.push(&text, 1);
-                }
-            }
+        let Some(decoder) = &mut self.decoder else { return };
+        let new = &self.bytes[(self.decoded.end.bytes - self.released) as usize..];
+        if decoder.encoding() == UTF_8 {
+            let whole =
+                std::str::from_utf8(new).or_else(|cut| std::str::from_utf8(&new[..cut.valid_up_to()]));
+            return whole.into_iter().for_each(|text| self.decoded.push(text, text.len()));
+        }
+        // Only a byte at a time shows where each character ends.
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(1).unwrap_or(0).max(16));
+        for byte in new {
+            text.clear();
+            _ = decoder.decode_to_string(&[*byte], &mut text, false);
+            self.decoded.push(&text, 1);
         }
     }
 
     fn start(&mut self) {
-        self.method = Some(match encoding_of(&self.bytes[..self.bytes.len().min(CHUNK)]) {
-            Ok(Some(encoding)) if encoding == UTF_8 => Method::StatedUtf8,
-            Ok(Some(encoding)) => Method::Other(encoding.new_decoder_without_bom_handling()),
-            _ => Method::AssumedUtf8,
-        });
-        let end =
-            Mark { text: 0, bytes: Encoding::for_bom(&self.bytes).map_or(0, |(_, length)| length as u64) };
-        let unit = if [UTF_16LE, UTF_16BE].contains(&self.encoding()) { 2 } else { 1 };
+        let encoding = encoding_of(&self.bytes[..self.bytes.len().min(CHUNK)], self.stated).unwrap_or(UTF_8);
+        self.decoder = Some(encoding.new_decoder_without_bom_handling());
+        let preamble = encoding_rs::Encoding::for_bom(&self.bytes).map_or(0, |(_, length)| length as u64);
+        let end = Mark { text: 0, bytes: preamble };
+        let unit = if [UTF_16LE, UTF_16BE].contains(&encoding) { 2 } else { 1 };
         self.decoded = Decoded { end, marks: vec![end], unit, ..Decoded::default() };
-    }
-
-    fn encoding(&self) -> &'static Encoding {
-        if let Some(Method::Other(decoder)) = &self.method { decoder.encoding() } else { UTF_8 }
     }
 
     /// The offsets of the text that is at hand.
@@ -139,7 +126,7 @@ impl Transcript {
 
     /// A text in the input's encoding, or why it cannot be put among the input's bytes.
     pub fn encode(&self, text: &str) -> Result<Vec<u8>, String> {
-        match self.encoding() {
+        match self.decoder.as_ref().map_or(UTF_8, encoding_rs::Decoder::encoding) {
             own if own == UTF_16LE => Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             own if own == UTF_16BE => Ok(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
             own if own == ISO_2022_JP => Err(

@@ -20,7 +20,10 @@ impl Markup {
             window.is_final = true;
         }
         while !window.is_final {
-            decoder.fill(&mut bytes, &mut window, CHUNK).map_err(|fault| window.diagnose(*fault))?;
+            // No option states the encoding of such a document, so the hint at one is dropped.
+            let filled = decoder.fill(&mut bytes, &mut window, CHUNK);
+            filled
+                .map_err(|fault| window.diagnose(Fault { message: fault.message.cause.into(), ..*fault }))?;
         }
         let text = window.text_mut();
         if text.contains('\r') {
