@@ -109,7 +109,7 @@ impl Document {
         }
         let syntax = *self.syntax.insert(options.syntax.unwrap_or_else(|| syntax_of(start)));
         self.may_be_html = options.syntax.is_none() && syntax == Syntax::Xml && start.contains("<html");
-        self.parser = Parser::new(syntax, std::mem::take(&mut self.dialect));
+        self.parser = Parser::new(syntax, std::mem::take(&mut self.dialect).for_start(start));
         search.start(syntax);
         true
     }

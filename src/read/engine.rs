@@ -8,7 +8,7 @@ use super::search::Search;
 use super::source::packed::{Archive, Input};
 use super::source::window::Window;
 use super::syntax::dialect::Dialect;
-use super::syntax::package::{Content, contents_of};
+use super::syntax::office::{Content, contents_of};
 use crate::model::{Diagnostic, Member, Problem};
 
 /// A zip container, with the members that are left and the bytes of the one that is being read.
@@ -80,8 +80,9 @@ impl Engine {
             (None, None) => self.document.step(input, &self.options, &mut self.search)?,
         };
         let Some(package) = self.package.as_mut().filter(|_| is_at_end) else { return Ok(is_at_end) };
-        let Some(Content { name, dialect, has_sheets }) = package.contents.next() else { return Ok(true) };
+        let Some(Content { name, kind, has_sheets }) = package.contents.next() else { return Ok(true) };
         package.bytes = Cursor::new(package.archive.unpack(&name).map_err(diagnose)?);
+        let dialect = Dialect::of(kind, &name, package.bytes.get_ref()).map_err(diagnose)?;
         (self.search.member, self.search.has_sheets) = (Some(Member::File(name.into())), has_sheets);
         self.earlier_bytes += std::mem::replace(&mut self.document, Document::new(dialect, None)).offset;
         Ok(false)

@@ -24,3 +24,6 @@ pub const UNPACKED_ALLOWANCE: u64 = 256 << 20;
 pub const UNPACKED_GROWTH: u64 = 20;
 /// No grid has more children: 625 cells, and as many again for labels, groups and slips.
 pub const MOST_CHILDREN: usize = 1_400;
+/// Bytes of shared text in the cells of a workbook, beyond [`SHARED_TEXT_GROWTH`] times that text's own.
+pub const SHARED_TEXT_ALLOWANCE: u64 = 32 << 20;
+pub const SHARED_TEXT_GROWTH: u64 = 4;

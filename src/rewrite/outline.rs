@@ -3,7 +3,7 @@
 use super::edit::{Edit, Refusal, edited};
 use super::source::Source;
 use crate::model::{Span, Syntax, Text};
-use crate::read::lexicon::{Role, parse_whole, role_of, start_of};
+use crate::read::lexicon::{Role, parse_whole, role_of};
 use crate::read::{Sink, SinkResult};
 
 pub struct Outline<'a> {
@@ -16,6 +16,7 @@ struct Element {
     name: Text,
     span: Span,
     content: Span,
+    attributes: Vec<Span>,
     parent: usize,
     children: Vec<usize>,
 }
@@ -39,10 +40,16 @@ impl Sink for Builder {
             name: name.into(),
             span: start..end,
             content: end..end,
+            attributes: Vec::new(),
             parent,
             children: Vec::new(),
         });
         Ok(())
+    }
+
+    fn attribute(&mut self, _: &str, _: &str, span: Span) {
+        let shifted = span.start.wrapping_add(self.shift)..span.end.wrapping_add(self.shift);
+        self.elements[self.open].attributes.extend((!span.is_empty()).then_some(shifted));
     }
 
     fn close(&mut self, tag: Span) {
@@ -203,32 +210,21 @@ impl<'a> Node<'a> {
     }
 
     pub fn attributes(self) -> Vec<Attribute<'a>> {
-        let tag = self.start_tag();
-        let ends_name = |symbol: char| symbol.is_ascii_whitespace() || matches!(symbol, '/' | '>' | '=');
-        let offset = |part: &str| self.span().start + start_of(part, tag) as u64;
-        let (mut rest, mut attributes) = (&tag[tag.find(ends_name).unwrap_or(tag.len())..], Vec::new());
-        loop {
-            let (start, named) = (offset(rest), rest.trim_start_matches(ends_name));
-            let (name, after) = named.split_at(named.find(ends_name).unwrap_or(named.len()));
-            if name.is_empty() {
-                return attributes;
+        let attribute = |span: &Span| {
+            let text = self.source().text(span.clone());
+            let (name, value) = text
+                .split_once('=')
+                .map_or((text, None), |(name, value)| (name, Some(value.trim_ascii_start())));
+            let quote = value.map_or("", |value| &value[..usize::from(value.starts_with(['"', '\'']))]);
+            let margin = quote.len() as u64;
+            Attribute {
+                name: name.trim_ascii_end(),
+                span: span.start - self.source().space_before(span.start).len() as u64..span.end,
+                value: value.map(|value| span.end - value.len() as u64 + margin..span.end - margin),
+                quote,
             }
-            let (mut value, mut quote) = (None, "");
-            rest = after;
-            if let Some(written) = after.trim_ascii_start().strip_prefix('=').map(str::trim_ascii_start) {
-                let inner;
-                (quote, inner) = written.split_at(usize::from(written.starts_with(['"', '\''])));
-                let end = if quote.is_empty() {
-                    inner.find(|symbol: char| symbol.is_ascii_whitespace() || symbol == '>')
-                } else {
-                    inner.find(quote)
-                };
-                let length = end.unwrap_or(inner.len());
-                value = Some(offset(inner)..offset(inner) + length as u64);
-                rest = inner.get(length + quote.len()..).unwrap_or(&inner[length..]);
-            }
-            attributes.push(Attribute { name, span: start..offset(rest), value, quote });
-        }
+        };
+        self.element().attributes.iter().map(attribute).collect()
     }
 
     fn end_of_attributes(self) -> u64 {

@@ -134,12 +134,10 @@ fn without_declaration(text: &str) -> &str {
 /// Where a node stands in its module's text, or a byte of its value does. In the text, a reference
 /// takes the room of one character of the value.
 fn offset_of(place: &Node, within: Option<usize>, text: &str) -> usize {
-    let tag = text.get(place.offset()..).unwrap_or_default();
-    let (start, value) = match place.name().filter(|_| place.kind() == Kind::Attribute) {
-        Some(name) => attribute_in(tag, name.lexical()).unwrap_or_default(),
-        None => (0, 0),
+    let (written, Some(within)) = (text.get(place.offset()..).unwrap_or_default(), within) else {
+        return place.offset();
     };
-    let Some(within) = within else { return place.offset() + start };
+    let quote = written.find(['"', '\'']).filter(|_| place.kind() == Kind::Attribute);
     let characters = place.value().get(..within).unwrap_or_default().chars().count();
     let length = |rest: &str| {
         if rest.starts_with('&') {
@@ -148,22 +146,8 @@ fn offset_of(place: &Node, within: Option<usize>, text: &str) -> usize {
             rest.chars().next().map(char::len_utf8)
         }
     };
-    place.offset() + (0..characters).fold(value, |at, _| at + length(&tag[at..]).unwrap_or(0))
-}
-
-/// Where an attribute's name and its value start in a start tag.
-fn attribute_in(tag: &str, name: &str) -> Option<(usize, usize)> {
-    let mut from = 0;
-    loop {
-        let quote =
-            from + tag[from..].find(['"', '\'', '>']).filter(|&at| !tag[from + at..].starts_with('>'))?;
-        let before =
-            tag[from..quote].trim_end_matches(|symbol: char| symbol == '=' || symbol.is_whitespace());
-        if before.strip_suffix(name).is_some_and(|rest| rest.ends_with(char::is_whitespace)) {
-            return Some((from + before.len() - name.len(), quote + 1));
-        }
-        from = quote + 2 + tag[quote + 1..].find(&tag[quote..=quote])?;
-    }
+    place.offset()
+        + (0..characters).fold(quote.map_or(0, |at| at + 1), |at, _| at + length(&written[at..]).unwrap_or(0))
 }
 
 impl Host for Files<'_> {

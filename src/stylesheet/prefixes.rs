@@ -47,7 +47,7 @@ impl Sink for Prefixes {
         Ok(())
     }
 
-    fn attribute(&mut self, name: &str, _: &str) {
+    fn attribute(&mut self, name: &str, _: &str, _: Span) {
         match name.strip_prefix("xmlns:") {
             Some(prefix) => self.declared.push((prefix.to_owned(), self.depth)),
             None => self.note_use(name),

@@ -88,7 +88,8 @@ struct Tag {
     /// Its name, then each attribute's name and value. Empty between tags.
     text: String,
     name_length: usize,
-    attributes: Vec<(Range<usize>, Range<usize>)>,
+    /// Where each name and value is in that text, and the attribute's offset in its document.
+    attributes: Vec<(Range<usize>, Range<usize>, u32)>,
 }
 
 impl Loader<'_> {
@@ -131,8 +132,9 @@ impl Loader<'_> {
     fn start(&mut self, tag: &Tag) -> xpath::Result<()> {
         let (written, mut own) =
             (&tag.text[..tag.name_length], self.open.last().cloned().unwrap_or_default());
-        let attributes =
-            || tag.attributes.iter().map(|(name, value)| (&tag.text[name.clone()], &tag.text[value.clone()]));
+        let attributes = || {
+            tag.attributes.iter().map(|(name, value, _)| (&tag.text[name.clone()], &tag.text[value.clone()]))
+        };
         let declared_prefix =
             |name| if name == "xmlns" { Some("") } else { str::strip_prefix(name, "xmlns:") };
         for (prefix, uri) in attributes().filter_map(|(name, value)| Some((declared_prefix(name)?, value))) {
@@ -148,7 +150,11 @@ impl Loader<'_> {
         own.drops_space = (self.loading.strip != Strip::None && self.element_content.contains(written))
             || (!own.preserves_space && (self.loading.strip == Strip::All || (self.loading.strips)(&name)));
         self.builder.start_element(name, own.namespaces.clone(), Bequest::Nothing)?;
-        for (attribute, value) in attributes().filter(|&(name, _)| declared_prefix(name).is_none()) {
+        let placed = attributes().zip(&tag.attributes);
+        for ((attribute, value), &(.., offset)) in
+            placed.filter(|&((name, _), _)| declared_prefix(name).is_none())
+        {
+            self.builder.offset = offset;
             let name = self.name(attribute, &own.namespaces, "")?;
             let types = Some(&self.attribute_types).filter(|types| !types.is_empty());
             match types.and_then(|types| types.get(&(written.to_owned(), attribute.to_owned()))) {
@@ -174,10 +180,14 @@ impl Sink for Loader<'_> {
         Ok(())
     }
 
-    fn attribute(&mut self, name: &str, value: &str) {
+    fn attribute(&mut self, name: &str, value: &str, span: Span) {
         let start = self.tag.text.len();
         self.tag.text.extend([name, value]);
-        self.tag.attributes.push((start..start + name.len(), start + name.len()..self.tag.text.len()));
+        self.tag.attributes.push((
+            start..start + name.len(),
+            start + name.len()..self.tag.text.len(),
+            span.start as u32,
+        ));
     }
 
     fn text(&mut self, text: &str, offset: u64) -> SinkResult<()> {

@@ -120,8 +120,11 @@ pub fn cells(text: &str) -> Cells {
                 if as_words {
                     cells.push(Symbol::of_text(word), word, text);
                 } else {
-                    word.char_indices()
-                        .for_each(|(at, symbol)| cells.push(Symbol::of_char(symbol), &word[at..], text));
+                    for (at, symbol) in word.char_indices() {
+                        // Word processors turn three dots into an ellipsis.
+                        let (symbol, count) = if symbol == '…' { ('.', 3) } else { (symbol, 1) };
+                        (0..count).for_each(|_| cells.push(Symbol::of_char(symbol), &word[at..], text));
+                    }
                 }
             }
             cells

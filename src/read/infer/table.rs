@@ -1,10 +1,13 @@
 //! The rows of HTML, DocBook, OpenDocument and Excel tables.
 
+use std::ops::Range;
+
 use super::levels::CELL_TEXT;
 use super::sheet::{Row, Run, Style};
 use crate::model::{Rules, Spot, Text};
 use crate::read::grid::{Draft, Mark, Reading, Symbol, keep_givens, split};
 use crate::read::options::CellOrder;
+use crate::read::syntax::sink::local_name;
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::{Role, role_of};
 
@@ -115,7 +118,51 @@ pub struct Table {
     headings: Vec<(Role, Text)>,
     /// The number of the latest row, from 1.
     row_number: usize,
+    /// Of the rows and of the columns, as the latest row with digits shows them.
+    strides: [Stride; 2],
+    is_sheet: bool,
     locates: bool,
+}
+
+/// In a sheet whose every grid cell is a block of merged cells, only the first line of each block counts.
+#[derive(Clone, Copy)]
+struct Stride {
+    /// Some line that counts, from 0.
+    start: usize,
+    step: usize,
+}
+
+impl Stride {
+    const EVERY_LINE: Self = Self { start: 0, step: 1 };
+
+    /// How many of some lines count, up to the widest gap.
+    fn count(self, lines: Range<usize>) -> usize {
+        let before = |line: usize| line.saturating_add(self.step - 1 - self.start % self.step) / self.step;
+        (if self.step == 1 { lines.len() } else { before(lines.end) - before(lines.start) }).min(WIDEST_GAP)
+    }
+}
+
+/// The rows and columns that a cell takes up.
+fn spans_of(cell: Element<'_>) -> [usize; 2] {
+    let mut spans = [1; 2];
+    for (name, value) in cell.attributes() {
+        let (axis, more) = match local_name(&name.raw) {
+            "MergeDown" => (0, 1),
+            "MergeAcross" => (1, 1),
+            "number-rows-spanned" => (0, 0),
+            "number-columns-spanned" | "colspan" => (1, 0),
+            _ => continue,
+        };
+        spans[axis] = value.trim().parse::<usize>().map_or(1, |count| count.min(WIDEST_GAP) + more).max(1);
+    }
+    spans
+}
+
+/// Whether the cells of a row that span columns stand for several cells. Often they only make up for uneven widths.
+fn has_merged_cells(row: Element<'_>) -> bool {
+    let cells = cells_of(row).count();
+    let columns = || cells_of(row).map(|cell| spans_of(cell)[1]).sum::<usize>();
+    !matches!(cells, 1 | 9 | 16 | 25) && (!matches!(cells, 4 | 6 | 8 | 12) || columns() == 9)
 }
 
 impl Table {
@@ -132,7 +179,16 @@ impl Table {
             );
             column_names.push(column.attribute("colname").unwrap_or_default().into());
         }
-        Some(Self { run: Run::new(style), column_names, headings: Vec::new(), row_number: 0, locates })
+        let (strides, is_sheet) = ([Stride::EVERY_LINE; 2], style != Style::Dense);
+        Some(Self {
+            run: Run::new(style),
+            column_names,
+            headings: Vec::new(),
+            row_number: 0,
+            strides,
+            is_sheet,
+            locates,
+        })
     }
 
     /// The cells of a row, each with its column from 0 and the number of columns that it stands for.
@@ -196,15 +252,34 @@ impl Table {
         }
     }
 
+    /// `number` is that of the row, from 0.
+    fn learn_strides(&mut self, row: Element<'_>, number: usize) {
+        let is_digit = |cell: Element<'_>| Symbol::of_text(cell.text()).number().is_some();
+        let mut digits = self
+            .columns_of(row)
+            .filter(|&(cell, ..)| is_digit(cell))
+            .map(|(cell, column, _)| (spans_of(cell), column));
+        let Some((spans @ [down, across], column)) = digits.next() else { return };
+        let are_blocks = spans != [1, 1] && digits.all(|(other, _)| other == spans);
+        drop(digits);
+        let strides = [Stride { start: number, step: down }, Stride { start: column, step: across }];
+        self.strides = if are_blocks { strides } else { [Stride::EVERY_LINE; 2] };
+    }
+
     /// Adds a row to the run, and returns its number. `has_marks` is false in an answer, all of whose digits count.
     pub fn push(&mut self, element: Element<'_>, has_marks: bool) -> usize {
         let (stated, repeats) = extent(element);
         let skipped = stated.unwrap_or(0).saturating_sub(self.row_number);
         let number = self.row_number.saturating_add(skipped).saturating_add(1);
+        let gap = self.strides[0].count(self.row_number..number - 1);
         self.row_number = (number - 1).saturating_add(repeats);
+        if self.is_sheet {
+            self.learn_strides(element, number - 1);
+        }
+        let ([rows, columns], pads_spans) = (self.strides, !self.is_sheet && has_merged_cells(element));
         let empty =
             Row { offset: element.offset(), end: self.locates.then(|| element.span().end), ..Row::default() };
-        self.run.rows.extend(std::iter::repeat_n(empty.clone(), skipped.min(WIDEST_GAP)));
+        self.run.rows.extend(std::iter::repeat_n(empty.clone(), gap));
 
         let mut row = Row {
             symbols: Vec::with_capacity(element.child_count()),
@@ -215,13 +290,17 @@ impl Table {
         for (cell, column, repeats) in self.columns_of(element) {
             let (symbol, mark) =
                 cell.sole_byte().map_or_else(|| content_of(cell), |byte| (Symbol::of_byte(byte), None));
-            row.add(Symbol::Empty, None, cell.offset(), (column - next).min(WIDEST_GAP));
+            row.add(Symbol::Empty, None, cell.offset(), columns.count(next..column));
+            next = column.saturating_add(repeats);
+            let copies = columns.count(column..next);
             if self.locates {
                 row.spots.resize(row.symbols.len(), Spot::Absent);
-                row.spots.extend(std::iter::repeat_n(Spot::Element(cell.offset()), repeats.min(WIDEST_GAP)));
+                row.spots.extend(std::iter::repeat_n(Spot::Element(cell.offset()), copies));
             }
-            row.add(symbol, mark.filter(|_| has_marks), cell.offset(), repeats.min(WIDEST_GAP));
-            next = column.saturating_add(repeats);
+            row.add(symbol, mark.filter(|_| has_marks), cell.offset(), copies);
+            if pads_spans {
+                row.add(Symbol::Empty, None, cell.offset(), spans_of(cell)[1] - 1);
+            }
             if row.symbols.len() >= WIDEST_SHEET {
                 break;
             }
@@ -239,7 +318,10 @@ impl Table {
         }
         // A row of heading cells only is no row of the grid.
         let is_heading = row.symbols.is_empty() && element.children().any(|cell| cell.role() == Role::Header);
-        self.run.rows.extend(std::iter::repeat_n(row, if is_heading { 0 } else { repeats.min(WIDEST_GAP) }));
+        self.run.rows.extend(std::iter::repeat_n(
+            row,
+            if is_heading { 0 } else { rows.count(number - 1..self.row_number) },
+        ));
         number
     }
 }

@@ -65,7 +65,7 @@ impl Sink for Loader {
             .map_err(|error| too_large(&error))
     }
 
-    fn attribute(&mut self, name: &str, value: &str) {
+    fn attribute(&mut self, name: &str, value: &str, _: Span) {
         if name != "xmlns"
             && !name.starts_with("xmlns:")
             && let Err(error) = self.builder.attribute(&name_for(name), value, false)

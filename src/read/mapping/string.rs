@@ -13,6 +13,11 @@ pub fn extract(whole: &str, offset: Option<u64>) -> Reading {
     {
         return Ok(Draft::classic(values));
     }
+    if is_rounded(whole) {
+        let cause = "a spreadsheet has taken it for a number and rounded it; format its cell as text, and enter it again";
+        let cells = CLASSIC_CELLS as u16;
+        return Err(Flaw::tallied(cause, Tally { size: 9, cells, blanks: cells / 2, strays: 0, highest: 9 }));
+    }
     let (boxes, text) = with_box_prefix(whole);
     if text.len() >= split::LONGEST_GRID || is_prose(text) {
         return Err(Flaw::tallied("this is no grid of digits", Tally::default()));
@@ -24,6 +29,7 @@ pub fn extract(whole: &str, offset: Option<u64>) -> Reading {
     let symbols = &mut cells.symbols;
     let Some(size) = size_for(symbols.len()) else {
         return Err(match size_near(symbols.len()) {
+            _ if symbols.len().is_multiple_of(CLASSIC_CELLS) => Flaw::miscounted(symbols, 9),
             Some(size) => Flaw::miscounted(symbols, size),
             None => {
                 Flaw::in_cells(format_args!("it has {} cells, which fill no grid", symbols.len()), symbols, 9)
@@ -55,6 +61,12 @@ pub fn cell_starts(whole: &str) -> Vec<usize> {
     }
     let (_, text) = with_box_prefix(whole);
     split::cells(text).offsets.into_iter().map(|at| split::start_of(text, whole) + at as usize).collect()
+}
+
+/// Whether it is a number such as `9.3E+80`, which is what becomes of 81 digits less their leading zeros.
+fn is_rounded(text: &str) -> bool {
+    text.contains(['E', 'e'])
+        && text.trim().replace(',', ".").parse().is_ok_and(|number: f64| (1e55..1e81).contains(&number))
 }
 
 /// Whether it starts with words, which cells with letters are not.

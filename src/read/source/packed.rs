@@ -1,5 +1,6 @@
 //! gzip and zip, with a bound on what they unpack to.
 
+use std::collections::HashMap;
 use std::io::{self, Chain, Cursor, Read};
 
 use flate2::read::MultiGzDecoder;
@@ -92,6 +93,8 @@ fn too_large() -> io::Error {
 
 pub struct Archive {
     zip: ZipArchive<Cursor<Vec<u8>>>,
+    /// The index of each member by its name in lower case.
+    folded_names: HashMap<String, usize>,
     /// How much more may be unpacked.
     allowance: u64,
 }
@@ -106,19 +109,25 @@ impl Archive {
             return Err(Fault::general(Problem::NoPuzzle, cause));
         }
         let allowance = allowance_for(bytes.len() as u64);
-        Ok(Self {
-            zip: ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged("the zip container", &error))?,
-            allowance,
-        })
+        let zip =
+            ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged("the zip container", &error))?;
+        let folded = |index: usize| Some((zip.name_for_index(index)?.ok()?.to_lowercase(), index));
+        Ok(Self { folded_names: (0..zip.len()).filter_map(folded).collect(), zip, allowance })
+    }
+
+    /// Office files name their members in any case.
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.zip.index_for_name(name).or_else(|| self.folded_names.get(&name.to_lowercase()).copied())
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.zip.index_for_name(name).is_some()
+        self.index_of(name).is_some()
     }
 
     pub fn unpack(&mut self, name: &str) -> Result<Vec<u8>> {
-        let (member, mut bytes) =
-            (self.zip.by_name(name).map_err(|error| damaged(name, &error))?, Vec::new());
+        let member =
+            self.index_of(name).ok_or(ZipError::FileNotFound).and_then(|index| self.zip.by_index(index));
+        let (member, mut bytes) = (member.map_err(|error| damaged(name, &error))?, Vec::new());
         // The stated size refuses most large members at no cost, and the count those that lie.
         let fits = member.size() <= self.allowance;
         member

@@ -18,8 +18,15 @@ pub struct Splitter {
 }
 
 impl Splitter {
+    /// The commonest outside quotes.
     pub fn separator_in(header: &str) -> Option<char> {
-        [',', ';', '\t'].into_iter().find(|&separator| header.contains(separator))
+        let count = |separator: char| {
+            header.split('"').step_by(2).map(|part| part.matches(separator).count()).sum::<usize>()
+        };
+        [',', ';', '\t']
+            .into_iter()
+            .filter(|&separator| header.contains(separator))
+            .max_by_key(|&separator| count(separator))
     }
 
     pub fn new(separator: char) -> Self {

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::excel::Excel;
+use super::office::{Excel, Kind, OpenDocument, Word};
 use super::sink::Sink;
-use super::word::Word;
 use super::xinclude::{Included, Includes};
 use crate::model::Span;
 use crate::read::fault::{Fault, Result};
@@ -13,9 +12,27 @@ pub enum Dialect {
     Plain(Plain),
     Word(Box<Word>),
     Excel(Box<Excel>),
+    OpenDocument(Box<OpenDocument>),
 }
 
 impl Dialect {
+    /// For a member of a container.
+    pub fn of(kind: Kind, member: &str, bytes: &[u8]) -> Result<Self> {
+        Ok(match kind {
+            Kind::Chapter => Self::default(),
+            Kind::Word(word) => Self::Word(word),
+            Kind::Excel(mut excel) => excel.find_merges(member, bytes).map(|()| Self::Excel(excel))?,
+            Kind::OpenDocument(document) => Self::OpenDocument(document),
+        })
+    }
+
+    /// The one that suits a document which starts so.
+    pub fn for_start(self, start: &str) -> Self {
+        match self {
+            Self::Plain(_) if OpenDocument::is_flat(start) => Self::OpenDocument(Box::default()),
+            other => other,
+        }
+    }
     /// Whether there is anything to retell from this text on. Most XML can go straight to its sink.
     pub fn is_needed_for(&mut self, text: &str) -> bool {
         let Self::Plain(plain) = self else { return true };
@@ -70,7 +87,8 @@ impl<S: Sink> Retold<'_, S> {
         match self.dialect {
             Dialect::Plain(plain) if plain.skipped > 0 => plain.skipped -= 1,
             Dialect::Plain(plain) => self.sink.close(plain.placed(tag)),
-            Dialect::Word(word) => word.close(tag, self.sink),
+            Dialect::Word(word) => word.close(tag, self.sink)?,
+            Dialect::OpenDocument(document) => document.close(tag, self.sink)?,
             Dialect::Excel(excel) => excel.close(tag, self.sink)?,
         }
         Ok(())
@@ -115,18 +133,20 @@ impl<S: Sink> Sink for Retold<'_, S> {
                 self.sink.open(name, tag)
             }
             Dialect::Word(word) => word.open(name, tag, self.sink),
+            Dialect::OpenDocument(document) => document.open(name, tag, self.sink),
             Dialect::Excel(excel) => excel.open(name, tag, self.sink),
         }
     }
 
-    fn attribute(&mut self, name: &str, value: &str) {
+    fn attribute(&mut self, name: &str, value: &str, span: Span) {
         match self.dialect {
             Dialect::Plain(plain) if plain.skipped > 0 => {}
             Dialect::Plain(plain) => {
                 plain.includes.attribute(name, value);
-                self.sink.attribute(name, value);
+                self.sink.attribute(name, value, plain.placed(span));
             }
             Dialect::Word(word) => word.attribute(name, value),
+            Dialect::OpenDocument(document) => document.attribute(name, value, span, self.sink),
             Dialect::Excel(excel) => excel.attribute(name, value, self.sink),
         }
     }
@@ -136,6 +156,7 @@ impl<S: Sink> Sink for Retold<'_, S> {
             Dialect::Plain(plain) if plain.skipped > 0 => Ok(()),
             Dialect::Plain(plain) => self.sink.text(text, plain.reference.unwrap_or(offset)),
             Dialect::Word(word) => word.text(text, offset, self.sink),
+            Dialect::OpenDocument(document) => document.text(text, offset, self.sink),
             Dialect::Excel(excel) => {
                 excel.text(text);
                 Ok(())

@@ -67,8 +67,11 @@ pub struct Parser {
     depths: HashMap<String, Vec<usize>>,
 }
 
+/// A name, a value, and where both are written.
+type Attribute = (String, String, Span);
+
 enum Piece {
-    Start { name: String, attributes: Vec<(String, String)>, has_slash: bool },
+    Start { name: String, attributes: Vec<Attribute>, has_slash: bool },
     End(String),
     Text(String),
     Comment(String),
@@ -149,7 +152,7 @@ impl Parser {
     fn start(
         &mut self,
         name: String,
-        attributes: &[(String, String)],
+        attributes: &[Attribute],
         has_slash: bool,
         span: Span,
         sink: &mut impl Sink,
@@ -166,7 +169,7 @@ impl Parser {
             self.imply("tr", span.start, sink)?;
         }
         sink.open(&name, span.clone())?;
-        attributes.iter().for_each(|(name, value)| sink.attribute(name, value));
+        attributes.iter().for_each(|(name, value, span)| sink.attribute(name, value, span.clone()));
         let is_foreign = family == Foreign || self.is_in_foreign();
         // The slash in `<td/>` means nothing. In an element of the author's own it means what they meant.
         if family == Void || (has_slash && (is_foreign || family == Other)) {
@@ -236,7 +239,15 @@ fn pieces(
     offset: u64,
 ) -> Tokenizer<html5gum::StringReader<'_>, impl Emitter<Token = (Piece, Span)>> {
     let string = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let (mut tag_name, mut tag_start, mut attributes) = (String::new(), 0, Vec::<(String, String)>::new());
+    let (mut tag_name, mut tag_start, mut attributes) = (String::new(), 0, Vec::<Attribute>::new());
+    // The tokenizer's spans leave out quotes, so an attribute reaches to whatever follows it.
+    let end_last = move |attributes: &mut Vec<Attribute>, next: usize| {
+        if let Some((.., span)) = attributes.last_mut() {
+            let written =
+                text[..next].trim_end_matches(|symbol: char| symbol.is_ascii_whitespace() || symbol == '/');
+            span.end = span.end.max(offset + written.len() as u64);
+        }
+    };
     let mut emitter = CallbackEmitter::new(move |event: CallbackEvent<'_>, span: html5gum::Span<usize>| {
         let mut start = span.start;
         let piece = match event {
@@ -246,14 +257,21 @@ fn pieces(
                 return None;
             }
             CallbackEvent::AttributeName { name } if attributes.len() <= limits::ATTRIBUTES => {
-                attributes.push((string(name), String::new()));
+                end_last(&mut attributes, start);
+                attributes.push((
+                    string(name),
+                    String::new(),
+                    offset + start as u64..offset + span.end as u64,
+                ));
                 return None;
             }
             CallbackEvent::AttributeValue { value } => {
-                attributes.last_mut()?.1 = string(value);
+                let (_, text, written) = attributes.last_mut()?;
+                (*text, written.end) = (string(value), offset + span.end as u64);
                 return None;
             }
             CallbackEvent::CloseStartTag { self_closing } => {
+                end_last(&mut attributes, span.end - 1);
                 start = tag_start;
                 Piece::Start {
                     name: std::mem::take(&mut tag_name),

@@ -2,15 +2,12 @@
 
 pub mod csv;
 pub mod dialect;
-mod excel;
 mod html;
 pub mod json;
 pub mod markup;
-pub mod package;
+pub mod office;
 pub mod sink;
 mod sniff;
-mod styles;
-mod word;
 mod xinclude;
 mod xml;
 

@@ -15,7 +15,8 @@ pub trait Sink {
     fn open(&mut self, _name: &str, _tag: Span) -> Result<()> {
         Ok(())
     }
-    fn attribute(&mut self, _name: &str, _value: &str) {}
+    /// The span has its name, value and quotes. It is empty if the attribute is not written in the tag.
+    fn attribute(&mut self, _name: &str, _value: &str, _span: Span) {}
     fn text(&mut self, _text: &str, _offset: u64) -> Result<()> {
         Ok(())
     }
@@ -39,6 +40,9 @@ pub trait Sink {
         None
     }
 }
+
+/// For a parse that only checks.
+impl Sink for () {}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum External {

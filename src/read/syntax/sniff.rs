@@ -1,7 +1,6 @@
 //! Which reader a file needs, judged by its first chunk.
 
 use super::json;
-use super::sink::Sink;
 use crate::read::options::Syntax;
 
 const XHTML_NAMESPACE: &str = "http://www.w3.org/1999/xhtml";
@@ -69,12 +68,8 @@ fn is_json(start: &str) -> bool {
     match inner.strip_prefix('{') {
         Some(members) => members.trim_start().starts_with(['"', '}', '/']) && members.contains(':'),
         None if depth > 1 || (depth == 1 && inner.starts_with('"')) => {
-            json::Parser::default().parse(sample, false, &mut Nowhere).is_ok()
+            json::Parser::default().parse(sample, false, &mut ()).is_ok()
         }
         None => false,
     }
 }
-
-struct Nowhere;
-
-impl Sink for Nowhere {}

@@ -68,7 +68,7 @@ impl<V: Visitor> Sink for Stream<'_, V> {
     }
 
     #[inline(always)]
-    fn attribute(&mut self, name: &str, value: &str) {
+    fn attribute(&mut self, name: &str, value: &str, _: Span) {
         self.records.tree.attribute(name, value);
     }
 

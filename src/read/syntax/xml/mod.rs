@@ -225,7 +225,13 @@ impl Parser {
         let (mut few, mut many) = ([""; FEW_ATTRIBUTES], None::<HashSet<&str>>);
         let mut count = 0;
         while let Some(attribute) = next_attribute(&mut rest, end)? {
-            let name = attribute.name;
+            let (name, attribute_end) = (attribute.name, end.saturating_sub(rest.len() as u64));
+            // All in an entity has the place of its reference.
+            let span = if end > start {
+                attribute_end - attribute.length as u64..attribute_end
+            } else {
+                start..start
+            };
             let is_repeated = few[..count.min(FEW_ATTRIBUTES)].contains(&name)
                 || (count >= FEW_ATTRIBUTES && !many.get_or_insert_default().insert(name));
             if is_repeated {
@@ -240,9 +246,9 @@ impl Parser {
             if attribute.has_references || (S::NORMALIZES && attribute.value.contains(['\t', '\n'])) {
                 self.scratch.clear();
                 self.entities.expand_into(&mut self.scratch, attribute.value, S::NORMALIZES, start)?;
-                sink.attribute(name, &self.scratch);
+                sink.attribute(name, &self.scratch, span);
             } else {
-                sink.attribute(name, attribute.value);
+                sink.attribute(name, attribute.value, span);
             }
         }
         for (name, value) in self.defaults.get(element).into_iter().flatten() {
@@ -252,7 +258,7 @@ impl Parser {
                 self.scratch.clear();
                 self.entities.grow(value.len(), start)?;
                 self.entities.expand_into(&mut self.scratch, value, S::NORMALIZES, start)?;
-                sink.attribute(name, &self.scratch);
+                sink.attribute(name, &self.scratch, start..start);
             }
         }
         Ok(())

@@ -92,7 +92,12 @@ impl Parser {
                 self.open.push(parent);
             }
             sink.open(name, span(at, end))?;
-            attributes[..count].iter().for_each(|(name, value)| sink.attribute(name, value));
+            let mut start = at + 1 + length;
+            for (name, value) in &attributes[..count] {
+                let end = start + " =''".len() + name.len() + value.len();
+                sink.attribute(name, value, span(start + 1, end));
+                start = end;
+            }
             if is_empty {
                 sink.close(span(end, end));
             }

@@ -86,6 +86,8 @@ pub struct RawAttribute<'a> {
     pub name: &'a str,
     pub value: &'a str,
     pub has_references: bool,
+    /// From the start of its name to the end of its closing quote.
+    pub length: usize,
 }
 
 /// Takes the next attribute off the rest of a tag, which ends at offset `end`.
@@ -126,7 +128,12 @@ pub fn next_attribute<'a>(rest: &mut &'a str, end: u64) -> Result<Option<RawAttr
         }
     }
     *rest = &inside[length + 1..];
-    Ok(Some(RawAttribute { name, value: &inside[..length], has_references }))
+    Ok(Some(RawAttribute {
+        name,
+        value: &inside[..length],
+        has_references,
+        length: start.len() - rest.len(),
+    }))
 }
 
 /// Checks what follows `<?xml`, and returns the version.

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::dialect::Dialect;
 use super::excel::{Excel, Workbook};
-use super::markup::Markup;
-use super::sink::{Sink, local_name};
-use crate::model::{Problem, Span};
+use super::tags::{Tag, Tags, parse};
+use super::{OpenDocument, Word};
+use crate::model::Problem;
 use crate::read::fault::{Fault, Result};
 use crate::read::source::packed::Archive;
 use crate::uri;
@@ -15,37 +14,55 @@ use crate::uri;
 /// A member to read.
 pub struct Content {
     pub name: String,
-    pub dialect: Dialect,
+    pub kind: Kind,
     /// Whether its tables are the sheets of a workbook.
     pub has_sheets: bool,
 }
 
-impl Content {
-    fn plain(name: String) -> Self {
-        Self { name, dialect: Dialect::default(), has_sheets: false }
-    }
+pub enum Kind {
+    Chapter,
+    Word(Box<Word>),
+    Excel(Box<Excel>),
+    OpenDocument(Box<OpenDocument>),
 }
 
 pub fn contents_of(archive: &mut Archive) -> Result<Vec<Content>> {
     if archive.has("META-INF/container.xml") {
         return epub(archive);
     } else if archive.has("content.xml") {
-        let has_sheets = archive
-            .unpack("mimetype")
-            .is_ok_and(|kind| String::from_utf8_lossy(&kind).contains("spreadsheet"));
-        return Ok(vec![Content { has_sheets, ..Content::plain("content.xml".to_owned()) }]);
+        return open_document(archive).map(|content| vec![content]);
     }
     let links = if archive.has("_rels/.rels") { relationships(archive, "")? } else { Vec::new() };
     match links.into_iter().find(|link| link.kind.ends_with("/officeDocument")).map(|link| link.target) {
-        Some(main) if main.contains("workbook") && main.ends_with(".xml") => workbook(archive, &main),
-        Some(main) if main.contains("document") && main.ends_with(".xml") => {
-            Ok(vec![Content { dialect: Dialect::Word(Box::default()), ..Content::plain(main) }])
+        Some(main) if main.to_lowercase().contains("workbook") && main.ends_with(".xml") => {
+            workbook(archive, &main)
+        }
+        Some(main) if main.to_lowercase().contains("document") && main.ends_with(".xml") => {
+            word_document(archive, main).map(|content| vec![content])
         }
         _ => Err(Fault::general(
             Problem::NoPuzzle,
             "no puzzle found: this zip container is no xlsx, ods, docx, odt or EPUB; unzip it",
         )),
     }
+}
+
+fn open_document(archive: &mut Archive) -> Result<Content> {
+    let is_sheet = |kind: Vec<u8>| String::from_utf8_lossy(&kind).contains("spreadsheet");
+    let (has_sheets, mut document) =
+        (archive.unpack("mimetype").is_ok_and(is_sheet), OpenDocument::default());
+    if archive.has("styles.xml") {
+        parse(&archive.unpack("styles.xml")?, "styles.xml", &mut document)?;
+    }
+    Ok(Content { name: "content.xml".to_owned(), kind: Kind::OpenDocument(document.into()), has_sheets })
+}
+
+fn word_document(archive: &mut Archive, main: String) -> Result<Content> {
+    // A document that refers to nothing has no such list.
+    let links = relationships(archive, &main).unwrap_or_default();
+    let styles = links.iter().find(|link| link.kind.ends_with("/styles"));
+    let styles = styles.map(|link| Tags::of(archive, &link.target)).transpose()?.unwrap_or_default();
+    Ok(Content { name: main, kind: Kind::Word(Word::new(&styles).into()), has_sheets: false })
 }
 
 /// The chapters in the order of the spine.
@@ -57,11 +74,13 @@ fn epub(archive: &mut Archive) -> Result<Vec<Content>> {
         .map(|path| resolved(path, ""))
         .unwrap_or_default();
     let tags = Tags::of(archive, &package)?;
-    let is_markup = |tag: &&Attributes| tag.get("media-type").is_none_or(|kind| kind.contains("ml"));
+    let is_markup = |tag: &&Tag| tag.get("media-type").is_none_or(|kind| kind.contains("ml"));
     let files: HashMap<_, _> =
         tags.named("item").filter(is_markup).filter_map(|tag| tag.get("id").zip(tag.get("href"))).collect();
     let chapters = tags.named("itemref").filter_map(|tag| files.get(tag.get("idref")?));
-    Ok(chapters.map(|href| Content::plain(resolved(href, &package))).collect())
+    Ok(chapters
+        .map(|href| Content { name: resolved(href, &package), kind: Kind::Chapter, has_sheets: false })
+        .collect())
 }
 
 /// The sheets in the order of their tabs.
@@ -70,19 +89,20 @@ fn workbook(archive: &mut Archive, main: &str) -> Result<Vec<Content>> {
         (relationships(archive, main)?, Tags::of(archive, main)?, Workbook::default());
     for Link { kind, target, .. } in &links {
         if kind.ends_with("/sharedStrings") {
-            parse(archive, target, &mut shared.strings)?;
+            parse(&archive.unpack(target)?, target, &mut shared.strings)?;
         } else if kind.ends_with("/styles") {
-            parse(archive, target, &mut shared.styles)?;
+            parse(&archive.unpack(target)?, target, &mut shared.styles)?;
         }
     }
     shared.styles.counts_from_1904 =
         tags.named("workbookPr").filter_map(|tag| tag.get("date1904")).any(|on| on == "1" || on == "true");
     let shared = Arc::new(shared);
-    let sheet = |tag: &Attributes| {
-        let link =
-            links.iter().find(|link| Some(&link.id) == tag.get("id") && link.kind.ends_with("/worksheet"))?;
-        let dialect = Dialect::Excel(Box::new(Excel::new(tag.get("name")?.clone(), shared.clone())));
-        Some(Content { name: link.target.clone(), dialect, has_sheets: true })
+    let sheet = |tag: &Tag| {
+        let link = links
+            .iter()
+            .find(|link| Some(&*link.id) == tag.get("id") && link.kind.ends_with("/worksheet"))?;
+        let kind = Kind::Excel(Excel::new(tag.get("name")?.to_owned(), shared.clone()).into());
+        Some(Content { name: link.target.clone(), kind, has_sheets: true })
     };
     Ok(tags.named("sheet").filter_map(sheet).collect())
 }
@@ -97,10 +117,10 @@ struct Link {
 fn relationships(archive: &mut Archive, member: &str) -> Result<Vec<Link>> {
     let (folder, file) = member.split_at(member.rfind('/').map_or(0, |slash| slash + 1));
     let tags = Tags::of(archive, &format!("{folder}_rels/{file}.rels"))?;
-    let link = |tag: &Attributes| {
+    let link = |tag: &Tag| {
         Some(Link {
-            id: tag.get("Id")?.clone(),
-            kind: tag.get("Type")?.clone(),
+            id: tag.get("Id")?.to_owned(),
+            kind: tag.get("Type")?.to_owned(),
             target: resolved(tag.get("Target")?, member),
         })
     };
@@ -111,41 +131,4 @@ fn relationships(archive: &mut Archive, member: &str) -> Result<Vec<Link>> {
 fn resolved(reference: &str, member: &str) -> String {
     let whole = uri::resolve(reference, &format!("zip:/{member}"));
     uri::percent_decoded(whole.trim_start_matches("zip:/")).to_string_lossy().into_owned()
-}
-
-fn parse(archive: &mut Archive, name: &str, sink: &mut impl Sink) -> Result<()> {
-    let parsed = Markup::decode(&archive.unpack(name)?).and_then(|markup| markup.parse(sink));
-    parsed.map_err(|error| {
-        Fault::general(Problem::Unreadable, format!("cannot read {name}: {}", error.message()))
-    })
-}
-
-/// By their local names.
-type Attributes = HashMap<String, String>;
-
-/// The start tags of a small member, which only lists others.
-struct Tags(Vec<(String, Attributes)>);
-
-impl Tags {
-    fn of(archive: &mut Archive, name: &str) -> Result<Self> {
-        let mut tags = Self(Vec::new());
-        parse(archive, name, &mut tags).map(|()| tags)
-    }
-
-    fn named(&self, name: &str) -> impl Iterator<Item = &Attributes> {
-        self.0.iter().filter(move |(own, _)| own == name).map(|(_, attributes)| attributes)
-    }
-}
-
-impl Sink for Tags {
-    fn open(&mut self, name: &str, _: Span) -> Result<()> {
-        self.0.push((local_name(name).to_owned(), Attributes::new()));
-        Ok(())
-    }
-
-    fn attribute(&mut self, name: &str, value: &str) {
-        if let Some((_, attributes)) = self.0.last_mut() {
-            attributes.insert(local_name(name).to_owned(), value.to_owned());
-        }
-    }
 }
