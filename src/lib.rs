@@ -40,20 +40,21 @@ mod render;
 mod rewrite;
 mod solve;
 mod stylesheet;
+mod sync;
 mod uri;
 mod xpath;
 mod xslt;
 
 pub use error::{Error, Misuse, OutputKind, Setting};
 pub use files::{Interruption, interrupt_writing};
+pub use logic::{explain, rate};
 pub use model::{
     Addition, AdditionError, Cell, Clash, DateOrder, Diagnostic, Digit, DigitSet, Ending, Explanation,
     Format, Grade, Grid, GridError, Hint, Metadata, Outcome, Position, Problem, Puzzle, Rating, Rules,
     Severity, Status, Step, Technique,
 };
 pub use press::{
-    CheckOptions, Destination, FolderOptions, Inputs, Observer, Press, Selection, Summary, explain, rate,
-    render,
+    CheckOptions, Destination, FolderOptions, Inputs, Observer, Press, Selection, Summary, render,
 };
 pub use query::{Condition, Query, QueryError, SortKey};
 pub use read::{
@@ -69,7 +70,7 @@ pub use stylesheet::Xslt;
 /// What the `gridpress` command needs beyond the API. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::files::{Guard, OutputFile};
+    pub use crate::files::{Claim, Guard, Outputs};
     pub use crate::render::escape::printable;
     pub use crate::stylesheet::{
         Content, Document, Input, Parameter, Remark, Request, Solving, Strip, Transformer,

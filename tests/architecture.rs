@@ -41,10 +41,10 @@ fn the_stages_share_only_the_model() {
         ("stylesheet", &["model", "error", "uri", "read", "solve", "logic", "render", "xpath", "xslt"]),
         ("solve", &["model"]),
         ("query", &["model"]),
-        ("rewrite", &["model", "error", "read", "xpath"]),
+        ("rewrite", &["model", "error", "read", "render", "sync", "xpath"]),
         ("logic", &["model"]),
         ("error", &["model"]),
-        ("files", &["uri"]),
+        ("files", &["sync", "uri"]),
         ("render", &["model", "error", "uri"]),
     ] {
         for (file, code) in sources(module) {

@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use gridpress::Problem;
 use zip::write::SimpleFileOptions;
 
-fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(members: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in members {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();
@@ -25,7 +25,7 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn links(links: &[(&str, &str)]) -> String {
+pub fn links(links: &[(&str, &str)]) -> String {
     let link = |(kind, target): &(&str, &str)| {
         format!("<Relationship Id='{target}' Type='urn:x/{kind}' Target='{target}'/>")
     };
@@ -33,7 +33,7 @@ fn links(links: &[(&str, &str)]) -> String {
 }
 
 /// The sheets are Monday and Tuesday, the shared strings `Name` and `Puzzle`, and the styles plain, bold and date.
-fn workbook(monday: &str, tuesday: &str) -> Vec<u8> {
+pub fn workbook(monday: &str, tuesday: &str) -> Vec<u8> {
     let sheet = |rows: &str| format!("<worksheet><cols/><sheetData>{rows}</sheetData></worksheet>");
     zipped(&[
         ("_rels/.rels", &links(&[("officeDocument", "xl/workbook.xml")])),

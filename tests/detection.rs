@@ -472,7 +472,7 @@ fn extra_clues_count_by_their_content_and_switches_by_their_state() {
     let with = |rest: &str| format!(r#"{{"grid":"{PUZZLE}",{rest}}}"#);
     let cages = only_error(with(r#""groups":[{"sum":8,"cells":[0,1]},{"sum":9,"cells":[2,3]}]"#));
     assert_eq!(cages.message(), "killer puzzles are not supported");
-    assert_eq!(only(with(r#""arrows":[{"from":"A1","to":"A3"}]"#)).notes()[0].problem(), Problem::Assumed);
+    assert!(only_error(with(r#""arrows":[{"from":"A1","to":"A3"}]"#)).message().contains("\"arrows\""));
     for rest in [r#""rules":[{"type":"diagonal","enabled":false}]"#, r#""stats":{"killer":{"played":3}}"#] {
         let puzzle = only(with(rest));
         assert!(*puzzle.givens().rules() == Rules::CLASSIC && puzzle.notes().is_empty(), "{rest}");

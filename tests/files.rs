@@ -10,7 +10,7 @@ fn sources() -> Sandbox {
 }
 
 #[test]
-fn in_a_folder_that_is_read_only_our_own_files_are_overwritten() {
+fn no_file_of_the_users_is_overwritten_among_the_sources() {
     let killer = format!("<sudoku type='killer'>{PUZZLE}</sudoku>");
     for (file, content, line) in [
         ("in/d.xml", &pack(&[&PUZZLE[1..]])[..], "in -o in/d.xml"),
@@ -26,8 +26,53 @@ fn in_a_folder_that_is_read_only_our_own_files_are_overwritten() {
     ] {
         let sandbox = sources();
         sandbox.write(file, content);
-        sandbox.run(line).ends(2, "never overwrites");
+        sandbox.run(line).ends(2, &format!("cannot write {file}"));
         assert_eq!(sandbox.read(file), content, "{line}");
+    }
+}
+
+#[test]
+fn only_a_named_file_or_force_replaces_a_file_of_the_users() {
+    let stylesheet = "<xsl:stylesheet version='2.0' xmlns:xsl='http://www.w3.org/1999/XSL/Transform'><xsl:template match='/*'>\
+        <p/><xsl:result-document href='out/more.html'><p/></xsl:result-document></xsl:template></xsl:stylesheet>";
+    for (file, line) in [
+        ("out/a.html", "in -o out"),
+        ("out/001.html", "in/a.xml -o out --split"),
+        ("out/index.html", "in -o out --index"),
+        ("out/feed.xml", "in -o out --feed https://example.org/"),
+        ("out/gridpress.css", "in -o out --theme modern --assets link"),
+        ("out/gridpress.css", "in -o out/page.html --theme modern --assets link"),
+        ("out/more.html", "in --xsl a.xsl"),
+        ("out/more.html", "in --xsl a.xsl -o page.html"),
+    ] {
+        let sandbox = sources();
+        sandbox.write("a.xsl", stylesheet);
+        sandbox.write(file, "Mine");
+        sandbox.run(line).ends(2, "--force");
+        assert!(
+            sandbox.read(file) == "Mine"
+                && !sandbox.path("out/page.html").exists()
+                && !sandbox.path("page.html").exists(),
+            "{line}"
+        );
+
+        sandbox.run(&format!("{line} --force")).ok();
+        assert_ne!(sandbox.read(file), "Mine", "{line}");
+        sandbox.write("in/a.xml", pack(&[&crate::support::other()]));
+        sandbox.run(line).ok();
+        sandbox.write(file, "Edited");
+        sandbox.run(line).ends(2, "it was edited");
+        sandbox.run(&format!("in/a.xml --to html -o {file}")).ok();
+    }
+}
+
+#[test]
+fn an_included_file_is_an_input() {
+    let book = "<book xmlns:xi='http://www.w3.org/2001/XInclude'><xi:include href='../out/book.xml'/></book>";
+    for line in ["-o out/book.xml", "-o out/ --to xml --force"] {
+        let sandbox = Sandbox::with(&[("in/book.xml", book), ("out/book.xml", &pack(&[PUZZLE]))]);
+        sandbox.run(&format!("in/book.xml --xinclude {line}")).ends(2, "it is an input");
+        assert_eq!(sandbox.read("out/book.xml"), pack(&[PUZZLE]));
     }
 }
 
@@ -51,7 +96,7 @@ fn a_build_among_its_sources_can_be_repeated_until_its_result_is_edited() {
         let edited = sandbox.read(result) + "\n";
         assert!(edited.len() > first.len() + 1, "{line}");
         sandbox.write(result, &edited);
-        sandbox.run(line).ends(2, "never overwrites");
+        sandbox.run(line).ends(2, &format!("cannot write {result}"));
         assert_eq!(sandbox.read(result), edited, "{line}");
     }
 }
@@ -79,27 +124,34 @@ fn prune_keeps_an_input_that_is_an_earlier_result() {
 }
 
 #[test]
-fn prune_keeps_results_whose_source_still_has_their_puzzle() {
-    for split in ["", " --split"] {
-        for line in ["in --element gmae", "in --size 6", "in/deep/b.xml", "in --to svg", "in --exclude deep"]
-        {
-            let sandbox = sources();
-            sandbox.run(&format!("in -o site{split}")).ok();
-            let results = sandbox.list("site");
-            sandbox.run(&format!("{line} -o site --prune{split}"));
-            assert!(results.iter().all(|result| sandbox.list("site").contains(result)), "{line}{split}");
-        }
+fn prune_removes_what_these_inputs_no_longer_make() {
+    let all = ["a/001.html", "deep/b/001.html", "deep/b/002.html"];
+    for (line, left) in [
+        ("in --split --limit 1", &all[..2]),
+        ("in --split --where number=2", &all[2..]),
+        ("in --split --exclude deep", &all[..1]),
+        ("in --to line", &["a.txt", "deep/b.txt"]),
+        ("in/a.xml", &["a.html", all[1], all[2]]),
+        ("in --split --element gmae", &all),
+        ("in --split --size 6", &all),
+    ] {
+        let sandbox = sources();
+        sandbox.run("in -o site --split").ok();
+        sandbox.run(&format!("{line} -o site --prune"));
+        assert_eq!(sandbox.list("site"), left, "{line}");
     }
 }
 
 #[test]
-fn prune_removes_the_result_of_a_source_that_was_emptied_but_not_of_one_that_was_packed() {
-    let sandbox = sources();
-    sandbox.run("in -o site --element game").ok();
-    sandbox.write("in/a.xml", pack(&[]));
-    sandbox.write("in/deep/b.xml", [&b"PK\x05\x06"[..], &[0; 18]].concat());
-    sandbox.run("in -o site --element game --prune").ends(0, "1 pruned");
-    assert_eq!(sandbox.list("site"), ["deep/b.html"]);
+fn prune_spares_an_input_with_an_error_or_without_a_puzzle() {
+    let archive = [&b"PK\x05\x06"[..], &[0; 18]].concat();
+    for content in [pack(&[]).into(), pack(&[PUZZLE, &PUZZLE[1..]]).into(), b"<game>&".to_vec(), archive] {
+        let sandbox = sources();
+        sandbox.run("in -o site --split").ok();
+        sandbox.write("in/deep/b.xml", content);
+        sandbox.run("in -o site --split --prune");
+        assert_eq!(sandbox.list("site").len(), 3);
+    }
 }
 
 #[test]
@@ -120,19 +172,14 @@ fn a_move_is_not_taken_for_a_loss() {
 }
 
 #[test]
-fn a_loss_is_still_seen_after_a_move_and_in_another_input() {
+fn prune_sees_that_a_file_beside_the_named_ones_is_gone() {
     let sandbox = sources();
-    sandbox.write("other/c.xml", pack(&[PUZZLE]));
-    sandbox.run("in other -o site").ok();
-    fs::create_dir(sandbox.path("old")).unwrap();
-    fs::rename(sandbox.path("site"), sandbox.path("old/site")).unwrap();
-    fs::remove_dir_all(sandbox.path("in/deep")).unwrap();
-    sandbox.run("in -o old/site --prune").ends(0, "1 pruned");
-    fs::rename(sandbox.path("other"), sandbox.path("away")).unwrap();
-    sandbox.run("in/a.xml -o old/site --prune").ends(0, "c.html: note: kept, since its source is missing");
-    fs::create_dir(sandbox.path("other")).unwrap();
-    sandbox.run("in/a.xml -o old/site --prune").ends(0, "1 pruned");
-    assert_eq!(sandbox.list("old/site"), ["a.html"]);
+    ["in/c.xml", "in/d.xml", "other/e.xml"].iter().for_each(|name| sandbox.write(name, pack(&[PUZZLE])));
+    sandbox.run("in/a.xml in/c.xml in/d.xml other -o site").ok();
+    fs::remove_file(sandbox.path("in/c.xml")).unwrap();
+    fs::remove_dir_all(sandbox.path("other")).unwrap();
+    sandbox.run("in/a.xml -o site --prune").ends(0, "1 pruned");
+    assert_eq!(sandbox.list("site"), ["a.html", "d.html", "e.html"]);
 }
 
 #[test]
@@ -177,7 +224,12 @@ fn a_version_1_manifest_opens_whole() {
         ("in/a.sdm", PUZZLE),
     ]);
     sandbox.run("in/a.sdm -o site --to line").ends(0, "1 unchanged");
-    assert_eq!(sandbox.read("site/.gridpress-manifest"), manifest);
+    let migrated = sandbox.read("site/.gridpress-manifest");
+    assert!(
+        migrated.starts_with("gridpress manifest 2\n")
+            && migrated.lines().count() == 3
+            && !migrated.contains(".sdm")
+    );
     sandbox.run("in -o site --to line --prune").ends(0, "1 pruned");
     assert_eq!(sandbox.list("site"), ["a.txt"]);
 }
@@ -264,7 +316,7 @@ mod unix {
         sandbox.write("in/mine.html", "Mine");
         fs::remove_file(sandbox.path("site/a.html")).unwrap();
         symlink("../in/mine.html", sandbox.path("site/a.html")).unwrap();
-        sandbox.run("in -o site --include *.xml").ends(2, "never overwrites");
+        sandbox.run("in -o site --include *.xml").ends(2, "cannot write site/a.html");
         assert_eq!(sandbox.read("in/mine.html"), "Mine");
     }
 
@@ -329,7 +381,7 @@ mod unix {
         let sandbox = sources();
         let mut child = stalled(&sandbox, "-j1 in/a.xml /dev/stdin -o site/");
         child.kill().and_then(|()| child.wait()).unwrap();
-        assert!(sandbox.list("site").len() == 2 && sandbox.path("site/a.html").exists());
+        assert!(sandbox.path("site/a.html").exists());
         fs::remove_file(sandbox.path("in/a.xml")).unwrap();
         sandbox.write("site/.gridpress-tmp-notes.txt", "Mine");
         sandbox.run("in -o site --prune").ends(0, "1 pruned");

@@ -96,7 +96,7 @@ fn split_names_stay_inside_the_folder_and_are_indexed() {
     assert!(sandbox.read("site/index.html").contains(r#"<a href="p/001-up.html">../../Up &lt;</a>"#));
     sandbox.write("in/p.xml", puzzles(&["Up"]));
     sandbox.run("in -o site --split --prune").ok();
-    assert_eq!(sandbox.list("site"), ["index.html", "p/001-up.html"]);
+    assert_eq!(sandbox.list("site"), ["p/001-up.html"], "an index goes with its pages");
 }
 
 #[test]
@@ -116,14 +116,12 @@ fn shared_outputs_and_overwritten_inputs_are_refused() {
 fn a_source_in_a_walked_folder_is_never_the_output() {
     let sandbox = tree();
     sandbox.write("in/deep/a.xml", pack(&[PUZZLE; 2]));
-    for line in ["in -o in/deep/a.xml", "check in --report junit -o in/deep/a.xml", "in -o in/deep --to xml"]
+    for line in
+        ["in -o in/deep/a.xml --force", "check in --report junit -o in/deep/a.xml", "in -o in/deep --to xml"]
     {
-        sandbox.run(line).ends(2, "never overwrites");
+        sandbox.run(line).ends(2, "cannot write in/deep/a.xml");
         assert_eq!(sandbox.read("in/deep/a.xml"), pack(&[PUZZLE; 2]));
     }
-    sandbox.run("in/deep/a.xml -o site --split").ok();
-    sandbox.run("in/deep/a.xml -o site --split --prune --select 1").ok();
-    assert_eq!(sandbox.list("site").len(), 2, "a puzzle that is not selected is not gone");
 }
 
 #[test]

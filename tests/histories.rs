@@ -1,7 +1,7 @@
 //! Random histories of builds, edits, moves and prunes over a small tree.
 //!
 //! The test keeps its own book of who wrote each file. After every run, the user's files must be as
-//! they were, and a result may be missing only if its source lost a puzzle.
+//! they were, and a result may be missing only after a run that prunes or builds a site.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -23,8 +23,6 @@ struct History {
     input: &'static str,
     site: &'static str,
     users_files: BTreeSet<String>,
-    /// Whether a source has ever been changed or removed, so that pruning may have a reason.
-    has_loss: bool,
     log: Vec<String>,
     pruned: u64,
     written: u64,
@@ -58,7 +56,6 @@ impl History {
             count => pack(&vec![PUZZLE; count - 2]),
         };
         let path = self.root.path().join(&name);
-        self.has_loss |= path.exists();
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, format!("{content}<!-- {} -->", self.log.len())).unwrap();
         self.log.push(format!("write {name}"));
@@ -83,12 +80,10 @@ impl History {
         match self.rng.usize(..12) {
             0..3 => self.write(file),
             3 if fs::remove_file(self.root.path().join(&file)).is_ok() => {
-                self.has_loss = true;
                 self.users_files.remove(&file);
                 self.log.push(format!("remove {file}"));
             }
             4 if self.users_files.contains(&file) => {
-                self.has_loss = true;
                 self.rename(&file, &other);
             }
             5 => {
@@ -108,7 +103,7 @@ impl History {
         let mut options = FolderOptions::default();
         (options.split, options.index, options.prune) =
             (self.rng.u8(..4) == 0, self.rng.bool(), self.rng.bool());
-        options.include.extend(self.rng.bool().then(|| "*.xml".to_owned()));
+        let glob = self.pick(&["*.xml", "*"]);
         let (root, inside) = (self.root.path().to_owned(), format!("{}/site", self.input));
         let (kind, folder) = (self.rng.usize(..7), self.pick(&[self.input, &inside, self.site, self.site]));
         self.log.push(format!(
@@ -117,7 +112,7 @@ impl History {
         ));
 
         let (before, path, messages) = (files_in(&root), root.join(&file), &mut Vec::new());
-        let all = Inputs::new().path(root.join(self.input));
+        let all = Inputs::new().path(root.join(self.input)).include(glob);
         let summary = match kind {
             0 => press.transform_all(all, Destination::File(&path), messages),
             1 => press.check_with_report(
@@ -143,10 +138,8 @@ impl History {
             assert!(after.get(name) == before.get(name), "{name} changed:\n{log}");
         }
         let lost: Vec<_> = before.keys().filter(|name| !after.contains_key(*name)).collect();
-        assert!(lost.is_empty() || (options.prune && self.has_loss), "{lost:?} lost:\n{log}");
-        // A result may itself be a source of another build.
-        self.has_loss |=
-            before.iter().any(|(name, old)| name.starts_with(self.input) && after.get(name) != Some(old));
+        assert!(lost.is_empty() || options.prune || options.index, "{lost:?} lost:\n{log}");
+        assert!(lost.is_empty() || summary.puzzles() > 0, "{lost:?} lost to a run without puzzles:\n{log}");
     }
 }
 
@@ -160,7 +153,6 @@ fn no_file_that_gridpress_did_not_write_ever_changes() {
             input: "in",
             site: "site",
             users_files: BTreeSet::new(),
-            has_loss: false,
             log: vec![format!("seed {seed}")],
             pruned: 0,
             written: 0,

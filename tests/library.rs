@@ -61,7 +61,7 @@ fn errors_are_typed() {
         matches!(render(Format::OpenSudoku, &mut [0; 999]), Err(Error::Input(refusal)) if refusal.problem() == Problem::Unsupported)
     );
     assert!(matches!(render(Format::Html, &mut [0; 9]), Err(Error::Output { .. })));
-    assert!(matches!(render(Format::Embed, &mut []), Err(Error::Options(_))));
+    assert!(matches!(render(Format::Embed, &mut []), Err(Error::Misuse(_))));
 }
 
 #[test]

@@ -253,18 +253,12 @@ fn answers_find_their_puzzles_wherever_they_stand_and_a_wrong_one_stays_wrong() 
 }
 
 #[test]
-fn what_comes_too_late_to_be_applied_is_reported() {
-    let pack = |end: &str| {
-        format!("<all>{}{end}</all>", format!("<p>{}</p>", crate::support::PUZZLE).repeat(70_000))
-    };
-    let (_, errors) = read(pack("<variant>killer</variant>"));
-    assert!(errors.last().unwrap().message().contains("killer"), "{errors:?}");
-    let (_, errors) = read(pack("<rules>diagonal</rules>"));
-    assert!(errors.len() == 1 && errors[0].message().contains("put it before them"), "{errors:?}");
-    let (puzzles, errors) = read(pack("<author>Kim</author>"));
-    let notes: Vec<_> = puzzles.iter().flat_map(|puzzle| puzzle.notes()).collect();
-    assert!(errors.is_empty() && notes.len() == 1 && notes[0].message().contains("author"), "{notes:?}");
-    assert!(puzzles.iter().all(|puzzle| puzzle.metadata().author.is_none()));
+fn a_stream_fails_on_what_comes_too_late_to_be_applied() {
+    let puzzles = format!("<p>{}</p>", crate::support::PUZZLE).repeat(20_000);
+    for end in ["<variant>killer</variant>", "<rules>diagonal</rules>", "<author>Kim</author>"] {
+        let (_, errors) = read(format!("<all>{puzzles}{end}</all>"));
+        assert!(errors.len() == 1 && errors[0].problem() == gridpress::Problem::TooFarApart, "{errors:?}");
+    }
 }
 
 #[test]

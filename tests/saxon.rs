@@ -101,3 +101,38 @@ fn an_undeclared_prefix_in_the_source_is_an_error() {
     }
     pipe("saxon -s:-", "<p:a p:x='1' xml:lang='de' xmlns:p='urn:p'><p:b/></p:a>").ok();
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cap_on_address_space_spares_a_small_stylesheet_and_ends_an_endless_one() {
+    let stylesheet = |body: &str| {
+        format!(
+            "<xsl:stylesheet version='2.0' xmlns:xsl='http://www.w3.org/1999/XSL/Transform' xmlns:f='f'>\
+             <xsl:function name='f:f'><xsl:param name='n'/><xsl:sequence select='f:f(concat($n, $n))'/></xsl:function>\
+             <xsl:template name='main'>{body}</xsl:template></xsl:stylesheet>"
+        )
+    };
+    for (body, status) in [("<p/>", 0), ("<xsl:value-of select='f:f(12)'/>", 2)] {
+        let sandbox = Sandbox::with(&[("a.xsl", &stylesheet(body))]);
+        let line =
+            format!("ulimit -v 600000; exec '{}' saxon -it:main -xsl:a.xsl", crate::support::command::BINARY);
+        let output =
+            std::process::Command::new("sh").args(["-c", &line]).current_dir(sandbox.path("")).output();
+        assert_eq!(output.unwrap().status.code(), Some(status));
+    }
+}
+
+#[test]
+fn a_stylesheet_with_a_fixed_board_gets_the_sources_puzzle_even_if_it_reads_a_title() {
+    let stylesheet = format!(
+        "<xsl:stylesheet version='2.0' xmlns:xsl='http://www.w3.org/1999/XSL/Transform'><xsl:output method='text'/>\
+         <xsl:param name='board' select='({})'/><xsl:template match='/'><xsl:value-of select='*/@name, $board' separator=','/>\
+         </xsl:template></xsl:stylesheet>",
+        board(SOLUTION)
+    );
+    let sandbox = Sandbox::with(&[
+        ("a.xsl", &stylesheet),
+        ("a.xml", &format!("<board name='Friday'>{PUZZLE}</board>")),
+    ]);
+    assert_eq!(sandbox.run("saxon -s:a.xml -xsl:a.xsl").ok(), format!("Friday,{}", board(PUZZLE)));
+}

@@ -244,7 +244,7 @@ fn a_stored_solution_is_no_puzzle() {
         "<r><puzzles><p>{PUZZLE}</p></puzzles><answers><a>{}</a><a>{SOLUTION}</a></answers></r>",
         by_columns(SOLUTION)
     );
-    assert!(assert_reads(&stray, &[Problem::Assumed]).notes()[0].message().contains("not compared"));
+    assert!(assert_reads(&stray, &[Problem::WrongSolution]).notes()[0].message().contains("fits no puzzle"));
     assert_eq!(read(pack(&[PUZZLE, SOLUTION])).0.len(), 2, "a full grid in a pack is a game of its own");
 }
 

@@ -218,3 +218,26 @@ fn a_pipe_can_be_the_source_of_a_site() {
         .ok();
     assert_eq!(links(&sandbox.read("site/001.html")), ["index.html", "002.html"]);
 }
+
+#[test]
+fn a_name_stays_text_wherever_its_mark_stands() {
+    let pack = format!(r#"[{{"name": "A b='c' \"</script>--", "puzzle": "{}"}}]"#, crate::support::PUZZLE);
+    for mark in [
+        "<meta content=MARK>",
+        "<meta content='MARK'>",
+        "<script>x = \"MARK\"</script>",
+        "<!-- MARK -->",
+        "<h1>MARK</h1>",
+    ] {
+        let shell = mark.replace("MARK", "<?gridpress name?>") + "|<?gridpress?>";
+        let page = Sandbox::with(&[("a.json", &pack), ("s.html", &shell)]).run("a.json --shell s.html").ok();
+        let (before, after) = mark.split_once("MARK").unwrap();
+        let name = page.split_once('|').unwrap().0.strip_prefix(before).unwrap().strip_suffix(after).unwrap();
+        let closers: &[char] = match before.chars().last().unwrap() {
+            '=' => &[' ', '>', '<', '"', '\''],
+            quote @ ('\'' | '"') => &[quote, '<'],
+            _ => &['<', '>'],
+        };
+        assert!(name.starts_with('A') && !name.contains(closers), "{name} in {mark}");
+    }
+}

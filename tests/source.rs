@@ -1,21 +1,9 @@
 //! `--to source` on documents as people have them. `write_back.rs` has the property for each shape.
 
-use crate::support::command::{Sandbox, files_below, pipe};
-use crate::support::{PUZZLE, SOLUTION, by_cells, fixture, multiple, only, other, pack, unsolvable};
+use std::io::Write;
 
-/// The documents here have letters in braces for their grids.
-fn grids(text: &str) -> String {
-    let answer: String = SOLUTION.chars().rev().collect();
-    let all = [
-        ("{P}", PUZZLE.into()),
-        ("{S}", SOLUTION.into()),
-        ("{Q}", other()),
-        ("{T}", answer),
-        ("{M}", multiple()),
-        ("{U}", unsolvable()),
-    ];
-    all.into_iter().fold(text.to_owned(), |text, (mark, grid): (_, String)| text.replace(mark, &grid))
-}
+use crate::support::command::{Sandbox, files_below, pipe};
+use crate::support::{PUZZLE, SOLUTION, by_cells, fixture, grids, only, pack, unsolvable};
 
 #[track_caller]
 fn gives(options: &str, input: &str, expected: &str) {
@@ -213,7 +201,7 @@ fn what_cannot_be_written_back_is_refused_with_its_place() {
     sandbox.write("in.gz", packed.finish().unwrap());
     sandbox
         .run("in.gz --to source -o out.xml")
-        .ends(2, "in.gz:1:1: error: this puzzle cannot be written back: it is in a container");
+        .ends(2, "in.gz: error: the document cannot be written back: it is in a container");
     assert_eq!(sandbox.read("out.xml"), "old");
 }
 
@@ -325,7 +313,8 @@ fn what_is_no_part_of_a_puzzle_stays_and_is_mentioned() {
     gives("--limit 2", &book("<figure>{Q}</figure>"), &book(""));
     gives("--sort -number", "My pack\n{P}\n{Q}\n", "My pack\n{Q}\n{P}\n");
     let hints = grids("<p><g>{P}</g><hint>for P</hint>\n<g>{Q}</g><hint>for Q</hint></p>");
-    pipe("--to source --sort -number", hints).ends(0, "2:1: warning: what stands before this puzzle");
+    pipe("--to source --select 2", &hints).ends(0, "2:1: warning: what stands before this puzzle");
+    refuses("--sort -number", &hints, "none can be moved");
     assert_eq!(
         pipe("--to source --limit 1", grids("<p><g>{P}</g><hr/><!-- a=b --><g>{Q}</g></p>")).stderr,
         ""
@@ -385,4 +374,66 @@ fn an_added_name_must_be_one_that_the_document_can_have() {
         "<p xmlns:a='u'><game data='{P}' a:n='25'/></p>",
     );
     refuses("--add grade=x,rating=x", "<game data='{P}'/>", "cannot both be added");
+}
+
+#[test]
+fn filling_overwrites_only_a_grid_or_a_placeholder() {
+    for placeholder in ["", "TODO", "?", "tbd"] {
+        gives(
+            "--fill",
+            &format!("<puzzle><givens>{{P}}</givens><solution>{placeholder}</solution></puzzle>"),
+            "<puzzle><givens>{P}</givens><solution>{S}</solution></puzzle>",
+        );
+    }
+    for kept in [
+        "<solution>See page 12</solution>",
+        "<solution>In our next issue, on page 12</solution>",
+        "<solution for='yesterday'>{T}</solution>",
+    ] {
+        let run = pipe("--to source --fill", grids(&format!("<day><puzzle>{{P}}</puzzle>{kept}</day>")));
+        assert!(run.stdout.contains(&grids(kept)), "{run:?}");
+    }
+    let twice = "<p><puzzle id='1' solution='{S}'>{P}</puzzle><puzzle id='2'>{Q}</puzzle><answer for='1'>{S}</answer><answer for='2'>{T}</answer></p>";
+    gives("--fill", &twice.replace("{S}", &SOLUTION.replacen('2', "3", 1)), twice);
+}
+
+#[test]
+fn lists_that_run_beside_the_puzzles_stay_in_step() {
+    let lists = r#"{"names": ["Mon", "Tue"], "puzzles": ["{P}", "{Q}"], "solutions": ["{S}", "{T}"]}"#;
+    let sorted = pipe("--to source --sort -number", grids(lists));
+    let in_step =
+        grids(r#"{"names": ["Tue", "Mon"], "puzzles": ["{Q}", "{P}"], "solutions": ["{T}", "{S}"]}"#);
+    assert_eq!(sorted.ok(), in_step);
+    gives("--select 2", lists, r#"{"names": ["Tue"], "puzzles": ["{Q}"], "solutions": ["{T}"]}"#);
+}
+
+#[test]
+fn dropping_a_puzzle_spares_the_data_around_it() {
+    let pack = |rest: &str| {
+        format!(
+            r#"{{"levels": [{{"puzzle": "{{P}}"}}, {{"puzzle": "{{M}}"}}], "settings": {{"users": ["a"]{rest}}}}}"#
+        )
+    };
+    gives("--distinct", &pack(r#", "tutorial": "{P}""#), &pack(""));
+}
+
+#[test]
+fn sorting_keeps_puzzles_under_their_headings() {
+    gives("--sort -number", "# Easy\n{P}\n{Q}\n# Hard\n{M}\n", "# Easy\n{Q}\n{P}\n# Hard\n{M}\n");
+    gives(
+        "--sort -number",
+        "<p><g>{P}</g><g>{Q}</g>\n<!-- the hard ones -->\n<g>{M}</g></p>",
+        "<p><g>{Q}</g><g>{P}</g>\n<!-- the hard ones -->\n<g>{M}</g></p>",
+    );
+}
+
+#[test]
+fn a_rating_that_no_longer_holds_goes() {
+    gives(
+        "--add rating,grade",
+        r#"[{"rating": 2.0, "grade": "hard", "puzzle": "{M}"}]"#,
+        r#"[{"rating": null, "grade": null, "puzzle": "{M}"}]"#,
+    );
+    gives("--add grade", "<game grade='hard' data='{M}'/>", "<game grade='' data='{M}'/>");
+    gives("--add grade", "puzzle,grade\n{M},hard\n", "puzzle,grade\n{M},\n");
 }

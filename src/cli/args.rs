@@ -167,7 +167,7 @@ pub struct Main {
     /// Add a front page, index.html, and link each modern page to it and to its neighbours
     #[arg(long, requires = "output", help_heading = "Folders")]
     pub index: bool,
-    /// Remove earlier results whose source is gone
+    /// Remove the earlier results of these inputs that this run does not make
     #[arg(long, requires = "output", help_heading = "Folders")]
     pub prune: bool,
 }
@@ -321,10 +321,13 @@ pub struct Common {
     /// Dead ends after which a puzzle is undecided; classic 9x9 is always decided
     #[arg(long, value_name = "N", default_value_t = Solver::DEFAULT_BUDGET, help_heading = "Rules")]
     pub budget: u64,
-    /// Solve without AVX2, as on other CPUs
+    /// Solve without AVX2 or AVX-512, as on other CPUs
     #[arg(long, help_heading = "Rules")]
     pub portable: bool,
 
+    /// Replace files that gridpress did not write, or that were edited since; never an input
+    #[arg(long, help_heading = "Folders")]
+    pub force: bool,
     /// In folders, read only the files that match
     #[arg(long, value_name = "GLOB", help_heading = "Folders")]
     pub include: Vec<String>,

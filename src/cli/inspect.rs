@@ -80,8 +80,10 @@ fn as_text(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
         let facts =
             [("element", run.path.clone()), ("shape", run.shape.to_owned()), ("grid", run.rules.join(", "))];
         let sources = run.sources.iter().map(|(what, from)| (*what, format!("from {from}")));
+        let unused = [("not used", run.unused.join(", "))];
         let notes = run.notes.iter().map(|note| ("assumed", wording::message(note)));
-        for (what, text) in facts.into_iter().chain(sources).chain(notes).filter(|(_, text)| !text.is_empty())
+        for (what, text) in
+            facts.into_iter().chain(sources).chain(unused).chain(notes).filter(|(_, text)| !text.is_empty())
         {
             line(format!("  {what:<12}{text}"))?;
         }
@@ -136,6 +138,7 @@ fn as_json(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
             "shape": run.shape,
             "rules": run.rules,
             "sources": run.sources.iter().map(|(what, from)| json!({ "what": what, "from": from })).collect::<Value>(),
+            "unused": run.unused,
             "assumed": run.notes.iter().map(problem).collect::<Value>(),
             "map": map,
             "arguments": arguments_for(run),

@@ -104,7 +104,7 @@ impl Session {
         press.query.limit = common.limit;
         press.query.renumber = common.renumber;
         press.query.date_order = common.date_order;
-        press.place_threads = true;
+        press.force = common.force;
         let may_draw = !(writes_to_standard_output && io::stdout().is_terminal());
         Ok(Self { press, reporter: Reporter::new(verbosity, may_draw) })
     }

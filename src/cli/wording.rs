@@ -1,6 +1,10 @@
 //! The library's hints and errors, in terms of the command line.
 
+use std::io::ErrorKind;
+
 use gridpress::{Diagnostic, Error, Format, Hint, Misuse, OutputKind, Setting};
+
+const FORCE: &str = "; move or remove it, or replace it with --force";
 
 /// A diagnostic's cause, with the options that would settle it.
 pub fn message(diagnostic: &Diagnostic) -> String {
@@ -27,7 +31,8 @@ pub fn message(diagnostic: &Diagnostic) -> String {
         Hint::ChooseFont => "; --font FILE sets one that has it",
         Hint::StateEncoding => "; --encoding states the encoding of a file that declares none",
         Hint::IgnoreRules => "; --rules classic solves it by the classic rules",
-        Hint::Force => "; move or remove it, or replace it with --force",
+        Hint::ReadWhole => "; name the input as a file, and the output with -o",
+        Hint::Force => FORCE,
         Hint::ChooseAnother { choice, puzzles } => {
             &format!(" for --select {choice}; there are {puzzles}, and each name needs a --select of its own")
         }
@@ -41,6 +46,9 @@ pub fn error(error: &anyhow::Error) -> String {
     match error.downcast_ref() {
         Some(Error::Misuse(own)) => misuse(own),
         Some(Error::Input(diagnostic)) => message(diagnostic),
+        Some(Error::Output { source, .. }) if source.kind() == ErrorKind::AlreadyExists => {
+            format!("{error:#}{FORCE}")
+        }
         _ => format!("{error:#}"),
     }
 }

@@ -25,22 +25,11 @@ pub enum Error {
     /// The options contradict each other or the input.
     #[error(transparent)]
     Misuse(#[from] Misuse),
-    /// A [`Misuse`] in words. [`render`](crate::render()), [`Press::transform`](crate::Press::transform)
-    /// and [`Press::transform_folder`](crate::Press::transform_folder) give it in this form.
-    #[error("{0}")]
-    Options(String),
 }
 
 impl Error {
     pub(crate) const fn writing(source: io::Error) -> Self {
         Self::Output { path: None, source }
-    }
-
-    pub(crate) fn with_misuse_in_words(self) -> Self {
-        match self {
-            Self::Misuse(misuse) => Self::Options(misuse.to_string()),
-            other => other,
-        }
     }
 
     /// What went wrong, without the file that it went wrong with.

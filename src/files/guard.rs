@@ -33,8 +33,6 @@ pub struct Guard {
     inputs: HashSet<Identity>,
     /// The folders that are read with all that is below them.
     folders: HashSet<Identity>,
-    /// The folders of which only some named files are read.
-    shallow_folders: HashSet<Identity>,
 }
 
 impl Guard {
@@ -51,23 +49,15 @@ impl Guard {
         self.folders.insert(folder);
     }
 
-    pub(crate) fn add_shallow_folder(&mut self, folder: &Path) {
-        self.shallow_folders.extend(Identity::of(folder));
-    }
-
     pub(crate) fn is_input(&self, file: &Identity) -> bool {
         self.inputs.contains(file)
     }
 
     /// Whether a folder is one that is read, or lies below one.
     pub fn reads_folder(&self, folder: &Path) -> bool {
-        let is_in = |set: &HashSet<Identity>, folder: &Path| {
-            !set.is_empty() && Identity::of(folder).is_some_and(|own| set.contains(&own))
-        };
-        is_in(&self.shallow_folders, folder)
-            || (!self.folders.is_empty()
-                && fs::canonicalize(folder)
-                    .is_ok_and(|real| real.ancestors().any(|own| is_in(&self.folders, own))))
+        let is_read =
+            |folder: &Path| Identity::of(folder).is_some_and(|folder| self.folders.contains(&folder));
+        !self.folders.is_empty() && fs::canonicalize(folder).is_ok_and(|real| real.ancestors().any(is_read))
     }
 
     /// Whether a path, or the file that it links to, lies in a folder that is read.

@@ -7,20 +7,12 @@ use std::path::{Path, PathBuf};
 use tempfile::SpooledTempFile;
 use xxhash_rust::xxh64::Xxh64;
 
-use super::guard::{Guard, Identity};
+use super::guard::Identity;
 use super::paths::{behind_links, folder_of};
 use super::temporary::{Temporary, uninterrupted};
 
 /// Content up to this size stays in memory, so that an unchanged result costs no write.
 const HELD_IN_MEMORY: usize = 256 << 10;
-
-/// When a file that exists is written again.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Refresh {
-    Always,
-    /// It keeps its time stamp if its bytes would not change.
-    IfChanged,
-}
 
 /// A file that appears under its name only when it is committed.
 pub struct OutputFile {
@@ -44,18 +36,13 @@ enum Target {
 }
 
 impl OutputFile {
-    /// Refuses a folder and an input. A device or pipe is written to directly.
-    pub fn create(path: &Path, guard: &Guard) -> io::Result<Self> {
+    /// Refuses a folder. A device or pipe is written to directly.
+    pub(super) fn create(path: &Path) -> io::Result<Self> {
         let (resolved, existing) = behind_links(path)?;
         let target = match &existing {
             Some(metadata) if metadata.is_dir() => return Err(ErrorKind::IsADirectory.into()),
             Some(metadata) if !metadata.is_file() => {
                 Some(Target::Direct(File::options().append(true).open(path)?))
-            }
-            Some(metadata) if guard.is_input(&Identity::new(&resolved, metadata)) => {
-                return Err(io::Error::other(
-                    "it is an input, which an output never overwrites; move it or write elsewhere",
-                ));
             }
             _ => None,
         };
@@ -76,13 +63,29 @@ impl OutputFile {
         self.digest.as_ref().map_or(0, Xxh64::digest)
     }
 
-    /// Whether committing would replace a file.
-    pub(super) fn replaces(&self) -> bool {
-        self.existing.as_ref().is_some_and(Metadata::is_file)
+    /// The file that committing would replace.
+    pub(super) fn replaced(&self) -> Option<Identity> {
+        self.existing
+            .as_ref()
+            .filter(|existing| existing.is_file())
+            .map(|existing| Identity::new(&self.path, existing))
+    }
+
+    /// Whether it is a device or a pipe, from which nothing can be taken back.
+    pub const fn is_direct(&self) -> bool {
+        matches!(self.target, Some(Target::Direct(_)))
+    }
+
+    /// Forgets what was written.
+    pub fn restart(&mut self) {
+        self.target.take_if(|target| !matches!(target, Target::Direct(_)));
+        (self.held, self.length) = (Vec::new(), 0);
+        self.digest.iter_mut().for_each(|digest| digest.reset(0));
     }
 
     pub(super) fn is_unchanged(&self) -> bool {
         self.existing.as_ref().is_some_and(|existing| existing.is_file() && existing.len() == self.length)
+            && self.digest.is_some()
             && digest_of(&self.path).is_ok_and(|digest| digest == self.digest())
     }
 
@@ -121,10 +124,10 @@ impl OutputFile {
     }
 
     /// Puts the file in place.
-    pub fn commit(mut self) -> io::Result<()> {
+    pub(super) fn commit(mut self) -> io::Result<()> {
         match self.target.take().map_or_else(|| self.open(), Ok)? {
             Target::Beside(temporary) => temporary.rename(&self.path, |error, content| {
-                if self.replaces() && bars_replacing(&error) {
+                if self.replaced().is_some() && bars_replacing(&error) {
                     overwrite(&self.path, content)
                 } else {
                     Err(error)

@@ -12,17 +12,35 @@ mod techniques;
 mod tests;
 mod words;
 
-use crate::model::{DigitSet, Ending, Explanation, Grid, Rating};
+use crate::model::{DigitSet, Ending, Explanation, Grid, Outcome, Rating};
 use board::Board;
 use finding::{Effect, Finding};
 use layout::Layout;
 use reason::Reason;
 use techniques::Finder;
 
-/// Every step that the techniques find, with its reason.
+/// The steps by which a person would solve a grid, always the easiest there is.
 ///
+/// Some techniques hold only if there is one solution, so this needs the grid's outcome.
+///
+/// ```
+/// let givens = ".....14..2.3....".parse()?;
+/// let explanation = gridpress::explain(&givens, &gridpress::Solver::new().solve(&givens));
+/// assert_eq!(explanation.ending, gridpress::Ending::Solved);
+/// assert_eq!(explanation.steps.len(), 12);
+/// # Ok::<(), gridpress::GridError>(())
+/// ```
+pub fn explain(givens: &Grid, outcome: &Outcome) -> Explanation {
+    steps(givens, matches!(outcome, Outcome::Unique(_)))
+}
+
+/// How hard a grid is for a person. Only one whose outcome is unique has a rating.
+pub fn rate(givens: &Grid, outcome: &Outcome) -> Option<Rating> {
+    matches!(outcome, Outcome::Unique(_)).then(|| rating(givens, true))
+}
+
 /// `unique` promises that the grid has exactly one solution, which allows unique rectangles.
-pub fn explain(grid: &Grid, unique: bool) -> Explanation {
+fn steps(grid: &Grid, unique: bool) -> Explanation {
     let layout = Layout::of(grid.rules());
     let mut board = Board::new(&layout, grid, unique);
     let start = board.pencil_marks();
@@ -31,8 +49,8 @@ pub fn explain(grid: &Grid, unique: bool) -> Explanation {
     Explanation { steps, ..concluded(&board, grid, start, rating) }
 }
 
-/// The rating that [`explain`] gives, without the cost of the words.
-pub fn rate(grid: &Grid, unique: bool) -> Rating {
+/// The rating that [`steps`] gives, without the cost of the words.
+fn rating(grid: &Grid, unique: bool) -> Rating {
     let layout = Layout::of(grid.rules());
     advance(&mut Board::new(&layout, grid, unique), techniques::ALL, |_, _| {})
 }

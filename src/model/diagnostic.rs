@@ -81,6 +81,8 @@ pub enum Problem {
     MissingGlyph,
     /// A puzzle's date is no day of the calendar.
     WrongDate,
+    /// An answer, label or rule stands too far from its puzzle for an input that is read as a stream.
+    TooFarApart,
 }
 
 impl Problem {
@@ -111,6 +113,7 @@ impl Problem {
             Self::Query => "query",
             Self::WrongLevel => "wrong-level",
             Self::WrongDate => "wrong-date",
+            Self::TooFarApart => "too-far-apart",
             Self::TooSmall => "too-small",
             Self::MissingGlyph => "missing-glyph",
         }
@@ -171,6 +174,10 @@ impl Diagnostic {
             position: None,
             excerpt: None,
         }))
+    }
+
+    pub(crate) fn unreadable(cause: impl fmt::Display) -> Self {
+        Self::new(Problem::Unreadable, format!("cannot read: {cause}"))
     }
 
     pub(crate) fn at(mut self, position: Option<Position>) -> Self {

@@ -55,6 +55,8 @@ pub enum Hint {
     IgnoreRules,
     /// A file that gridpress did not write can be replaced all the same.
     Force,
+    /// The input can be read whole before any puzzle is handed on.
+    ReadWhole,
 }
 
 impl fmt::Display for Hint {
@@ -80,6 +82,7 @@ impl fmt::Display for Hint {
             Self::ChooseFont => "RenderOptions::fonts sets another",
             Self::StateEncoding => "ReadOptions::encoding states the encoding of a file that declares none",
             Self::IgnoreRules => "ReadOptions::classic solves it by the classic rules",
+            Self::ReadWhole => "ReadOptions::whole reads all of it first",
             Self::Force => "move or remove it, or set Press::force",
             Self::ChooseAnother { choice, puzzles } => {
                 return write!(f, "the choice {choice} matches none of the {puzzles} puzzles");

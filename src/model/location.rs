@@ -2,6 +2,9 @@ use std::fmt;
 
 use super::Text;
 
+/// A range of bytes in a source, counted after decoding to UTF-8 and without the byte-order mark.
+pub type Span = std::ops::Range<u64>;
+
 /// A place in a source. Lines and columns count from 1, and columns count characters.
 ///
 /// In a sheet of a workbook they are those of a cell.

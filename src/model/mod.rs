@@ -8,17 +8,17 @@ mod diagnostic;
 mod digit;
 mod entry;
 mod explanation;
-mod footprint;
 mod format;
 mod grid;
 mod hint;
 mod house;
+mod key;
 mod labels;
 mod location;
 mod outcome;
+mod provenance;
 mod puzzle;
 mod rules;
-mod site;
 mod syntax;
 
 pub use addition::{Addition, AdditionError};
@@ -31,21 +31,23 @@ pub use digit::{Digit, DigitSet};
 pub(crate) use entry::{Entry, KeptEntry};
 pub(crate) use explanation::Evidence;
 pub use explanation::{Ending, Explanation, Grade, Rating, Step, Technique};
-pub(crate) use footprint::{Footprint, Imprint, Medium, Place, Spot};
 pub use format::Format;
 pub(crate) use grid::Values;
 pub use grid::{Grid, GridError};
 pub use hint::Hint;
 pub(crate) use hint::Message;
 pub(crate) use house::{House, HouseKind};
+pub(crate) use key::Key;
 pub use labels::Metadata;
 pub(crate) use labels::{Label, LabelTexts, Labels, Text};
 pub use location::Position;
-pub(crate) use location::{Location, Member};
+pub(crate) use location::{Location, Member, Span};
 pub use outcome::{Clash, Outcome, Status};
+pub(crate) use provenance::{
+    CellSource, GridRole, Medium, Provenance, SourceRange, WrittenGrid, WrittenStatement,
+};
 pub use puzzle::Puzzle;
 pub use rules::Rules;
-pub(crate) use site::{Site, Span};
 pub use syntax::Syntax;
 
 /// The number of cells in a 9x9 grid.

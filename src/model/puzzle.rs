@@ -1,7 +1,7 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use super::{Diagnostic, Footprint, Grid, Labels, Location, Member, Metadata, Position, Site};
+use super::{Diagnostic, Grid, Labels, Location, Member, Metadata, Position, Problem, Provenance};
 
 /// A grid of givens, with what its source says about it.
 #[derive(Clone, Debug)]
@@ -19,8 +19,7 @@ pub struct Puzzle {
 pub(crate) struct Extras {
     pub stored_solution: Option<Grid>,
     pub notes: Vec<Diagnostic>,
-    pub site: Option<Site>,
-    pub footprint: Option<Box<Footprint>>,
+    pub provenance: Option<Box<Provenance>>,
     pub member: Option<Member>,
     far_position: Option<Position>,
 }
@@ -88,17 +87,20 @@ impl Puzzle {
         self.extras.as_ref()?.stored_solution.as_ref()
     }
 
+    /// Whether the source has something under the name of its solution that is no grid.
+    pub(crate) fn has_damaged_solution(&self) -> bool {
+        self.notes()
+            .iter()
+            .any(|note| note.problem() == Problem::WrongSolution && note.position() == self.position())
+    }
+
     /// What the reader assumed or left out.
     pub fn notes(&self) -> &[Diagnostic] {
         self.extras.as_ref().map_or(&[], |extras| &extras.notes)
     }
 
-    pub(crate) fn site(&self) -> Option<&Site> {
-        self.extras.as_ref()?.site.as_ref()
-    }
-
-    pub(crate) fn footprint(&self) -> Option<&Footprint> {
-        self.extras.as_ref()?.footprint.as_deref()
+    pub(crate) fn provenance(&self) -> Option<&Provenance> {
+        self.extras.as_ref()?.provenance.as_deref()
     }
 
     pub(crate) fn extras(&mut self) -> &mut Extras {

@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Press, rate};
+use super::run::Run;
+use crate::logic;
 use crate::model::{Diagnostic, Entry, Grid, Hint, Outcome, Problem, Puzzle, Rating};
 
 #[derive(Default)]
@@ -18,6 +19,10 @@ pub struct Batch {
     pub errors: Vec<Unread>,
     /// The puzzles that were not chosen, if they are to be taken out of their source.
     pub left_out: Vec<Puzzle>,
+    /// How many were read, chosen or not.
+    pub found: u64,
+    /// Whether they come from a container such as xlsx.
+    pub is_packed: bool,
     pub starts_input: bool,
     pub first_ordinal: u64,
     pub is_only: bool,
@@ -69,7 +74,7 @@ impl Batch {
             .iter()
             .filter(|note| matches!(note.problem(), Problem::Assumed | Problem::NotIncluded));
         doubts.for_each(|doubt| self.push_error(None, doubt.clone().in_file(self.file.as_ref())));
-        self.left_out.extend(puzzle.footprint().is_some().then_some(puzzle));
+        self.left_out.extend(puzzle.provenance().is_some().then_some(puzzle));
     }
 
     /// Drops the puzzles, since their input cannot be trusted.
@@ -81,14 +86,14 @@ impl Batch {
     }
 
     /// Does what a query has not done already.
-    pub fn solve(&mut self, press: &Press) {
+    pub fn solve(&mut self, run: &Run<'_>) {
         if self.outcomes.is_empty() {
-            self.outcomes = press.solver.solve_all(&self.puzzles);
+            self.outcomes = run.solver.solve_all(&self.puzzles);
         }
-        self.shows_ratings = press.shows_ratings();
-        if (press.rate || press.needs_grades) && self.ratings.is_empty() {
+        self.shows_ratings = run.shows_ratings;
+        if run.rates && self.ratings.is_empty() {
             let solved = self.puzzles.iter().zip(&self.outcomes);
-            self.ratings = solved.map(|(puzzle, outcome)| rate(puzzle.givens(), outcome)).collect();
+            self.ratings = solved.map(|(puzzle, outcome)| logic::rate(puzzle.givens(), outcome)).collect();
         }
     }
 
@@ -138,7 +143,7 @@ impl Batch {
 pub fn findings(entry: &Entry<'_>, out: &mut Vec<Diagnostic>) {
     out.extend_from_slice(entry.puzzle.notes());
     if !matches!(entry.outcome, Outcome::Unique(_)) {
-        out.extend(verdict(entry.outcome));
+        out.extend(verdict(entry));
     }
     if let Some(stored) = entry.puzzle.stored_solution() {
         out.extend(fault_in(stored, entry).map(|fault| {
@@ -147,9 +152,15 @@ pub fn findings(entry: &Entry<'_>, out: &mut Vec<Diagnostic>) {
     }
 }
 
-fn verdict(outcome: &Outcome) -> Option<Diagnostic> {
-    Some(match outcome {
+fn verdict(entry: &Entry<'_>) -> Option<Diagnostic> {
+    let may_have_other_rules =
+        || entry.puzzle.notes().iter().any(|note| note.hint() == Some(&Hint::StateRules));
+    Some(match entry.outcome {
         Outcome::Unique(_) => return None,
+        Outcome::Multiple(_) if may_have_other_rules() => {
+            let cause = "by the classic rules the puzzle has multiple solutions, so it seems to have others";
+            Diagnostic::new(Problem::Unsupported, Hint::StateRules.after(cause))
+        }
         Outcome::Multiple(_) => Diagnostic::new(Problem::Multiple, "the puzzle has multiple solutions"),
         Outcome::Unsolvable => {
             Diagnostic::new(Problem::Unsolvable, "the puzzle is unsolvable, though no two givens clash")

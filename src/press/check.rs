@@ -5,10 +5,18 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::batch::{Batch, Unread, findings};
-use super::feed::{Feed, Input};
+use super::destination::Destination;
+use super::feed::Feed;
+use super::input::Input;
+use super::inputs::Inputs;
+use super::observer::Observer;
+use super::options::Press;
+use super::pipeline::{Rendered, each_batch};
 use super::repeats::{Identity, Repeats};
-use super::{Destination, Inputs, Observer, Press, Rendered, Summary, rate};
+use super::run::Run;
+use super::summary::Summary;
 use crate::error::Error;
+use crate::logic::rate;
 use crate::model::{Date, DateError, Diagnostic, Entry, Grade, Grid, Outcome, Problem, Severity};
 use crate::render::report::{Case, Report, ReportWriter, Totals};
 
@@ -61,10 +69,16 @@ impl Press {
         options: &CheckOptions,
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
-        Destination::Writer(&mut std::io::sink()).fill(inputs, observer, |inputs, _, observer| {
-            let (summary, _) = self.each_case(inputs, options, observer, |_| Ok(()))?;
-            Ok(Rendered::new(summary, true))
-        })
+        Destination::Writer(&mut std::io::sink()).fill(
+            self,
+            &self.checking(),
+            inputs,
+            observer,
+            |run, inputs, _, observer| {
+                let (summary, _) = each_case(run, inputs, options, observer, |_| Ok(()))?;
+                Ok(Rendered { summary, is_whole: true })
+            },
+        )
     }
 
     /// As [`check`](Self::check), and writes a report.
@@ -76,116 +90,115 @@ impl Press {
         destination: Destination<'_>,
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
-        destination.fill(inputs, observer, |inputs, out, observer| {
+        destination.fill(self, &self.checking(), inputs, observer, |run, inputs, out, observer| {
             let mut writer = ReportWriter::new(report);
-            let (summary, totals) = self.each_case(inputs, options, observer, |case| {
+            let (summary, totals) = each_case(run, inputs, options, observer, |case| {
                 let word = |problem: &Diagnostic| problem.clone().reworded((options.wording)(problem));
                 writer.add(&Case { problems: &case.problems.iter().map(word).collect::<Vec<_>>(), ..*case })
             })?;
             writer.finish(totals, out)?;
-            Ok(Rendered::new(summary, true))
+            Ok(Rendered { summary, is_whole: true })
         })
     }
 
-    fn each_case(
-        &self,
-        inputs: Vec<Input<'_>>,
-        options: &CheckOptions,
-        observer: &mut dyn Observer,
-        mut take: impl FnMut(&Case<'_>) -> Result<(), Error> + Send,
-    ) -> Result<(Summary, Totals), Error> {
-        let press = Self { solver: self.solver.clone().any_solution(), ..self.clone() };
-        let mut feed = Feed::new(&press, inputs, false);
-        feed.restarts_numbers = true;
-        let (mut summary, mut totals, mut repeats) =
-            (Summary::default(), Totals::default(), Repeats::default());
-        let mut lacks_levels = options.levels;
-        let mut inputs_named = HashMap::<Option<Arc<Path>>, u64>::new();
+    fn checking(&self) -> Run<'_> {
+        Run { solver: self.solver.clone().any_solution(), ..Run::new(self) }
+    }
+}
 
-        let examine = |entry: Entry<'_>| {
-            let mut problems = press.problems_of(&entry, options);
-            (Identity::of(entry.givens(), options, &mut problems), problems)
-        };
-        let work = |batch: &Batch| batch.entries().map(examine).collect::<Vec<_>>();
-        press.each_batch(feed, work, |batch, problems| {
-            let inputs = inputs_named.entry(batch.file.clone()).or_default();
-            *inputs += u64::from(batch.starts_input);
-            let (namesakes, mut result) = (inputs.saturating_sub(1), Ok(()));
-            let mut add_case =
-                |file: Option<&Path>, number, entry: Option<&Entry<'_>>, problems: &[Diagnostic]| {
-                    let case =
-                        Case { file: file.unwrap_or(Path::new("")), namesakes, number, entry, problems };
-                    totals.add(&case);
-                    if result.is_ok() {
-                        result = take(&case);
-                    }
-                };
-            let mut problems = problems.into_iter();
-            let messages = batch.messages(|entry, messages| {
-                lacks_levels = lacks_levels && stated_grade(entry).is_none();
-                let (identity, mut own) = problems.next().unwrap_or_default();
-                own.extend(identity.and_then(|identity| repeats.add(identity, entry, batch.file.as_ref())));
-                messages.extend(own.into_iter().map(|problem| batch.placed(problem, entry)));
-                add_case(batch.file.as_deref(), Some(entry.number), Some(entry), messages);
-            });
-            for Unread { number, error, .. } in
-                batch.errors.iter().filter(|unread| unread.error.severity() == Severity::Error)
-            {
-                add_case(error.file(), *number, None, std::slice::from_ref(error));
-            }
-            summary.add_batch(batch, messages, observer);
-            result
-        })?;
-        if lacks_levels && summary.puzzles() > 0 {
-            let cause =
-                "no level was checked, since no puzzle has the level easy, medium, hard or diabolical";
-            let problems = [Diagnostic::new(Problem::Query, cause).with_severity(Severity::Error)];
-            let case =
-                Case { file: Path::new(""), namesakes: 0, number: None, entry: None, problems: &problems };
-            totals.add(&case);
-            take(&case)?;
-            problems.into_iter().for_each(|problem| summary.report(problem, observer));
+fn each_case(
+    run: &Run<'_>,
+    inputs: Vec<&Input<'_>>,
+    options: &CheckOptions,
+    observer: &mut dyn Observer,
+    mut take: impl FnMut(&Case<'_>) -> Result<(), Error> + Send,
+) -> Result<(Summary, Totals), Error> {
+    let mut feed = Feed::new(run, inputs, false);
+    feed.restarts_numbers = true;
+    let (mut summary, mut totals, mut repeats) = (Summary::default(), Totals::default(), Repeats::default());
+    let mut lacks_levels = options.levels;
+    let mut inputs_named = HashMap::<Option<Arc<Path>>, u64>::new();
+
+    let examine = |entry: Entry<'_>| {
+        let mut problems = problems_of(run, &entry, options);
+        (Identity::of(entry.givens(), options, &mut problems), problems)
+    };
+    let work = |batch: &Batch| batch.entries().map(examine).collect::<Vec<_>>();
+    each_batch(feed, work, |batch, problems| {
+        let inputs = inputs_named.entry(batch.file.clone()).or_default();
+        *inputs += u64::from(batch.starts_input);
+        let (namesakes, mut result) = (inputs.saturating_sub(1), Ok(()));
+        let mut add_case =
+            |file: Option<&Path>, number, entry: Option<&Entry<'_>>, problems: &[Diagnostic]| {
+                let case = Case { file: file.unwrap_or(Path::new("")), namesakes, number, entry, problems };
+                totals.add(&case);
+                if result.is_ok() {
+                    result = take(&case);
+                }
+            };
+        let mut problems = problems.into_iter();
+        let messages = batch.messages(|entry, messages| {
+            lacks_levels = lacks_levels && stated_grade(entry).is_none();
+            let (identity, mut own) = problems.next().unwrap_or_default();
+            own.extend(identity.and_then(|identity| repeats.add(identity, entry, batch.file.as_ref())));
+            messages.extend(own.into_iter().map(|problem| batch.placed(problem, entry)));
+            add_case(batch.file.as_deref(), Some(entry.number), Some(entry), messages);
+        });
+        for Unread { number, error, .. } in
+            batch.errors.iter().filter(|unread| unread.error.severity() == Severity::Error)
+        {
+            add_case(error.file(), *number, None, std::slice::from_ref(error));
         }
-        summary.faults = totals.failed;
-        Ok((summary, totals))
+        summary.add_batch(batch, messages, observer);
+        result
+    })?;
+    if lacks_levels && summary.puzzles() > 0 {
+        let cause = "no level was checked, since no puzzle has the level easy, medium, hard or diabolical";
+        let problems = [Diagnostic::new(Problem::Query, cause).with_severity(Severity::Error)];
+        let case = Case { file: Path::new(""), namesakes: 0, number: None, entry: None, problems: &problems };
+        totals.add(&case);
+        take(&case)?;
+        problems.into_iter().for_each(|problem| summary.report(problem, observer));
     }
+    summary.faults = totals.failed;
+    Ok((summary, totals))
+}
 
-    fn problems_of(&self, entry: &Entry<'_>, options: &CheckOptions) -> Vec<Diagnostic> {
-        let mut problems = Vec::new();
-        findings(entry, &mut problems);
-        problems.extend(self.wrong_date(entry));
-        problems.extend(options.levels.then(|| wrong_level(entry)).flatten());
-        let strict = |problem: Diagnostic| match (problem.problem(), entry.outcome) {
-            (Problem::Multiple, Outcome::Multiple(first)) if options.names_cells => {
-                let message = self.difference(entry.givens(), first).unwrap_or(problem.message().to_owned());
-                problem.reworded(message).with_severity(Severity::Error)
-            }
-            (Problem::Multiple | Problem::WrongSolution | Problem::NotIncluded, _) => {
-                problem.with_severity(Severity::Error)
-            }
-            _ => problem,
-        };
-        problems.into_iter().map(strict).collect()
-    }
-
-    fn wrong_date(&self, entry: &Entry<'_>) -> Option<Diagnostic> {
-        let date = entry.puzzle.metadata().date.as_deref()?;
-        let error =
-            Date::parse(date, self.query.date_order).err().filter(|&error| error == DateError::Impossible)?;
-        Some(Diagnostic::new(Problem::WrongDate, format!("its date \"{date}\" {error}")))
-    }
-
-    /// Where another solution differs from `first`, which is where a clue is missing.
-    fn difference(&self, givens: &Grid, first: &Grid) -> Option<String> {
-        let second = self.solver.solutions(givens).find(|other| other != first)?;
-        let both = |cell| Some(format!("{cell} ({} or {})", first.get(cell)?, second.get(cell)?));
-        let mut cells: Vec<String> = first.departures(&second).filter_map(both).collect();
-        if cells.len() > CELLS_NAMED {
-            let more = cells.drain(CELLS_NAMED..).count();
-            cells.push(format!("and {more} more"));
+fn problems_of(run: &Run<'_>, entry: &Entry<'_>, options: &CheckOptions) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    findings(entry, &mut problems);
+    problems.extend(wrong_date(run, entry));
+    problems.extend(options.levels.then(|| wrong_level(entry)).flatten());
+    let strict = |problem: Diagnostic| match (problem.problem(), entry.outcome) {
+        (Problem::Multiple, Outcome::Multiple(first)) if options.names_cells => {
+            let message = difference(run, entry.givens(), first).unwrap_or(problem.message().to_owned());
+            problem.reworded(message).with_severity(Severity::Error)
         }
-        Some(format!("the puzzle has multiple solutions; two of them differ in {}", cells.join(", ")))
+        (Problem::Multiple | Problem::WrongSolution | Problem::NotIncluded, _) => {
+            problem.with_severity(Severity::Error)
+        }
+        _ => problem,
+    };
+    problems.into_iter().map(strict).collect()
+}
+
+fn wrong_date(run: &Run<'_>, entry: &Entry<'_>) -> Option<Diagnostic> {
+    let date = entry.puzzle.metadata().date.as_deref()?;
+    let error =
+        Date::parse(date, run.query.date_order).err().filter(|&error| error == DateError::Impossible)?;
+    Some(Diagnostic::new(Problem::WrongDate, format!("its date \"{date}\" {error}")))
+}
+
+/// Where another solution differs from `first`, which is where a clue is missing.
+fn difference(run: &Run<'_>, givens: &Grid, first: &Grid) -> Option<String> {
+    let second = run.solver.solutions(givens).find(|other| other != first)?;
+    let both = |cell| Some(format!("{cell} ({} or {})", first.get(cell)?, second.get(cell)?));
+    let mut cells: Vec<String> = first.departures(&second).filter_map(both).collect();
+    if cells.len() > CELLS_NAMED {
+        let more = cells.drain(CELLS_NAMED..).count();
+        cells.push(format!("and {more} more"));
     }
+    Some(format!("the puzzle has multiple solutions; two of them differ in {}", cells.join(", ")))
 }
 
 /// A puzzle's level, if that is the name of a grade, and that grade.

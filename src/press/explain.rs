@@ -3,36 +3,22 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::batch::findings;
+use super::destination::Destination;
 use super::feed::Feed;
-use super::{Destination, Inputs, Observer, Press, Summary};
+use super::inputs::Inputs;
+use super::observer::Observer;
+use super::options::Press;
+use super::pipeline::compose;
+use super::run::Run;
+use super::summary::Summary;
 use crate::error::Error;
 use crate::logic;
-use crate::model::{Diagnostic, Ending, Entry, Explanation, Grid, Outcome, Problem, Rating};
+use crate::model::{Diagnostic, Ending, Entry, Explanation, Problem};
 use crate::render::Parts;
 use crate::render::explain::ExplainFormat;
 
 /// An explanation takes as long as hundreds of solutions.
 const PUZZLES_PER_BATCH: usize = 16;
-
-/// The steps by which a person would solve a grid, always the easiest there is.
-///
-/// Some techniques hold only if there is one solution, so this needs the grid's outcome.
-///
-/// ```
-/// let givens = ".....14..2.3....".parse()?;
-/// let explanation = gridpress::explain(&givens, &gridpress::Solver::new().solve(&givens));
-/// assert_eq!(explanation.ending, gridpress::Ending::Solved);
-/// assert_eq!(explanation.steps.len(), 12);
-/// # Ok::<(), gridpress::GridError>(())
-/// ```
-pub fn explain(givens: &Grid, outcome: &Outcome) -> Explanation {
-    logic::explain(givens, matches!(outcome, Outcome::Unique(_)))
-}
-
-/// How hard a grid is for a person. Only one whose outcome is unique has a rating.
-pub fn rate(givens: &Grid, outcome: &Outcome) -> Option<Rating> {
-    matches!(outcome, Outcome::Unique(_)).then(|| logic::rate(givens, true))
-}
 
 impl Press {
     /// Writes an explanation of each puzzle. One that logic does not finish counts as a fault.
@@ -49,18 +35,19 @@ impl Press {
                 singles(entry, messages)
             } else {
                 findings(entry, messages);
-                explain(entry.givens(), entry.outcome)
+                logic::explain(entry.givens(), entry.outcome)
             };
             format.entry(entry, &explanation, parts);
             unfinished.fetch_add(u64::from(explanation.ending == Ending::Stuck), Ordering::Relaxed);
         };
-        let mut summary = destination.fill(inputs, observer, |inputs, out, observer| {
-            let mut feed = Feed::new(self, inputs, true);
+        destination.fill(self, &Run::new(self), inputs, observer, |run, inputs, out, observer| {
+            let mut feed = Feed::new(run, inputs, true);
             feed.batch_size = PUZZLES_PER_BATCH;
-            self.compose(feed, describe, &mut *format.writer(), out, observer, &mut |_| {})
-        })?;
-        summary.faults += unfinished.into_inner();
-        Ok(summary)
+            unfinished.store(0, Ordering::Relaxed);
+            let mut rendered = compose(feed, describe, &mut *format.writer(), out, observer, &mut |_| {})?;
+            rendered.summary.faults += unfinished.load(Ordering::Relaxed);
+            Ok(rendered)
+        })
     }
 }
 

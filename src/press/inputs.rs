@@ -5,11 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::feed::Input;
+use super::input::Input;
+use super::observer::Observer;
 use super::walk::{Filter, Source};
 use crate::error::Misuse;
 use crate::files::{Guard, Identity};
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Severity};
 
 /// Files, folders and readers to take puzzles from, in order.
 ///
@@ -47,7 +48,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub(super) fn stream(mut self, name: Option<Arc<Path>>, reader: impl Read + Send + 'a) -> Self {
-        self.places.push(Place::Reader(Input::Stream(name, Box::new(reader))));
+        self.places.push(Place::Reader(Input::pipe(name, reader)));
         self
     }
 
@@ -116,7 +117,38 @@ pub struct Discovery<'a> {
     filter: Filter,
 }
 
-impl Discovery<'_> {
+impl<'a> Discovery<'a> {
+    /// What is to be read, and what must therefore be kept.
+    pub fn into_inputs(mut self, observer: &mut dyn Observer) -> (Vec<Input<'a>>, Guard) {
+        let mut inputs = Vec::new();
+        for found in self.found {
+            match found {
+                Found::File(source) => {
+                    observer.expect(source.size);
+                    inputs.push(source.input);
+                    self.guard.add_input(source.identity);
+                }
+                Found::Reader(input) => inputs.push(input),
+                Found::Message(error) if error.severity() == Severity::Error => {
+                    inputs.push(Input::missing(error))
+                }
+                Found::Message(warning) => observer.report(warning),
+            }
+        }
+        (inputs, self.guard)
+    }
+    /// The same for a folder build, which reads only files.
+    pub fn into_sources(mut self, observer: &mut dyn Observer) -> (Vec<Source>, Guard) {
+        let files = self
+            .found
+            .into_iter()
+            .filter_map(|found| if let Found::File(file) = found { Some(file) } else { None });
+        let sources: Vec<Source> = files.collect();
+        sources.iter().for_each(|source| self.guard.add_input(source.identity.clone()));
+        observer.expect(sources.iter().map(|source| source.size).sum());
+        (sources, self.guard)
+    }
+
     /// For a run that writes among its sources: drops its `own` earlier results, and those of other
     /// builds that only repeat a source.
     pub fn leave_out_results(&mut self, own: impl Iterator<Item = Identity>) {
@@ -128,7 +160,8 @@ impl Discovery<'_> {
         results.extend(own);
         // A run that held the folder's lock meanwhile may have replaced or pruned what the walk saw.
         let is_source = |file: &Source| Identity::of(&file.path).is_some_and(|now| !results.contains(&now));
-        self.found.retain(|found| !matches!(found, Found::File(file) if file.is_found && !is_source(file)));
+        self.found
+            .retain(|found| !matches!(found, Found::File(file) if file.input.is_found && !is_source(file)));
     }
 }
 

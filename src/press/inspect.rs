@@ -2,8 +2,13 @@
 
 use std::io::{self, Read, Write};
 
-use super::feed::{Input, unreadable};
-use super::{Destination, Inputs, Observer, Press, Rendered, Summary};
+use super::destination::Destination;
+use super::inputs::Inputs;
+use super::observer::Observer;
+use super::options::Press;
+use super::pipeline::Rendered;
+use super::run::Run;
+use super::summary::Summary;
 use crate::error::Error;
 use crate::model::Problem;
 use crate::read::{Inspection, ReadOptions, inspect};
@@ -19,19 +24,17 @@ impl Press {
         observer: &mut dyn Observer,
         mut write: impl FnMut(&Inspection, &mut dyn Write) -> io::Result<()>,
     ) -> Result<Summary, Error> {
-        destination.fill(inputs, observer, |inputs, out, observer| {
+        destination.fill(self, &Run::new(self), inputs, observer, |run, inputs, out, observer| {
             let mut summary = Summary::default();
             for input in inputs {
-                let (is_found, mut bytes) = (matches!(input, Input::Found(_)), Vec::new());
-                let read = input.open().and_then(|(file, mut stream)| match stream.read_to_end(&mut bytes) {
-                    Ok(_) => Ok(file),
-                    Err(error) => Err(unreadable(&error).in_file(file.as_ref())),
+                let (is_found, mut bytes) = (input.is_found, Vec::new());
+                let options =
+                    ReadOptions { file: input.name.clone(), skip_stylesheets: is_found, ..run.read.clone() };
+                let read = input.open().and_then(|mut stream| {
+                    stream.read_to_end(&mut bytes).map_err(|error| input.unreadable(&error))
                 });
                 let inspection = match read {
-                    Ok(file) => inspect(
-                        &bytes,
-                        &ReadOptions { file, skip_stylesheets: is_found, ..self.read.clone() },
-                    ),
+                    Ok(_) => inspect(&bytes, &options),
                     Err(error) => {
                         summary.report(error, observer);
                         continue;
@@ -45,7 +48,7 @@ impl Press {
                 summary.inspected += inspection.runs.iter().map(|run| run.count).sum::<u64>();
                 write(&inspection, out).map_err(Error::writing)?;
             }
-            Ok(Rendered::new(summary, true))
+            Ok(Rendered { summary, is_whole: true })
         })
     }
 }

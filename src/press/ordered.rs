@@ -3,17 +3,13 @@
 //! No thread has a role: each takes a job, does it, and hands on whatever results are next in line.
 
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
 
-use super::spread::Cores;
+use crate::sync::lock;
 
 /// How many finished jobs may wait for an earlier one. This bounds memory.
 const SPARE_JOBS: usize = 8;
-/// About as long as it takes to read a batch, which is less than it can take to wake a thread.
-const SPIN: Duration = Duration::from_micros(500);
-
 const MOST_THREADS: usize = 256;
 
 pub trait Jobs: Send {
@@ -46,22 +42,6 @@ struct Line<U, E> {
     error: Option<E>,
 }
 
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Waits awake for a lock that is about to be free.
-fn lock_soon<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    let start = Instant::now();
-    loop {
-        match mutex.try_lock() {
-            Ok(guard) => return guard,
-            Err(_) if start.elapsed() < SPIN => thread::yield_now(),
-            Err(_) => return lock(mutex),
-        }
-    }
-}
-
 /// Runs a function when its thread unwinds.
 struct OnPanic<F: Fn()>(F);
 
@@ -73,23 +53,15 @@ impl<F: Fn()> Drop for OnPanic<F> {
     }
 }
 
-pub struct Crew {
-    pub threads: usize,
-    /// Whether the calling thread may be moved between cores for a moment; see [`Cores`].
-    pub is_placed: bool,
-}
-
-/// `crew` is asked only if there is more than one job.
+/// `threads` is asked only if there is more than one job.
 pub fn run<J: Jobs, U: Send, E: Send>(
-    crew: impl FnOnce() -> Crew,
+    threads: impl FnOnce() -> usize,
     mut jobs: J,
     work: impl Fn(J::Job) -> U + Sync,
     mut take: impl FnMut(U) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let Some(first) = jobs.next() else { return Ok(()) };
-    let Crew { threads, is_placed } =
-        if jobs.is_spent() { Crew { threads: 1, is_placed: false } } else { crew() };
-    let threads = threads.min(MOST_THREADS);
+    let threads = if jobs.is_spent() { 1 } else { threads().min(MOST_THREADS) };
     if threads <= 1 {
         take(work(first))?;
         return std::iter::from_fn(|| jobs.next()).try_for_each(|job| take(work(job)));
@@ -110,7 +82,7 @@ pub fn run<J: Jobs, U: Send, E: Send>(
         (!admitted.is_stopped).then_some(())?;
         admitted.unfinished += 1;
         drop(admitted);
-        let (jobs, count) = &mut *lock_soon(&source);
+        let (jobs, count) = &mut *lock(&source);
         *count += 1;
         Some((*count - 1, jobs.next()?))
     };
@@ -131,9 +103,7 @@ pub fn run<J: Jobs, U: Send, E: Send>(
             has_room.notify_one();
         }
     };
-    let cores = is_placed.then(Cores::hold);
     let serve = |first: Option<(usize, J::Job)>| {
-        cores.iter().for_each(Cores::release);
         let _guard = OnPanic(|| stop(None));
         first
             .into_iter()
@@ -144,7 +114,6 @@ pub fn run<J: Jobs, U: Send, E: Send>(
         for _ in 1..threads {
             // With fewer threads than were asked for, the work is only slower.
             _ = thread::Builder::new().spawn_scoped(scope, || serve(None));
-            cores.iter().for_each(Cores::step_aside);
         }
         serve(Some((0, first)));
     });

@@ -1,112 +1,91 @@
-//! The input document again, with its puzzles changed, dropped or moved.
-
-use std::io::{self, Read, Write};
-use std::sync::Mutex;
+//! The input document again, with its puzzles changed, embedded, dropped or moved.
 
 use super::batch::{Batch, findings};
-use super::feed::{Feed, Input};
-use super::ordered::lock;
-use super::{Observer, Press, Rendered, Summary};
-use crate::error::{Error, Misuse};
-use crate::model::{Changes, Diagnostic, Finding, Hint, Problem, Severity};
+use super::feed::Feed;
+use super::input::Input;
+use super::observer::Observer;
+use super::pipeline::{Onlooker, Rendered, each_batch};
+use super::reread::Out;
+use super::run::Run;
+use super::summary::Summary;
+use crate::error::Error;
+use crate::model::{Diagnostic, Finding, Hint, Problem, Severity};
 use crate::read::ReadOptions;
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Change, Original, Plan, Planner, Splicer};
 
-/// What the reader has read and the rewriter not yet taken, and whether that was all.
-#[derive(Default)]
-struct Inbox(Mutex<(Vec<u8>, bool)>);
+/// After a refusal nothing is written, since the rest would look whole and not be what was asked for.
+pub fn rewrite(
+    run: &Run<'_>,
+    change: Change<'_>,
+    input: &Input<'_>,
+    out: Out<'_>,
+    observer: &mut dyn Observer,
+    onlooker: Onlooker<'_>,
+) -> Result<Rendered, Error> {
+    let (mut summary, mut done, mut is_refused) = (Summary::default(), 0, false);
+    let in_file = |message: Diagnostic| message.in_file(input.name.as_ref());
+    input.keep_all();
+    let original = match input.open() {
+        Ok(stream) => Original::new(stream, run.read.encoding),
+        Err(error) => {
+            summary.add_failure(error, observer);
+            return Ok(Rendered { summary, is_whole: false });
+        }
+    };
+    let planner =
+        Planner::new(change, !run.query.sort.is_empty(), run.withholds() || run.query.distinct, original);
+    let mut splicer = Splicer::new(&planner, run.read.whole);
 
-struct Copying<'a, R>(R, &'a Inbox);
-
-impl<R: Read> Read for Copying<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.0.read(buffer)?;
-        let (bytes, is_end) = &mut *lock(&self.1.0);
-        bytes.extend_from_slice(&buffer[..read]);
-        *is_end |= read == 0 && !buffer.is_empty();
-        Ok(read)
+    let work = |batch: &Batch| {
+        let dropped: Vec<_> = batch.left_out.iter().zip(run.solver.solve_all(&batch.left_out)).collect();
+        let plan = if batch.is_packed {
+            Ok(Plan::default())
+        } else {
+            planner.plan(&batch.entries().collect::<Vec<_>>(), &dropped)
+        };
+        (batch.messages(findings), plan)
+    };
+    each_batch(Feed::new(run, vec![input], true), work, |batch, (mut messages, plan)| {
+        let mut plan = plan.map_err(in_file)?;
+        plan.refusals.extend(refusal_of(batch, run).filter(|_| !is_refused));
+        is_refused |= !plan.refusals.is_empty();
+        done += plan.done;
+        messages.extend(plan.left.drain(..).chain(plan.refusals.drain(..)).map(in_file));
+        summary.add_batch(batch, messages, observer);
+        onlooker(batch);
+        splicer.add(plan)
+    })?;
+    if is_refused || summary.is_incomplete || done == 0 {
+        return Ok(Rendered { summary, is_whole: false });
     }
+    let options = ReadOptions { file: input.name.clone(), ..run.read.clone() };
+    let mut messages = splicer.finish(&options, || input.open(), out)?;
+    let is_whole = messages.iter().all(|message| message.severity() < Severity::Error);
+    if run.query.renumber && matches!(change, Change::InPlace(changes) if !changes.adds(Finding::Number)) {
+        let message = Hint::AddNumber.after("the source keeps its own numbers");
+        messages.push(Diagnostic::new(Problem::Query, message).with_severity(Severity::Warning));
+    }
+    messages.into_iter().for_each(|message| summary.report(in_file(message), observer));
+    Ok(Rendered { summary, is_whole })
 }
 
-impl Inbox {
-    fn empty_into(&self, rewriter: &mut Rewriter<'_>) {
-        let (bytes, is_end) = std::mem::take(&mut *lock(&self.0));
-        rewriter.take_input(&bytes, is_end);
-    }
-}
-
-impl Press {
-    /// After a refusal nothing more is written, since the rest would look whole and not be what was asked for.
-    pub(super) fn rewrite(
-        &self,
-        changes: &Changes,
-        inputs: Vec<Input<'_>>,
-        output: &mut (dyn Write + Send),
-        observer: &mut dyn Observer,
-        note: &mut (dyn FnMut(&Batch) + Send),
-    ) -> Result<Rendered, Error> {
-        let Ok([input]) = <[Input<'_>; 1]>::try_from(inputs) else {
-            return Err(Misuse::NeedsOneDocument(self.render.format).into());
-        };
-        let (mut summary, is_found) = (Summary::default(), matches!(input, Input::Found(_)));
-        let (name, stream) = match input.open() {
-            Ok(opened) => opened,
-            Err(error) => {
-                summary.report(error, observer);
-                return Ok(Rendered::new(summary, false));
-            }
-        };
-        let read = ReadOptions { footprints: true, ..self.read.clone() };
-        let press = Self {
-            read,
-            rate: changes.adds(Finding::Rating) || changes.adds(Finding::Grade),
-            ..self.clone()
-        };
-        let inbox = Inbox::default();
-        let mut feed =
-            Feed::new(&press, vec![Input::Stream(name.clone(), Box::new(Copying(stream, &inbox)))], true);
-        feed.is_optional = is_found;
-
-        let (mut rewriter, mut is_refused) =
-            (Rewriter::new(changes, !self.query.sort.is_empty(), self.read.encoding), false);
-        press.each_batch(
-            feed,
-            |_| (),
-            |batch, ()| {
-                inbox.empty_into(&mut rewriter);
-                let mut refusals: Vec<Diagnostic> =
-                    batch.left_out.iter().filter_map(|puzzle| rewriter.drop(puzzle).err()).collect();
-                let messages = batch.messages(|entry, messages| {
-                    findings(entry, messages);
-                    refusals.extend(rewriter.keep(entry).err());
-                });
-                summary.add_batch(batch, messages, observer);
-                note(batch);
-                is_refused |= !refusals.is_empty() || summary.is_incomplete;
-                let mut nowhere = io::sink();
-                refusals.extend(rewriter.write_settled(if is_refused {
-                    &mut nowhere
-                } else {
-                    &mut *output
-                })?);
-                is_refused |= !refusals.is_empty();
-                refusals
-                    .into_iter()
-                    .for_each(|refusal| summary.report(refusal.in_file(name.as_ref()), observer));
-                Ok(())
-            },
-        )?;
-        if is_refused || summary.puzzles() == 0 {
-            return Ok(Rendered::new(summary, false));
-        }
-        inbox.empty_into(&mut rewriter);
-        let mut messages = rewriter.finish(output)?;
-        let is_whole = messages.iter().all(|message| message.severity() < Severity::Error);
-        if self.query.renumber && !changes.adds(Finding::Number) {
-            let message = Hint::AddNumber.after("the source keeps its own numbers");
-            messages.push(Diagnostic::new(Problem::Query, message).with_severity(Severity::Warning));
-        }
-        messages.into_iter().for_each(|message| summary.report(message.in_file(name.as_ref()), observer));
-        Ok(Rendered::new(summary, is_whole))
-    }
+fn refusal_of(batch: &Batch, run: &Run<'_>) -> Option<Diagnostic> {
+    let unread = || {
+        batch.errors.iter().find(|unread| {
+            unread.number.is_some()
+                && matches!(unread.error.problem(), Problem::Damaged | Problem::Unsupported)
+        })
+    };
+    let (cause, position) = if batch.is_packed && batch.found > 0 {
+        ("it is in a container; unpack that first", None)
+    } else {
+        (
+            "this puzzle cannot be read, and may be one to leave out",
+            unread().filter(|_| run.withholds())?.error.position(),
+        )
+    };
+    Some(
+        Diagnostic::new(Problem::Unsupported, format!("the document cannot be written back: {cause}"))
+            .at(position),
+    )
 }

@@ -1,44 +1,7 @@
-use std::path::Path;
-
 use super::batch::Batch;
+use super::observer::Observer;
+use crate::files::Published;
 use crate::model::{Diagnostic, Problem, Severity, Status};
-
-/// Receives the messages of a run, always in the same order.
-///
-/// A `Vec<Diagnostic>` collects them, and a closure is called with each.
-pub trait Observer: Send {
-    /// A note, warning or error.
-    fn report(&mut self, message: Diagnostic);
-
-    /// One file of a folder had this many more messages of a kind, which were not kept.
-    fn omit(&mut self, _problem: Problem, _count: u64) {}
-
-    /// A line from a stylesheet's `xsl:message`. Unless this is overridden, it is reported as a note.
-    fn message(&mut self, line: &str) {
-        self.report(Diagnostic::new(Problem::Stylesheet, line).with_severity(Severity::Note));
-    }
-
-    /// Another run is writing to this folder, and this one waits for it.
-    fn wait(&mut self, _folder: &Path) {}
-
-    /// This many more bytes of input will be read.
-    fn expect(&mut self, _bytes: u64) {}
-
-    /// About this many more bytes of input are done.
-    fn advance(&mut self, _bytes: u64) {}
-}
-
-impl Observer for Vec<Diagnostic> {
-    fn report(&mut self, message: Diagnostic) {
-        self.push(message);
-    }
-}
-
-impl<F: FnMut(Diagnostic) + Send> Observer for F {
-    fn report(&mut self, message: Diagnostic) {
-        self(message);
-    }
-}
 
 /// What a run came to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,6 +22,10 @@ pub struct Summary {
     pub pruned: u64,
     /// Puzzles that an inspection found. They have no status, and [`puzzles`](Self::puzzles) leaves them out.
     pub inspected: u64,
+    /// The puzzles that were read, chosen or not.
+    pub(crate) found: u64,
+    /// Whether there is an error other than that no puzzle was found or chosen.
+    pub(crate) is_flawed: bool,
     /// Whether some input as a whole could not be read, so that the output lacks it.
     pub(crate) is_incomplete: bool,
     /// Whether some file was skipped without a look at its content.
@@ -84,8 +51,15 @@ impl Summary {
     pub(crate) fn report(&mut self, message: Diagnostic, observer: &mut dyn Observer) {
         if message.severity() == Severity::Error {
             *if message.problem().is_finding() { &mut self.faults } else { &mut self.errors } += 1;
+            self.is_flawed |= !message.problem().is_finding() && message.problem() != Problem::NoPuzzle;
         }
         observer.report(message);
+    }
+
+    /// For an input that could not be opened.
+    pub(super) fn add_failure(&mut self, error: Diagnostic, observer: &mut dyn Observer) {
+        self.is_incomplete = true;
+        self.report(error, observer);
     }
 
     pub(super) fn add_batch(
@@ -95,11 +69,19 @@ impl Summary {
         observer: &mut dyn Observer,
     ) {
         batch.outcomes.iter().for_each(|outcome| self.statuses[outcome.status() as usize] += 1);
+        self.found += batch.found;
         self.skipped += u64::from(batch.is_skipped);
         self.is_incomplete |= batch.has_failed;
         self.has_unparsed |= batch.is_unparsed;
         messages.into_iter().for_each(|message| self.report(message, observer));
         observer.advance(batch.bytes);
+    }
+
+    pub(super) const fn count_output(&mut self, published: Published) {
+        match published {
+            Published::Written => self.written += 1,
+            Published::Unchanged => self.unchanged += 1,
+        }
     }
 
     pub(crate) fn add(&mut self, other: &Self) {
@@ -111,6 +93,8 @@ impl Summary {
         self.skipped += other.skipped;
         self.inspected += other.inspected;
         self.pruned += other.pruned;
+        self.found += other.found;
+        self.is_flawed |= other.is_flawed;
         self.is_incomplete |= other.is_incomplete;
         self.has_unparsed |= other.has_unparsed;
     }

@@ -1,16 +1,15 @@
 //! Finds the files to read.
 
 use std::collections::HashSet;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use walkdir::{DirEntry, WalkDir};
 
-use super::feed::{Input, unreadable};
+use super::input::Input;
 use crate::error::Misuse;
-use crate::files::{Guard, Identity, MANIFEST_NAME, intact_results};
+use crate::files::{Guard, Identity, MANIFEST_NAME, PathDigest, folder_of, intact_results, path_between};
 use crate::model::{Diagnostic, Problem, Severity};
 use crate::read::{ReadOptions, Reader};
 
@@ -18,37 +17,27 @@ pub struct Source {
     pub path: PathBuf,
     /// Its path below the folder that was asked for, or its name.
     pub relative: PathBuf,
-    pub is_found: bool,
+    /// That folder, or the file's own, without any links or `..` in it.
+    pub root: Arc<Path>,
     pub size: u64,
     pub identity: Identity,
-    /// All that a pipe gave, if it must be read twice.
-    held: Option<Arc<[u8]>>,
+    pub input: Input<'static>,
 }
 
 impl Source {
     pub fn holds_puzzles(&self, options: &ReadOptions) -> bool {
-        let options = ReadOptions { skip_stylesheets: self.is_found, ..options.clone() };
-        self.input()
-            .open()
-            .is_ok_and(|(_, stream)| Reader::with_options(stream, options).any(|item| item.is_ok()))
+        let options = ReadOptions { skip_stylesheets: self.input.is_found, ..options.clone() };
+        self.input.open().is_ok_and(|stream| Reader::with_options(stream, options).any(|item| item.is_ok()))
     }
 
-    pub fn input(&self) -> Input<'static> {
-        match &self.held {
-            Some(bytes) => {
-                Input::Stream(Some(self.path.as_path().into()), Box::new(Cursor::new(bytes.clone())))
-            }
-            None if self.is_found => Input::Found(self.path.clone()),
-            None => Input::File(self.path.clone()),
-        }
+    /// From a folder that is given without links or `..`.
+    pub fn way_from(&self, folder: &Path) -> PathBuf {
+        path_between(folder, &self.root.join(&self.relative))
     }
+}
 
-    /// Makes sure that it can be read twice.
-    pub fn hold(&mut self) {
-        if !self.is_found && !self.path.is_file() {
-            self.held = std::fs::read(&self.path).ok().map(Arc::from);
-        }
-    }
+pub fn real_path(path: &Path) -> PathBuf {
+    std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// As in `.gitignore`, a pattern without a slash matches a name at any depth.
@@ -108,6 +97,7 @@ impl Filter {
             0 => PathBuf::from(entry.file_name()),
             _ => entry.path().strip_prefix(root).unwrap_or(entry.path()).to_owned(),
         };
+        let real_root = Arc::<Path>::from(real_path(if root.is_dir() { root } else { folder_of(root) }));
         let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| entry.depth() == 0 || self.enters(entry, &relative(entry)))
         {
@@ -119,13 +109,19 @@ impl Filter {
                         guard.add_folder(identity);
                         built.extend(entry.path().join(MANIFEST_NAME).exists().then(|| entry.into_path()));
                     } else if !is_found || (metadata.is_file() && self.includes(&relative)) {
+                        let path = entry.into_path();
+                        let input = if metadata.is_file() {
+                            Input::file(&path, is_found)
+                        } else {
+                            Input::named_pipe(&path)
+                        };
                         sources.push(Source {
-                            path: entry.into_path(),
+                            path,
                             relative,
-                            is_found,
+                            root: real_root.clone(),
                             size,
                             identity,
-                            held: None,
+                            input,
                         });
                     }
                 }
@@ -137,22 +133,28 @@ impl Filter {
     }
 
     /// The results of earlier builds that would only repeat the puzzles of these sources.
-    pub fn repeats_of<'a>(&self, sources: impl Iterator<Item = &'a Source>) -> HashSet<Identity> {
-        let read: HashSet<&Identity> = sources.map(|source| &source.identity).collect();
-        let is_repeat = |source: &Option<PathBuf>| match source {
-            Some(source) => Identity::of(source).is_some_and(|source| read.contains(&source)),
-            // It was made from many files. A glob may be there to pick just such a result.
-            None => self.include.is_empty(),
-        };
-        let results = self.built_folders.iter().flat_map(|folder| intact_results(folder));
-        results.filter(|(_, source)| is_repeat(source)).map(|(result, _)| result).collect()
+    pub fn repeats_of<'a>(&self, sources: impl Iterator<Item = &'a Source> + Clone) -> HashSet<Identity> {
+        let mut repeats = HashSet::new();
+        for folder in &self.built_folders {
+            let home = real_path(folder);
+            let read: HashSet<PathDigest> =
+                sources.clone().map(|source| PathDigest::of(&source.way_from(&home))).collect();
+            // A result without a source was made from many files. A glob may be there to pick just such a one.
+            let is_repeat = |source: Option<PathDigest>| {
+                source.map_or(self.include.is_empty(), |source| read.contains(&source))
+            };
+            repeats.extend(
+                intact_results(folder).filter(|&(_, source)| is_repeat(source)).map(|(result, _)| result),
+            );
+        }
+        repeats
     }
 }
 
 fn describe(error: &walkdir::Error, root: &Path) -> Diagnostic {
     let path = error.path().unwrap_or(root);
     let message = match error.io_error() {
-        Some(cause) if error.depth() == 0 || !path.is_symlink() => unreadable(cause),
+        Some(cause) if error.depth() == 0 || !path.is_symlink() => Diagnostic::unreadable(cause),
         _ => {
             Diagnostic::new(Problem::Unreadable, "skipped a symbolic link that leads in a circle or nowhere")
                 .with_severity(Severity::Warning)

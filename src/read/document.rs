@@ -73,6 +73,9 @@ impl Document {
         let mut stream = Stream { records, visitor: Walk { search, window, options } };
         *offset = match (&mut self.parser, &options.mapping) {
             (Some(parser), None) => parser.advance(window, &mut stream)?,
+            (Some(parser), Some(mapping)) if mapping.has_only_labels() => {
+                Walk::amend(&mut stream, mapping, parser).map(|()| window.end())?
+            }
             (Some(parser), Some(mapping)) => stream.visitor.follow(mapping, parser).map(|()| window.end())?,
             (None, None) => {
                 *offset + stream.visitor.lines(window.after(*offset), *offset, window.is_final) as u64
@@ -107,7 +110,10 @@ impl Document {
         if !self.window.is_final && start.trim_start().len() < SHORTEST_START && !self.decoder.is_stopped() {
             return false;
         }
-        let syntax = *self.syntax.insert(options.syntax.unwrap_or_else(|| syntax_of(start)));
+        // A flat list of numbers is otherwise read as text, to which no mapping applies.
+        let as_list =
+            (options.mapping.is_some() && start.trim_start().starts_with('[')).then_some(Syntax::Json);
+        let syntax = *self.syntax.insert(options.syntax.or(as_list).unwrap_or_else(|| syntax_of(start)));
         self.may_be_html = options.syntax.is_none() && syntax == Syntax::Xml && start.contains("<html");
         self.parser = Parser::new(syntax, std::mem::take(&mut self.dialect).for_start(start));
         search.start(syntax);

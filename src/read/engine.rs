@@ -3,13 +3,14 @@
 use std::io::{Cursor, Read};
 
 use super::document::Document;
+use super::mapping::Mapping;
 use super::options::ReadOptions;
 use super::search::Search;
 use super::source::packed::{Archive, Input};
 use super::source::window::Window;
 use super::syntax::dialect::Dialect;
 use super::syntax::office::{Content, contents_of};
-use crate::model::{Diagnostic, Member, Problem};
+use crate::model::{Diagnostic, Member};
 
 /// A zip container, with the members that are left and the bytes of the one that is being read.
 struct Package {
@@ -26,16 +27,22 @@ pub struct Engine {
     pub search: Search,
     /// The length of the members that have been read.
     earlier_bytes: u64,
-    pub is_done: bool,
-    /// Whether the input ended in an error that casts doubt on all of it.
-    pub has_failed: bool,
+    /// Whether the input is a container, in which offsets are not those of the input.
+    pub is_packed: bool,
 }
 
 impl Engine {
-    pub fn new(options: ReadOptions) -> Self {
-        let dialect =
-            if options.xinclude { Dialect::including(options.file.as_deref()) } else { Dialect::default() };
-        Self { document: Document::new(dialect, options.encoding), options, ..Self::default() }
+    pub fn new(mut options: ReadOptions) -> Self {
+        // Its paths start from the elements of each puzzle.
+        options.locates |= options.mapping.as_ref().is_some_and(Mapping::has_only_labels);
+        let dialect = if options.xinclude {
+            Dialect::including(options.file.as_deref(), options.included.clone())
+        } else {
+            Dialect::default()
+        };
+        // A mapping has the whole document in memory anyway.
+        let search = Search::new(options.whole || options.mapping.is_some());
+        Self { document: Document::new(dialect, options.encoding), options, search, ..Self::default() }
     }
 
     /// How much has been read, in bytes of UTF-8.
@@ -46,28 +53,19 @@ impl Engine {
     /// Reads one more chunk.
     #[inline(never)]
     pub fn step(&mut self, input: &mut Input<impl Read>) {
-        let result = self.advance(input).and_then(|is_over| {
-            if is_over { self.search.end(&self.options).map(|()| true) } else { Ok(false) }
-        });
-        self.is_done = result.unwrap_or_else(|error| {
-            self.has_failed = error.problem() != Problem::NoPuzzle;
+        let result = self.advance(input);
+        if let Err(error) =
+            result.and_then(|is_over| if is_over { self.search.end(&self.options) } else { Ok(()) })
+        {
             self.search.queue.fail(error);
-            true
-        });
+        }
     }
 
     /// Returns whether the input has ended.
     fn advance(&mut self, input: &mut Input<impl Read>) -> Result<bool, Diagnostic> {
         let diagnose = |fault: Box<_>| Window::default().diagnose(*fault);
         let archive = input.open().map_err(diagnose)?;
-        if self.options.sites && input.is_packed() {
-            return Err(Diagnostic::new(
-                Problem::NoPuzzle,
-                "no puzzle found that a table could replace: this is a container; unpack it first",
-            ));
-        }
-        // Offsets in what is unpacked are none in the input.
-        self.options.footprints &= !input.is_packed();
+        self.is_packed = input.is_packed();
         let is_at_end = match (archive, &mut self.package) {
             (Some(mut archive), _) => {
                 let contents = contents_of(&mut archive).map_err(diagnose)?.into_iter();

@@ -43,7 +43,7 @@ pub(crate) mod lexicon {
     pub use super::syntax::csv::Splitter;
     pub use super::syntax::sink::local_name;
     pub use super::syntax::{named_entity, parse_whole};
-    pub use super::vocabulary::{Role, role_of, stem, truth_of};
+    pub use super::vocabulary::{Role, names_level, role_of, stem, truth_of};
 }
 
 use crate::model::{Diagnostic, Puzzle};
@@ -80,6 +80,11 @@ impl<R: Read> Reader<R> {
         self.engine.document.syntax.is_some()
     }
 
+    /// Whether the input is a container such as gzip or xlsx.
+    pub(crate) fn is_packed(&self) -> bool {
+        self.engine.is_packed
+    }
+
     /// Whether no item is left.
     pub(crate) fn is_spent(&self) -> bool {
         self.engine.search.queue.is_spent()
@@ -87,7 +92,7 @@ impl<R: Read> Reader<R> {
 
     /// Whether the input ended in an error that casts doubt on all of it.
     pub(crate) fn has_failed(&self) -> bool {
-        self.engine.has_failed
+        self.engine.search.queue.has_failed
     }
 
     /// Whether a document that is no stylesheet has enough digits in its data for a puzzle.
@@ -105,7 +110,7 @@ impl<R: Read> Iterator for Reader<R> {
         loop {
             match engine.search.queue.next(&engine.options) {
                 Some(item) => return Some(item.map_err(|error| error.in_file(engine.options.file.as_ref()))),
-                None if engine.is_done => return None,
+                None if engine.search.queue.is_over => return None,
                 None => engine.step(&mut self.input),
             }
         }

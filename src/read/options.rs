@@ -1,10 +1,13 @@
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use super::mapping::Mapping;
 use super::source::encoding::Encoding;
 use crate::model::Rules;
 pub use crate::model::Syntax;
+
+/// A list that all copies of some options share.
+pub type IncludedFiles = Arc<Mutex<Vec<PathBuf>>>;
 
 /// The order in which a source lists cells that have no coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,14 +47,16 @@ pub struct ReadOptions {
     pub classic: bool,
     /// Follows XInclude's references to local files, which are relative to the [name](Self::named).
     pub xinclude: bool,
+    /// Reads all of the input before it gives a puzzle, and so holds all puzzles in memory. Without this, an answer,
+    /// label or rule thousands of puzzles after its own is [an error](crate::Problem::TooFarApart).
+    /// A [`Press`](crate::Press) needs no such option, since it then reads the input again.
+    pub whole: bool,
     /// The name of the input in messages.
     pub(crate) file: Option<Arc<Path>>,
-    /// Records where each puzzle sits in its document.
-    pub(crate) sites: bool,
-    /// Records where each cell is written, and all that belongs to its puzzle.
-    pub(crate) footprints: bool,
-    /// Records how each puzzle was read, and what was passed over.
-    pub(crate) traces: bool,
+    /// Gives each puzzle its provenance, and records what was passed over.
+    pub(crate) locates: bool,
+    /// Gets each further file that an input includes.
+    pub(crate) included: IncludedFiles,
     /// Takes an XSLT stylesheet to hold no puzzle.
     pub(crate) skip_stylesheets: bool,
 }

@@ -7,39 +7,45 @@ use super::outline::{Node, Outline};
 use super::row::Row;
 use super::slot::{Slot, json_value};
 use super::source::Source;
-use crate::model::{Addition, Entry, Finding, Footprint, Imprint, Medium, Span, Spot, Syntax};
+use crate::model::{Addition, CellSource, Entry, Finding, Medium, Provenance, Span, Syntax, WrittenGrid};
 use crate::read::lexicon::{Role, role_of};
 use crate::xpath::split_qname;
 
 /// `filling` are the edits that the puzzle has already, which may have set its solution.
 pub fn edits(
     source: Source<'_>,
-    footprint: &Footprint,
+    provenance: &Provenance,
     entry: &Entry<'_>,
     additions: &[Addition],
     filling: &[Edit],
 ) -> Result<Vec<Edit>, Refusal> {
-    let adder = Adder { source, footprint, entry, filling };
+    let adder = Adder { source, provenance, entry, filling };
     if additions.is_empty() {
         Ok(Vec::new())
-    } else if let Some(row) = Row::of(source, &footprint.own)? {
+    } else if let Some(row) = Row::of(source, &provenance.record)? {
         adder.to_row(row, additions)
-    } else if footprint.elements.is_empty() {
+    } else if provenance.elements.is_empty() {
         Err("it has no element of its own, and no row under a header of CSV, to add anything to".into())
     } else {
-        adder.to_element(&Outline::of(source, &footprint.own.span)?, additions)
+        adder.to_element(&Outline::of(source, &provenance.record.span)?, additions)
     }
 }
 
 struct Adder<'a> {
     source: Source<'a>,
-    footprint: &'a Footprint,
+    provenance: &'a Provenance,
     entry: &'a Entry<'a>,
     filling: &'a [Edit],
 }
 
 const fn is_string(finding: Finding) -> bool {
     matches!(finding, Finding::Solution | Finding::Status | Finding::Grade)
+}
+
+/// Whether an old value stays when the puzzle has none now. A rating would be false, but a
+/// stored solution may be the only clue to what is wrong with the givens.
+const fn outlasts(finding: Finding) -> bool {
+    matches!(finding, Finding::Solution)
 }
 
 /// A list has no keys, in JSON or in a property list, and a history of games is no puzzle.
@@ -57,7 +63,7 @@ impl Adder<'_> {
         let entry = self.entry;
         match finding {
             Finding::Solution => fill::solution_of(entry)
-                .map(|solution| fill::as_string(self.source, solution, self.footprint)),
+                .map(|solution| fill::as_string(self.source, solution, self.provenance)),
             Finding::Status => Some(entry.outcome.status().to_string()),
             Finding::Rating => entry.rating.map(|rating| rating.to_string()),
             Finding::Grade => entry.rating.map(|rating| rating.grade().to_string()),
@@ -80,35 +86,41 @@ impl Adder<'_> {
                     column
                 })?,
             };
-            let holds = |imprint: &Imprint, span: &Span| {
-                imprint.cells.iter().any(|(_, spot)| matches!(spot, Spot::InLines(at) if span.contains(at)))
+            let holds = |written: &WrittenGrid, span: &Span| {
+                written
+                    .cells
+                    .iter()
+                    .any(|(_, spot)| matches!(spot, CellSource::InLines(at) if span.contains(at)))
             };
             match row.span_of(column) {
-                Some(span) if self.footprint.givens.as_ref().is_none_or(|givens| holds(givens, &span)) => {
+                Some(span) if self.provenance.givens().is_none_or(|givens| holds(givens, &span)) => {
                     return Err(overwrites(name));
                 }
                 Some(span) if self.is_filled(&span) => {}
-                _ => columns
-                    .push((column, self.text(*finding).unwrap_or_else(|| row.value(column).to_owned()))),
+                _ => {
+                    let kept = if outlasts(*finding) { row.value(column) } else { "" };
+                    columns.push((column, self.text(*finding).unwrap_or_else(|| kept.to_owned())));
+                }
             }
         }
         columns.sort();
         columns.into_iter().for_each(|(column, text)| row.set(column, &text));
-        let is_first = of_header.first().is_some_and(|edit| self.source.claims_header(edit.span.start));
-        Ok(of_header.into_iter().filter(|_| is_first).chain(row.into_edits()).collect())
+        Ok(of_header.into_iter().map(Edit::shared).chain(row.into_edits()).collect())
     }
 
     fn to_element(&self, outline: &Outline<'_>, additions: &[Addition]) -> Result<Vec<Edit>, Refusal> {
-        let (fields, mut edits, mut missing) = (Field::all(outline, self.footprint)?, Vec::new(), Vec::new());
+        let (fields, mut edits, mut missing) =
+            (Field::all(outline, self.provenance)?, Vec::new(), Vec::new());
         for Addition { finding, name } in additions {
-            match (fields.iter().find(|field| field.is_named(name, self.footprint)), self.text(*finding)) {
+            match (fields.iter().find(|field| field.is_named(name, self.provenance)), self.text(*finding)) {
                 (Some(field), Some(text)) => edits.extend(self.replace(field, *finding, &text)?),
-                (Some(_), None) => {}
+                (Some(_), None) if outlasts(*finding) => {}
+                (Some(field), None) => edits.extend(self.clear(field)?),
                 (None, text) => missing.push((name.as_str(), text, is_string(*finding))),
             }
         }
         if !missing.is_empty() {
-            let mut elements = self.footprint.elements.iter().filter_map(|&offset| outline.at(offset).ok());
+            let mut elements = self.provenance.elements.iter().filter_map(|&offset| outline.at(offset).ok());
             let holder = elements.find(|&node| takes_fields(node));
             edits.extend(
                 self.new_fields(holder.ok_or("it is no object, so it can have no further key")?, missing)?,
@@ -132,7 +144,7 @@ impl Adder<'_> {
                 }
                 None => {}
                 Some(_)
-                    if !self.footprint.columns.is_empty()
+                    if !self.provenance.columns.is_empty()
                         && self.source.syntax == Syntax::Xml
                         && holder.name() != "tr" =>
                 {
@@ -169,14 +181,17 @@ impl Adder<'_> {
         !name.starts_with("xmlns") && split_qname(name).is_some_and(|(prefix, _)| is_declared(prefix))
     }
 
+    fn clear(&self, field: &Field<'_>) -> Result<Vec<Edit>, Refusal> {
+        match field.value() {
+            Some(old) if !old.is_empty() && self.source.is_json() => Ok(vec![field.set("null", false)?]),
+            _ => self.replace(field, Finding::Grade, ""),
+        }
+    }
+
     /// Brings up to date what the puzzle has under the name.
     fn replace(&self, field: &Field<'_>, finding: Finding, text: &str) -> Result<Vec<Edit>, Refusal> {
-        let holds = |imprint: &&Imprint| fill::is_written_in(self.source, imprint, &field.span());
-        match (
-            self.footprint.givens.as_ref().filter(holds),
-            self.footprint.answer.as_ref().filter(holds),
-            field.value(),
-        ) {
+        let holds = |written: &&WrittenGrid| fill::is_written_in(self.source, written, &field.span());
+        match (self.provenance.givens().filter(holds), self.provenance.answers().find(holds), field.value()) {
             (Some(_), None, _) => Err(overwrites(&field.name)),
             (.., old) if self.is_filled(&field.span()) || old.as_deref() == Some(text) => Ok(Vec::new()),
             (_, Some(answer), _) if finding == Finding::Solution => {
@@ -197,13 +212,13 @@ impl Adder<'_> {
     /// An answer at the back names its puzzle by the old number, and gets the new one.
     fn references(&self, old: &str, new: &str) -> Result<Vec<Edit>, Refusal> {
         let mut edits = Vec::new();
-        for place in self
-            .footprint
+        for range in self
+            .provenance
             .elsewhere
             .iter()
-            .filter(|place| place.medium == Medium::Elements && !old.is_empty())
+            .filter(|range| range.medium == Medium::Elements && !old.is_empty())
         {
-            let outline = Outline::of(self.source, &place.span)?;
+            let outline = Outline::of(self.source, &range.span)?;
             let is_reference = |field: &Field<'_>| {
                 field.value().as_deref() == Some(old)
                     && matches!(
@@ -212,7 +227,7 @@ impl Adder<'_> {
                     )
             };
             // The cells of a grid are children that share a name.
-            let fields: Vec<Field<'_>> = Field::all_in(outline.at(place.span.start)?).collect();
+            let fields: Vec<Field<'_>> = Field::all_in(outline.at(range.span.start)?).collect();
             for field in fields.iter().filter(|own| {
                 is_reference(own) && fields.iter().filter(|other| other.name == own.name).count() == 1
             }) {

@@ -7,10 +7,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::edit::{Patch, Refusal, patched};
 use super::fill;
-use super::margins::{Margins, has_content, is_structured};
+use super::margins::{Margins, has_content, is_structured, may_be_heading};
 use super::outline::Outline;
 use super::source::Source;
-use crate::model::{Diagnostic, Footprint, Medium, Place, Position, Problem, Puzzle, Severity, Span, Syntax};
+use crate::model::{
+    Diagnostic, Medium, Position, Problem, Provenance, Puzzle, Severity, SourceRange, Span, Syntax,
+};
 use crate::read::Transcript;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,12 +37,12 @@ pub struct Piece {
 pub fn pieces_of(
     source: Source<'_>,
     puzzle: &Puzzle,
-    footprint: &Footprint,
+    provenance: &Provenance,
     fate: Fate,
 ) -> Result<Vec<Piece>, Refusal> {
-    let piece = |span: &Span, place: &Place, is_distant: bool| {
-        let mut span = source.exact(span, place);
-        let is_line = matches!(place.medium, Medium::Lines { header: None, .. });
+    let piece = |span: &Span, range: &SourceRange, is_distant: bool| {
+        let mut span = source.exact(span, range);
+        let is_line = matches!(range.medium, Medium::Lines { header: None, .. });
         // In a list in source code, the last item may lack the comma that the others have.
         let item = source
             .text(span.clone())
@@ -48,27 +50,26 @@ pub fn pieces_of(
             .strip_suffix(',')
             .filter(|item| is_line && item.ends_with(['"', '\'', ']', ')', '}']));
         span.end = item.map_or(span.end, |item| span.start + item.len() as u64);
-        let section = if is_distant { !place.parent } else { footprint.section };
+        let section = if is_distant { !range.parent } else { provenance.section };
         Piece { span, fate, is_distant, section, syntax: source.syntax, position: puzzle.position() }
     };
-    let own = piece(&footprint.whole, &footprint.own, false);
-    match &footprint.own.medium {
+    let own = piece(&provenance.whole, &provenance.record, false);
+    match &provenance.record.medium {
         _ if fate == Fate::Stays => {}
+        _ if provenance.obstacle.is_some() => {
+            return Err(provenance.obstacle.as_deref().unwrap_or_default().into());
+        }
         _ if own.span.is_empty() => {
             return Err("it comes from an entity or another file, or has no lines of its own".into());
         }
-        Medium::Elements if footprint.elements.is_empty() => _ = Outline::of(source, &own.span)?,
+        Medium::Elements if provenance.elements.is_empty() => _ = Outline::of(source, &own.span)?,
         Medium::Lines { run: Some(_), .. } => {
-            let start = footprint.givens.as_ref().and_then(|givens| fill::start_of(source, givens));
+            let start = provenance.givens().and_then(|givens| fill::start_of(source, givens));
             start.ok_or("its lines are not written as they are read")?;
         }
         _ => {}
     }
-    let distant = footprint
-        .elsewhere
-        .iter()
-        .filter(|_| fate != Fate::Stays)
-        .map(|place| piece(&place.span, place, true));
+    let distant = provenance.elsewhere.iter().map(|range| piece(&range.span, range, true));
     Ok(std::iter::once(own).chain(distant).collect())
 }
 
@@ -132,12 +133,35 @@ fn exchanges(pieces: &[Piece]) -> Vec<(&Piece, (u64, &Piece))> {
     ranked(pieces).filter_map(|(_, place)| Some((place, sections.get_mut(&place.section)?.pop()?))).collect()
 }
 
-/// How many sections there are, if they keep the puzzles from getting into order.
-pub fn sections_in_the_way(pieces: &mut [Piece]) -> Option<usize> {
-    pieces.sort_by_key(|piece| piece.span.start);
-    let own = exchanges(pieces).into_iter().filter(|(place, _)| !place.is_distant);
-    let sections = || own.clone().map(|(place, _)| place.section).collect::<HashSet<_>>().len();
-    (!own.clone().is_sorted_by_key(|(_, (rank, _))| rank)).then(sections)
+/// Starts a new section at whatever may be a heading that the reader took for no label. The pieces come sorted.
+pub fn split_sections(transcript: &Transcript, pieces: &mut [Piece]) {
+    // For each section that was split, the name of its latest part.
+    let (mut parts, mut previous) = (HashMap::new(), None);
+    for piece in pieces {
+        let (section, Span { start, end }) = (piece.section, piece.span.clone());
+        if let Some((_, gap_start)) =
+            previous.replace((section, end)).filter(|&(before, _)| before == section)
+            && may_be_heading(transcript.text(gap_start..start), piece.syntax)
+        {
+            parts.insert(section, section ^ start.rotate_left(32));
+        }
+        piece.section = parts.get(&section).copied().unwrap_or(section);
+    }
+}
+
+/// What there is to say if sections keep some sorted pieces from getting into order.
+pub fn sections_in_the_way(pieces: &[Piece]) -> Option<Diagnostic> {
+    let puzzles = exchanges(pieces).into_iter().filter(|(place, _)| !place.is_distant);
+    (!puzzles.clone().is_sorted_by_key(|(_, (rank, _))| rank)).then_some(())?;
+    let count = puzzles.clone().map(|(place, _)| place.section).collect::<HashSet<_>>().len();
+    let (severity, consequence) = if count == puzzles.count() {
+        (Severity::Error, "none can be moved")
+    } else {
+        (Severity::Warning, "they were sorted only within each")
+    };
+    let message =
+        format!("the puzzles stand in {count} groups or sections that say things of them, so {consequence}");
+    Some(Diagnostic::new(Problem::Query, message).with_severity(severity))
 }
 
 /// The patches that drop and move some pieces, together with those that change them. Both come sorted.

@@ -8,11 +8,17 @@ use crate::read::Transcript;
 pub struct Edit {
     pub span: Span,
     pub text: String,
+    /// Whether it is made once however many puzzles ask for it, as a new heading of CSV is.
+    pub is_shared: bool,
 }
 
 impl Edit {
     pub fn new(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self { span, text: text.into(), is_shared: false }
+    }
+
+    pub fn shared(self) -> Self {
+        Self { is_shared: true, ..self }
     }
 
     pub fn insertion(offset: u64, text: impl Into<String>) -> Self {
@@ -34,7 +40,7 @@ pub fn edited(text: &str, offset: u64, mut edits: Vec<Edit>) -> String {
 }
 
 /// An edit in the source's encoding.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Patch {
     pub span: Span,
     pub bytes: Vec<u8>,

@@ -3,7 +3,7 @@
 use super::edit::{Edit, Refusal};
 use super::outline::{Node, Outline};
 use super::slot::Slot;
-use crate::model::{Footprint, Span, Syntax};
+use crate::model::{Provenance, Span, Syntax};
 use crate::read::lexicon::local_name;
 
 pub struct Field<'a> {
@@ -31,16 +31,16 @@ impl<'a> Field<'a> {
     }
 
     /// Of the elements that hold the puzzle alone, from the outside in.
-    pub fn all(outline: &'a Outline<'a>, footprint: &Footprint) -> Result<Vec<Self>, Refusal> {
+    pub fn all(outline: &'a Outline<'a>, provenance: &Provenance) -> Result<Vec<Self>, Refusal> {
         let mut fields = Vec::new();
-        for (heading, cell) in &footprint.columns {
+        for (heading, cell) in &provenance.columns {
             let cell = cell.map(|offset| outline.at(offset)).transpose()?;
             fields.push(Self {
                 name: heading.to_string(),
                 slot: cell.map(|cell| Slot::text_of(innermost(cell))),
             });
         }
-        for &offset in &footprint.elements {
+        for &offset in &provenance.elements {
             fields.extend(Self::all_in(outline.at(offset)?));
         }
         Ok(fields)
@@ -79,10 +79,10 @@ impl<'a> Field<'a> {
     }
 
     /// Keys differ by their case, and headings and the names of HTML do not.
-    pub fn is_named(&self, name: &str, footprint: &Footprint) -> bool {
+    pub fn is_named(&self, name: &str, provenance: &Provenance) -> bool {
         self.name == name
             || (self.name.eq_ignore_ascii_case(name)
-                && (footprint.syntax == Syntax::Html || !footprint.columns.is_empty()))
+                && (provenance.syntax == Syntax::Html || !provenance.columns.is_empty()))
     }
 
     /// Replaces all that it holds. `is_string` matters only in JSON.

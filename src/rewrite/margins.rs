@@ -2,6 +2,7 @@
 
 use crate::model::{Span, Syntax};
 use crate::read::Transcript;
+use crate::read::lexicon::names_level;
 
 const SPACE: [char; 2] = [' ', '\t'];
 const LINE_END: [char; 2] = ['\r', '\n'];
@@ -50,6 +51,14 @@ pub fn has_content(gap: &str, syntax: Syntax) -> bool {
             .split('<')
             .any(|part| part.contains('=') || has_words(part.rsplit('>').next().unwrap_or_default())),
     }
+}
+
+/// Whether the text between two pieces may speak of all that follow it, as `# Hard` or `<!-- Hard -->` does.
+pub fn may_be_heading(gap: &str, syntax: Syntax) -> bool {
+    // The rest of the line belongs to the piece before.
+    let below = gap.split_once(LINE_END).map_or("", |(_, below)| below);
+    has_content(gap, syntax)
+        || if syntax == Syntax::Text { below.contains(char::is_alphanumeric) } else { names_level(below) }
 }
 
 /// Whether a line is a fence or a heading of Markdown, or a key in an entry of YAML.

@@ -1,5 +1,7 @@
 //! The elements in a part of a source, with the exact place of each tag and attribute.
 
+use std::sync::Arc;
+
 use super::edit::{Edit, Refusal, edited};
 use super::source::Source;
 use crate::model::{Span, Syntax, Text};
@@ -8,19 +10,22 @@ use crate::read::{Sink, SinkResult};
 
 pub struct Outline<'a> {
     source: Source<'a>,
-    /// In document order. The first is not in the source, and holds the others.
-    elements: Vec<Element>,
+    elements: Elements,
 }
 
-struct Element {
+/// In document order. The first is not in the source, and holds the others.
+pub type Elements = Arc<Vec<Element>>;
+
+pub struct Element {
     name: Text,
     span: Span,
     content: Span,
-    attributes: Vec<Span>,
+    attributes: Vec<(Span, Text)>,
     parent: usize,
     children: Vec<usize>,
 }
 
+#[derive(Default)]
 struct Builder {
     elements: Vec<Element>,
     open: usize,
@@ -47,9 +52,9 @@ impl Sink for Builder {
         Ok(())
     }
 
-    fn attribute(&mut self, _: &str, _: &str, span: Span) {
+    fn attribute(&mut self, _: &str, text: &str, span: Span) {
         let shifted = span.start.wrapping_add(self.shift)..span.end.wrapping_add(self.shift);
-        self.elements[self.open].attributes.extend((!span.is_empty()).then_some(shifted));
+        self.elements[self.open].attributes.extend((!span.is_empty()).then(|| (shifted, text.into())));
     }
 
     fn close(&mut self, tag: Span) {
@@ -74,17 +79,34 @@ impl<'a> Outline<'a> {
         let text = source.text(span.clone());
         let text = if source.is_json() { text.into() } else { text.replace('&', "_") };
         let parse = |(before, after): &(&str, &str)| {
-            let mut builder = Builder {
-                elements: Vec::new(),
-                open: 0,
-                shift: span.start.wrapping_sub(before.len() as u64),
-            };
+            let mut builder =
+                Builder { shift: span.start.wrapping_sub(before.len() as u64), ..Builder::default() };
             parse_whole([before, &*text, after].concat(), source.syntax, &mut builder)
                 .then_some(builder.elements)
         };
         let elements =
             wrappers.iter().find_map(parse).ok_or("it is not written as whole elements of its own")?;
-        Ok(Self { source, elements })
+        Ok(Self::new(source, elements.into()))
+    }
+
+    /// Those of a whole document, all of which must be at hand.
+    pub fn parse_document(source: Source<'_>) -> Option<Elements> {
+        let mut builder = Builder::default();
+        builder.open("", 0..0).ok()?;
+        parse_whole(source.text(0..u64::MAX).into(), source.syntax, &mut builder)
+            .then(|| builder.elements.into())
+    }
+
+    pub const fn new(source: Source<'a>, elements: Elements) -> Self {
+        Self { source, elements }
+    }
+
+    pub const fn source(&self) -> Source<'a> {
+        self.source
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        (1..self.elements.len()).map(|index| Node { outline: self, index })
     }
 
     /// The element that starts at an offset.
@@ -119,6 +141,8 @@ pub struct Attribute<'a> {
     /// Without its quotes. In HTML, an attribute may have none.
     pub value: Option<Span>,
     pub quote: &'a str,
+    /// The value with its references resolved. Only an outline of a whole document knows those.
+    pub text: &'a str,
 }
 
 impl<'a> Node<'a> {
@@ -159,6 +183,19 @@ impl<'a> Node<'a> {
     /// `None` at the top of the outline.
     pub fn parent(self) -> Option<Self> {
         Some(Self { index: self.element().parent, ..self }).filter(|parent| parent.index > 0)
+    }
+
+    /// Itself, and the elements around it from the inside out.
+    pub fn lineage(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| node.parent())
+    }
+
+    /// The parts of its content before, between and after its children.
+    pub fn gaps(self) -> impl Iterator<Item = Span> {
+        let starts =
+            std::iter::once(self.content().start).chain(self.children().map(|child| child.span().end));
+        let ends = self.children().map(|child| child.span().start).chain([self.content().end]);
+        starts.zip(ends).map(|(start, end)| start..end)
     }
 
     pub fn children(self) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
@@ -210,7 +247,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn attributes(self) -> Vec<Attribute<'a>> {
-        let attribute = |span: &Span| {
+        let attribute = |(span, resolved): &'a (Span, Text)| {
             let text = self.source().text(span.clone());
             let (name, value) = text
                 .split_once('=')
@@ -222,6 +259,7 @@ impl<'a> Node<'a> {
                 span: span.start - self.source().space_before(span.start).len() as u64..span.end,
                 value: value.map(|value| span.end - value.len() as u64 + margin..span.end - margin),
                 quote,
+                text: resolved,
             }
         };
         self.element().attributes.iter().map(attribute).collect()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::edit::{Edit, Refusal};
 use super::source::Source;
-use crate::model::{Medium, Place, Span, Text};
+use crate::model::{Medium, SourceRange, Span, Text};
 use crate::read::lexicon::Splitter;
 
 pub struct Row<'a> {
@@ -21,14 +21,14 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     /// `None` if the place is no such row.
-    pub fn of(source: Source<'a>, place: &Place) -> Result<Option<Self>, Refusal> {
-        let Medium::Lines { header: Some(span), run: None, .. } = &place.medium else { return Ok(None) };
+    pub fn of(source: Source<'a>, range: &SourceRange) -> Result<Option<Self>, Refusal> {
+        let Medium::Lines { header: Some(span), run: None, .. } = &range.medium else { return Ok(None) };
         let header = source.header(span.clone())?;
         let mut splitter = Splitter::new(Splitter::separator_in(&header).unwrap_or(','));
-        let (text, names) = (source.text(place.span.clone()), splitter.fields(&header));
+        let (text, names) = (source.text(range.span.clone()), splitter.fields(&header));
         Ok(Some(Self {
             text,
-            start: place.span.start,
+            start: range.span.start,
             separator: splitter.separator(),
             quotes_all: names.iter().all(|name| header[name.range.clone()].starts_with('"')),
             names: names.into_iter().map(|name| name.text).collect(),

@@ -1,12 +1,14 @@
 //! The text of a source around one puzzle.
 
-use std::cell::{Cell, RefCell};
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Mutex};
 
 use super::edit::Refusal;
 use super::flat::Flat;
-use crate::model::{Medium, Place, Span, Syntax};
+use crate::model::{Medium, SourceRange, Span, Syntax};
 use crate::read::Transcript;
+use crate::sync::lock;
 
 /// References and CDATA make the end of a text lie up to this much further than its length suggests.
 const RUN_SLACK: u64 = 4 << 10;
@@ -15,12 +17,11 @@ const RUN_SLACK: u64 = 4 << 10;
 #[derive(Default)]
 pub struct Cache {
     /// The latest text in markup that holds lines.
-    run: RefCell<Option<(Span, Arc<Flat>)>>,
-    /// The latest header of CSV, with its text, since that is let go before its last row comes.
-    header: RefCell<Option<(Span, String)>>,
-    widened_header: Cell<Option<u64>>,
+    run: Mutex<Option<(Span, Arc<Flat>)>>,
+    /// The text of each header of CSV, since that is let go before its last row comes.
+    headers: Mutex<HashMap<Span, String>>,
     /// The prefixes whose declarations have been seen.
-    prefixes: RefCell<Vec<String>>,
+    prefixes: Mutex<Vec<String>>,
 }
 
 #[derive(Clone, Copy)]
@@ -50,14 +51,14 @@ impl<'a> Source<'a> {
     }
 
     /// The text that some lines are part of, and the offset from which the reader counts in it.
-    pub fn lines(self, place: &Place) -> (Arc<Flat>, u64) {
-        let Medium::Lines { run: Some(run), .. } = &place.medium else {
+    pub fn lines(self, range: &SourceRange) -> (Arc<Flat>, u64) {
+        let Medium::Lines { run: Some(run), .. } = &range.medium else {
             return (
-                Flat::verbatim(self.text(place.span.clone()), place.span.start).into(),
-                place.span.start,
+                Flat::verbatim(self.text(range.span.clone()), range.span.start).into(),
+                range.span.start,
             );
         };
-        let mut cached = self.cache.run.borrow_mut();
+        let mut cached = lock(&self.cache.run);
         cached.take_if(|(span, _)| span != run);
         let flatten = || {
             let has_breaks = self.syntax == Syntax::Xml && Flat::has_breaks(self.text(run.clone()));
@@ -71,9 +72,9 @@ impl<'a> Source<'a> {
     }
 
     /// The bytes of a span that the reader has given for some lines, and for the labels around them.
-    pub fn exact(self, span: &Span, place: &Place) -> Span {
-        let Medium::Lines { run: Some(run), .. } = &place.medium else { return span.clone() };
-        let (flat, _) = self.lines(place);
+    pub fn exact(self, span: &Span, range: &SourceRange) -> Span {
+        let Medium::Lines { run: Some(run), .. } = &range.medium else { return span.clone() };
+        let (flat, _) = self.lines(range);
         let index =
             |offset: u64| (run.start..=run.end).contains(&offset).then(|| (offset - run.start) as usize);
         index(span.start).map_or(span.start, |index| flat.start_of(index))
@@ -81,25 +82,20 @@ impl<'a> Source<'a> {
     }
 
     pub fn header(self, span: Span) -> Result<String, Refusal> {
-        let mut cached = self.cache.header.borrow_mut();
-        cached.take_if(|(known, _)| *known != span);
-        if cached.is_none() && span.start < self.transcript.span().start {
-            return Err("its header is too far above it".into());
+        match lock(&self.cache.headers).entry(span.clone()) {
+            Entry::Vacant(_) if span.start < self.transcript.span().start => {
+                Err("its header is too far above it".into())
+            }
+            entry => Ok(entry.or_insert_with(|| self.text(span).to_owned()).clone()),
         }
-        Ok(cached.get_or_insert_with(|| (span.clone(), self.text(span).to_owned())).1.clone())
     }
 
     /// Whether a namespace has this prefix. The first puzzle asks while the root's tag is at hand.
     pub fn declares(self, prefix: &str) -> bool {
-        let mut known = self.cache.prefixes.borrow_mut();
+        let mut known = lock(&self.cache.prefixes);
         let is_known = known.iter().any(|own| own == prefix);
         let is_new = !is_known && self.text(0..u64::MAX).contains(&format!("xmlns:{prefix}="));
         known.extend(is_new.then(|| prefix.to_owned()));
         is_known || is_new
-    }
-
-    /// Whether this is the first row under a header to ask, and so the one that adds columns to it.
-    pub fn claims_header(self, offset: u64) -> bool {
-        self.cache.widened_header.replace(Some(offset)) != Some(offset)
     }
 }

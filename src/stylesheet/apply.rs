@@ -34,8 +34,6 @@ pub struct Made {
     pub principal: Option<Vec<u8>>,
     /// Its result documents, by absolute path.
     pub others: Vec<(PathBuf, Vec<u8>)>,
-    /// The files that it has read, for a caller that does not keep the [`Applier`].
-    pub read: Vec<PathBuf>,
 }
 
 /// A stylesheet that is compiled.

@@ -14,7 +14,7 @@ pub const EXTENSIONS: Extensions = &[(
         ("status(anyAtomicType+, string? = ()) as string", |call| one(solved(call)?.1.status().as_str())),
         ("rating(anyAtomicType+, string? = ()) as decimal?", |call| {
             let (givens, outcome) = solved(call)?;
-            let rating = matches!(outcome, Outcome::Unique(_)).then(|| logic::rate(&givens, true));
+            let rating = logic::rate(&givens, &outcome);
             all(rating.and_then(|rating| Decimal::parse(&rating.to_string())))
         }),
     ],

@@ -15,7 +15,12 @@ pub fn puzzles_in(
     is_overridden: bool,
     files: &mut Files<'_>,
 ) -> Result<Vec<Puzzle>, Diagnostic> {
-    let options = ReadOptions { syntax: Some(Syntax::Xml), skip_stylesheets: true, ..ReadOptions::default() };
+    let options = ReadOptions {
+        syntax: Some(Syntax::Xml),
+        skip_stylesheets: true,
+        whole: true,
+        ..ReadOptions::default()
+    };
     let (mut reader, mut puzzles, mut errors) =
         (Reader::with_options(bytes, options.named(path)), Vec::new(), Vec::new());
     reader

@@ -87,3 +87,17 @@ pub fn by_rows(grid: &str, row: impl Fn(&str) -> String) -> String {
 pub fn by_cells(grid: &str, cell: impl Fn(usize, usize, &str) -> String) -> String {
     (0..grid.len()).map(|index| cell(index / 9, index % 9, grid[index..=index].trim_matches('.'))).collect()
 }
+
+/// A document with letters in braces for its grids: two puzzles `P` and `Q`, their solutions `S` and `T`, a
+/// puzzle `M` with multiple solutions, and an unsolvable one `U`.
+pub fn grids(text: &str) -> String {
+    let all = [
+        ("{P}", PUZZLE.into()),
+        ("{S}", SOLUTION.into()),
+        ("{Q}", other()),
+        ("{T}", SOLUTION.chars().rev().collect()),
+        ("{M}", multiple()),
+        ("{U}", unsolvable()),
+    ];
+    all.into_iter().fold(text.to_owned(), |text, (mark, grid): (_, String)| text.replace(mark, &grid))
+}

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use gridpress::internal::{
-    Document, Guard, OutputFile, Remark, Solving, Transformer, associated_stylesheet, on_large_stack,
+    Claim, Document, Guard, Outputs, Remark, Solving, Transformer, associated_stylesheet, on_large_stack,
 };
 use gridpress::{Diagnostic, Observer};
 
@@ -66,8 +66,12 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         return Ok(Exit::Success);
     }
     let reporter = RefCell::new(Reporter::new(Verbosity::FirstFew, false));
-    let mut run =
-        Run { options: &options, guard: Guard::default(), reporter: &reporter, waiting: Vec::new() };
+    let mut run = Run {
+        options: &options,
+        outputs: Outputs::new(Path::new(""), Guard::default(), false),
+        reporter: &reporter,
+        waiting: Vec::new(),
+    };
     run.remark(format_args!("gridpress {}, in place of SaxonJ-HE 12.5", env!("CARGO_PKG_VERSION")));
     let result = on_large_stack(|| match &options.source {
         Some(folder) if folder.is_dir() && !options.only_compiles => run.folder(folder),
@@ -83,7 +87,7 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
 
 struct Run<'a> {
     options: &'a Options,
-    guard: Guard,
+    outputs: Outputs,
     reporter: &'a RefCell<Reporter>,
     /// The results of each transformation. None is written until all files that are read are known.
     waiting: Vec<Vec<Document>>,
@@ -107,7 +111,7 @@ impl Run<'_> {
 
     fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
         let (is_standard_input, mut bytes) = (path.as_os_str() == "-", Vec::new());
-        self.guard.add_file(if is_standard_input { Path::new("/dev/stdin") } else { path });
+        self.outputs.protect([if is_standard_input { Path::new("/dev/stdin") } else { path }]);
         let read = if is_standard_input {
             io::stdin().read_to_end(&mut bytes).map(|_| bytes)
         } else {
@@ -190,7 +194,7 @@ impl Run<'_> {
             bail!("the source is a folder, so -o must name a folder that exists");
         };
         let sources = options::files_in(folder)?;
-        sources.iter().for_each(|source| self.guard.add_file(source));
+        self.outputs.protect(&sources);
         let mut claims = HashMap::<OsString, u32>::new();
         sources.iter().for_each(|source| *claims.entry(result_stem(source)).or_default() += 1);
         let output_for = |source: &Path, transformer: &Transformer<'_>| {
@@ -258,7 +262,7 @@ impl Run<'_> {
             source.map_or("(no source document)".into(), |(path, _)| path.to_string_lossy())
         ));
         let documents = transformer.run(source, output);
-        transformer.take_files_read().iter().for_each(|file| self.guard.add_file(file));
+        self.outputs.protect(transformer.take_files_read());
         self.reporter.borrow_mut().flush();
         let mut documents = documents?;
         for Document { path, .. } in &mut documents {
@@ -270,29 +274,33 @@ impl Run<'_> {
 
     fn write(&self, documents: &[Document]) -> Result<()> {
         // A refusal comes before anything is written.
-        let files = documents
-            .iter()
-            .map(|document| document.path.as_deref().map(|path| self.create(path)).transpose());
+        let files = documents.iter().map(|document| {
+            document
+                .path
+                .as_deref()
+                .map(|path| {
+                    signals::clean_up_on_interruption();
+                    let file = self
+                        .outputs
+                        .begin(path)
+                        .and_then(|file| file.check_rights().map(|()| file.making_folder()));
+                    file.with_context(|| format!("cannot write {}", path.display()))
+                })
+                .transpose()
+        });
         for (file, Document { path, content }) in
             files.collect::<Result<Vec<_>>>()?.into_iter().zip(documents)
         {
-            let Some(mut file) = file else {
+            let Some((mut file, path)) = file.zip(path.as_deref()) else {
                 content.write(Stdout::default())?;
                 continue;
             };
-            let written =
-                content.write(&mut file).map_err(|error| error.into_cause()).and_then(|()| file.commit());
-            written.with_context(|| {
-                format!("cannot write {}", path.as_deref().unwrap_or(Path::new("")).display())
-            })?;
+            let written = content.write(&mut file).map_err(|error| error.into_cause());
+            written
+                .and_then(|()| self.outputs.publish(file, path, &Claim::Named))
+                .with_context(|| format!("cannot write {}", path.display()))?;
         }
         Ok(())
-    }
-
-    fn create(&self, path: &Path) -> Result<OutputFile> {
-        signals::clean_up_on_interruption();
-        let file = OutputFile::create(path, &self.guard).and_then(|file| file.check_rights().map(|()| file));
-        file.map(OutputFile::making_folder).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::reference::{Houses, thinned};
-use crate::logic::{explain, rate, singles};
+use crate::logic::{rating, singles, steps};
 use crate::model::{Ending, Grid, Rating, Rules};
 
 /// A classic grid that starts with these cells.
@@ -13,7 +13,7 @@ fn starting(cells: &str) -> Grid {
 
 fn assert_contradiction(grid: &Grid, cause: &str) {
     let ending = Ending::Contradiction(cause.into());
-    assert_eq!(explain(grid, false).ending, ending);
+    assert_eq!(steps(grid, false).ending, ending);
     assert_eq!(singles(grid).ending, ending);
 }
 
@@ -45,13 +45,13 @@ fn a_contradiction_means_that_there_is_no_solution() {
         let mut cells = thinned(&mut rng, &solution, 11);
         cells[rng.usize(..36)] = rng.u8(1..=6);
         let grid = Grid::new(Rules::for_size(6).unwrap(), &cells).unwrap();
-        let (explanation, solutions) = (explain(&grid, false), houses.solutions(&cells, 2).len());
+        let (explanation, solutions) = (steps(&grid, false), houses.solutions(&cells, 2).len());
         match explanation.ending {
             Ending::Solved => assert_eq!(solutions, 1, "{grid}"),
             Ending::Contradiction(_) => assert_eq!(solutions, 0, "{grid}"),
             Ending::Stuck => {}
         }
-        assert_eq!(rate(&grid, false), explanation.rating, "{grid}");
+        assert_eq!(rating(&grid, false), explanation.rating, "{grid}");
         after_steps += usize::from(solutions == 0 && !explanation.steps.is_empty());
     }
     assert!(after_steps >= 20, "only {after_steps} contradictions took a step");
@@ -61,7 +61,7 @@ fn a_contradiction_means_that_there_is_no_solution() {
 fn a_blank_grid_is_beyond_the_techniques() {
     let largest = Rules::for_size(25).unwrap().and_diagonals().and_hyper().unwrap();
     for grid in [starting(""), Grid::new(largest, &[0; 625]).unwrap()] {
-        let explanation = explain(&grid, false);
+        let explanation = steps(&grid, false);
         assert_eq!((explanation.steps.len(), explanation.ending), (0, Ending::Stuck));
         assert_eq!(explanation.rating, Rating { tenths: 55, lower_bound: true });
     }
@@ -69,7 +69,7 @@ fn a_blank_grid_is_beyond_the_techniques() {
 
 #[test]
 fn a_complete_grid_needs_no_step() {
-    let explanation = explain(&"1234341221434321".parse().unwrap(), true);
+    let explanation = steps(&"1234341221434321".parse().unwrap(), true);
     assert_eq!((explanation.steps.len(), explanation.ending), (0, Ending::Solved));
     assert_eq!(explanation.rating.to_string(), "0.0");
 }

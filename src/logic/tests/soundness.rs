@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::reference::{Houses, thinned};
 use crate::logic::board::Board;
 use crate::logic::layout::Layout;
-use crate::logic::{advance, explain, rate, techniques};
+use crate::logic::{advance, rating, steps, techniques};
 use crate::model::{Cell, Digit, DigitSet, Ending, Grid, Rules, Status, Step};
 use crate::solve::Solver;
 
@@ -50,11 +50,11 @@ fn replay(puzzle: &Grid, steps: &[Step]) -> Vec<DigitSet> {
 }
 
 fn check(puzzle: &Grid, solution: &Grid, unique: bool, seen: &mut Seen) {
-    let explanation = explain(puzzle, unique);
+    let explanation = steps(puzzle, unique);
     explanation.steps.iter().for_each(|step| assert_true_to(solution, puzzle, step, seen));
     assert_eq!(explanation.start, replay(puzzle, &[]), "{puzzle:?}");
     assert_eq!(explanation.end, replay(puzzle, &explanation.steps), "{puzzle:?}");
-    assert_eq!(explanation.rating, rate(puzzle, unique), "{puzzle:?}");
+    assert_eq!(explanation.rating, rating(puzzle, unique), "{puzzle:?}");
 
     let hardest = explanation.steps.iter().map(|step| step.technique.rating()).max();
     if explanation.end.iter().all(|marks| marks.len() == 1) {

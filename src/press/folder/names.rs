@@ -1,5 +1,6 @@
 //! What the file of a single puzzle is called.
 
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use crate::error::Misuse;
@@ -60,11 +61,6 @@ impl Pattern {
         self.0.iter().skip(1).step_by(2).any(|own| own == field)
     }
 
-    /// How many names a path of it has.
-    pub fn depth(&self) -> usize {
-        Path::new(&self.0.concat()).components().count()
-    }
-
     pub fn stem(&self, entry: &Entry<'_>, order: Option<DateOrder>) -> Result<PathBuf, Diagnostic> {
         let labels = entry.puzzle.metadata();
         let date = || {
@@ -94,5 +90,41 @@ impl Pattern {
         let piece =
             |(index, piece): (usize, &String)| if index % 2 == 0 { Ok(piece.clone()) } else { value(piece) };
         self.0.iter().enumerate().map(piece).collect::<Result<String, _>>().map(PathBuf::from)
+    }
+}
+
+/// Who wants each path. Case does not count: Windows and macOS ignore it, and a site may move there.
+#[derive(Default)]
+pub struct Rivals(HashMap<String, Vec<String>>);
+
+fn key_of(path: &Path) -> String {
+    path.to_string_lossy().to_lowercase()
+}
+
+fn claimant(source: &Path, number: u64) -> String {
+    format!("puzzle {number} of {}", source.display())
+}
+
+impl Rivals {
+    pub fn new(site_files: &[&str]) -> Self {
+        Self(
+            site_files
+                .iter()
+                .map(|&name| (name.to_owned(), vec![format!("the site's own {name}")]))
+                .collect(),
+        )
+    }
+
+    pub fn add(&mut self, path: &Path, source: &Path, number: u64) {
+        self.0.entry(key_of(path)).or_default().push(claimant(source, number));
+    }
+
+    pub fn is_contested(&self, path: &Path) -> bool {
+        self.0.get(&key_of(path)).is_some_and(|claimants| claimants.len() > 1)
+    }
+
+    /// Another that wants the path of a puzzle, if there is one.
+    pub fn rival(&self, path: &Path, source: &Path, number: u64) -> Option<&String> {
+        self.0.get(&key_of(path))?.iter().find(|other| **other != claimant(source, number))
     }
 }

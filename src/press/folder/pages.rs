@@ -3,68 +3,77 @@
 //! A page is told about the next one, so no page is made until all are known.
 
 use std::collections::HashSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::build::{Builder, Page, unwritable};
+use super::build::Builder;
 use super::plan::Job;
-use crate::error::Error;
-use crate::files::{Guard, Identity, Published, folder_of, path_between};
-use crate::model::Diagnostic;
-use crate::press::destination::path_inside;
-use crate::render::html::INDEX;
+use crate::files::{Published, folder_of, path_between};
+use crate::model::{Diagnostic, Problem};
+use crate::press::observer::{Observer, listener};
+use crate::press::publish::Document;
+use crate::render::html::{INDEX, Listing};
 use crate::stylesheet::{Applier, Links, Made};
 use crate::uri::percent_encoded;
 
+/// A result that waits for the stylesheet.
+pub struct Pending<'j> {
+    pub job: &'j Job,
+    pub path: PathBuf,
+    pub xml: Vec<u8>,
+    pub listing: Listing,
+}
+
 /// The files that one run of the stylesheet has put in place.
-pub type Placed = Result<Vec<(PathBuf, Published)>, Diagnostic>;
+type Placed = Result<Vec<(PathBuf, Published)>, Diagnostic>;
 
-impl Builder<'_> {
-    /// Makes every page before any is written, since a later run may read where an earlier one would write.
-    pub fn make_all(
-        &self,
-        pages: &[(&Job, Page)],
-        has_index: bool,
-        applier: &mut Applier<'_>,
-        guard: &mut Guard,
-    ) -> Vec<Result<Made, Diagnostic>> {
-        let paths: Vec<&Path> = pages.iter().map(|(_, page)| page.path.as_path()).collect();
-        let make = |(number, (job, page)): (usize, &(&Job, Page))| {
-            let links = if self.splits { links_of(number, &paths, has_index) } else { Links::new() };
-            let output = self.folder.join(&page.path);
-            let made = applier.apply(&page.result, &job.source.path, Some(&output), links);
-            applier.take_files_read().iter().for_each(|file| guard.add_file(file));
-            made.map_err(|error| {
-                let message = format!("{}, while making {}", error.message(), output.display());
-                error.reworded(message)
-            })
+/// Makes every page before any is written, since a later run may read where an earlier one would write.
+pub fn make_all<'j>(
+    builder: &Builder<'_>,
+    pages: Vec<Pending<'j>>,
+    site_files: &[&str],
+    observer: &mut dyn Observer,
+) -> Vec<(Pending<'j>, Placed)> {
+    let Some(xslt) = builder.xslt.filter(|_| !pages.is_empty()) else { return Vec::new() };
+    let paths: Vec<&Path> = pages.iter().map(|page| page.path.as_path()).collect();
+    let make = |applier: &mut Applier<'_>, number: usize| {
+        let (page, output) = (&pages[number], builder.outputs.path(paths[number]));
+        let links = if builder.options.split {
+            links_of(number, &paths, builder.options.index)
+        } else {
+            Links::new()
         };
-        pages.iter().enumerate().map(make).collect()
-    }
+        let made = applier.apply(&page.xml, &page.job.source.path, Some(&output), links);
+        builder.outputs.protect(applier.take_files_read());
+        made.map_err(|error| {
+            let message = format!("{}, while making {}", error.message(), output.display());
+            error.reworded(message)
+        })
+    };
+    let all: Vec<Result<Made, Diagnostic>> = xslt
+        .with_applier(listener(observer), |applier| {
+            (0..pages.len()).map(|number| make(applier, number)).collect()
+        })
+        .unwrap_or_else(|error| pages.iter().map(|_| Err(error.clone())).collect());
+    let mut taken: HashSet<PathBuf> =
+        paths.into_iter().chain(site_files.iter().map(Path::new)).map(Path::to_owned).collect();
+    let placed: Vec<Placed> =
+        pages.iter().zip(all).map(|(page, made)| place(builder, page, made?, &mut taken)).collect();
+    pages.into_iter().zip(placed).collect()
+}
 
-    /// `taken` has the paths of all other results.
-    pub fn place(&self, made: Made, job: &Job, path: &Path, taken: &mut HashSet<PathBuf>) -> Placed {
-        let refuse = |path: &Path, cause: &str| Err(unwritable(&self.folder.join(path), cause));
-        let mut documents: Vec<(PathBuf, Vec<u8>)> =
-            made.principal.map(|bytes| (path.to_owned(), bytes)).into_iter().collect();
-        for (path, bytes) in made.others {
-            let path = path_inside(self.folder, &path)?;
-            if !taken.insert(path.clone()) {
-                return refuse(&path, "another result goes there too");
-            }
-            documents.push((path, bytes));
-        }
-        let is_read =
-            |path: &Path| Identity::of(&self.folder.join(path)).is_some_and(|own| self.guard.is_input(&own));
-        if let Some((path, _)) = documents.iter().find(|(path, _)| is_read(path)) {
-            return refuse(path, "it is an input, which an output never overwrites");
-        }
-        let write = |(path, bytes): (PathBuf, Vec<u8>)| {
-            self.write(&path, &job.origin, |file| file.write_all(&bytes).map_err(Error::writing))
-                .map(|published| (path, published))
-        };
-        documents.into_iter().map(write).collect()
+/// `taken` has the paths of all other results.
+fn place(builder: &Builder<'_>, page: &Pending<'_>, made: Made, taken: &mut HashSet<PathBuf>) -> Placed {
+    let mut documents = Document::of_results(builder.outputs, made.others, &page.job.origin)?;
+    if let Some(Document { path, .. }) =
+        documents.iter().find(|document| !taken.insert(document.path.clone()))
+    {
+        let message =
+            format!("cannot write {}: another result goes there too", builder.outputs.path(path).display());
+        return Err(Diagnostic::new(Problem::Unwritable, message));
     }
+    documents.extend(made.principal.map(|bytes| Document::derived(&page.path, bytes, &page.job.origin)));
+    let published = builder.publish(&documents)?;
+    Ok(documents.into_iter().map(|document| document.path).zip(published).collect())
 }
 
 /// A link is empty where there is no such page.

@@ -5,12 +5,8 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use xxhash_rust::xxh64::xxh64;
-
-use super::FolderOptions;
-use super::origins::Origins;
+use super::options::FolderOptions;
 use crate::files::{Identity, Origin, behind_links};
-use crate::press::Press;
 use crate::press::walk::Source;
 use crate::read::ReadOptions;
 
@@ -31,35 +27,17 @@ fn stem_of(path: &Path) -> PathBuf {
     }
 }
 
-/// The options that decide which results there are. Under others, a source may seem to have lost a puzzle.
-fn reading_of(Press { read: options, xslt, query, .. }: &Press, file_name: Option<&str>) -> String {
-    let parts = [
-        options.syntax.map(|syntax| format!("from={syntax:?}").to_lowercase()),
-        options.element.as_ref().map(|element| format!("element={element}")),
-        options
-            .mapping
-            .as_ref()
-            .map(|mapping| format!("map={:016x}", xxh64(mapping.to_string().as_bytes(), 0))),
-        (!query.is_empty()).then(|| format!("query={:016x}", xxh64(query.to_string().as_bytes(), 0))),
-        file_name.map(|pattern| format!("names={:016x}", xxh64(pattern.as_bytes(), 0))),
-        options.xinclude.then(|| "xinclude".to_owned()),
-        options.layout.as_ref().map(|rules| format!("size={}", rules.size())),
-        xslt.as_ref().and_then(|xslt| xslt.path().file_name()).map(|name| format!("xsl={}", name.display())),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
-}
-
+/// `home` is the output `folder` without links or `..`.
 pub fn plan(
-    press: &Press,
     sources: Vec<Source>,
     options: &FolderOptions,
     extension: Option<&str>,
-    own_files: &[&str],
+    read: &ReadOptions,
+    site_files: &[&str],
     folder: &Path,
-    origins: &mut Origins,
+    home: &Path,
 ) -> Vec<Job> {
-    let (is_alone, reading) =
-        (matches!(&sources[..], [only] if !only.is_found), reading_of(press, options.file_name.as_deref()));
+    let is_alone = matches!(&sources[..], [only] if !only.input.is_found);
     let target = |source: &Source| match extension {
         _ if options.split && is_alone => PathBuf::new(),
         _ if options.split => stem_of(&source.relative),
@@ -71,18 +49,18 @@ pub fn plan(
         None => source.relative.clone(),
     };
     let job = |source: Source| {
-        let origin = Origin { source: origins.of(&source.path), reading: reading.clone(), is_adrift: false };
+        let origin = Origin::of(&source.way_from(home)).in_site(options.is_site());
         Job { target: target(&source), origin, source, rival: None }
     };
     let mut jobs: Vec<Job> = sources.into_iter().map(job).collect();
     // A file that is named twice is no rival of itself.
     let mut seen = HashSet::with_capacity(jobs.len());
     jobs.retain(|job| seen.insert((job.source.identity.clone(), job.target.as_os_str().to_owned())));
-    mark_rivals(&mut jobs, &press.read, own_files, folder);
+    mark_rivals(&mut jobs, read, site_files, folder);
     jobs
 }
 
-fn mark_rivals(jobs: &mut [Job], read: &ReadOptions, own_files: &[&str], folder: &Path) {
+fn mark_rivals(jobs: &mut [Job], read: &ReadOptions, site_files: &[&str], folder: &Path) {
     let mut places = Places {
         folder,
         has_links: fs::read_dir(folder).map_or(true, |entries| {
@@ -90,23 +68,23 @@ fn mark_rivals(jobs: &mut [Job], read: &ReadOptions, own_files: &[&str], folder:
         }),
         parents: HashMap::new(),
     };
-    let own_files: Vec<OsString> = own_files.iter().map(|name| places.of(Path::new(name))).collect();
+    let site_files: Vec<OsString> = site_files.iter().map(|name| places.of(Path::new(name))).collect();
     let mut claims: BTreeMap<OsString, Vec<usize>> = BTreeMap::new();
     for (number, job) in jobs.iter().enumerate() {
         claims.entry(places.of(&job.target)).or_default().push(number);
     }
     for (place, mut claimants) in claims {
-        let is_own_file = own_files.contains(&place);
-        if claimants.len() > 1 || is_own_file {
+        let is_site_file = site_files.contains(&place);
+        if claimants.len() > 1 || is_site_file {
             // A source that is its own target is refused for that, and so is whatever else wants it.
             let is_own_target =
                 |job: &Job| Identity::of(&folder.join(&job.target)).as_ref() == Some(&job.source.identity);
             claimants
                 .retain(|&number| !is_own_target(&jobs[number]) && jobs[number].source.holds_puzzles(read));
         }
-        for (rank, &number) in claimants.iter().enumerate().filter(|_| claimants.len() > 1 || is_own_file) {
+        for (rank, &number) in claimants.iter().enumerate().filter(|_| claimants.len() > 1 || is_site_file) {
             let other = &jobs[claimants[(rank + 1) % claimants.len()]].source.path;
-            let other = if is_own_file {
+            let other = if is_site_file {
                 "the index, the feed or a style sheet".to_owned()
             } else {
                 other.display().to_string()

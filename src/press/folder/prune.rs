@@ -1,79 +1,181 @@
-//! Removes the results whose source, or whose puzzle, is gone.
+//! Removes the earlier results that this run has not made again.
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::build::Builder;
-use super::origins::Origins;
+use super::options::FolderOptions;
 use super::plan::Job;
-use crate::files::{Identity, Record, has_link_below, remove_abandoned};
+use crate::files::{
+    Identity, Manifest, Origin, Outputs, PathDigest, Record, folder_of, has_link_below, path_between,
+    remove_abandoned,
+};
 use crate::model::{Diagnostic, Problem, Severity};
-use crate::press::{Observer, Summary};
+use crate::press::observer::Observer;
+use crate::press::summary::Summary;
+use crate::press::walk::real_path;
 
-/// What a run has learnt about its sources.
-pub struct Evidence<'a> {
-    pub origins: &'a Origins,
-    /// The results of this run.
-    pub current: HashSet<PathBuf>,
-    /// The jobs whose source was read whole, by that source.
-    pub read_whole: HashMap<&'a Path, Vec<&'a Job>>,
+pub struct Pruner<'a> {
+    options: &'a FolderOptions,
+    /// If this run builds a site where there was one: the sources of its pages.
+    site_sources: Option<HashSet<PathDigest>>,
+    input_folders: HashSet<PathDigest>,
+    /// The folders of the input files, each with the files that it has now.
+    neighbours: HashMap<PathDigest, HashSet<PathDigest>>,
+    /// What became of each source of this run.
+    sources: HashMap<PathDigest, Reading>,
 }
 
-impl Builder<'_> {
-    /// Removes stale results that nobody has edited, what killed runs left, and folders so emptied.
-    pub fn prune(&self, evidence: &Evidence<'_>, summary: &mut Summary, observer: &mut dyn Observer) {
-        remove_abandoned(self.folder);
-        self.manifest.records().retain(|path, record| {
-            let file = self.folder.join(path);
-            let note = |words: &str| Diagnostic::new(Problem::Unwritable, words).or_in_file(&file);
-            let mut keep = |cause: &str| {
-                observer.report(note(&format!("kept, since {cause}")).with_severity(Severity::Note))
-            };
-            if !self.is_stale(path, record, evidence) {
-                if evidence.origins.is_missing(&record.origin.source) {
-                    keep("its source is missing, but may only have moved");
+/// Of a source that is read twice, the worse counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reading {
+    Sound,
+    Empty,
+    Flawed,
+}
+
+impl<'a> Pruner<'a> {
+    /// `home` is the output folder. Unless the `inputs` could all be `listed`, no source counts as gone.
+    pub fn new(
+        manifest: &Manifest,
+        options: &'a FolderOptions,
+        home: &Path,
+        inputs: &[PathBuf],
+        are_listed: bool,
+    ) -> Self {
+        let records = manifest.records();
+        let site = || records.values().filter(|record| options.is_site() && record.origin.is_site);
+        let (folders, files): (Vec<&PathBuf>, _) =
+            inputs.iter().filter(|_| options.prune && are_listed).partition(|input| input.is_dir());
+        let way_to = |folder: &Path| path_between(home, &real_path(folder));
+        let listing = |folder: &Path| {
+            let (way, entries) = (way_to(folder), fs::read_dir(folder).ok()?);
+            let files = entries.map(|entry| Some(PathDigest::of(&way.join(entry.ok()?.file_name()))));
+            Some((PathDigest::of(&way), files.collect::<Option<_>>()?))
+        };
+        Self {
+            options,
+            site_sources: site().next().map(|_| site().filter_map(|record| record.origin.source()).collect()),
+            input_folders: folders.into_iter().map(|folder| PathDigest::of(&way_to(folder))).collect(),
+            neighbours: files
+                .into_iter()
+                .map(|file| folder_of(file))
+                .collect::<HashSet<_>>()
+                .into_iter()
+                .filter_map(listing)
+                .collect(),
+            sources: HashMap::new(),
+        }
+    }
+
+    pub const fn updates_site(&self) -> bool {
+        self.site_sources.is_some()
+    }
+
+    pub fn has_page_of(&self, job: &Job) -> bool {
+        self.site_sources
+            .as_ref()
+            .zip(job.origin.source())
+            .is_some_and(|(sources, source)| sources.contains(&source))
+    }
+
+    pub fn note_source(&mut self, job: &Job, summary: &Summary) {
+        let reading = match summary {
+            Summary { is_flawed: true, .. } | Summary { is_incomplete: true, .. } => Reading::Flawed,
+            Summary { found: 0, .. } => Reading::Empty,
+            _ => Reading::Sound,
+        };
+        if let Some(source) = job.origin.source() {
+            self.sources.entry(source).and_modify(|known| *known = reading.max(*known)).or_insert(reading);
+        }
+    }
+
+    /// Keeps all results of a source, since something has gone wrong with it.
+    pub fn spare(&mut self, job: &Job) {
+        self.sources.extend(job.origin.source().map(|source| (source, Reading::Flawed)));
+    }
+
+    fn reading_of(&self, origin: &Origin) -> Option<Reading> {
+        self.sources.get(&origin.source()?).copied()
+    }
+
+    /// Whether a result that was not made again is to go. Without any puzzle, the inputs may be on a disk that is not mounted.
+    fn is_stale(&self, origin: &Origin, has_puzzles: bool) -> bool {
+        let is_gone = || {
+            let files = origin.folders().first().and_then(|folder| self.neighbours.get(folder));
+            files.zip(origin.source()).is_some_and(|(files, source)| !files.contains(&source))
+        };
+        match self.reading_of(origin) {
+            Some(Reading::Flawed) => false,
+            _ if origin.is_site && self.updates_site() => true,
+            Some(reading) => self.options.prune && reading == Reading::Sound,
+            None => {
+                has_puzzles
+                    && (origin.folders().iter().any(|folder| self.input_folders.contains(folder))
+                        || is_gone())
+            }
+        }
+    }
+
+    /// Removes the stale results that nobody has edited, what killed runs left, and the folders so emptied.
+    pub fn prune(
+        &self,
+        outputs: &Outputs,
+        made: &HashSet<PathBuf>,
+        summary: &mut Summary,
+        observer: &mut dyn Observer,
+    ) {
+        let Some(manifest) = outputs.manifest.as_ref().filter(|_| self.options.prune || self.updates_site())
+        else {
+            return;
+        };
+        remove_abandoned(&outputs.path(Path::new(".")));
+        let (has_puzzles, mut records) = (summary.found > 0, manifest.records());
+        let is_old = |path: &PathBuf| !made.contains(path);
+        // An index or a feed goes with the first of its pages.
+        let breaks_site = records.iter().any(|(path, Record { origin, .. })| {
+            is_old(path) && origin.is_site && self.is_stale(origin, has_puzzles)
+        });
+        records.retain(|path, record| {
+            let Record { origin, .. } = &*record;
+            let is_front = origin.is_site && origin.source().is_none();
+            let is_stale = self.is_stale(origin, has_puzzles) || (is_front && breaks_site);
+            let is_spared_page = origin.is_site && self.updates_site();
+            if !is_old(path) || !(is_stale || is_spared_page) {
+                return true;
+            }
+            let file = outputs.path(path);
+            let say = |words: String| Diagnostic::new(Problem::Unwritable, words).or_in_file(&file);
+            let obstacle = match () {
+                () if file.symlink_metadata().is_err() => return false,
+                () if !is_stale => Some("its source has an error"),
+                () if is_off_limits(outputs, path) => {
+                    Some("it is an input, is read-only, or lies behind a link")
                 }
-                return true;
-            } else if self.is_off_limits(path) {
-                keep("it is an input, is read-only, or lies behind a link");
-                return true;
-            } else if !record.describes(&file) {
-                file.exists().then(|| keep("it has been edited"));
-                return false;
+                () => (!record.describes(&file)).then_some("it has been edited"),
+            };
+            if let Some(cause) = obstacle {
+                // A page that stays on a site may be one that is not yet due.
+                let severity = if is_spared_page { Severity::Warning } else { Severity::Note };
+                observer.report(say(format!("kept, since {cause}")).with_severity(severity));
+                return is_spared_page || record.describes(&file);
             } else if let Err(error) = fs::remove_file(&file) {
-                summary.report(note(&format!("cannot remove: {error}")), observer);
+                summary.report(say(format!("cannot remove: {error}")), observer);
                 return true;
             }
             summary.pruned += 1;
             let mut parents = path.ancestors().skip(1).filter(|parent| !parent.as_os_str().is_empty());
-            _ = parents.try_for_each(|parent| fs::remove_dir(self.folder.join(parent)));
+            _ = parents.try_for_each(|parent| fs::remove_dir(outputs.path(parent)));
             false
         });
     }
+}
 
-    fn is_stale(&self, path: &Path, Record { origin, .. }: &Record, evidence: &Evidence<'_>) -> bool {
-        if evidence.current.contains(path) {
-            return false;
-        }
-        match evidence.read_whole.get(origin.source.as_path()) {
-            // The same job, read in the same way, did not make this result again.
-            Some(jobs) => jobs.iter().any(|job| job.origin == *origin && self.could_make(job, path)),
-            // In a folder that is read, another build's result may be what this one was meant to read.
-            None => {
-                evidence.origins.is_gone(origin, path)
-                    && (evidence.origins.would_build(&origin.source, path)
-                        || !self.guard.is_in_read_folder(&self.folder.join(path)))
-            }
-        }
-    }
-
-    /// Whether a file is an input, is read-only, or may lie outside the output folder.
-    fn is_off_limits(&self, path: &Path) -> bool {
-        let file = self.folder.join(path);
-        has_link_below(self.folder, path)
-            || fs::metadata(&file).is_ok_and(|metadata| {
-                metadata.permissions().readonly() || self.guard.is_input(&Identity::new(&file, &metadata))
-            })
-    }
+/// Whether a file is an input, is read-only, or may lie outside the output folder.
+fn is_off_limits(outputs: &Outputs, path: &Path) -> bool {
+    let file = outputs.path(path);
+    has_link_below(&outputs.path(Path::new("")), path)
+        || fs::metadata(&file).is_ok_and(|metadata| {
+            metadata.permissions().readonly() || outputs.guard().is_input(&Identity::new(&file, &metadata))
+        })
 }

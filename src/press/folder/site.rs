@@ -1,19 +1,17 @@
 //! The files of a build that belong to no source: the index, the feed, and the style and script.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::FolderOptions;
-use super::build::Builder;
-use crate::error::{Error, Misuse};
+use super::options::FolderOptions;
+use crate::error::Misuse;
 use crate::files::Origin;
-use crate::press::{Observer, Summary};
+use crate::press::publish::Document;
 use crate::query::Query;
 use crate::render::Operation;
 use crate::render::html::{FEED, Front, INDEX, Listing, Site};
 
-pub struct OwnFiles {
+pub struct SiteFiles {
     front: Option<Front>,
     has_index: bool,
     /// If there is a feed: the address of the site, with a slash at its end.
@@ -42,7 +40,7 @@ fn base_of(address: &str) -> Result<String, Misuse> {
         .ok_or_else(|| Misuse::FeedAddress(address.into()))
 }
 
-impl OwnFiles {
+impl SiteFiles {
     pub fn new(operation: &Operation, front: Option<Front>, options: &FolderOptions) -> Result<Self, Misuse> {
         Ok(Self {
             assets: operation.assets(front.as_ref().filter(|_| options.index)),
@@ -62,26 +60,20 @@ impl OwnFiles {
         Some(Site::new(files, self.front.as_ref()?, query.has_own_order()))
     }
 
-    pub fn write(
-        &self,
-        builder: &Builder<'_>,
-        results: Vec<(PathBuf, Listing)>,
-        summary: &mut Summary,
-        observer: &mut dyn Observer,
-    ) {
-        let mut files: Vec<(&str, Vec<u8>)> =
-            self.assets.iter().map(|(name, text)| (*name, text.clone().into())).collect();
-        if let Some((front, site)) = self.front.as_ref().zip(self.site(results, &builder.press.query)) {
-            files.extend(self.has_index.then(|| (INDEX, front.index(&site, self.base.is_some()))));
-            files.extend(self.base.as_ref().map(|base| (FEED, front.feed(&site, base))));
+    /// The assets are no part of the site, since other pages in the folder may link them too.
+    pub fn documents(&self, results: Vec<(PathBuf, Listing)>, query: &Query) -> Vec<Document> {
+        let (asset, of_site) = (Origin::default(), Origin::default().in_site(true));
+        let mut documents: Vec<Document> =
+            self.assets.iter().map(|(name, text)| Document::derived(name, text.clone(), &asset)).collect();
+        if let Some((front, site)) = self.front.as_ref().zip(self.site(results, query)) {
+            documents.extend(
+                self.has_index
+                    .then(|| Document::derived(INDEX, front.index(&site, self.base.is_some()), &of_site)),
+            );
+            documents.extend(
+                self.base.as_ref().map(|base| Document::derived(FEED, front.feed(&site, base), &of_site)),
+            );
         }
-        for (name, bytes) in files {
-            match builder.write(Path::new(name), &Origin::default(), |file| {
-                file.write_all(&bytes).map_err(Error::writing)
-            }) {
-                Ok(published) => summary.count_output(published),
-                Err(error) => summary.report(error, observer),
-            }
-        }
+        documents
     }
 }

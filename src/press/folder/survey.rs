@@ -1,88 +1,104 @@
-//! A first look at all sources, for what no page can tell from its own puzzles: who its neighbours
-//! are, and whether another wants its name.
+//! A first look at all sources, for what no page can tell from its own puzzles: who its neighbours are, whether
+//! another wants its name, and whether the whole site can be built.
 //!
-//! It reads and solves as the build will, and keeps only a listing for each file. Its messages are
-//! dropped, since the build meets the same.
+//! It reads and solves as the build will, and keeps only a listing for each file.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::build::Builder;
+use super::names::Rivals;
 use super::plan::Job;
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Problem, Severity};
 use crate::press::batch::Batch;
 use crate::press::feed::Feed;
-use crate::press::{Press, Summary};
+use crate::press::pipeline::each_batch;
+use crate::press::run::{Run, Seen};
+use crate::press::summary::Summary;
 use crate::render::html::Listing;
 
 #[derive(Default)]
-pub struct Survey {
+pub struct Survey<'j> {
     /// The files that will be written, in order.
     pub files: Vec<(PathBuf, Listing)>,
-    /// For each path that is wanted more than once, who wants it.
-    rivals: HashMap<PathBuf, Vec<String>>,
+    pub rivals: Rivals,
+    pub has_puzzles: bool,
+    /// Why some sources cannot be read.
+    errors: Vec<Diagnostic>,
+    /// The files in folders that are of no known kind.
+    unparsed: Vec<&'j Job>,
 }
 
-/// A file that a source will make, and the puzzle that it is for.
-type Claim = (PathBuf, Listing, String);
-
-/// Windows and macOS take names that differ only in case for the same file, and a site may move there.
-fn key_of(path: &Path) -> PathBuf {
-    path.to_string_lossy().to_lowercase().into()
+#[derive(Default)]
+struct Findings {
+    /// Each file that the source will make, with the number of its puzzle.
+    files: Vec<(PathBuf, Listing, u64)>,
+    summary: Summary,
+    errors: Vec<Diagnostic>,
 }
 
-impl Survey {
-    /// `own_files` are those that belong to no source.
-    pub fn of(builder: &Builder<'_>, jobs: &[Job], own_files: &[&str]) -> Self {
-        let (mut survey, mut claims) = (Self::default(), Vec::new());
-        builder.for_each_job(jobs, |press, job| builder.claims_of(press, job), |_, own| claims.extend(own));
-        if builder.pattern.is_some() {
-            let own_files =
-                own_files.iter().map(|&name| (PathBuf::from(name), format!("the site's own {name}")));
-            for (path, owner) in
-                own_files.chain(claims.iter().map(|(path, _, owner)| (key_of(path), owner.clone())))
-            {
-                survey.rivals.entry(path).or_default().push(owner);
+/// `site_files` are those that belong to no source.
+pub fn survey<'j>(builder: &Builder<'_>, jobs: &'j [Job], site_files: &[&str]) -> Survey<'j> {
+    let run = Run { seen: builder.run.seen.as_ref().map(|_| Seen::default()), ..builder.run.reading_whole() };
+    let mut survey = Survey { rivals: Rivals::new(site_files), ..Survey::default() };
+    Builder { run: &run, ..*builder }.for_each_job(
+        jobs,
+        |run, job| look_at(builder, run, job),
+        |job, Findings { files, summary, errors }| {
+            for (path, listing, number) in files {
+                builder.pattern.inspect(|_| survey.rivals.add(&path, &job.source.path, number));
+                survey.files.push((path, listing));
             }
-            survey.rivals.retain(|_, owners| owners.len() > 1);
+            survey.has_puzzles |= summary.found > 0;
+            survey.errors.extend(errors.into_iter().filter(|_| summary.is_incomplete || summary.found == 0));
+            survey.unparsed.extend(summary.has_unparsed.then_some(job));
+        },
+    );
+    survey.files.retain(|(path, _)| !survey.rivals.is_contested(path));
+    survey
+}
+
+fn look_at(builder: &Builder<'_>, run: &Run<'_>, job: &Job) -> Findings {
+    let (mut found, mut whole) = (Findings::default(), Listing::default());
+    let take = |batch: &Batch, ()| {
+        found.summary.add_batch(batch, Vec::new(), &mut |_| {});
+        found.errors.extend(
+            batch
+                .errors
+                .iter()
+                .map(|unread| &unread.error)
+                .filter(|error| error.severity() == Severity::Error)
+                .cloned(),
+        );
+        for entry in batch.entries() {
+            if !builder.options.split {
+                builder.list(&entry, &mut whole);
+            } else if let Ok(path) = builder.path_of(&entry, job) {
+                let mut listing = Listing::default();
+                builder.list(&entry, &mut listing);
+                found.files.push((path, listing, entry.number));
+            }
         }
-        claims.retain(|(path, ..)| !survey.rivals.contains_key(&key_of(path)));
-        survey.files = claims.into_iter().map(|(path, listing, _)| (path, listing)).collect();
-        survey
+        Ok(())
+    };
+    if job.rival.is_none() {
+        _ = each_batch(Feed::new(run, vec![&job.source.input], true), |_| (), take);
     }
-
-    /// Another that wants the path of a puzzle, if there is one.
-    pub fn rival(&self, path: &Path, job: &Job, number: u64) -> Option<&String> {
-        let own = owner(job, number);
-        self.rivals.get(&key_of(path))?.iter().find(|other| **other != own)
-    }
+    let is_whole = !builder.options.split && found.summary.puzzles() > 0 && !found.summary.is_incomplete;
+    found.files.extend(is_whole.then(|| (job.target.clone(), whole, 0)));
+    found
 }
 
-fn owner(job: &Job, number: u64) -> String {
-    format!("puzzle {number} of {}", job.source.path.display())
-}
-
-impl Builder<'_> {
-    fn claims_of(&self, press: &Press, job: &Job) -> Vec<Claim> {
-        let (mut claims, mut whole, mut summary) = (Vec::new(), Listing::default(), Summary::default());
-        let take = |batch: &Batch, ()| {
-            summary.add_batch(batch, Vec::new(), &mut Vec::<Diagnostic>::new());
-            for entry in batch.entries() {
-                if !self.splits {
-                    self.list(&entry, &mut whole);
-                } else if let Ok(path) = self.path_of(&entry, job) {
-                    let mut listing = Listing::default();
-                    self.list(&entry, &mut listing);
-                    claims.push((path, listing, owner(job, entry.number)));
-                }
-            }
-            Ok(())
+impl Survey<'_> {
+    /// The errors of the sources that cannot be read. One of no known kind counts if it `had_pages`.
+    pub fn failures(&self, had_pages: impl Fn(&Job) -> bool) -> Vec<Diagnostic> {
+        let unknown = |job: &&Job| {
+            Diagnostic::new(Problem::Unreadable, "it had puzzles, and is now of no kind that can be read")
+                .or_in_file(&job.source.path)
         };
-        if job.rival.is_none() {
-            _ = press.each_batch(Feed::new(press, vec![job.source.input()], true), |_| (), take);
-        }
-        let is_whole = !self.splits && summary.puzzles() > 0 && !summary.is_incomplete;
-        claims.extend(is_whole.then(|| (job.target.clone(), whole, String::new())));
-        claims
+        self.errors
+            .iter()
+            .cloned()
+            .chain(self.unparsed.iter().filter(|job| had_pages(job)).map(unknown))
+            .collect()
     }
 }

@@ -1,8 +1,8 @@
 //! What a query makes of each puzzle on its own.
 
+use crate::logic::rate;
 use crate::model::Diagnostic;
 use crate::press::batch::Batch;
-use crate::press::rate;
 use crate::query::{Field, Fingerprint, Knowledge, Query, SortValues, Subject};
 use crate::solve::Solver;
 

@@ -6,25 +6,22 @@
 mod appraisal;
 mod tally;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::Press;
-use super::batch::Batch;
+use super::batch::{Batch, Unread};
 use super::feed::Feed;
-use super::ordered::{self, Crew, Jobs, lock};
-use crate::model::Format;
-use crate::query::{Fingerprint, Knowledge, Query, SortValues, Subject};
+use super::ordered::{self, Jobs};
+use super::run::{Run, Seen};
+use crate::query::{Knowledge, Query, SortValues, Subject};
+use crate::sync::lock;
 use appraisal::{Appraisal, Fate, appraise};
 use tally::Tally;
 
 /// Enough that no thread waits long for the last batch of a round.
 const BATCHES_PER_THREAD: usize = 4;
-
-/// The puzzles that were kept so far, if repeats are dropped. The files of a folder share them.
-pub type Seen = Arc<Mutex<HashSet<Fingerprint>>>;
 
 /// A puzzle that waits until all are known and can be sorted.
 struct Waiting {
@@ -34,7 +31,7 @@ struct Waiting {
 }
 
 pub struct Sieve<'a> {
-    press: &'a Press,
+    run: &'a Run<'a>,
     feed: Feed<'a>,
     seen: Seen,
     tally: Tally,
@@ -47,11 +44,11 @@ pub struct Sieve<'a> {
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(press: &'a Press, feed: Feed<'a>) -> Self {
+    pub fn new(feed: Feed<'a>) -> Self {
         Self {
-            press,
+            run: feed.run,
+            seen: feed.run.seen.clone().unwrap_or_default(),
             feed,
-            seen: press.seen.clone().unwrap_or_default(),
             tally: Tally::default(),
             waiting: VecDeque::new(),
             ready: VecDeque::new(),
@@ -61,59 +58,47 @@ impl<'a> Sieve<'a> {
     }
 
     const fn query(&self) -> &'a Query {
-        &self.press.query
+        self.run.query
     }
 
     fn is_full(&self) -> bool {
         self.query().limit.is_some_and(|limit| self.placed >= limit)
     }
 
-    /// A source that is written again must be read to its end, to lose the puzzles beyond the limit.
-    fn may_stop(&self) -> bool {
-        self.is_full() && !self.press.read.footprints
+    const fn waits_for_second(&self) -> bool {
+        self.placed == 1 && self.run.has_lone_layout
     }
 
-    /// A page for one puzzle differs from the start of a page for several.
-    fn waits_for_second(&self) -> bool {
-        self.placed == 1
-            && matches!(
-                self.press.render.format,
-                Format::Html | Format::Svg | Format::Pdf | Format::Embed | Format::OpenSudoku
-            )
-    }
-
+    /// Reading goes on past the limit, since a rule at the very end may bear on the first puzzle.
     fn read_round(&mut self) {
-        let (press, Crew { threads, is_placed }) = (self.press, self.press.crew());
+        let (run, threads) = (self.run, self.run.threads());
         let no_query = Query::default();
         let query = if self.is_full() { &no_query } else { self.query() };
         let batches: Vec<Batch> =
             std::iter::from_fn(|| self.feed.next()).take(threads * BATCHES_PER_THREAD).collect();
         let Ok(()) = ordered::run(
-            || Crew { threads, is_placed },
+            || threads,
             batches.into_iter().peekable(),
-            |mut batch| (appraise(&mut batch, query, &press.solver), batch),
+            |mut batch| (appraise(&mut batch, query, &run.solver), batch),
             |(appraisals, batch)| {
                 self.sift(batch, appraisals);
                 Ok::<(), Infallible>(())
             },
         );
-        if self.feed.is_spent() || self.may_stop() {
+        if self.feed.is_spent() {
             self.end();
         }
     }
 
-    /// Refills a batch with the puzzles that are kept. Past the limit, nothing counts, not even an error.
+    /// Refills a batch with the puzzles that are kept.
     fn sift(&mut self, mut batch: Batch, appraisals: Vec<Appraisal>) {
-        if self.may_stop() {
-            return;
-        }
         let mut errors = std::mem::take(&mut batch.errors).into_iter().peekable();
         for (index, Appraisal { subject, mut fate, messages }) in appraisals.into_iter().enumerate() {
             while let Some(unread) = errors.next_if(|unread| unread.after <= index) {
-                batch.push_error(unread.number, unread.error);
+                self.pass_on(unread, &mut batch);
             }
             if self.is_full() {
-                batch.left_out.push(subject.puzzle);
+                batch.left_out.extend(self.run.read.locates.then_some(subject.puzzle));
                 continue;
             }
             messages.into_iter().for_each(|message| batch.push_error(Some(subject.number), message));
@@ -128,17 +113,21 @@ impl<'a> Sieve<'a> {
                 }
                 _ => batch.leave_out(subject.puzzle),
             }
-            if self.may_stop() {
-                return self.ready.push_back(batch);
-            }
         }
-        errors.for_each(|unread| batch.push_error(unread.number, unread.error));
+        errors.for_each(|unread| self.pass_on(unread, &mut batch));
         // With a limit, only the best so far need to wait.
         if self.query().limit.is_some_and(|limit| self.waiting.len() as u64 / 2 > limit) {
             self.sort(&mut batch);
         }
         self.tally.has_failed |= batch.has_failed;
         self.ready.push_back(batch);
+    }
+
+    /// A damaged puzzle beyond the limit is not wanted, unless it would stay in its source.
+    fn pass_on(&self, Unread { number, error, .. }: Unread, batch: &mut Batch) {
+        if number.is_none() || !self.is_full() || self.run.read.locates {
+            batch.push_error(number, error);
+        }
     }
 
     fn place(&mut self, Subject { puzzle, number, outcome, rating }: Subject, batch: &mut Batch) {
@@ -163,7 +152,7 @@ impl<'a> Sieve<'a> {
     fn end(&mut self) {
         let mut last = Batch::default();
         self.sort(&mut last);
-        let is_required = self.feed.is_required() && self.press.seen.is_none();
+        let is_required = self.feed.is_required && self.run.seen.is_none();
         self.tally.report(self.query(), is_required, self.feed.only_file(), &mut last);
         self.ready.push_back(last);
         self.is_over = true;

@@ -60,7 +60,6 @@ impl Tally {
             let message =
                 format!("no puzzle found with {}, of {} that were read", conditions.join(" and "), self.read);
             batch.push_error(None, Diagnostic::new(Problem::NoPuzzle, message).in_file(file));
-            batch.fail();
         } else {
             batch.is_skipped = true;
         }

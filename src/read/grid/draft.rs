@@ -2,7 +2,7 @@
 
 use super::layout::{as_listed, reordered, resized};
 use super::{Alphabet, Flaw, Symbol, Tally};
-use crate::model::{CLASSIC_CELLS, Cell, Imprint, Message, Problem, Rules, Spot, Text, Values};
+use crate::model::{CLASSIC_CELLS, Cell, CellSource, Message, Problem, Rules, Text, Values, WrittenGrid};
 use crate::read::options::CellOrder;
 
 pub type Reading = Result<Draft, Flaw>;
@@ -24,15 +24,8 @@ pub struct Details {
     pub questions: OpenQuestions,
     /// The number of the first row and column, if a coordinate shows it.
     pub base: Option<u8>,
-    /// Only where it is asked for.
-    pub written: Option<Box<Written>>,
-}
-
-/// Where the cells of a draft are written. They move with its values.
-#[derive(Default)]
-pub struct Written {
-    pub givens: Option<Imprint>,
-    pub answer: Option<Imprint>,
+    /// Where its cells are written, and then those of other grids that belong to it. They move with its values.
+    pub written: Vec<WrittenGrid>,
     /// The place of each cell in a solution's string.
     pub ranks: Vec<usize>,
 }
@@ -47,6 +40,8 @@ pub struct OpenQuestions {
     /// Which coordinate was taken as the row, in words.
     pub axes: Option<String>,
     pub grouping: Option<Grouping>,
+    /// The digits were written from 0. A sibling that happens to have no 0 is then written so too.
+    pub are_digits_from_zero: bool,
 }
 
 /// Groups of cells whose name does not say whether they are rows or boxes.
@@ -80,11 +75,38 @@ impl Draft {
         })?;
         let mut draft = Self::new(&values);
         if alphabet == Alphabet::FromZero {
-            draft
-                .assume("0 is read as the first digit and not as a blank, so each digit is shown one higher");
+            draft.note_digits_from_zero();
         }
-        draft.leave_out(symbols.iter().filter(|&&symbol| symbol == Symbol::Entry).count());
+        let count = |wanted: Symbol| symbols.iter().filter(|&&symbol| symbol == wanted).count();
+        draft.leave_out(count(Symbol::Entry));
+        draft.leave_out_candidates(count(Symbol::Candidates));
         Ok(draft)
+    }
+
+    fn note_digits_from_zero(&mut self) {
+        self.details_mut().questions.are_digits_from_zero = true;
+        self.assume(format!(
+            "its digits are taken to run from 0 to {}, so each is shown one higher",
+            self.size() - 1
+        ));
+    }
+
+    /// Takes it that 0 is the first digit, and that no blank is written so.
+    pub fn raise_digits(&mut self) {
+        let is_full = self.values.iter().filter(|&&value| value == 0).count() == self.size();
+        let raised = |value: u8| value + u8::from(value != 0 || is_full);
+        self.values = self.values.iter().map(|&value| raised(value)).collect::<Vec<_>>()[..].into();
+        self.written_cells().take(1).flatten().for_each(|(value, _)| *value = raised(*value));
+        self.note_digits_from_zero();
+    }
+
+    pub fn leave_out_candidates(&mut self, cells: usize) {
+        if cells > 0 {
+            self.note(
+                Problem::EntriesLeftOut,
+                format!("{cells} cells with several candidates were taken as blank"),
+            );
+        }
     }
 
     #[inline]
@@ -127,25 +149,28 @@ impl Draft {
     }
 
     /// Says where its cells are written, row by row. Any that are left over are absent.
-    pub fn locate(&mut self, spots: impl IntoIterator<Item = Spot>) -> &mut Imprint {
-        let cells = self.values.iter().copied().zip(spots.into_iter().chain(std::iter::repeat(Spot::Absent)));
-        let imprint = Imprint { cells: cells.collect(), ..Imprint::default() };
-        self.written_mut().givens.insert(imprint)
+    pub fn locate(&mut self, spots: impl IntoIterator<Item = CellSource>) -> &mut WrittenGrid {
+        let cells =
+            self.values.iter().copied().zip(spots.into_iter().chain(std::iter::repeat(CellSource::Absent)));
+        let grid = WrittenGrid { cells: cells.collect(), ..WrittenGrid::default() };
+        let written = &mut self.details_mut().written;
+        *written = vec![grid];
+        &mut written[0]
     }
 
-    pub fn written_mut(&mut self) -> &mut Written {
-        self.details_mut().written.get_or_insert_default()
+    pub fn written(&self) -> Option<&WrittenGrid> {
+        self.details()?.written.first()
     }
 
-    pub fn imprint(&self) -> Option<&Imprint> {
-        self.details()?.written.as_ref()?.givens.as_ref()
+    /// Without leaving details on a draft that had none.
+    pub fn take_written(&mut self) -> Vec<WrittenGrid> {
+        self.details.as_mut().map(|details| std::mem::take(&mut details.written)).unwrap_or_default()
     }
 
-    fn imprints(&mut self) -> impl Iterator<Item = &mut Vec<(u8, Spot)>> {
-        let written = self.details.iter_mut().flat_map(|details| &mut details.written);
-        written
-            .flat_map(|written| written.givens.iter_mut().chain(&mut written.answer))
-            .map(|own| &mut own.cells)
+    fn written_cells(&mut self) -> impl Iterator<Item = &mut Vec<(u8, CellSource)>> {
+        let (count, grids) =
+            (self.values.len(), self.details.iter_mut().flat_map(|details| &mut details.written));
+        grids.map(|grid| &mut grid.cells).filter(move |cells| cells.len() == count)
     }
 
     /// Moves each digit so many cells on.
@@ -153,7 +178,7 @@ impl Draft {
         let mut values = self.values.to_vec();
         values.rotate_right(cells);
         self.values = values[..].into();
-        self.imprints().for_each(|own| own.rotate_right(cells));
+        self.written_cells().for_each(|own| own.rotate_right(cells));
     }
 
     pub fn solution(&self) -> Option<&[u8]> {
@@ -208,8 +233,8 @@ impl Draft {
         let values = Self::new(&resized(&self.values, size));
         (values.given_count() == self.given_count() && self.highest() <= size && self.solution().is_none())
             .then(|| {
+                self.written_cells().for_each(|cells| *cells = resized(cells, size));
                 self.values = values.values;
-                self.imprints().for_each(|cells| *cells = resized(cells, size));
             })
     }
 
@@ -219,14 +244,12 @@ impl Draft {
             return;
         };
         let moved = |values: &Values| Values::from(&reordered(&as_listed(values, former), order, boxes)[..]);
-        self.imprints().for_each(|cells| *cells = reordered(&as_listed(cells, former), order, boxes));
+        self.written_cells().for_each(|cells| *cells = reordered(&as_listed(cells, former), order, boxes));
         (self.values, self.order) = (moved(&self.values), Some(order));
         if let Some(details) = &mut self.details {
             details.solution = details.solution.as_ref().map(moved);
-            for Written { ranks, .. } in
-                details.written.as_deref_mut().into_iter().filter(|own| !own.ranks.is_empty())
-            {
-                *ranks = reordered(&as_listed(ranks, former), order, boxes);
+            if !details.ranks.is_empty() {
+                details.ranks = reordered(&as_listed(&details.ranks, former), order, boxes);
             }
         }
     }

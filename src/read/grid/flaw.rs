@@ -71,7 +71,12 @@ impl Flaw {
     }
 
     pub fn unsupported(variant: &str) -> Self {
-        Self::refused(Problem::Unsupported, format!("{variant} puzzles are not supported"))
+        let name = if variant.ends_with('s') || variant.ends_with('.') {
+            format!("puzzles with \"{variant}\"")
+        } else {
+            format!("{variant} puzzles")
+        };
+        Self::refused(Problem::Unsupported, format!("{name} are not supported"))
     }
 
     pub fn too_large() -> Self {

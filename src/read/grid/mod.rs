@@ -8,7 +8,7 @@ mod pattern;
 pub mod split;
 mod symbols;
 
-pub use draft::{Draft, Grouping, OpenQuestions, Reading, Written};
+pub use draft::{Draft, Grouping, OpenQuestions, Reading};
 pub use flaw::{Flaw, Tally};
 pub use layout::{
     SAMURAI_SIZE, clash_count, is_diagram, jigsaw_of, regions_from, reordered, rules_of_groups, size_for,

@@ -215,7 +215,7 @@ fn pencilled(text: &str) -> Option<Cells> {
         let symbol = match word.as_bytes() {
             &[digit @ b'1'..=b'9'] => Symbol::Number(digit - b'0'),
             [b'u', b'1'..=b'9'] => Symbol::Entry,
-            marks @ [b'1'..=b'9', .., b'1'..=b'9'] if marks.is_sorted_by(|a, b| a < b) => Symbol::Blank,
+            marks @ [b'1'..=b'9', .., b'1'..=b'9'] if marks.is_sorted_by(|a, b| a < b) => Symbol::Candidates,
             _ => return None,
         };
         cells.push(symbol, word, text);

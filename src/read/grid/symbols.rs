@@ -15,6 +15,8 @@ pub enum Symbol {
     Text,
     /// A player's entry.
     Entry,
+    /// Several digits that a blank cell may take.
+    Candidates,
 }
 
 impl Symbol {
@@ -94,7 +96,7 @@ impl Symbol {
     }
 
     pub const fn is_blank(self) -> bool {
-        matches!(self, Self::Empty | Self::Blank | Self::Number(0))
+        matches!(self, Self::Empty | Self::Blank | Self::Number(0) | Self::Candidates)
     }
 
     /// Whether a grid of this size could hold it.
@@ -150,14 +152,16 @@ pub enum Alphabet {
 
 impl Alphabet {
     pub fn of(symbols: &[Symbol], size: usize) -> Self {
-        if size <= 9 {
+        let zeros = symbols.iter().filter(|&&symbol| symbol == Symbol::Number(0)).count();
+        // In a small grid, zeros are digits only beside far more blanks of another kind.
+        let other_blanks = || symbols.iter().filter(|symbol| symbol.is_blank()).count() - zeros;
+        if size <= 9 && (size < 9 || !(1..=size).contains(&zeros) || other_blanks() < 2 * size) {
             return Self::Usual;
         }
-        let zeros = symbols.iter().filter(|&&symbol| symbol == Symbol::Number(0)).count();
         let values = || symbols.iter().filter_map(|&symbol| Self::Usual.value(symbol)).map(usize::from);
         let has_letters = symbols.iter().any(|symbol| matches!(symbol, Symbol::Letter(_)));
         let has_other_blanks = symbols.iter().any(|symbol| matches!(symbol, Symbol::Blank | Symbol::Empty));
-        if has_letters && symbols.iter().all(|symbol| !matches!(symbol, Symbol::Number(1..))) {
+        if size > 9 && has_letters && symbols.iter().all(|symbol| !matches!(symbol, Symbol::Number(1..))) {
             Self::Letters
         } else if (1..=size).contains(&zeros)
             && values().all(|value| value < size)
@@ -173,7 +177,7 @@ impl Alphabet {
     fn value(self, symbol: Symbol) -> Option<u8> {
         let shift = u8::from(self == Self::FromZero);
         match symbol {
-            Symbol::Empty | Symbol::Blank | Symbol::Entry => Some(0),
+            Symbol::Empty | Symbol::Blank | Symbol::Entry | Symbol::Candidates => Some(0),
             Symbol::Number(number) => number.checked_add(shift),
             Symbol::Letter(letter) if self == Self::Letters => Some(letter + 1),
             Symbol::Letter(letter) => Some(letter + 10 + shift),

@@ -5,7 +5,7 @@ use super::{Context, Evidence, FEWEST_GIVENS};
 use crate::model::Rules;
 use crate::read::grid::{Symbol, size_for};
 use crate::read::mapping::{Field, Fields, Notation, Places, is_coordinate};
-use crate::read::tree::Element;
+use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::Role;
 
 /// A cell has fewer descendants than this.
@@ -16,8 +16,11 @@ pub fn are_named(element: Element<'_>) -> bool {
     let parts = || element.descendants().take(CELL_PARTS);
     let count = |axis: Role| {
         let attributes = std::iter::once(element).chain(parts()).flat_map(Element::attributes);
-        let leaves = parts()
-            .filter(|part| part.role() == axis && part.is_leaf() && part.text().trim().len() <= CELL_TEXT);
+        let leaves = parts().filter(|part| {
+            part.role() == axis
+                && part.descendants().nth(1).is_none()
+                && part.text().trim().len() <= CELL_TEXT
+        });
         attributes.filter(|(name, _)| name.role == axis).count() + leaves.count()
     };
     element.child_count() < CELL_PARTS
@@ -70,18 +73,26 @@ fn named<'a>(fields: &mut Fields<'a>, levels: &Levels<'a>) -> Option<Places> {
     let with_role = |role: Role| fields.those(|field| field.role == role && is_axis(field)).next();
     let (row, mut column) = (with_role(Role::Row), with_role(Role::Column));
     // Where numbered rows list only their filled cells, a cell's number is its column.
-    if let (None, None, [rows]) = (row, column, &levels.groups[..])
+    if let (None, None, [rows] | [rows, _]) = (row, column, &levels.groups[..])
         && size_for(fields.cell_count()) != Some(rows.elements.len())
     {
         column = with_role(Role::Index).or(with_role(Role::Id));
     }
     row.or(column)?;
     let mut of_group = |role: Role| {
-        let groups = &levels.groups.last()?.elements;
-        let number =
-            |&group: &usize| Some(groups[group]).filter(|group| group.role() == role).and_then(number_of);
-        let numbers: Vec<_> = levels.last.parents.iter().map(number).collect::<Option<_>>()?;
-        let path = format!("../{}", numbers[0].1.attribute_step());
+        // A list of the cells may stand between them and their row.
+        let (depth, numbers) = (0..levels.groups.len()).rev().take(2).find_map(|depth| {
+            let number = |group: usize| {
+                let group = levels.groups[depth].elements[group];
+                let is_index = |&(_, name, _): &(usize, &Name, &str)| {
+                    group.role() == Role::Other && name.role == Role::Index
+                };
+                number_of(group)
+                    .filter(|number| group.role() == role || (role == Role::Row && is_index(number)))
+            };
+            Some((depth, levels.ancestors_in(depth).map(number).collect::<Option<Vec<_>>>()?))
+        })?;
+        let path = format!("{}{}", "../".repeat(levels.groups.len() - depth), numbers[0].1.attribute_step());
         Some(fields.push(Field::new(path, role, numbers.iter().map(|&(.., text)| Some(text)).collect())))
     };
     Some(Places::Axes {

@@ -9,7 +9,7 @@ use crate::read::options::CellOrder;
 const REMEMBERED: usize = 50_000;
 
 /// A kind of place, as hashes of names. The siblings in a pack share all three.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Kind {
     /// The names from the root to the element or attribute.
     pub path: u64,
@@ -28,6 +28,8 @@ struct Facts {
     bases: u8,
     /// How many more grids are sound only as boxes than only as rows.
     lead_of_boxes: i64,
+    /// Whether some grid has 0 as its first digit.
+    has_digits_from_zero: bool,
 }
 
 #[derive(Default)]
@@ -37,6 +39,8 @@ pub struct Company {
     /// The last path that was added and its index, which spares nearly all lookups.
     latest: Option<(u64, usize)>,
     parents_and_names: HashSet<u64>,
+    /// Whether that is so in any place.
+    pub has_digits_from_zero: bool,
 }
 
 impl Company {
@@ -65,6 +69,8 @@ impl Company {
         facts.sizes |= draft.map_or(0, |draft| 1 << draft.size());
         if let Some(details) = draft.and_then(Draft::details) {
             facts.bases |= details.base.map_or(0, |base| 1 << base);
+            facts.has_digits_from_zero |= details.questions.are_digits_from_zero;
+            self.has_digits_from_zero |= facts.has_digits_from_zero;
             let fit = details.questions.grouping.as_ref().and_then(|grouping| grouping.fit);
             facts.lead_of_boxes += fit.map_or(0, |fit| if fit == CellOrder::Boxes { 1 } else { -1 });
         }
@@ -104,6 +110,10 @@ impl Company {
     /// The number of the first row and column, if the puzzles in such places show just one.
     pub fn base(&self, kind: Kind) -> Option<u8> {
         (0..=1).find(|base| self.facts_of(kind).is_some_and(|facts| facts.bases == 1 << base))
+    }
+
+    pub fn counts_digits_from_zero(&self, kind: Kind) -> bool {
+        self.facts_of(kind).is_some_and(|facts| facts.has_digits_from_zero)
     }
 
     /// Whether groups of unknown name are rows or boxes, if most puzzles in such places show it.

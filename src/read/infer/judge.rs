@@ -18,6 +18,10 @@ const CELLS_PER_BLANK: u16 = 5;
 const GIVENS_PER_CLASH: usize = 3;
 /// Fewer cells than two rows are not taken for what is left of a puzzle.
 const FEWEST_REMAINS: u16 = 18;
+/// One row is enough under the name of a puzzle.
+const FEWEST_NAMED_REMAINS: u16 = 9;
+/// A line with no more digits may be a date or a serial number.
+const LONGEST_SERIAL: u16 = 14;
 /// A flawed grid below this size is more often just a small table.
 const SMALLEST_NEAR_MISS: u16 = 6;
 
@@ -55,7 +59,7 @@ impl Verdict {
 }
 
 /// A puzzle if whole ones stand in places like its own, and in the further cases named here.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Doubt {
     /// Why it is passed over otherwise.
     pub reason: Reason,
@@ -151,6 +155,12 @@ pub fn judge(candidate: &mut Candidate, setting: Setting, company: &Company) -> 
     {
         candidate.reading = Err(flaw);
     }
+    if let Ok(draft) = &mut candidate.reading
+        && (company.has_digits_from_zero && setting.part == Part::Solution)
+        && (draft.highest(), draft.given_count()) == (draft.size() - 1, draft.size() * (draft.size() - 1))
+    {
+        draft.raise_digits();
+    }
     let verdict = match &candidate.reading {
         Ok(draft) if setting.part == Part::Solution && draft.is_complete() => Verdict::ANSWER,
         _ if is_certain => Verdict::Puzzle,
@@ -160,10 +170,12 @@ pub fn judge(candidate: &mut Candidate, setting: Setting, company: &Company) -> 
     // Where puzzles are rare, only a whole one counts.
     let aside = match (setting.role, setting.part, candidate.shape) {
         (Role::Script, ..) => Reason::InScript.unless_alone(),
-        (_, Part::History, Shape::String { .. }) => Reason::InHistory.unless_kin_or_alone(),
-        (_, Part::History, _) => Reason::InHistory.unless_alone(),
+        // A list of moves looks like cells with coordinates. Any other grid there is a puzzle, unless it joins one.
+        (_, Part::History, Shape::Coordinates | Shape::Run) if setting.role != Role::Puzzle => {
+            Reason::InHistory.unless_alone()
+        }
         (.., Shape::Link) => Reason::InLink.unless_alone(),
-        (Role::Id | Role::Date | Role::Candidates, ..) => Reason::OtherName.unless_alone(),
+        (Role::Id | Role::Date | Role::Created | Role::Candidates, ..) => Reason::OtherName.unless_alone(),
         _ => return verdict,
     };
     match verdict {
@@ -253,7 +265,12 @@ fn first_of_its_kind(draft: &Draft, shape: Shape, setting: Setting) -> Verdict {
     } else if is_vouched_for {
         Verdict::Puzzle
     } else if !has_enough_digits {
-        Reason::FewDigits.unless_alike()
+        if size < 9 && shape == Shape::Line && draft.given_count() > 0 {
+            Reason::Fragment
+        } else {
+            Reason::FewDigits
+        }
+        .unless_alike()
     } else if size < 9 && clashes > 0 {
         if is_string && is_remains() { Reason::Fragment } else { Reason::Clashes }.unless_alike()
     } else if size < 9 && shape == (Shape::String { has_dots: false }) {
@@ -276,7 +293,7 @@ fn flawed(tally: Tally, shape: Shape, setting: Setting) -> Verdict {
     let is_named = setting.evidence == Evidence::Named
         && matches!(setting.role, Role::Puzzle | Role::Givens | Role::Grid);
     let is_puzzle_like = tally.are_cells() && blanks >= cells / CELLS_PER_BLANK && highest > 1;
-    let is_structured = !matches!(shape, Shape::String { .. } | Shape::Run);
+    let is_structured = !matches!(shape, Shape::String { .. } | Shape::Run | Shape::Remains);
     // Rows show a grid even if a third of them are missing.
     let slack = if is_structured && shape != Shape::Line { size * size / 3 } else { 2 * size };
     let is_near = tally.are_cells()
@@ -299,9 +316,16 @@ fn flawed(tally: Tally, shape: Shape, setting: Setting) -> Verdict {
         Reason::NearMiss.unless_alone()
     } else if may_be_one_grid {
         Reason::NearMiss.unless_alike()
+    } else if is_puzzle_like && is_named && cells >= FEWEST_NAMED_REMAINS {
+        Reason::Fragment.unless_alone()
+    } else if has_remains && shape == Shape::Remains {
+        Reason::Fragment.unless_alone()
     } else if (has_remains && (is_puzzle_like || is_named)) || (tally.are_cells() && cells == size * size) {
         Reason::Fragment.unless_alike()
-    } else if is_named || shape == Shape::Field {
+    } else if is_named
+        || matches!(shape, Shape::Field | Shape::Remains)
+        || (shape == Shape::Line && is_puzzle_like && cells > LONGEST_SERIAL)
+    {
         Reason::NoCells.unless_alike()
     } else if has_remains && highest > 0 {
         Verdict::PassedOver(Reason::Fragment)

@@ -1,6 +1,7 @@
 //! The elements at each depth below one that may hold a grid.
 
 use super::axes;
+use crate::model::Rules;
 use crate::read::limits::MOST_CHILDREN;
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::Role;
@@ -154,8 +155,23 @@ pub fn number_of<'a>(element: Element<'a>) -> Option<(usize, &'a Name, &'a str)>
     attributes.find_map(|(name, value)| Some((value.trim().parse().ok()?, name, value)))
 }
 
+/// The child that holds the number of a row, as in `<row><digits>…</digits><rowNumber>1</rowNumber></row>`.
+pub fn numbering_child(row: Element<'_>) -> Option<Element<'_>> {
+    let is_number = |child: &Element<'_>| {
+        matches!(child.role(), Role::Index | Role::Number | Role::Id | Role::Row)
+            && child.text().trim().len() <= CELL_TEXT
+    };
+    let is_row = row.child_count() == 2
+        && row.children().any(|child| child.is_leaf() && child.text().len() >= Rules::MIN_SIZE);
+    row.children().find(is_number).filter(|_| is_row)
+}
+
 fn numbers_of(elements: &[Element<'_>]) -> Option<Vec<usize>> {
-    elements.iter().map(|&element| Some(number_of(element)?.0)).collect()
+    let in_child = |element| numbering_child(element)?.text().trim().parse().ok();
+    elements
+        .iter()
+        .map(|&element| number_of(element).map(|(number, ..)| number).or_else(|| in_child(element)))
+        .collect()
 }
 
 /// Where each element belongs, if their own numbers put them in another order.

@@ -13,12 +13,13 @@ pub mod table;
 pub mod text;
 
 pub use company::{Company, Kind};
-pub use judge::{Evidence, FEWEST_GIVENS, Reason, Setting, Verdict, is_mask, is_routine, judge};
+pub use judge::{Doubt, Evidence, FEWEST_GIVENS, Reason, Setting, Verdict, is_mask, is_routine, judge};
 
-use crate::model::{Place, Spot, Text};
+use crate::model::Key;
+use crate::model::{CellSource, SourceRange, Text};
 use crate::read::grid::{Reading, Symbol};
 use crate::read::known::{self, Claim};
-use crate::read::mapping::{Key, Layout, string};
+use crate::read::mapping::{Layout, string};
 use crate::read::tree::Element;
 use levels::Levels;
 
@@ -32,6 +33,8 @@ pub enum Shape {
     /// A string inside a longer value, such as a link.
     Link,
     Line,
+    /// A short line that has runs of dots among its digits, as only a part of a puzzle does.
+    Remains,
     /// In the column of a CSV file whose heading names puzzles.
     Field,
     TextGrid,
@@ -50,7 +53,7 @@ impl Shape {
         match self {
             Self::String { .. } => "one string",
             Self::Link => "a string in a longer value",
-            Self::Line | Self::Field => "a line of text",
+            Self::Line | Self::Remains | Self::Field => "a line of text",
             Self::TextGrid => "a text grid",
             Self::RowsOfText => "rows as text",
             Self::Cells => "cells in order",
@@ -71,13 +74,13 @@ pub struct Candidate {
     /// Its mapping as XPath from its element, if that is wanted and there is one.
     pub paths: Vec<(Key, Text)>,
     /// Its rows or lines, if that is wanted and it is not the whole of its element.
-    pub place: Option<Box<Place>>,
+    pub range: Option<Box<SourceRange>>,
 }
 
 impl Candidate {
     #[inline]
     pub const fn new(reading: Reading, shape: Shape, offset: u64) -> Self {
-        Self { reading, shape, offset, paths: Vec::new(), place: None }
+        Self { reading, shape, offset, paths: Vec::new(), range: None }
     }
 
     pub fn claimed(Claim { reading, format, paths }: Claim, offset: u64) -> Self {
@@ -103,7 +106,7 @@ impl Candidate {
     }
 
     /// Says where the cells of the string that it was made from are, given the spot of each byte.
-    pub fn locate_in(&mut self, text: &str, spot: impl Fn(usize) -> Spot) {
+    pub fn locate_in(&mut self, text: &str, spot: impl Fn(usize) -> CellSource) {
         let starts = known::cell_starts(text).unwrap_or_else(|| string::cell_starts(text));
         if let (Ok(draft), false) = (&mut self.reading, starts.is_empty()) {
             draft.locate(starts.into_iter().map(spot));

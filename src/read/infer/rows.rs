@@ -2,13 +2,13 @@
 
 use super::cells::arrange;
 pub use super::levels::CELL_TEXT;
-use super::levels::{Levels, repeated_number, stated_order};
+use super::levels::{Levels, numbering_child, repeated_number, stated_order};
 use super::sheet::{self, Block, Row};
 use super::text::row_in;
 use super::{Candidate, Context, Proposal, Shape};
-use crate::model::{Rules, Spot, Text};
+use crate::model::Key;
+use crate::model::{CellSource, Rules, Text};
 use crate::read::grid::{Flaw, Mark, Symbol};
-use crate::read::mapping::Key;
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::Role;
 
@@ -104,7 +104,7 @@ pub fn in_run(element: Element<'_>, locates: bool) -> Option<Row> {
             element.children().map(|cell| (Symbol::of_text(cell.text()), cell.offset())).unzip();
         let mut row = Row { offset: element.offset(), symbols, offsets, ..Row::default() };
         if locates {
-            row.locate(element.span().end, Spot::Element);
+            row.locate(element.span().end, CellSource::Element);
         }
         row
     } else {
@@ -127,7 +127,9 @@ fn row_of(element: Element<'_>, has_spaces_for_blanks: bool, locates: bool) -> O
     };
     if locates {
         row.end = Some(element.span().end);
-        row.spots.extend(row.offsets.iter().map(|at| Spot::InElement(element.offset(), (at - start) as u32)));
+        row.spots.extend(
+            row.offsets.iter().map(|at| CellSource::InElement(element.offset(), (at - start) as u32)),
+        );
     }
     let marks = mask_of(element).map_or(Vec::new(), |(name, mask)| {
         let role = if name.role == Role::Editable { Role::Editable } else { Role::Fixed };
@@ -152,13 +154,14 @@ fn in_attributes(element: Element<'_>, locates: bool) -> Option<Row> {
         element.attributes().zip(0..).filter(|((name, _), _)| name.family == family).collect();
     cells.sort_by_key(|((name, _), _)| (name.raw.len(), &name.raw));
     let symbols: Vec<Symbol> = cells.iter().map(|((_, value), _)| Symbol::of_text(value)).collect();
-    let spots = cells.iter().filter(|_| locates).map(|&(_, rank)| Spot::Attribute(element.offset(), rank));
+    let spots =
+        cells.iter().filter(|_| locates).map(|&(_, rank)| CellSource::Attribute(element.offset(), rank));
     (symbols.len() >= Rules::MIN_SIZE).then(|| Row { symbols, spots: spots.collect(), ..Row::default() })
 }
 
 fn could_be_row(element: Element<'_>) -> bool {
     let text = text_of(element).1;
-    (element.child_count() <= 1 || mask_of(element).is_some())
+    (element.child_count() <= 1 || mask_of(element).is_some() || numbering_child(element).is_some())
         && !text.trim().contains('\n')
         && (text.len() <= WIDEST_ROW || row_in(text, 0).is_some_and(|row| row.symbols.len() <= WIDEST_ROW))
 }
@@ -175,7 +178,11 @@ fn mask_of(element: Element<'_>) -> Option<(&Name, &str)> {
 
 /// The cells of a row: its own text, or else that of its longest attribute or child, with the name.
 fn text_of(element: Element<'_>) -> (Option<&Name>, &str) {
-    let mask = mask_of(element).map(|(name, _)| &name.raw);
+    // Neither the mask nor the number of the row is its cells.
+    let mask = mask_of(element)
+        .map(|(name, _)| name)
+        .or(numbering_child(element).map(Element::name))
+        .map(|name| &name.raw);
     if element.descendants().nth(MOST_CHILDREN).is_some() || (element.child_count() > 1 && mask.is_none()) {
         return (None, "");
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::levels::CELL_TEXT;
 use super::sheet::{Row, Run, Style};
-use crate::model::{Rules, Spot, Text};
+use crate::model::{CellSource, Rules, Text};
 use crate::read::grid::{Draft, Mark, Reading, Symbol, keep_givens, split};
 use crate::read::options::CellOrder;
 use crate::read::syntax::sink::local_name;
@@ -83,13 +83,13 @@ pub fn of_boxes(table: Element<'_>) -> Option<Reading> {
             cells.extend(
                 rows_of(own)
                     .flat_map(cells_of)
-                    .map(|cell| (content_of(cell), cell.offset(), Spot::Element(cell.offset()))),
+                    .map(|cell| (content_of(cell), cell.offset(), CellSource::Element(cell.offset()))),
             );
         } else {
             for line in own.text().lines() {
                 let (split::Cells { symbols, offsets }, start) =
                     (split::cells(line), split::start_of(line, own.text()));
-                let spot = |at: u32| Spot::InElement(own.offset(), start as u32 + at);
+                let spot = |at: u32| CellSource::InElement(own.offset(), start as u32 + at);
                 cells.extend(
                     symbols
                         .into_iter()
@@ -294,8 +294,8 @@ impl Table {
             next = column.saturating_add(repeats);
             let copies = columns.count(column..next);
             if self.locates {
-                row.spots.resize(row.symbols.len(), Spot::Absent);
-                row.spots.extend(std::iter::repeat_n(Spot::Element(cell.offset()), copies));
+                row.spots.resize(row.symbols.len(), CellSource::Absent);
+                row.spots.extend(std::iter::repeat_n(CellSource::Element(cell.offset()), copies));
             }
             row.add(symbol, mark.filter(|_| has_marks), cell.offset(), copies);
             if pads_spans {

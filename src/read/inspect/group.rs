@@ -1,12 +1,14 @@
-//! Gathers the traces of like puzzles.
+//! Gathers the puzzles that are written alike.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use super::PuzzleRun;
-use crate::model::{Label, Position, Puzzle, Rules, Text};
-use crate::read::mapping::Key;
-use crate::read::relate::{Fact, Origin, Relation, Side, Trace};
+use crate::model::{
+    GridRole, Key, Label, Position, Provenance, Puzzle, Rules, Text, WrittenGrid, WrittenStatement,
+};
+
+use crate::read::vocabulary::{Role, role_of};
 
 /// A run remembers only so many names for one step, wordings of notes, and the like.
 const MOST_VARIANTS: usize = 8;
@@ -52,7 +54,10 @@ fn label_of(puzzle: &Puzzle, key: Key) -> Option<&str> {
 pub struct Source {
     pub ups: usize,
     pub path: Text,
-    pub side: Side,
+    /// Whether it stands after the puzzle.
+    pub follows: bool,
+    /// Whether it stands among those of other puzzles, so that the path alone selects them all.
+    pub is_apart: bool,
 }
 
 impl Source {
@@ -63,7 +68,7 @@ impl Source {
     /// The same as the nearest sibling of its name, for statements that stand between the puzzles.
     pub fn as_sibling(&self) -> String {
         let (step, rest) = self.path.split_at(self.path.find('/').unwrap_or(self.path.len()));
-        let axis = if self.side == Side::Leading { "preceding" } else { "following" };
+        let axis = if self.follows { "following" } else { "preceding" };
         match self.ups {
             1.. if !step.starts_with('@') && !step.contains("()") => format!(
                 "{}{axis}-sibling::{step}[1]{}",
@@ -134,11 +139,12 @@ impl Group {
         PuzzleRun { sources, rules: self.rules.iter().map(Rules::to_string).collect(), path, ..self.run }
     }
 
-    fn add(&mut self, number: u64, puzzle: &Puzzle, trace: &Trace) {
+    fn add(&mut self, number: u64, puzzle: &Puzzle, provenance: &Provenance) {
+        let givens = &provenance.grids[0];
         let (run, place) =
             (&mut self.run, puzzle.location().map(|location| location.to_string()).unwrap_or_default());
         if run.count == 0 {
-            (run.numbers[0], run.places[0], run.shape) = (number, place.clone(), trace.shape.description());
+            (run.numbers[0], run.places[0], run.shape) = (number, place.clone(), givens.shape);
         }
         (run.count, run.numbers[1], run.places[1]) = (run.count + 1, number, place);
         for note in puzzle.notes() {
@@ -148,17 +154,18 @@ impl Group {
             });
             run.notes.extend((!is_known && run.notes.len() < MOST_VARIANTS).then(|| note.clone()));
         }
-        self.elements.add(&trace.steps);
-        if let Some((_, solution)) =
-            trace.companions.iter().find(|(relation, _)| *relation == Relation::Solution)
-        {
+        self.elements.add(&givens.steps);
+        if let Some(solution) = grids_apart(provenance).find(|grid| grid.role == GridRole::Solution) {
             self.solutions.0.add(&solution.steps);
             self.solutions.1 = cell_steps(solution).cloned().collect();
         }
-        for (key, path) in &trace.paths {
+        for (key, path) in &givens.paths {
             self.paths.extend(self.paths.iter().all(|(known, _)| known != key).then(|| (*key, path.clone())));
         }
-        for source in sources_of(puzzle, trace) {
+        for path in unused_fields(provenance) {
+            add_new(&mut self.run.unused, path, MOST_VARIANTS * ASPECTS.len());
+        }
+        for source in sources_of(puzzle, provenance) {
             add_new(&mut self.sources, source, MOST_VARIANTS * ASPECTS.len());
         }
         add_new(&mut self.rules, puzzle.givens().rules().clone(), MOST_VARIANTS);
@@ -166,48 +173,73 @@ impl Group {
     }
 }
 
-fn cell_steps(trace: &Trace) -> impl Iterator<Item = &Text> {
-    trace.paths.iter().filter(|(key, _)| matches!(key, Key::Cells | Key::Value)).map(|(_, path)| path)
+/// The other grids of a puzzle, but for a solution that is written in the cells of the givens.
+fn grids_apart(provenance: &Provenance) -> impl Iterator<Item = &WrittenGrid> {
+    provenance.grids[1..].iter().filter(|grid| !grid.shape.is_empty())
 }
 
-fn sources_of(puzzle: &Puzzle, trace: &Trace) -> Vec<(Key, Source)> {
-    let source = |origin: &Origin| Source {
-        ups: trace.steps.len().saturating_sub(origin.depth),
-        path: origin.path.clone(),
-        side: origin.side,
+fn cell_steps(grid: &WrittenGrid) -> impl Iterator<Item = &Text> {
+    grid.paths.iter().filter(|(key, _)| matches!(key, Key::Cells | Key::Value)).map(|(_, path)| path)
+}
+
+/// The fields and columns that hold neither a grid nor a statement, each as a path from the puzzle's element.
+fn unused_fields(
+    Provenance { grids, statements, fields, columns, .. }: &Provenance,
+) -> impl Iterator<Item = String> {
+    let is_used = |&&(depth, ref step): &&(usize, Text)| {
+        let leads_to = |grid: &WrittenGrid| {
+            grid.steps.get(depth) == Some(step)
+                || (grid.steps.len() == depth && cell_steps(grid).any(|path| path == step))
+        };
+        // A size, an order or a base is used without a statement that a mapping has a key for.
+        let is_layout = matches!(role_of(step), Role::Size | Role::Base);
+        is_layout
+            || grids.iter().any(leads_to)
+            || statements.iter().any(|stated| stated.depth == depth && stated.path == *step)
     };
-    let mut sources = Vec::new();
+    let unused = fields.iter().filter(move |field| columns.is_empty() && !is_used(field));
+    let headings = columns
+        .iter()
+        .map(|(heading, _)| heading)
+        .filter(|heading| !heading.is_empty() && role_of(heading) == Role::Other);
+    let path =
+        |(depth, step): &(usize, Text)| "../".repeat(grids[0].steps.len().saturating_sub(*depth)) + step;
+    unused.map(path).chain(headings.map(Text::to_string))
+}
+
+fn sources_of(puzzle: &Puzzle, provenance: &Provenance) -> Vec<(Key, Source)> {
+    let (steps, mut sources) = (&provenance.grids[0].steps, Vec::new());
     for key in ASPECTS {
         // A name may have become the collection, and an id the name, so a label is known by its text.
-        let states_it = |origin: &&Origin| match (&origin.fact, key) {
-            (Fact::Label(own, text), Key::Label(label)) if *own == label => {
-                label_of(puzzle, key) == Some(text)
+        let states_it = |stated: &&WrittenStatement| match (stated.key, key) {
+            (Key::Label(Label::Name | Label::Id), Key::Label(Label::Name | Label::Collection)) => {
+                label_of(puzzle, key) == Some(&stated.text)
             }
-            (
-                Fact::Label(Label::Name | Label::Id, text) | Fact::Description(text),
-                Key::Label(Label::Name | Label::Collection),
-            ) => label_of(puzzle, key) == Some(text),
-            (Fact::Variants(variants), Key::Rules) => variants.has_effect() || variants.is_complete,
-            (Fact::Regions(_) | Fact::Boxes { .. }, Key::Regions) => true,
-            _ => false,
+            _ => stated.key == key && label_of(puzzle, key).unwrap_or_default() == stated.text,
         };
-        let is_named_so =
-            |origin: &&Origin| matches!(origin.fact, Fact::Label(label, _) if Key::Label(label) == key);
-        let origin = trace.origins.iter().filter(states_it).max_by_key(is_named_so);
-        sources.extend(origin.map(|origin| (key, source(origin))));
+        if let Some(stated) =
+            provenance.statements.iter().filter(states_it).max_by_key(|stated| stated.key == key)
+        {
+            let ups = steps.len().saturating_sub(stated.depth);
+            sources.push((
+                key,
+                Source { ups, path: stated.path.clone(), follows: stated.follows, is_apart: false },
+            ));
+        }
     }
-    for (relation, other) in &trace.companions {
-        let key = match relation {
-            Relation::Solution | Relation::Misfit => Key::Solution,
-            Relation::Mask(_) => Key::Given,
-            Relation::Regions => Key::Regions,
+    for other in grids_apart(provenance) {
+        let key = match other.role {
+            GridRole::Solution if puzzle.stored_solution().is_some() => Key::Solution,
+            GridRole::Mask => Key::Given,
+            GridRole::Regions => Key::Regions,
             _ => continue,
         };
-        let shared = trace.steps.iter().zip(&other.steps).take_while(|(own, other)| own == other).count();
-        let steps: Vec<&str> =
+        let shared = steps.iter().zip(&other.steps).take_while(|(a, b)| a == b).count();
+        let path: Vec<&str> =
             other.steps[shared..].iter().chain(cell_steps(other)).map(Text::as_str).collect();
-        let path = if trace.steps.is_empty() { "a grid near it".into() } else { steps.join("/").into() };
-        sources.push((key, Source { ups: trace.steps.len() - shared, path, side: Side::Following }));
+        let path = if steps.is_empty() { "a grid near it".into() } else { path.join("/").into() };
+        let is_apart = provenance.elsewhere.iter().any(|range| range.contains(&other.range.span));
+        sources.push((key, Source { ups: steps.len() - shared, path, follows: true, is_apart }));
     }
     sources
 }
@@ -221,15 +253,17 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn add(&mut self, number: u64, puzzle: &Puzzle, trace: &Trace) {
-        let likeness = (
-            trace.steps.len(),
-            trace.shape.description(),
-            trace.paths.first().map(|(_, cells)| cells.clone()),
-        );
+    pub fn add(&mut self, number: u64, puzzle: &Puzzle) {
+        let Some((provenance, givens)) =
+            puzzle.provenance().map(|provenance| (provenance, &provenance.grids[0]))
+        else {
+            return;
+        };
+        let likeness =
+            (givens.steps.len(), givens.shape, givens.paths.first().map(|(_, cells)| cells.clone()));
         let index = *self.indices.entry(likeness).or_insert(self.all.len());
         self.all.extend((index == self.all.len()).then(Group::default));
-        self.all[index].add(number, puzzle, trace);
+        self.all[index].add(number, puzzle, provenance);
     }
 
     pub fn into_iter(self) -> impl Iterator<Item = Group> {

@@ -46,6 +46,8 @@ pub struct PuzzleRun {
     pub rules: Vec<String>,
     /// What else is known of them, such as `name`, `rules` or `solution`, each with where it is stated.
     pub sources: Vec<(&'static str, String)>,
+    /// The attributes, children and columns beside them that were not used, each as a path from their element.
+    pub unused: Vec<String>,
     /// What was assumed or left out: the first note of each wording.
     pub notes: Vec<Diagnostic>,
     /// A mapping that has been tried, and gives the same puzzles with the same labels.
@@ -56,7 +58,7 @@ pub struct PuzzleRun {
     pub base: Option<u8>,
 }
 
-/// Things in like places that were not taken for puzzles.
+/// A grid that was not taken for a puzzle, or the loose digits in like places.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PassedOver {
@@ -79,17 +81,17 @@ pub struct PassedOver {
 /// assert_eq!(mapping.to_string(), "puzzle=/week/day\ncells=.\nname=@title\n");
 /// ```
 pub fn inspect(input: &[u8], options: &ReadOptions) -> Inspection {
-    let mut reader = Reader::with_options(input, ReadOptions { traces: true, ..options.clone() });
+    let mut reader =
+        Reader::with_options(input, ReadOptions { locates: true, whole: true, ..options.clone() });
     let (mut groups, mut errors, mut number) = (Groups::default(), Vec::new(), 0);
-    while let Some(item) = reader.next() {
+    for item in reader.by_ref() {
         number += u64::from(item.as_ref().map_or_else(
             |error| matches!(error.problem(), Problem::Damaged | Problem::Unsupported),
             |_| true,
         ));
-        match (item, reader.engine.search.queue.trace.take()) {
-            (Ok(puzzle), Some(trace)) => groups.add(number, &puzzle, &trace),
-            (Ok(_), None) => {}
-            (Err(error), _) => errors.push(error),
+        match item {
+            Ok(puzzle) => groups.add(number, &puzzle),
+            Err(error) => errors.push(error),
         }
     }
     let runs = groups.into_iter().enumerate().map(|(index, group)| {
@@ -98,7 +100,7 @@ pub fn inspect(input: &[u8], options: &ReadOptions) -> Inspection {
             verified.map_or((None, None, None), |(mapping, order, base)| (Some(mapping), order, base));
         PuzzleRun { mapping, order, base, ..group.into_run() }
     });
-    let passed_over = reader.engine.search.queue.passed_over.iter().map(|passed| PassedOver {
+    let passed_over = reader.engine.search.queue.misses.iter().map(|passed| PassedOver {
         count: passed.count,
         place: passed.location.clone(),
         path: passed.path.clone(),

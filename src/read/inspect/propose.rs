@@ -6,12 +6,14 @@
 use std::collections::HashSet;
 
 use super::group::{ASPECTS, Group, Print, Source, print_of};
+use crate::model::Key;
 use crate::model::{Digit, Problem, Rules};
-use crate::read::mapping::Key;
 use crate::read::{CellOrder, Mapping, ReadOptions, Reader};
 
 /// A path names only so many elements that it must leave out.
 const MOST_EXCEPTIONS: usize = 40;
+/// A run with more puzzles gets no mapping to answers that stand apart, since that takes quadratic time.
+const MOST_SEARCHED: usize = 200;
 /// The place of the grid among the [`ASPECTS`].
 const GRID: usize = 0;
 /// How tables mark their givens, if they do.
@@ -118,8 +120,12 @@ fn compare(expected: &[Print], input: &[u8], options: ReadOptions) -> Outcome {
 
 fn attempts_for(key: Key, group: &Group) -> Vec<Attempt> {
     let stated = |key: Key, write: fn(&Source) -> String| {
-        let paths: Vec<String> =
-            group.sources.iter().filter(|(own, _)| *own == key).map(|(_, source)| write(source)).collect();
+        let paths: Vec<String> = group
+            .sources
+            .iter()
+            .filter(|(own, source)| *own == key && !source.is_apart)
+            .map(|(_, source)| write(source))
+            .collect();
         match &paths[..] {
             [] => None,
             [only] => Some(only.clone()),
@@ -148,6 +154,8 @@ fn attempts_for(key: Key, group: &Group) -> Vec<Attempt> {
                 .to_owned()
         }
     });
+    // Each of these paths searches the document once for each puzzle.
+    let elsewhere = elsewhere.filter(|_| cells.is_empty() || group.prints.len() <= MOST_SEARCHED);
     let paths = [
         stated(key, Source::plain),
         stated(key, Source::as_sibling),

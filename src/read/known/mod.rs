@@ -6,11 +6,13 @@ mod ksudoku;
 mod opensudoku;
 pub mod result;
 mod sudoq;
+mod unsupported;
 
 pub use candidates::are_candidates;
 
+use crate::model::Key;
 use crate::read::grid::Reading;
-use crate::read::mapping::{Key, string};
+use crate::read::mapping::string;
 use crate::read::tree::Element;
 
 pub struct Claim {
@@ -34,6 +36,12 @@ pub fn in_element(element: Element<'_>) -> Option<Claim> {
     claim(result::check_version(element), result::FORMAT, &[])
         .or_else(|| claim(ksudoku::read(element), "a KSudoku save", ksudoku::PATHS))
         .or_else(|| claim(sudoq::read(element), "a SudoQ save", sudoq::PATHS))
+        .or_else(|| claim(unsupported::in_element(element), "an unsupported format", &[]))
+}
+
+/// The same for a line that is no string of cells.
+pub fn in_line(line: &str) -> Option<Claim> {
+    claim(unsupported::in_line(line), "an unsupported format", &[])
 }
 
 /// The puzzle in a string or a line that starts at `offset`.

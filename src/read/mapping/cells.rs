@@ -2,7 +2,7 @@
 
 use super::coordinates::Placement;
 use super::{Field, Fields, Key, Layout, Notation, Places};
-use crate::model::{Imprint, Problem, Spot, Text};
+use crate::model::{CellSource, GridRole, Problem, Text, WrittenGrid};
 use crate::read::grid::{Alphabet, Draft, Flaw, Mark, Symbol, keep_givens, regions_from};
 use crate::read::vocabulary::Role;
 
@@ -55,7 +55,7 @@ impl CellMapping {
             |index: usize| Some(fields.offsets[indices.iter().position(|&other| other == index)?]);
         let mut draft = Draft::from_symbols(&placement.arranged(&digits, Symbol::Empty), offset_of)?;
         if layout.locates {
-            draft.locate(placement.arranged(&fields.spots(), Spot::Absent));
+            draft.locate(placement.arranged(&fields.spots(), CellSource::Absent));
         }
         if let Some(solution) = solution {
             add_solution(&mut draft, &placement.arranged(&solution, Symbol::Empty));
@@ -147,9 +147,13 @@ fn add_solution(draft: &mut Draft, solution: &[Symbol]) {
     match Alphabet::Usual.values(solution, draft.size()) {
         Ok(values) if values.iter().any(|&value| value != 0) => {
             draft.store_solution(&values);
-            if let Some(Imprint { cells, .. }) = draft.imprint() {
-                let cells = values.into_iter().zip(cells.iter().map(|&(_, spot)| spot)).collect();
-                draft.written_mut().answer = Some(Imprint { cells, ..Imprint::default() });
+            if let Some(WrittenGrid { cells, .. }) = draft.written() {
+                let cells = values.into_iter().zip(cells.iter().map(|&(_, source)| source)).collect();
+                draft.details_mut().written.push(WrittenGrid {
+                    role: GridRole::Solution,
+                    cells,
+                    ..WrittenGrid::default()
+                });
             }
         }
         Ok(_) => {}

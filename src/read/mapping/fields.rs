@@ -6,7 +6,7 @@
 //!                                      2
 //! ```
 
-use crate::model::{Rules, Spot, Text};
+use crate::model::{CellSource, Rules, Text};
 use crate::read::grid::Symbol;
 use crate::read::tree::{Element, mix};
 use crate::read::vocabulary::{Role, truth_of};
@@ -91,7 +91,7 @@ pub struct Fields<'a> {
     /// Where each cell starts in the input.
     pub offsets: Vec<u64>,
     /// Where each is written, if it is not simply the element there.
-    pub spots: Option<Vec<Spot>>,
+    pub spots: Option<Vec<CellSource>>,
     pub all: Vec<Field<'a>>,
     /// Whether the cells repeat a child, as groups of cells would.
     pub has_tuples: bool,
@@ -113,7 +113,7 @@ impl<'a> Fields<'a> {
             return Some(fields);
         }
         for (cell, &element) in elements.iter().enumerate() {
-            fields.add_element(cell, element, (0, 0), &Text::new)?;
+            fields.add_element(cell, (element, Role::Other), (0, 0), &Text::new)?;
         }
         Some(fields)
     }
@@ -122,8 +122,8 @@ impl<'a> Fields<'a> {
         self.offsets.len()
     }
 
-    pub fn spots(&self) -> Vec<Spot> {
-        self.spots.clone().unwrap_or_else(|| self.offsets.iter().copied().map(Spot::Element).collect())
+    pub fn spots(&self) -> Vec<CellSource> {
+        self.spots.clone().unwrap_or_else(|| self.offsets.iter().copied().map(CellSource::Element).collect())
     }
 
     /// Returns the index of the field.
@@ -141,15 +141,15 @@ impl<'a> Fields<'a> {
     fn add_element(
         &mut self,
         cell: usize,
-        element: Element<'a>,
+        (element, element_role): (Element<'a>, Role),
         (key, depth): (u64, usize),
         path: &dyn Fn() -> Text,
     ) -> Option<()> {
         let is_cell = depth == 0;
         for (name, value) in element.attributes() {
             // `<row value="5"/>` says what its element does.
-            let takes_role = !is_cell && name.role == Role::Value && element.role() != Role::Other;
-            let role = if takes_role { element.role() } else { name.role };
+            let takes_role = name.role == Role::Value && element_role != Role::Other;
+            let role = if takes_role { element_role } else { name.role };
             self.add(cell, mix(key, !name.family), role, value, || path() + &*name.attribute_step())?;
         }
         let text = if element.is_leaf() {
@@ -158,8 +158,7 @@ impl<'a> Fields<'a> {
             element.own_texts().map(|(text, _)| text).find(|text| !text.trim().is_empty()).unwrap_or_default()
         };
         if !text.is_empty() {
-            let role = if is_cell { Role::Other } else { element.role() };
-            self.add(cell, mix(key, 0), role, text, || {
+            self.add(cell, mix(key, 0), element_role, text, || {
                 if is_cell { OWN_TEXT.into() } else { path().trim_end_matches('/').into() }
             })?;
         }
@@ -172,6 +171,10 @@ impl<'a> Fields<'a> {
         for (position, child) in (1..).zip(element.children().filter(holds_fields)) {
             (child.role() != Role::Puzzle && depth < DEEPEST_FIELD).then_some(())?;
             let (step, key) = (&child.name().step, mix(key, child.name().family));
+            // So does `<row><index>5</index></row>`.
+            let is_wrapped =
+                matches!(element_role, Role::Row | Role::Column | Role::Value) && element.child_count() == 1;
+            let child = (child, if is_wrapped { element_role } else { child.role() });
             if is_repeated && element.child_count() <= LONGEST_TUPLE {
                 self.has_tuples |= is_cell;
                 self.add_element(cell, child, (mix(key, position), depth + 1), &|| {

@@ -13,24 +13,24 @@ use crate::xpath::{self, Bequest, Builder, Name, Namespaces, Node, split_qname};
 
 pub struct Loaded {
     pub root: Node,
-    /// If they were asked for: by the offset of an element, the span with its tags and that without.
-    pub spans: HashMap<u64, (Span, Span)>,
+    /// If they were asked for: where each element ends, by its offset.
+    pub ends: HashMap<u64, u64>,
 }
 
-/// The window must hold the whole document.
-pub fn load(parser: &mut Parser, window: &Window, wants_spans: bool) -> Result<Loaded> {
+/// The window must hold the whole document. `also` gets the same events.
+pub fn load(parser: &mut Parser, window: &Window, wants_ends: bool, also: &mut impl Sink) -> Result<Loaded> {
     let mut loader = Loader {
         builder: Builder::new(Text::new()),
         open: Vec::new(),
-        spans: wants_spans.then(HashMap::new),
+        ends: wants_ends.then(HashMap::new),
         failure: None,
     };
     u32::try_from(window.end()).map_err(|_| too_large(&xpath::limits::out_of_memory()))?;
     loader.builder.start_document().map_err(|error| too_large(&error))?;
-    parser.advance(window, &mut loader)?;
+    parser.advance(window, &mut (&mut loader, also))?;
     loader.failure.map_or(Ok(()), Err)?;
     loader.builder.end();
-    Ok(Loaded { root: loader.builder.finish(), spans: loader.spans.unwrap_or_default() })
+    Ok(Loaded { root: loader.builder.finish(), ends: loader.ends.unwrap_or_default() })
 }
 
 fn too_large(error: &xpath::Error) -> Box<Fault> {
@@ -41,7 +41,7 @@ struct Loader {
     builder: Builder,
     /// The start tags of the open elements.
     open: Vec<Span>,
-    spans: Option<HashMap<u64, (Span, Span)>>,
+    ends: Option<HashMap<u64, u64>>,
     /// From an attribute, whose event cannot fail.
     failure: Option<Box<Fault>>,
 }
@@ -81,8 +81,8 @@ impl Sink for Loader {
 
     fn close(&mut self, tag: Span) {
         self.builder.end();
-        if let (Some(start), Some(spans)) = (self.open.pop(), &mut self.spans) {
-            spans.entry(start.start).or_insert((start.start..tag.end, start.end..tag.start));
+        if let (Some(start), Some(ends)) = (self.open.pop(), &mut self.ends) {
+            ends.entry(start.start).or_insert(tag.end);
         }
     }
 }

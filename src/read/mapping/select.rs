@@ -1,17 +1,20 @@
 //! Runs a user's mapping on a document.
 
-use super::footprints::{Traced, spots_of};
+use std::collections::HashMap;
+
 use super::load::{Loaded, load};
 use super::path::Path;
+use super::provenance::{MappedProvenance, spots_of};
 use super::{CellMapping, Field, Fields, Key, Layout, Mapping, Places, string};
-use crate::model::{Label, Problem, Rules, Site, Syntax, Text};
+use crate::model::{GridRole, Label, Problem, Rules, Syntax, Text, WrittenGrid};
 use crate::read::fault::{Fault, Result};
 use crate::read::grid::{Draft, Flaw, Reading, Symbol, size_for, split};
 use crate::read::source::window::Window;
 use crate::read::syntax::Parser;
+use crate::read::syntax::sink::Sink;
 use crate::read::vocabulary::{Role, truth_of};
 use crate::xpath::limits::on_large_stack;
-use crate::xpath::{self, Focus, Item, Kind, Node, Sequence};
+use crate::xpath::{self, Focus, Item, Kind, Sequence};
 
 const DEFAULT_PUZZLE: &str = "/*";
 const DEFAULT_CELLS: &str = "descendant-or-self::*[not(*)]";
@@ -26,15 +29,14 @@ pub struct Selected {
     pub rules: Option<Text>,
     /// Unless the reading has taken them from its cells.
     pub regions: Option<Text>,
-    pub site: Option<Site>,
-    pub traced: Option<Traced>,
+    pub provenance: Option<MappedProvenance>,
 }
 
 /// Hands on each puzzle, and adds to `used` the keys whose paths select something.
 pub fn select(
     mapping: &Mapping,
     (parser, window): (&mut Parser, &Window),
-    (layout, wants_sites): (Layout, bool),
+    layout: Layout,
     used: &mut Vec<Key>,
     mut take: impl FnMut(Selected),
 ) -> Result<()> {
@@ -42,26 +44,55 @@ pub fn select(
         return Err(Fault::general(Problem::Mapping, "a mapping needs both row and column, or neither"));
     }
     on_large_stack(|| {
-        let document = load(parser, window, wants_sites || layout.locates)?;
-        let mut selector = Selector { mapping, paths: Vec::new(), used, layout, syntax: parser.syntax() };
-        for (key, _) in Key::ALL {
-            let path = selector
-                .text_of(key)
-                .map(Path::parse)
-                .transpose()
-                .map_err(|error| selector.failure(key, &error, None))?;
-            selector.paths.extend(path.map(|path| (key, path)));
-        }
+        let document = load(parser, window, layout.locates, &mut ())?;
+        let mut selector = Selector::new(mapping, used, layout, parser.syntax())?;
         let puzzles = selector.evaluate(Key::Puzzle, Focus::on(&Item::Node(document.root.clone())))?;
         let mut all = Focus::each(&puzzles).map(|puzzle| selector.puzzle(puzzle, &document));
         if !layout.locates {
             return all.try_for_each(|selected| selected.map(&mut take));
         }
         let mut all: Vec<Selected> = all.collect::<Result<_>>()?;
-        Traced::share_out(all.iter_mut().filter_map(|selected| selected.traced.as_mut()));
+        MappedProvenance::share_out(all.iter_mut().filter_map(|selected| selected.provenance.as_mut()));
         all.into_iter().for_each(take);
         Ok(())
     })
+}
+
+/// Gives each label of a mapping for some elements: from the first of them for which its path selects anything.
+type LabelsAt<'a> = &'a mut dyn FnMut(&[u64]) -> Result<Vec<(Label, Option<Text>)>>;
+
+/// Parses a document into a sink, and then lets `work` look up labels by the offsets of elements.
+pub fn select_labels<S: Sink>(
+    mapping: &Mapping,
+    (parser, window): (&mut Parser, &Window),
+    sink: &mut S,
+    used: &mut Vec<Key>,
+    work: impl FnOnce(&mut S, LabelsAt<'_>) -> Result<()>,
+) -> Result<()> {
+    on_large_stack(|| {
+        let (mut waiting, mut elements) = (vec![load(parser, window, false, sink)?.root], HashMap::new());
+        while let Some(node) = waiting.pop() {
+            waiting.extend(node.elements());
+            elements.insert(node.offset() as u64, Item::Node(node));
+        }
+        let mut selector = Selector::new(mapping, used, Layout::default(), parser.syntax())?;
+        work(sink, &mut |offsets| {
+            let mut labels = Vec::new();
+            for (key, _) in Key::ALL.into_iter().filter(|&(key, _)| mapping.get(key).is_some()) {
+                let (Key::Label(label), mut text) = (key, None) else { continue };
+                for element in offsets.iter().filter_map(|offset| elements.get(offset)) {
+                    text = text.or(joined(&selector.evaluate(key, Focus::on(element))?));
+                }
+                labels.push((label, text));
+            }
+            Ok(labels)
+        })
+    })
+}
+
+/// `None` if the items have no text.
+fn joined(items: &[Item]) -> Option<Text> {
+    Some(Text::from(texts_of(items).join(" "))).filter(|text| !text.trim().is_empty())
 }
 
 struct Selector<'a> {
@@ -96,7 +127,16 @@ fn symbols_in(texts: &[Text]) -> Vec<(Symbol, usize)> {
         .collect()
 }
 
-impl Selector<'_> {
+impl<'a> Selector<'a> {
+    fn new(mapping: &'a Mapping, used: &'a mut Vec<Key>, layout: Layout, syntax: Syntax) -> Result<Self> {
+        let mut selector = Self { mapping, paths: Vec::new(), used, layout, syntax };
+        for (key, _) in Key::ALL {
+            let path = selector.text_of(key).map(Path::parse).transpose();
+            let path = path.map_err(|error| selector.failure(key, &error, None))?;
+            selector.paths.extend(path.map(|path| (key, path)));
+        }
+        Ok(selector)
+    }
     fn text_of(&self, key: Key) -> Option<&str> {
         self.mapping.get(key).or(match key {
             Key::Puzzle => Some(DEFAULT_PUZZLE),
@@ -137,15 +177,15 @@ impl Selector<'_> {
     }
 
     fn puzzle(&mut self, puzzle: Focus<'_>, document: &Loaded) -> Result<Selected> {
-        let mut traced = puzzle
+        let mut provenance = puzzle
             .item
             .filter(|_| self.layout.locates)
-            .and_then(|item| Traced::new(item, self.syntax, document));
+            .and_then(|item| MappedProvenance::new(item, self.syntax, document));
         let offset = puzzle.item.and_then(offset_of).unwrap_or(0);
         let mut text = |key: Key| {
             self.evaluate(key, puzzle).map(|value| {
-                traced.iter_mut().for_each(|traced| traced.add(&value, document));
-                Some(Text::from(texts_of(&value).join(" "))).filter(|text| !text.trim().is_empty())
+                provenance.iter_mut().for_each(|provenance| provenance.add(&value, document));
+                joined(&value)
             })
         };
         let (mut labels, rules) = (Vec::new(), text(Key::Rules)?);
@@ -164,21 +204,16 @@ impl Selector<'_> {
                     draft.store_solution(&stored.values);
                     if self.layout.locates {
                         let spots = spots_of(&solution, &answer, !are_rows(&answer), offset);
-                        draft.written_mut().answer = Some(stored.locate(spots).clone());
+                        let grid = WrittenGrid { role: GridRole::Solution, ..stored.locate(spots).clone() };
+                        draft.details_mut().written.push(grid);
                     }
                 }
                 _ => draft.note_damaged_solution(),
             }
         }
-        if let (Ok(draft), Some(traced)) = (&mut reading, &mut traced) {
-            traced.add_grids(draft, &cells, &solution, document);
+        if let (Ok(draft), Some(provenance)) = (&mut reading, &mut provenance) {
+            provenance.add_grids(draft, &cells, &solution, document);
         }
-        let site_of = |item: &Item| site_of(item.as_node()?, document);
-        let site = puzzle.item.and_then(site_of).map(|site| {
-            let companions = solution.iter().filter(|_| solution.len() == 1).filter_map(site_of);
-            let companions = companions.map(|own| Site { is_solution: true, ..own }).collect();
-            Site { companions, ..site }
-        });
         Ok(Selected {
             reading: reading.map_err(|flaw| Flaw { tally: None, ..flaw }),
             offset,
@@ -186,8 +221,7 @@ impl Selector<'_> {
             rules,
             regions: (!regions.is_empty())
                 .then(|| regions.join(if regions.len() > Rules::MAX_SIZE { "," } else { "\n" }).into()),
-            site,
-            traced,
+            provenance: provenance.filter(|mapped| !mapped.provenance.grids.is_empty()),
         })
     }
 
@@ -285,16 +319,4 @@ fn flags_in(texts: &[Option<Text>], are_masks: bool) -> Vec<bool> {
         return flags.map(|flag| flag != "." && is_true(flag)).collect();
     }
     texts.iter().map(|text| text.as_deref().is_some_and(is_true)).collect()
-}
-
-fn site_of(node: &Node, document: &Loaded) -> Option<Site> {
-    let (span, content) =
-        document.spans.get(&(node.offset() as u64)).filter(|_| node.kind() == Kind::Element)?.clone();
-    let mut path: Vec<String> =
-        node.lineage().filter_map(|element| Some(element.name()?.lexical().to_string())).collect();
-    path.reverse();
-    let attributes = node
-        .attributes()
-        .filter_map(|own| Some((own.name()?.lexical().to_string(), own.value().into_owned())));
-    Some(Site { span, content, path, attributes: attributes.collect(), ..Site::default() })
 }

@@ -9,6 +9,8 @@ use crate::xpath::limits::on_large_stack;
 
 /// Says in XPath where the puzzles of an XML, HTML or JSON input are, so that nothing is guessed.
 ///
+/// A mapping that has only labels leaves the puzzles to the guess, and replaces just those labels.
+///
 /// | key | from | gives |
 /// |---|---|---|
 /// | `puzzle` | the root | a node for each puzzle |
@@ -88,6 +90,11 @@ impl Mapping {
         self.0.retain(|&(earlier, _)| earlier != key);
         self.0.push((key, path));
         self
+    }
+
+    /// Such a mapping amends the guess, and does not replace it.
+    pub(crate) fn has_only_labels(&self) -> bool {
+        !self.0.is_empty() && self.0.iter().all(|(key, _)| matches!(key, Key::Label(_)))
     }
 
     pub(crate) fn get(&self, key: Key) -> Option<&str> {

@@ -1,13 +1,13 @@
 //! What a source says about its puzzles: their labels, their rules and how their cells are listed.
 
-use crate::model::{Label, LabelTexts, Rules, Text};
+use crate::model::{Hint, Label, LabelTexts, Problem, Rules, Text};
 use crate::read::grid::{Flaw, Symbol, jigsaw_of, size_for, size_near, split};
 use crate::read::mapping::{Layout, string};
 use crate::read::options::CellOrder;
-use crate::read::vocabulary::{Role, Variants, hinted_variant, order_named, truth_of};
+use crate::read::vocabulary::{Role, Variants, hinted_variant, names_exact_size, order_named, truth_of};
 
-/// A longer value of `variant` is a sentence about the rules, and not the name of one.
-const LONGEST_VARIANT: usize = 60;
+/// A value of `variant` with more words is a sentence about the rules, and not the name of one.
+const MOST_WORDS_IN_VARIANT: usize = 5;
 /// A box is no wider or taller than this. A larger number is a length on a screen.
 const LARGEST_BOX_SIDE: usize = Rules::MAX_SIZE / 2;
 /// A short description stands in for a missing name.
@@ -17,10 +17,21 @@ const LONGEST_DESCRIPTION: usize = 60;
 pub enum Fact {
     Label(Label, Text),
     Description(Text),
+    /// The day on which a puzzle was made, which stands in for that of its publication.
+    Created(Text),
+    /// A field for the date that is empty, as of a puzzle that is not scheduled yet.
+    NoDate,
     Variants(Variants),
     Regions(Result<Rules, Flaw>),
-    Boxes { width: Option<usize>, height: Option<usize> },
-    Size(usize),
+    Boxes {
+        width: Option<usize>,
+        height: Option<usize>,
+    },
+    /// `is_exact` if the name can mean nothing else, unlike `width` or `order`.
+    Size {
+        size: usize,
+        is_exact: bool,
+    },
     Order(CellOrder),
     Base(u8),
 }
@@ -38,13 +49,16 @@ impl Fact {
             Role::Collection => Self::label(Label::Collection, value)?,
             Role::Author => Self::label(Label::Author, value)?,
             Role::Level => Self::label(Label::Level, value)?,
-            Role::Date => Self::label(Label::Date, value)?,
+            Role::Date => Self::label(Label::Date, value).unwrap_or(Self::NoDate),
+            Role::Created => Self::Created(label_text(Label::Date, value)?),
             Role::Id => Self::label(Label::Id, value)?,
             Role::Description if (1..=LONGEST_DESCRIPTION).contains(&value.len()) => {
                 Self::Description(one_line(value))
             }
             Role::Size => match number(value).or_else(|| Some(pair()?.0)) {
-                Some(size @ Rules::MIN_SIZE..=Rules::MAX_SIZE) => Self::Size(size),
+                Some(size @ Rules::MIN_SIZE..=Rules::MAX_SIZE) => {
+                    Self::Size { size, is_exact: names_exact_size(name) }
+                }
                 _ => Self::Order(order_named(value)?),
             },
             Role::Base => Self::Base(value.parse().ok().filter(|&base| base <= 1)?),
@@ -57,36 +71,20 @@ impl Fact {
             Role::Diagonal => Self::Variants(Variants { diagonals: Some(is_on()), ..Variants::default() }),
             Role::Hyper => Self::Variants(Variants { hyper: Some(is_on()), ..Variants::default() }),
             Role::Foreign | Role::Cages if is_on() => Self::Variants(Variants::implied_by(name)),
-            Role::MayBeClues if value.is_empty() => Self::Variants(Variants::doubtful(format!(
-                "what stands under \"{name}\" may be further clues, and was ignored"
-            ))),
             Role::Kind | Role::Variant if !value.is_empty() => Self::Variants(variants(role, value)?),
             _ => return None,
         })
     }
 
     pub fn label(label: Label, value: &str) -> Option<Self> {
-        let text = match (label == Label::Date).then(|| value.parse::<i64>()) {
-            Some(Ok(0)) => return None,
-            // Milliseconds since 1970, unless the digits spell a year, month, day and time.
-            Some(Ok(milliseconds @ 100_000_000_000..10_000_000_000_000)) if !is_compact_time(value) => {
-                jiff::tz::Offset::UTC
-                    .to_datetime(jiff::Timestamp::from_millisecond(milliseconds).ok()?)
-                    .date()
-                    .to_string()
-                    .into()
-            }
-            _ => one_line(value),
-        };
-        (!text.is_empty()).then_some(Self::Label(label, text))
+        label_text(label, value).map(|text| Self::Label(label, text))
     }
 
     pub fn regions(name: &str, map: &str) -> Self {
         let labels = if map.len() < split::LONGEST_GRID { split::cells(map).symbols } else { Vec::new() };
         if size_for(labels.len()).or(size_near(labels.len())).is_none() || labels.contains(&Symbol::Text) {
-            return Self::Variants(Variants::doubtful(format!(
-                "the regions in {name} are not understood and were ignored"
-            )));
+            let cause = format!("the regions in {name} are in a form that is not supported");
+            return Self::Regions(Err(Flaw::refused(Problem::Unsupported, Hint::IgnoreRules.after(cause))));
         }
         Self::Regions(jigsaw_of(&labels))
     }
@@ -101,27 +99,19 @@ impl Fact {
             Self::Regions(_) => FIRST + 2,
             Self::Boxes { width: Some(_), .. } => FIRST + 3,
             Self::Boxes { .. } => FIRST + 4,
-            Self::Size(_) => FIRST + 5,
+            Self::Size { .. } => FIRST + 5,
             Self::Order(_) => FIRST + 6,
-            Self::Base(_) => FIRST + 7,
+            Self::Created(_) => FIRST + 7,
+            Self::NoDate => FIRST + 8,
+            Self::Base(_) => FIRST + 9,
         }
     }
 
     pub const TOPICS: usize = Self::Base(0).topic() + 1;
 
-    /// Whether a puzzle that was solved without it may have been solved wrongly.
-    pub fn changes_puzzles(&self) -> bool {
-        match self {
-            Self::Label(..) | Self::Description(_) | Self::Size(_) => false,
-            Self::Variants(variants) => variants.has_effect(),
-            Self::Order(order) => *order != CellOrder::Rows,
-            Self::Regions(_) | Self::Boxes { .. } | Self::Base(_) => true,
-        }
-    }
-
     pub fn add_to(&self, layout: &mut Layout) {
         match *self {
-            Self::Size(size) => layout.size = Some(size),
+            Self::Size { size, .. } => layout.size = Some(size),
             Self::Regions(Ok(ref rules)) => layout.size = Some(rules.size()),
             Self::Boxes { width: Some(width), height: Some(height) }
                 if size_for(width.saturating_mul(height).saturating_pow(2)).is_some() =>
@@ -134,16 +124,34 @@ impl Fact {
     }
 }
 
-/// A rule comes only from a value that is wholly a list of rule names. A mere mention is a doubt.
+/// A label on one line. `None` if it says nothing.
+pub fn label_text(label: Label, value: &str) -> Option<Text> {
+    let text = match (label == Label::Date).then(|| value.parse::<i64>()) {
+        // As in `published="true"`.
+        Some(_) if truth_of(value).is_some() => return None,
+        // Milliseconds since 1970, unless the digits spell a year, month, day and time.
+        Some(Ok(milliseconds @ 100_000_000_000..10_000_000_000_000)) if !is_compact_time(value) => {
+            let moment = jiff::Timestamp::from_millisecond(milliseconds).ok()?;
+            jiff::tz::Offset::UTC.to_datetime(moment).date().to_string().into()
+        }
+        _ => one_line(value),
+    };
+    (!text.is_empty()).then_some(text)
+}
+
+/// A rule is applied only if a value is wholly a list of rule names. A `variant` that is not refuses its puzzle,
+/// and a `type` that only mentions a rule raises a doubt.
 fn variants(role: Role, value: &str) -> Option<Variants> {
-    Variants::listed(value).or_else(|| match (role, hinted_variant(value)) {
-        (Role::Variant, Some(name @ ("killer" | "samurai"))) if value.len() < LONGEST_VARIANT => {
-            Some(Variants::foreign(name))
+    let doubt = || {
+        hinted_variant(value).filter(|_| !value.contains('/')).map(|name| Variants::doubtful(mention(name)))
+    };
+    Variants::listed(value).or_else(|| match role {
+        Role::Variant if truth_of(value).is_some() || value.contains("://") => None,
+        Role::Variant if value.split_whitespace().count() <= MOST_WORDS_IN_VARIANT => {
+            Some(Variants::foreign(&one_line(value)))
         }
-        (Role::Variant, _) if value.len() < LONGEST_VARIANT => {
-            Some(Variants::doubtful(format!("the variant \"{value}\" is unknown and was ignored")))
-        }
-        (_, hint) => hint.filter(|_| !value.contains('/')).map(|name| Variants::doubtful(mention(name))),
+        Role::Variant => Variants::foreign_in_prose(value).or_else(doubt),
+        _ => doubt(),
     })
 }
 
@@ -168,9 +176,14 @@ fn is_compact_time(digits: &str) -> bool {
 #[derive(Clone, Default)]
 pub struct Stated {
     pub labels: LabelTexts,
+    /// See [`Fact::Created`] and [`Fact::NoDate`].
+    pub created: Option<Text>,
+    pub has_date_field: bool,
     /// A variant that a name or title mentions.
     pub hint: Option<&'static str>,
+    /// What the size may be, and what it must be.
     pub size: Option<u8>,
+    pub exact_size: Option<u8>,
     pub rules: Option<Box<StatedRules>>,
 }
 
@@ -190,7 +203,12 @@ impl Stated {
         match fact {
             Fact::Label(label, text) => self.labels[*label as usize] = Some(text.clone()),
             Fact::Description(_) => {}
-            Fact::Size(size) => self.size = Some(*size as u8),
+            Fact::Created(text) => self.created = Some(text.clone()),
+            Fact::NoDate => self.has_date_field = true,
+            &Fact::Size { size, is_exact } => {
+                self.size = Some(size as u8);
+                self.exact_size = self.size.filter(|_| is_exact).or(self.exact_size);
+            }
             Fact::Variants(variants) => self.rules.get_or_insert_default().variants.add(variants),
             Fact::Regions(regions) => self.rules.get_or_insert_default().regions = Some(regions.clone()),
             Fact::Boxes { width, height } => {
@@ -203,10 +221,19 @@ impl Stated {
         }
     }
 
+    pub fn final_labels(&self) -> LabelTexts {
+        let mut labels = self.labels.clone();
+        let date = &mut labels[Label::Date as usize];
+        *date = date.take().or(self.created.clone().filter(|_| !self.has_date_field));
+        labels
+    }
+
     /// Fills the gaps from what is said further out.
     pub fn inside(mut self, outer: &Self) -> Self {
         self.labels = labels_inside(self.labels, &outer.labels);
-        self.size = self.size.or(outer.size);
+        (self.size, self.exact_size) = (self.size.or(outer.size), self.exact_size.or(outer.exact_size));
+        self.created = self.created.or_else(|| outer.created.clone());
+        self.has_date_field |= outer.has_date_field;
         let is_complete = self.rules.as_ref().is_some_and(|own| own.variants.is_complete);
         self.hint = self.hint.or(outer.hint).filter(|_| !is_complete);
         match (&mut self.rules, &outer.rules) {

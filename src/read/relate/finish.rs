@@ -1,28 +1,34 @@
 //! From a draft to a puzzle, once all is known that bears on it.
 
 use super::facts::{Stated, StatedRules, mention};
-use crate::model::{Diagnostic, Footprint, Grid, Hint, Location, Problem, Puzzle, Rules};
+use crate::model::{Diagnostic, Grid, Hint, Location, Problem, Provenance, Puzzle, Rules};
 use crate::read::grid::{Draft, Flaw, OpenQuestions};
 use crate::read::infer::{Company, Kind};
 use crate::read::options::{CellOrder, ReadOptions};
 use crate::read::vocabulary::Variants;
 
-/// Who has a say, in order of rank: the options, the source, and the puzzles in like places.
-pub struct Voices<'a> {
+/// What bears on a puzzle, in order of rank: the options, the source, and the puzzles in like places.
+pub struct Finisher<'a> {
     pub options: &'a ReadOptions,
     pub stated: &'a Stated,
     pub company: &'a Company,
     pub kind: Kind,
-    /// To be completed, if one is wanted.
-    pub footprint: Option<&'a Footprint>,
 }
 
-impl Voices<'_> {
+impl Finisher<'_> {
     #[inline(always)]
-    pub fn finish(&self, draft: Draft, location: Location<'_>) -> Result<Puzzle, Diagnostic> {
+    pub fn finish(
+        &self,
+        draft: Draft,
+        provenance: Option<Box<Provenance>>,
+        location: Location<'_>,
+    ) -> Result<Puzzle, Diagnostic> {
         let ReadOptions { layout, order, diagonals, hyper, .. } = self.options;
         let is_silent = self.stated.rules.is_none()
             && self.stated.hint.is_none()
+            && self.stated.exact_size.is_none()
+            && provenance.is_none()
+            && !self.company.has_digits_from_zero
             && layout.is_none()
             && order.is_none()
             && !diagonals
@@ -30,7 +36,7 @@ impl Voices<'_> {
         let mut puzzle = if is_silent && draft.details().is_none() && draft.size() == 9 {
             Puzzle::new(Grid::of_values(Rules::CLASSIC, draft.values))
         } else {
-            self.puzzle(draft, location).map_err(|flaw| {
+            self.puzzle(draft, provenance, location).map_err(|flaw| {
                 Diagnostic::new(flaw.problem, flaw.message).at(Some(location.1)).in_member(location.0)
             })?
         };
@@ -42,13 +48,28 @@ impl Voices<'_> {
     }
 
     #[inline(never)]
-    fn puzzle(&self, mut draft: Draft, location: Location<'_>) -> Result<Puzzle, Flaw> {
+    fn puzzle(
+        &self,
+        mut draft: Draft,
+        mut provenance: Option<Box<Provenance>>,
+        location: Location<'_>,
+    ) -> Result<Puzzle, Flaw> {
         let silence = StatedRules::default();
         let stated = self.stated.rules.as_deref().unwrap_or(&silence);
         let questions = draft.take_questions();
+        // The cells' sources move with their digits.
+        if let Some(provenance) = &mut provenance {
+            draft.details_mut().written = std::mem::take(&mut provenance.grids);
+        }
         self.settle_places(&mut draft, &questions, stated);
-        if self.footprint.is_some() {
-            draft.written_mut().ranks = (0..draft.values.len()).collect();
+        if provenance.is_some() {
+            draft.details_mut().ranks = (0..draft.values.len()).collect();
+        }
+        if !questions.are_digits_from_zero
+            && self.company.counts_digits_from_zero(self.kind)
+            && draft.highest() < draft.size()
+        {
+            draft.raise_digits();
         }
         let rules = self.rules(&mut draft, stated)?;
         self.settle_order(&mut draft, questions, stated, &rules);
@@ -57,8 +78,10 @@ impl Voices<'_> {
         if let Some(solution) = details.solution {
             puzzle.extras().stored_solution = Some(Grid::of_values(rules, solution));
         }
-        if let Some((footprint, written)) = self.footprint.zip(details.written) {
-            written.add_to(puzzle.extras().footprint.insert(footprint.clone().into()));
+        if let Some(mut provenance) = provenance {
+            (provenance.grids, provenance.listing) = (details.written, (0..details.ranks.len()).collect());
+            provenance.listing.sort_by_key(|&cell| details.ranks[cell]);
+            puzzle.extras().provenance = Some(provenance);
         }
         for (problem, message) in details.notes {
             puzzle
@@ -115,7 +138,17 @@ impl Voices<'_> {
         let (options, size, silence) = (self.options, draft.size(), Variants::default());
         let variants = if options.classic { &silence } else { &stated.variants };
         if let Some(variant) = &variants.foreign {
-            return Err(Flaw::unsupported(variant));
+            return Err(Flaw::unsupported(variant).with_hint(Hint::IgnoreRules));
+        }
+        // The size of a 16x16 may be stated as that of its boxes, and that of a 4x4 as its number of cells.
+        let fits = |stated: usize| [stated, stated * stated].contains(&size) || stated == size * size;
+        if let Some(stated) = self
+            .stated
+            .exact_size
+            .filter(|&stated| !fits(stated.into()) && !options.classic && options.layout.is_none())
+        {
+            return Err(Flaw::damaged(format_args!("it is {size}x{size}, but its stated size is {stated}"))
+                .with_hint(Hint::StateSize));
         }
         let own = draft.rules().filter(|own| !options.classic || own.variants().next().is_none());
         let mut rules =

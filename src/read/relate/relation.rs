@@ -1,9 +1,10 @@
-//! What one grid is to another. Content outranks names: a grid belongs to a puzzle only if it
-//! agrees with the givens. The one exception is [`Relation::Misfit`].
+//! What one grid is to another, and what joining them does to the puzzle.
+//!
+//! A grid belongs to a puzzle only if it agrees with the givens, or is named as its solution.
 
-use super::held::Find;
-use crate::model::Rules;
-use crate::read::grid::{Draft, jigsaw_of};
+use super::finds::{Find, Finds};
+use crate::model::{GridRole, Rules, Values};
+use crate::read::grid::{Draft, clash_count, jigsaw_of};
 use crate::read::infer::{Reason, Verdict, is_mask};
 use crate::read::vocabulary::Part;
 
@@ -12,10 +13,8 @@ const CELLS_PER_GIVEN: usize = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
-    /// `<puzzle>5.3.</puzzle><x>5134</x>`
+    /// `<puzzle>5.3.</puzzle><x>5134</x>`, or a wrong one that is named so: `<solution>2134</solution>`.
     Solution,
-    /// `<puzzle>5.3.</puzzle><solution>2134</solution>`: complete, named as the solution, and wrong.
-    Misfit,
     /// `<puzzle>5.3.</puzzle><solution>513</solution>`
     DamagedSolution,
     /// `<puzzle>5.3.</puzzle><current>513.</current>`, or `.1..` with the entries alone.
@@ -24,7 +23,9 @@ pub enum Relation {
     Mask(u8),
     /// `<puzzle>5.3.</puzzle><shapes>1122</shapes>`
     Regions,
-    /// It adds nothing: a blank grid, a second copy of the solution, or the answer to a damaged puzzle.
+    /// The same givens again, or an earlier state of the game.
+    Copy,
+    /// It adds nothing: a blank grid, a placeholder, or the answer to a damaged puzzle.
     Nothing,
 }
 
@@ -41,23 +42,6 @@ fn fills_only_blanks(grid: &[u8], givens: &[u8]) -> bool {
 }
 
 impl Find {
-    pub fn is_answer(&self) -> bool {
-        self.reason() == Some(Reason::Answer)
-    }
-
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.part == other.part
-    }
-
-    /// Whether it is an incomplete puzzle whose solution has not been seen.
-    pub fn is_unanswered(&self) -> bool {
-        let has_misfit = self.extras.as_ref().is_some_and(|extras| extras.misfit.is_some());
-        !self.is_joined
-            && self
-                .draft()
-                .is_some_and(|draft| !draft.is_complete() && (has_misfit || draft.solution().is_none()))
-    }
-
     /// What it is to a grid that is next to it in the input, and perhaps `is_beside` it in one element.
     pub fn relation_to(&self, owner: &Self, is_beside: bool) -> Option<Relation> {
         let is_named_solution = self.part == Part::Solution && owner.part != Part::Solution;
@@ -100,11 +84,9 @@ impl Find {
             _ if givens.solution() == Some(&grid.values)
                 && (self.part == Part::Solution || !self.is_like(owner)) =>
             {
-                Some(Relation::Nothing)
+                Some(Relation::Solution)
             }
-            Part::Solution if givens.solution().is_none() => {
-                Some(if agrees { Relation::Solution } else { Relation::Misfit })
-            }
+            Part::Solution if givens.solution().is_none() => Some(Relation::Solution),
             Part::Progress | Part::History if agrees && !self.is_like(owner) => Some(Relation::Progress),
             // A full grid among the games of a pack is a game of its own.
             Part::Puzzle if self.is_like(owner) => None,
@@ -129,10 +111,80 @@ impl Find {
             Part::Progress if has_givens || (has_entries_alone && givens.given_count() > 0) => {
                 Some(Relation::Progress)
             }
-            Part::History => (has_givens || extends(given, values)).then_some(Relation::Nothing),
+            Part::History => (has_givens || extends(given, values)).then_some(Relation::Copy),
             _ => (is_close && has_givens && adds_digits && givens.given_count() > 0)
                 .then_some(Relation::Progress),
         }
+    }
+}
+
+impl Finds {
+    /// Makes a grid part of a puzzle.
+    #[inline(never)]
+    pub fn absorb(&mut self, owner: u64, other: u64, relation: Relation) {
+        self.join(other);
+        let adds_nothing = matches!(relation, Relation::Nothing | Relation::Copy);
+        if !adds_nothing || (self[other].reading.is_ok() && self[owner].reading.is_err()) {
+            self.confirm(owner);
+        }
+        self.add_written_grids(owner, other, relation.role(&self[other]));
+        let grid =
+            self[other].draft().map(|draft| (draft.values.clone(), draft.solution().map(Values::from)));
+        let Ok(draft) = &mut self[owner].reading else { return };
+        match (relation, grid) {
+            (Relation::Solution, Some((values, _))) => add_solution(draft, &values),
+            (Relation::Progress | Relation::Copy, Some((values, solution))) => {
+                let entries = values
+                    .iter()
+                    .zip(draft.values.iter())
+                    .filter(|&(&value, &given)| value != 0 && given == 0);
+                draft.leave_out(if adds_nothing { 0 } else { entries.count() });
+                solution.inspect(|solution| add_solution(draft, solution));
+            }
+            (Relation::Mask(bit), Some((mask, _))) => apply_mask(draft, &mask, bit),
+            (Relation::Regions, Some((map, _))) => {
+                draft.details_mut().rules = jigsaw_of(&map).ok();
+                draft.assume("the grid beside the puzzle was taken as its jigsaw regions");
+            }
+            (Relation::DamagedSolution, _) => draft.note_damaged_solution(),
+            _ => {}
+        }
+    }
+}
+
+impl Relation {
+    /// `None` for what is no grid at all, such as `<solution>See page 12</solution>`.
+    fn role(self, grid: &Find) -> Option<GridRole> {
+        Some(match (self, grid.part) {
+            (Self::Solution, _) => GridRole::Solution,
+            (Self::DamagedSolution, _) => GridRole::DamagedSolution,
+            (Self::Mask(_), _) => GridRole::Mask,
+            (Self::Regions, _) => GridRole::Regions,
+            (Self::Nothing, _) if grid.draft()?.given_count() > 0 => GridRole::Mask,
+            (Self::Nothing, Part::Solution) => GridRole::Solution,
+            (Self::Progress, _) | (Self::Nothing, Part::Progress) => GridRole::Progress,
+            (Self::Copy | Self::Nothing, _) => GridRole::Copy,
+        })
+    }
+}
+
+/// Of two stored solutions a wrong one is kept, so that it is reported.
+fn add_solution(draft: &mut Draft, solution: &[u8]) {
+    let boxes = draft.rules().cloned().or_else(|| Rules::for_size(draft.size()).ok());
+    let is_sound = |stored: &[u8]| extends(stored, &draft.values) && clash_count(stored, boxes.as_ref()) == 0;
+    if draft.solution().is_none_or(|stored| stored != solution && is_sound(stored) && !is_sound(solution)) {
+        draft.store_solution(solution);
+    }
+}
+
+fn apply_mask(draft: &mut Draft, mask: &[u8], bit: u8) {
+    let givens: Vec<u8> =
+        draft.values.iter().zip(mask).map(|(&value, &flag)| if flag == bit { value } else { 0 }).collect();
+    let (was_complete, whole) =
+        (draft.is_complete(), std::mem::replace(&mut draft.values, givens[..].into()));
+    draft.assume(format!("the cells marked {bit} in the mask were taken as the givens"));
+    if was_complete && draft.solution().is_none() {
+        draft.store_solution(&whole);
     }
 }
 

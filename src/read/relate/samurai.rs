@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::held::Held;
+use super::finds::Finds;
 use crate::read::grid::Flaw;
 
 pub const GRIDS: usize = 5;
@@ -12,20 +12,25 @@ const FEWEST_SHARED: usize = 4;
 const CORNERS: [usize; 4] = [0, 6, 54, 60];
 
 /// If these grids are the five of a samurai, they become one puzzle that is refused.
-pub fn refuse(held: &mut Held, grids: Range<u64>) {
-    let live: Vec<u64> = held.live_in(grids).map(|(number, _)| number).take(GRIDS + 1).collect();
+pub fn refuse(finds: &mut Finds, grids: Range<u64>) {
+    let live: Vec<u64> = finds
+        .live_in(grids)
+        .filter(|(_, find)| !find.is_answer())
+        .map(|(number, _)| number)
+        .take(GRIDS + 1)
+        .collect();
     let values = |&number: &u64| {
-        held[number]
+        finds[number]
             .draft()
-            .filter(|draft| draft.size() == 9 && held[number].is_sure())
+            .filter(|draft| draft.size() == 9 && finds[number].is_sure())
             .map(|draft| &draft.values[..])
     };
     if live.len() == GRIDS
         && live.iter().map(values).collect::<Option<Vec<_>>>().is_some_and(|grids| overlap(&grids))
     {
         let Flaw { problem, message, .. } = Flaw::unsupported("samurai");
-        held[live[0]].reading = Err(held[live[0]].diagnose(problem, message));
-        live[1..].iter().for_each(|&other| held.join(other));
+        finds[live[0]].reading = Err(finds[live[0]].diagnose(problem, message));
+        live[1..].iter().for_each(|&other| finds.join(other));
     }
 }
 

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::facts::{Fact, Stated};
-use super::held::Puzzles;
+use super::finds::Puzzles;
 use super::track::{Side, Statement, Track};
 use crate::model::{Label, Text};
-use crate::read::vocabulary::{hinted_variant, stem};
+use crate::read::vocabulary::hinted_variant;
 
 /// The end of a scope that is still open.
 pub const OPEN: u64 = u64::MAX;
@@ -90,27 +90,26 @@ impl Scope {
         let (mut stated, mut description, mut valid_until) = (Stated::default(), None, puzzles.end());
         // For each topic, the grids that share its statement.
         let mut reaches = [(self.grids.start, self.grids.end); Fact::TOPICS];
-        let mut level_source = None;
+        // For each topic, the rank of the statement that is in force.
+        let mut ranks = [u8::MAX; Fact::TOPICS];
         for track in &mut self.tracks {
             let (reach, fact) = (track.advance(puzzle), &track.statement().fact);
             let (start, end) = &mut reaches[fact.topic()];
             (valid_until, *end) = (valid_until.min(reach.end), reach.end.min(*end));
             if !track.applies_to(puzzle) {
                 track.may_have_missed |= track.side == Some(Side::Following);
-            } else if fact.topic() == Label::Level as usize
-                && level_source.is_some_and(|other| yields_to(&track.statement().path, other))
+            } else if track.statement().rank <= ranks[fact.topic()]
+                && (reach.start.max(self.grids.start) >= *start || matches!(fact, Fact::Variants(_)))
             {
-                continue;
-            } else if reach.start.max(self.grids.start) >= *start || matches!(fact, Fact::Variants(_)) {
-                *start = reach.start.max(*start);
+                (*start, ranks[fact.topic()]) = (reach.start.max(*start), track.statement().rank);
                 stated.add(fact);
-                if fact.topic() == Label::Level as usize {
-                    level_source = Some(&*track.statement().path);
-                }
                 description =
                     if let Fact::Description(text) = fact { Some(text.clone()) } else { description };
             }
         }
+        // The size of a pack may be the number of its puzzles, each perhaps with an answer.
+        let grids = self.grids.end - self.grids.start;
+        stated.exact_size.take_if(|size| grids.is_multiple_of((*size).into()));
         let is_shared = |(start, end): (u64, u64)| puzzles.has_another(puzzle, start..end);
         let [name, collection, .., id] = &mut stated.labels;
         let is_stand_in = self.has_stand_ins && name.is_none();
@@ -131,10 +130,4 @@ impl Scope {
         *collection = collection.take().or(shared).or(self.title.clone());
         (stated, valid_until)
     }
-}
-
-/// A grade or a rating beside a level is a solver's opinion of it, and stands in only for a missing one.
-fn yields_to(own: &str, other: &str) -> bool {
-    let weakness = |name: &str| ["grade", "rating"].iter().position(|&weak| stem(name) == weak);
-    weakness(own) > weakness(other)
 }

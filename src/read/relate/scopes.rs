@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::facts::{Stated, labels_inside};
-use super::held::Puzzles;
+use super::finds::Puzzles;
 use super::scope::Scope;
 use super::track::{Statement, Track};
 use crate::model::{Label, LabelTexts, Labels, Text};
@@ -16,7 +16,6 @@ use crate::model::{Label, LabelTexts, Labels, Text};
 /// A scope around the puzzle that is being handed on.
 struct Active {
     scope: Scope,
-    own_labels: LabelTexts,
     /// With what the scopes around it say.
     stated: Stated,
     valid_until: u64,
@@ -38,7 +37,15 @@ pub struct Scopes {
     open: Vec<u64>,
 }
 
-static SILENCE: Stated = Stated { labels: [const { None }; _], hint: None, size: None, rules: None };
+static SILENCE: Stated = Stated {
+    labels: [const { None }; _],
+    created: None,
+    has_date_field: false,
+    hint: None,
+    size: None,
+    exact_size: None,
+    rules: None,
+};
 
 impl Scopes {
     pub const fn depth(&self) -> usize {
@@ -98,12 +105,7 @@ impl Scopes {
             && let Some(scope) = self.waiting.pop_front()
         {
             self.reached += 1;
-            self.active.push(Active {
-                scope,
-                own_labels: LabelTexts::default(),
-                stated: Stated::default(),
-                valid_until: 0,
-            });
+            self.active.push(Active { scope, stated: Stated::default(), valid_until: 0 });
         }
     }
 
@@ -125,11 +127,11 @@ impl Scopes {
         let stated = self.active.last().map_or(&SILENCE, |active| &active.stated);
         let pack =
             || self.active.iter().find_map(|own| own.stated.labels[Label::Collection as usize].clone());
-        let outer = self.labels.get_or_insert_with(|| shared(&stated.labels, pack()));
+        let outer = self.labels.get_or_insert_with(|| shared(stated.final_labels(), pack()));
         let Some(mut labels) = own else { return (stated, outer.clone()) };
         if let (Some(own), Some(outer)) = (Arc::get_mut(&mut labels), outer) {
             (own.texts, own.pack) =
-                (labels_inside(std::mem::take(&mut own.texts), &stated.labels), outer.pack.clone());
+                (labels_inside(std::mem::take(&mut own.texts), &outer.texts), outer.pack.clone());
         }
         (stated, Some(labels))
     }
@@ -140,16 +142,9 @@ impl Scopes {
         let active = &mut inner[0];
         active.scope.begin(puzzle, puzzles).into_iter().for_each(doubt);
         let (own, valid_until) = active.scope.stated_for(puzzle, puzzles);
-        (active.own_labels, active.valid_until) = (own.labels.clone(), valid_until);
+        active.valid_until = valid_until;
         active.stated = own.inside(outer.last().map_or(&SILENCE, |outer| &outer.stated));
         (self.fresh, self.labels) = (self.fresh + 1, None);
-    }
-
-    /// The labels that the puzzle has from scopes at some depth or below.
-    pub fn labels_below(&self, depth: usize) -> Option<Arc<Labels>> {
-        let inner = self.active.iter().skip_while(|active| active.scope.depth < depth);
-        let inside = |outer, active: &Active| labels_inside(active.own_labels.clone(), &outer);
-        shared(&inner.fold(LabelTexts::default(), inside), None)
     }
 
     /// The elements and lines that say something of a puzzle in a scope that has others too, each
@@ -188,6 +183,6 @@ impl Scopes {
 }
 
 #[inline]
-fn shared(texts: &LabelTexts, pack: Option<Text>) -> Option<Arc<Labels>> {
-    texts.iter().any(Option::is_some).then(|| Arc::new(Labels::new(texts.clone(), pack)))
+fn shared(texts: LabelTexts, pack: Option<Text>) -> Option<Arc<Labels>> {
+    texts.iter().any(Option::is_some).then(|| Arc::new(Labels::new(texts, pack)))
 }

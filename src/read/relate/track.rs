@@ -11,7 +11,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::Fact;
+use super::facts::Fact;
 use crate::model::{Span, Text};
 
 pub struct Statement {
@@ -20,6 +20,8 @@ pub struct Statement {
     pub source: u64,
     /// How XPath selects it from the element that it is made in.
     pub path: Text,
+    /// Of two statements on one topic, that with the higher rank only stands in for the other.
+    pub rank: u8,
     /// A heading is never taken for the caption of what stands before it, if any grid follows.
     pub is_heading: bool,
     /// The element or line that makes it. Empty if it is part of another, as an attribute is.

@@ -12,6 +12,8 @@ pub struct Around {
     pub kind: Kind,
     pub role: Role,
     pub part: Part,
+    /// The number of the first grid in the element that names that part.
+    pub part_since: u64,
     /// As far as the source has stated it.
     pub layout: Layout,
     /// Whether it or something around it is named like a puzzle.
@@ -39,6 +41,8 @@ impl Around {
         for (name, value) in element.attributes().filter(|_| could_hold_grid) {
             if matches!(name.role, Role::Kind | Role::Id) || name.is("class") || name.is("role") {
                 part = Part::named_in(value).unwrap_or(part);
+            } else if name.raw == "for" && element.name().raw != "label" {
+                part = Part::Solution;
             }
         }
         let is_named = matches!(role, Role::Puzzle | Role::Pack)
@@ -78,9 +82,9 @@ impl Around {
         let layout = Layout {
             size: options.layout.as_ref().map(|rules| rules.size()).or(self.layout.size),
             base: options.base.or(self.layout.base),
-            locates: options.footprints,
+            locates: options.locates,
         };
-        Context { layout, evidence: self.evidence(), is_expected: false, wants_paths: options.traces }
+        Context { layout, evidence: self.evidence(), is_expected: false, wants_paths: options.locates }
     }
 
     /// For a grid in its text or its children.

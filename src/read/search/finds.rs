@@ -3,28 +3,32 @@
 use std::sync::Arc;
 
 use super::Walk;
-use crate::model::{CLASSIC_CELLS, Diagnostic, Labels, Location, Position, Site, Text};
+use crate::model::{CLASSIC_CELLS, Diagnostic, Labels, Location, Position, Text};
 use crate::read::fault::Fault;
 use crate::read::grid::{Draft, Flaw};
 use crate::read::infer::{self, Candidate, Kind, Reason, Setting, Shape, Verdict};
-use crate::read::relate::{Extras, Find, Trace};
+use crate::read::relate::{Extras, Find};
 use crate::read::vocabulary::Part;
+
+fn path_of(steps: impl Iterator<Item = Text>) -> String {
+    steps.map(|step| format!("/{step}")).collect()
+}
 
 impl Walk<'_> {
     #[inline]
     pub(super) fn judge(&self, candidate: &mut Candidate, setting: Setting) -> Verdict {
-        infer::judge(candidate, setting, &self.search.queue.held.company)
+        infer::judge(candidate, setting, &self.search.queue.finds.company)
     }
 
     /// Adds a candidate that belongs to the innermost element.
     pub(super) fn add(&mut self, candidate: Candidate) {
-        self.add_in(candidate, self.around().setting(self.options), None);
+        self.add_in(candidate, self.around().setting(self.options));
     }
 
     #[inline(never)]
-    pub(super) fn add_in(&mut self, mut candidate: Candidate, setting: Setting, site: Option<Site>) {
+    pub(super) fn add_in(&mut self, mut candidate: Candidate, setting: Setting) {
         let verdict = self.judge(&mut candidate, setting);
-        self.push(candidate, verdict, setting, site);
+        self.push(candidate, verdict, setting);
     }
 
     /// Adds a classic grid that says nothing else of itself.
@@ -39,15 +43,15 @@ impl Walk<'_> {
         if self.is_routine(&values, setting.kind) {
             self.push_routine(values, offset, (setting.kind, setting.part), None)
         } else {
-            self.add_in(Candidate::new(Ok(Draft::classic(values)), shape, offset), *setting, None)
+            self.add_in(Candidate::new(Ok(Draft::classic(values)), shape, offset), *setting)
         }
     }
 
     /// Whether it is sure to be a puzzle, of which nothing needs to be recorded.
     #[inline(always)]
     pub(super) fn is_routine(&self, values: &[u8; CLASSIC_CELLS], kind: Kind) -> bool {
-        !(self.options.traces || self.options.footprints || self.search.member.is_some())
-            && infer::is_routine(values, kind, &self.search.queue.held.company)
+        !(self.options.locates || self.search.member.is_some())
+            && infer::is_routine(values, kind, &self.search.queue.finds.company)
     }
 
     #[inline(always)]
@@ -76,48 +80,36 @@ impl Walk<'_> {
     /// Until there is a puzzle, the nearest miss may be asked for.
     #[inline]
     fn wants_misses(&self) -> bool {
-        self.options.traces || self.search.queue.held.company.is_empty()
+        self.options.locates || self.search.queue.finds.company.is_empty()
     }
 
     #[inline]
     pub(super) fn push(
         &mut self,
-        candidate: Candidate,
+        mut candidate: Candidate,
         verdict: Verdict,
-        setting: Setting,
-        site: Option<Site>,
+        Setting { kind, mut part, .. }: Setting,
     ) {
-        let Candidate { mut reading, shape, offset, paths, place } = candidate;
         if matches!(verdict, Verdict::PassedOver(reason) if reason == Reason::NoCells || !self.wants_misses())
         {
             return;
         }
+        // An element that is named as a puzzle may hold its solution too.
+        let follows_puzzle =
+            self.around().part == Part::Puzzle && self.search.queue.count() > self.around().part_since;
+        if part == Part::Puzzle && follows_puzzle && candidate.reading.as_ref().is_ok_and(Draft::is_complete)
+        {
+            part = Part::Unnamed;
+        }
         let (position, depth, member) =
-            (self.locate(offset), self.search.queue.depth(), self.search.place().cloned());
-        let footing = self.options.footprints.then(|| self.footing(&mut reading, place));
-        let reading = reading.map_err(|flaw| self.diagnose(flaw, offset));
-        let wants_trace = self.options.traces || (verdict != Verdict::Puzzle && self.wants_misses());
-        let extras = (wants_trace || footing.is_some() || site.is_some() || member.is_some()).then(|| {
-            let trace = wants_trace.then(|| Trace {
-                steps: self.steps(),
-                shape,
-                paths,
-                companions: Vec::new(),
-                origins: Vec::new(),
-            });
-            Box::new(Extras { site: site.map(|site| (site, depth)), footing, trace, member, misfit: None })
-        });
-        let find = Find {
-            reading,
-            position,
-            kind: setting.kind,
-            part: setting.part,
-            verdict,
-            is_joined: false,
-            depth,
-            labels: None,
-            extras,
-        };
+            (self.locate(candidate.offset), self.search.queue.depth(), self.search.place().cloned());
+        let provenance = self.options.locates.then(|| self.start_provenance(&mut candidate));
+        let path = (verdict != Verdict::Puzzle && self.wants_misses()).then(|| path_of(self.steps()));
+        let reading = candidate.reading.map_err(|flaw| self.diagnose(flaw, candidate.offset));
+        let extras = (provenance.is_some() || path.is_some() || member.is_some())
+            .then(|| Box::new(Extras { provenance, path, member, ..Extras::default() }));
+        let find =
+            Find { reading, position, kind, part, verdict, is_joined: false, depth, labels: None, extras };
         match verdict {
             Verdict::PassedOver(reason) => self.search.queue.pass_over(&find, reason),
             _ => self.search.queue.push(find),
@@ -139,8 +131,8 @@ impl Walk<'_> {
         .in_member(self.search.place())
     }
 
-    fn steps(&self) -> Vec<Text> {
-        self.search.levels[1..].iter().map(|level| level.step.clone()).collect()
+    pub(super) fn steps(&self) -> impl Iterator<Item = Text> {
+        self.search.levels[1..].iter().map(|level| level.step.clone())
     }
 
     /// Counts digits that no shape has taken, in the innermost element or at one step below it.
@@ -152,22 +144,21 @@ impl Walk<'_> {
         offset: u64,
     ) {
         if count > 0 && self.wants_misses() && !self.around().is_in_near_miss {
-            let mut passed_over = std::mem::take(&mut self.search.queue.passed_over);
-            passed_over.add(kind, Reason::LooseDigits, count as u64, || {
-                let steps = self.steps().into_iter().chain(step.map(|step| step()));
+            let mut misses = std::mem::take(&mut self.search.queue.misses);
+            misses.add(kind, Reason::LooseDigits, count as u64, || {
                 (
-                    steps.map(|step| format!("/{step}")).collect(),
+                    path_of(self.steps().chain(step.map(|step| step()))),
                     Location(self.search.place(), self.locate(offset)).to_string(),
                     None,
                 )
             });
-            self.search.queue.passed_over = passed_over;
+            self.search.queue.misses = misses;
         }
     }
 
     fn finds_since(&self, first: u64) -> impl Iterator<Item = &Find> {
-        let held = &self.search.queue.held;
-        (first..held.numbers().end).rev().map_while(|number| held.get(number))
+        let finds = &self.search.queue.finds;
+        (first..finds.numbers().end).rev().map_while(|number| finds.get(number))
     }
 
     /// Whether there was a whole puzzle, even if it has since joined another.
@@ -182,9 +173,9 @@ impl Walk<'_> {
 
     /// Drops the flawed grids that were found inside what turns out to be one.
     pub(super) fn discard_flawed_since(&mut self, first: u64) {
-        let held = &mut self.search.queue.held;
-        for number in first.max(held.numbers().start)..held.numbers().end {
-            held[number].is_joined |= held[number].reading.is_err() && !held[number].is_sure();
+        let finds = &mut self.search.queue.finds;
+        for number in first.max(finds.numbers().start)..finds.numbers().end {
+            finds[number].is_joined |= finds[number].reading.is_err() && !finds[number].is_sure();
         }
     }
 }

@@ -2,15 +2,75 @@
 
 use super::Walk;
 use super::properties::Property;
-use crate::model::Text;
+use crate::model::{Span, Syntax, Text};
 use crate::read::grid::Flaw;
 use crate::read::infer::{Candidate, Shape};
+use crate::read::relate::{Fact, Statement};
 use crate::read::syntax::json;
-use crate::read::tree::Element;
-use crate::read::vocabulary::Role;
+use crate::read::syntax::sink::local_name;
+use crate::read::tree::{Element, Name};
+use crate::read::vocabulary::{Part, Role, Variants, may_name_cells};
 
 /// An element that is named for a variant and holds no more than this is a score or a setting, not a puzzle.
 const MOST_IN_REMARK: usize = 8;
+
+/// No rule has more parts.
+const MOST_IN_RULE: usize = 2000;
+
+/// How many cells a value names, if it is nothing but names such as `r1c3`.
+pub fn cells_named_in(value: &str) -> usize {
+    let mut rest = value.trim_start_matches(|symbol: char| !symbol.is_alphanumeric());
+    let mut count = 0;
+    while !rest.is_empty() {
+        let after = |rest: &str, letter: [char; 2]| -> Option<usize> {
+            let digits = rest.strip_prefix(letter)?.bytes().take_while(u8::is_ascii_digit).count();
+            (digits > 0).then_some(1 + digits)
+        };
+        let Some(length) =
+            after(rest, ['r', 'R']).and_then(|row| Some(row + after(&rest[row..], ['c', 'C'])?))
+        else {
+            return 0;
+        };
+        (rest, count) =
+            (rest[length..].trim_start_matches(|symbol: char| !symbol.is_alphanumeric()), count + 1);
+    }
+    count
+}
+
+/// Whether an element that holds no grid lists cells, as `<xv cells="r1c3 r1c4"/>` or `{"cells": [[0, 2], [0, 3]]}` does.
+pub fn lists_cells(element: Element<'_>) -> bool {
+    let parts = || element.subtree().take(MOST_IN_RULE);
+    let is_remark = |part: Element<'_>| {
+        !may_name_cells(&part.name().raw)
+            || (!part.is_leaf() && part.own_texts().any(|(text, _)| text.contains(char::is_alphabetic)))
+    };
+    let weight = |(name, value): (&Name, &str)| {
+        let has_numbers =
+            || value.bytes().filter(u8::is_ascii_digit).count() > 2 && !value.contains(char::is_alphabetic);
+        match name.role {
+            Role::Id | Role::Name | Role::Ignored => 0,
+            _ if name.is("cells") && has_numbers() && value.trim().contains([' ', ',']) => 2,
+            _ if name.is("cell") || name.is("cells") => 2 * cells_named_in(value),
+            _ => cells_named_in(value),
+        }
+    };
+    let is_list = |part: Element<'_>| part.name().is("cells") && part.child_count() > 1;
+    let leaves = parts().filter(|part| part.is_leaf()).map(|leaf| (leaf.name(), leaf.text()));
+    let has_digits = || {
+        parts().any(|part| {
+            part.properties().any(|(_, value)| value.contains(|symbol: char| symbol.is_ascii_digit()))
+        })
+    };
+    match element.role() {
+        Role::MayBeClues if !element.is_leaf() && has_digits() => true,
+        Role::MayBeClues | Role::Other | Role::Row => {
+            (parts().flat_map(Element::attributes).chain(leaves).map(weight).sum::<usize>() > 1
+                || parts().any(is_list))
+                && !parts().any(is_remark)
+        }
+        _ => false,
+    }
+}
 
 impl Walk<'_> {
     /// Says that an element holds the extra clues of a variant.
@@ -20,6 +80,26 @@ impl Walk<'_> {
             Property { role: Role::Cages, name: variant, value: "".into(), source, path },
             element.span(),
         );
+    }
+
+    /// Says that a child or an attribute of unknown name lists cells, and so may be a rule.
+    pub(super) fn state_unknown_rule(&mut self, name: &Name, span: Span) {
+        if self.syntax() != Syntax::Html
+            && !self.around().is_in_result
+            && self.around().part != Part::History
+            && may_name_cells(&name.raw)
+        {
+            let (fact, path) = (Fact::Variants(Variants::foreign(local_name(&name.raw))), name.step.clone());
+            self.level().routines.forget();
+            self.search.queue.state(Statement {
+                fact,
+                source: name.family,
+                path,
+                rank: 0,
+                is_heading: false,
+                span,
+            });
+        }
     }
 
     /// An element with cages and no grid is a killer of its own, or else part of the puzzle around it.

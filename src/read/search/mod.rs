@@ -5,29 +5,31 @@
 
 mod around;
 mod finds;
-mod footprints;
 mod foreign;
+mod keys;
+mod lists;
 mod mapped;
 mod properties;
+mod provenance;
 mod routine;
 mod runs;
 mod sheet;
-mod sites;
 mod strings;
 
+use crate::model::Key;
 use crate::model::{CLASSIC_CELLS, Diagnostic, Member, Span, Syntax, Text};
 use crate::read::grid::{Flaw, Tally};
 use crate::read::infer::table::Table;
 use crate::read::infer::text::Scanner;
 use crate::read::infer::{self, Candidate, Context, Proposal, Shape, Verdict};
 use crate::read::known::result;
-use crate::read::mapping::Key;
 use crate::read::options::ReadOptions;
 use crate::read::relate::{Fact, Queue, Statement};
 use crate::read::source::window::Window;
 use crate::read::tree::{Element, Visitor};
-use crate::read::vocabulary::{Role, Variants};
+use crate::read::vocabulary::{Role, Variants, rank_of};
 use around::Around;
+use lists::{ClosedList, List};
 use properties::Property;
 use routine::Routines;
 use runs::{FEWEST_IN_RUN, LooseRun};
@@ -58,8 +60,15 @@ struct Level {
     foreign: Option<(Text, bool)>,
     /// The name of the cells that were taken as a whole grid before the element had ended.
     cut_off: Option<u64>,
-    /// The name of the latest child that held one puzzle, if footprints are wanted.
-    latest_holder: Option<u64>,
+    /// Whether it was too large to hold, and then its children so far.
+    is_large: bool,
+    list: List,
+    /// Its children that are lists.
+    lists: Vec<ClosedList>,
+    /// Hashes of the name and the fields of the latest child that held one puzzle, if provenance is wanted.
+    latest_holder: Option<(u64, u64)>,
+    /// In JSON: the grid under the latest key that could be its name, and that key.
+    latest_member: Option<(u64, Text)>,
     /// In a property list, the `key` that names the next child.
     key: Option<Text>,
 }
@@ -85,6 +94,11 @@ pub struct Search {
 }
 
 impl Search {
+    /// If it `holds_all`, no puzzle is handed on before the input has ended.
+    pub fn new(holds_all: bool) -> Self {
+        Self { queue: Queue::new(holds_all), ..Self::default() }
+    }
+
     /// Starts a document, or a member of a container.
     pub fn start(&mut self, syntax: Syntax) {
         if self.queue.depth() == 0 {
@@ -142,13 +156,16 @@ impl Visitor for Walk<'_> {
             self.add(Candidate::new(Err(Flaw::too_large()), Shape::Cells, element.offset()));
         }
         self.count_digits(element);
+        self.level().list.add(element);
         self.child(element);
     }
 
     fn enter(&mut self, element: Element<'_>) {
         self.count_digits(element);
         self.end_run();
+        self.level().list.add(element);
         self.open(element, element.role());
+        (self.level().is_large, self.level().list) = (true, List::of(element));
         self.contents(element);
     }
 
@@ -240,10 +257,15 @@ impl Walk<'_> {
                 self.learn_routine(element, first);
             }
         }
-        if role.is_property() && !self.has_weighty_grid_since(first) {
+        if self.has_weighty_grid_since(first) {
+            return;
+        } else if role.is_property() {
             properties::of_child(element, self.is_json(), &mut |property| {
                 self.state(property, element.span())
             });
+        }
+        if foreign::lists_cells(element) {
+            self.state_unknown_rule(element.name(), element.span());
         }
     }
 
@@ -259,6 +281,9 @@ impl Walk<'_> {
             _ => own_role,
         };
         let mut around = outer.inside(element, role, is_root, self.options);
+        if around.part != outer.part || matches!(role, Role::Puzzle | Role::Givens) {
+            around.part_since = self.search.queue.count();
+        }
         properties::add_layout_of_children(element, is_json, &mut around.layout);
         let table_level = self.level().table_level.filter(|_| !matches!(role, Role::Row | Role::Table));
         self.search.queue.open(own_role == Role::Puzzle && !around.is_in_result);
@@ -281,10 +306,13 @@ impl Walk<'_> {
     }
 
     fn state(&mut self, Property { role, name, value, source, path }: Property<'_>, span: Span) {
-        let Some(fact) = Fact::of(role, name, &value) else { return };
         let level = self.level();
+        let sizes_type = || ["font", "basefont", "input", "select", "hr"].contains(&&*level.name);
+        let Some(fact) = Fact::of(role, name, &value).filter(|_| role != Role::Size || !sizes_type()) else {
+            return;
+        };
         fact.add_to(&mut level.around.layout);
-        if !matches!(fact, Fact::Label(..) | Fact::Description(_)) {
+        if !matches!(fact, Fact::Label(..) | Fact::Description(_) | Fact::Created(_) | Fact::NoDate) {
             level.routines.forget();
         }
         if let Fact::Variants(Variants { foreign: Some(variant), .. }) = &fact {
@@ -294,7 +322,7 @@ impl Walk<'_> {
             ));
         }
         let is_heading = matches!(name.as_bytes(), [b'h' | b'H', b'1'..=b'6'] | b"text:h");
-        self.search.queue.state(Statement { fact, source, path, is_heading, span });
+        self.search.queue.state(Statement { fact, source, path, rank: rank_of(name), is_heading, span });
     }
 
     /// Searches the text and the closed children.
@@ -310,14 +338,12 @@ impl Walk<'_> {
         }
         let may_be_grid = self.may_read() && self.level().table_level.is_none();
         self.level().allows_runs = element.child_count() >= FEWEST_IN_RUN || element.is_open();
-        let is_expected = self.search.queue.held.company.has_alike(self.around().kind, None);
+        let is_expected = self.search.queue.finds.company.has_alike(self.around().kind, None);
         let context = Context { is_expected, ..self.around().context(self.options) };
         if may_be_grid && let Some(proposal) = infer::propose(element, context) {
             return self.grid_and_children(element, proposal);
         }
-        if may_be_grid
-            && let Some(table) = Table::of(element, self.search.has_sheets, self.options.footprints)
-        {
+        if may_be_grid && let Some(table) = Table::of(element, self.search.has_sheets, self.options.locates) {
             let sheet = || Sheet::new(element.attribute("name").unwrap_or_default());
             self.search.sheet = self.search.has_sheets.then(sheet);
             self.level().table_level = Some(self.search.levels.len() - 1);
@@ -350,7 +376,7 @@ impl Walk<'_> {
             let (mut grid, mut members) = (Some(candidate), members.iter().peekable());
             let mut add = |walk: &mut Self| {
                 if let Some(grid) = grid.take() {
-                    walk.push(grid, verdict, setting, walk.site_of(element));
+                    walk.push(grid, verdict, setting);
                 }
             };
             if members.len() < element.child_count() {
@@ -373,7 +399,7 @@ impl Walk<'_> {
         }
         if !self.has_puzzle_since(first) && self.level().run.is_none() {
             self.discard_flawed_since(first);
-            self.push(candidate, verdict, setting, None);
+            self.push(candidate, verdict, setting);
         }
     }
 
@@ -386,7 +412,7 @@ impl Walk<'_> {
         let passed_on =
             foreign.and_then(|(variant, is_shown)| self.refuse_without_grid(variant, is_shown, element));
         if role == Role::Puzzle && self.has_puzzle_since(first) {
-            self.search.queue.held.company.add(kind, None);
+            self.search.queue.finds.company.add(kind, None);
         } else if let Some(element) =
             element.filter(|_| role == Role::Puzzle && self.search.queue.count() == first && self.may_read())
         {
@@ -394,13 +420,10 @@ impl Walk<'_> {
                 Flaw::tallied(format_args!("<{}> holds no grid", element.name().raw), Tally::default());
             self.add(Candidate::new(Err(flaw), Shape::Cells, element.offset()));
         }
-        if self.options.sites
-            && let Some(element) = element
-        {
-            self.widen_site(element);
-        }
-        self.search.queue.close();
-        if self.options.footprints && self.search.levels.len() > 1 {
+        self.close_lists(element);
+        element.into_iter().for_each(|element| self.note_keys(element));
+        self.search.queue.close_as(role == Role::Puzzle || self.is_json());
+        if self.options.locates && self.search.levels.len() > 1 {
             self.note_holder(element);
         }
         self.search.levels.pop();

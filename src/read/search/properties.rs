@@ -182,8 +182,10 @@ pub fn of_child<'a>(child: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     match role {
         // `<antiknight/>` switches a rule on, unlike `<cages/>` and JSON's `null` and `[]`.
         _ if is_switched_off(child) => {}
+        Role::Date if is_empty => take(own("".into())),
         _ if is_empty && (is_json || !matches!(role, Role::Foreign | Role::Diagonal | Role::Hyper)) => {}
-        Role::Foreign | Role::Cages | Role::MayBeClues | Role::Diagonal | Role::Hyper => {
+        Role::MayBeClues => {}
+        Role::Foreign | Role::Cages | Role::Diagonal | Role::Hyper => {
             take(own(
                 if child.is_leaf() { child.attribute("value").unwrap_or(child.text()) } else { "" }.into()
             ));

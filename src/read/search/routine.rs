@@ -17,7 +17,7 @@ use crate::model::{CLASSIC_CELLS, Label, LabelTexts, Labels, Text};
 use crate::read::grid::{Pattern, Symbol, split};
 use crate::read::infer::{FEWEST_GIVENS, Kind};
 use crate::read::mapping::string;
-use crate::read::relate::{Fact, Find, StatedLabel};
+use crate::read::relate::{Find, KeyKind, StatedLabel, label_text};
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::{Part, Role, hinted_variant};
 
@@ -100,12 +100,11 @@ impl Routine {
                 }
                 Use::Fixed(own) => (own == text).then_some(())?,
                 &Use::Label(label) => {
-                    let Fact::Label(_, text) =
-                        Fact::label(label, text.trim()).filter(|_| is_only_words(text))?
-                    else {
-                        return None;
-                    };
-                    labels.get_or_insert_default()[label as usize] = Some(text);
+                    // An id such as `current` says what its grid is.
+                    let is_plain =
+                        is_only_words(text) && (label != Label::Id || Part::named_in(text).is_none());
+                    labels.get_or_insert_default()[label as usize] =
+                        Some(label_text(label, text.trim()).filter(|_| is_plain)?);
                 }
             }
             Some(())
@@ -135,7 +134,7 @@ impl Routine {
             for (name, text) in values_of(element) {
                 let says = |&&(source, label, own): &&StatedLabel<'_>| {
                     [name.family, !name.family].contains(&source)
-                        && matches!(Fact::label(label, text.trim()), Some(Fact::Label(_, text)) if text == *own)
+                        && label_text(label, text.trim()).as_ref() == Some(own)
                 };
                 let own = match statements.iter().find(says) {
                     _ if name.hash == cells && text.len() <= 1 => Use::Cell,
@@ -196,7 +195,7 @@ impl Walk<'_> {
     /// To be called after the full search of a child, with the number that its first grid would have.
     pub(super) fn learn_routine(&mut self, child: Element<'_>, first: u64) {
         let is_plain =
-            self.search.queue.count() == first + 1 && !self.options.sites && self.options.element.is_none();
+            self.search.queue.count() == first + 1 && !self.options.locates && self.options.element.is_none();
         if is_plain && self.level().table_level.is_none() && self.search.levels.len() > 1 {
             let routines = &mut self.level().routines;
             routines.misses += 1;
@@ -211,10 +210,16 @@ impl Walk<'_> {
     fn routine_for(&self, child: Element<'_>, number: u64) -> Option<Routine> {
         let queue = &self.search.queue;
         let find @ Find { kind, part, position, .. } =
-            queue.held.get(number).filter(|find| find.is_sure())?;
+            queue.finds.get(number).filter(|find| find.is_sure())?;
         let draft =
             find.draft().filter(|draft| draft.details().is_none() && draft.given_count() >= FEWEST_GIVENS)?;
         let (statements, has_stand_ins) = queue.labels_of_latest(number)?;
+        // A key or an id that says more than a label does is lost on a routine.
+        let names_part =
+            statements.iter().any(|&(_, label, text)| label == Label::Id && Part::named_in(text).is_some());
+        let has_other_keys = find.keys().any(|(kind, _)| kind == KeyKind::Id)
+            && statements.iter().all(|&(_, label, _)| label != Label::Id);
+        (!names_part && !has_other_keys).then_some(())?;
         let mut routine = Routine {
             elements: child
                 .subtree()

@@ -2,12 +2,13 @@
 
 use super::Walk;
 use super::properties::Property;
-use crate::model::{CLASSIC_CELLS, Site, Spot, Text};
+use crate::model::Key;
+use crate::model::{CLASSIC_CELLS, CellSource, Text};
 use crate::read::grid::{Draft, Reading, Symbol, size_for};
 use crate::read::infer::sheet::{Row, Run};
 use crate::read::infer::table::{self, Table};
 use crate::read::infer::{Candidate, Setting, Shape, rows};
-use crate::read::mapping::{Key, string};
+use crate::read::mapping::string;
 use crate::read::relate::{Fact, Statement, mention};
 use crate::read::tree::Element;
 use crate::read::vocabulary::{Part, Role, Variants, hinted_variant};
@@ -48,7 +49,7 @@ impl Walk<'_> {
             Role::Other | Role::Row | Role::Cell | Role::Column | Role::Value | Role::Number | Role::Index
         );
         let is_puzzle_place =
-            || self.search.queue.held.company.has_alike(self.around().kind_of(family), None);
+            || self.search.queue.finds.company.has_alike(self.around().kind_of(family), None);
         if !may_be_part
             || !self.may_read()
             || element.attributes().any(|(_, value)| value.len() > LONGEST_ROW_ATTRIBUTE)
@@ -56,7 +57,7 @@ impl Walk<'_> {
         {
             return false;
         }
-        let locates = self.options.footprints;
+        let locates = self.options.locates;
         let is_cell = element.is_bare() && element.text().trim().len() <= rows::CELL_TEXT;
         let goes_on = self
             .level()
@@ -91,7 +92,7 @@ impl Walk<'_> {
         if let Some(last) = run.rows.last_mut().filter(|_| is_cell) {
             last.add(Symbol::of_text(element.text()), None, element.offset(), 1);
             if locates {
-                last.locate(element.span().end, Spot::Element);
+                last.locate(element.span().end, CellSource::Element);
             }
         }
         if run.is_long() && run.rows.last().is_some_and(|last| !is_cell || last.symbols.len() == width) {
@@ -128,13 +129,9 @@ impl Walk<'_> {
 
     fn add_all(&mut self, grids: Vec<(Reading, u64)>, shape: Shape, setting: Setting) {
         for (reading, offset) in grids {
-            let site = self
-                .options
-                .sites
-                .then(|| Site { obstacle: Some("its element holds other puzzles too"), ..Site::default() });
-            let rows = || reading.as_ref().ok().and_then(Draft::imprint).map(|imprint| imprint.place.clone());
-            let place = self.options.footprints.then(|| rows().unwrap_or_default().into());
-            self.add_in(Candidate { place, ..Candidate::new(reading, shape, offset) }, setting, site);
+            let rows = || reading.as_ref().ok().and_then(Draft::written).map(|grid| grid.range.clone());
+            let range = self.options.locates.then(|| rows().unwrap_or_default().into());
+            self.add_in(Candidate { range, ..Candidate::new(reading, shape, offset) }, setting);
         }
     }
 
@@ -177,6 +174,7 @@ impl Walk<'_> {
                 fact,
                 source: row.name().family,
                 path,
+                rank: 0,
                 is_heading: true,
                 span: 0..0,
             });
@@ -201,7 +199,7 @@ impl Walk<'_> {
                 Some((role, heading)) if role.is_property() => {
                     let path = format!("{}[{}]", cell.name().step, column + 1).into();
                     let value = table::text_of(cell);
-                    if !value.trim().is_empty() {
+                    if role == Role::Date || !value.trim().is_empty() {
                         self.state(
                             Property { role, name: heading, value, source: column as u64, path },
                             0..0,
@@ -213,8 +211,8 @@ impl Walk<'_> {
         }
         self.close(Some(row));
         for number in first..self.search.queue.count() {
-            if let Some(footing) = self.search.queue.held.footing(number) {
-                footing.footprint.columns = table.cells_by_heading(row);
+            if let Some(builder) = self.search.queue.finds.builder(number) {
+                builder.provenance.columns = table.cells_by_heading(row);
             }
         }
     }
@@ -231,8 +229,10 @@ impl Walk<'_> {
                     Shape::Table,
                     if self.search.has_sheets { start } else { element.offset() },
                 );
-                candidate.paths.extend(self.options.traces.then(|| (Key::Cells, table::cells_path(element))));
-                self.add_in(candidate, setting, self.site_of(element));
+                candidate
+                    .paths
+                    .extend(self.options.locates.then(|| (Key::Cells, table::cells_path(element))));
+                self.add_in(candidate, setting);
             }
             None => self.add_all(grids, Shape::Table, setting),
         }

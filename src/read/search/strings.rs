@@ -1,12 +1,14 @@
 //! Grids in attributes and in text.
 
 use super::Walk;
+use super::foreign::cells_named_in;
 use super::properties::Property;
-use crate::model::{CLASSIC_CELLS, Medium, Site, Span, Spot};
+use crate::model::Key;
+use crate::model::{CLASSIC_CELLS, CellSource, Medium, Span, Text};
 use crate::read::grid::{Draft, split};
 use crate::read::infer::text::{Findings, Scanner};
 use crate::read::infer::{Candidate, Evidence, Setting, Shape, Verdict};
-use crate::read::mapping::{Key, string};
+use crate::read::mapping::string;
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::{Part, Role};
 
@@ -26,12 +28,15 @@ impl Walk<'_> {
             if self.may_read() && !matches!(name.role, Role::Ignored | Role::Regions) {
                 self.attribute(element, name, value);
             }
+            if matches!(name.role, Role::Other | Role::MayBeClues) && cells_named_in(value) > 1 {
+                self.state_unknown_rule(name, 0..0);
+            }
         }
     }
 
     fn attribute(&mut self, element: Element<'_>, name: &Name, value: &str) {
         let mut setting = self.around().attribute_setting(name, self.options);
-        if value.is_empty() && self.search.queue.held.company.has_alike(setting.kind, None) {
+        if value.is_empty() && self.search.queue.finds.company.has_alike(setting.kind, None) {
             (setting.evidence, setting.role) = (Evidence::Named, Role::Grid);
         }
         if value.len() < string::SHORTEST && !self.is_expected(setting) {
@@ -55,20 +60,25 @@ impl Walk<'_> {
             candidates = split::classic_runs(value).map(linked).collect();
         }
         for (mut candidate, part) in candidates {
-            if self.options.footprints {
+            if self.options.locates {
                 let start = split::start_of(part, value);
-                candidate.locate_in(part, |at| Spot::InElement(element.offset(), (start + at) as u32));
+                candidate.locate_in(part, |at| CellSource::InElement(element.offset(), (start + at) as u32));
             }
-            candidate.paths.extend(self.options.traces.then(|| (Key::Cells, name.attribute_step())));
-            let site = self.site_in_tag(element, &candidate);
-            self.add_in(candidate, setting, site);
+            candidate.paths.extend(self.options.locates.then(|| (Key::Cells, name.attribute_step())));
+            let number = self.search.queue.count();
+            self.add_in(candidate, setting);
+            if self.options.locates
+                && let Some(grid) = self.written_grid(number, &self.range_of_level().0)
+            {
+                grid.attribute = Some(name.raw.clone());
+            }
         }
     }
 
     /// The text of an element that has no other content.
     pub(super) fn whole_text(&mut self, element: Element<'_>, text: &str) {
         let setting = self.around().setting(self.options);
-        let is_idle_script = setting.role == Role::Script && !self.search.queue.held.company.is_empty();
+        let is_idle_script = setting.role == Role::Script && !self.search.queue.finds.company.is_empty();
         if text.is_empty() || !self.may_read() || is_idle_script {
             return;
         } else if text.len() < string::SHORTEST && !self.is_expected(setting) {
@@ -89,26 +99,29 @@ impl Walk<'_> {
             && has_several_words()
         {
             let first = self.search.queue.count();
-            let has_prose = self.scan(text, element.content(), true, "its element holds other text too");
+            let has_prose = self.scan(text, element.content(), true);
             let count = self.search.queue.count() - first;
             // Lines say more about a flaw than a count of all the cells does.
             if self.has_puzzle_since(first)
                 || (count > 0 && (text.trim().contains('\n') || matches!(verdict, Verdict::PassedOver(_))))
             {
-                if self.search.queue.held.live_in(first..u64::MAX).count() == 1
-                    && (!has_prose || setting.evidence == Evidence::Named)
+                let sole =
+                    self.search.queue.finds.sole_in(first..first + count).or((count == 1).then_some(first));
+                if let Some(number) = sole
+                    .filter(|_| self.options.locates && (!has_prose || setting.evidence == Evidence::Named))
+                    && let Some(grid) = self.written_grid(number, &self.range_of_level().0)
                 {
-                    self.set_site_of_only_grid(element);
+                    grid.element = Some(element.offset());
                 }
                 return;
             }
             self.discard_flawed_since(first);
         }
-        if self.options.footprints {
-            candidate.locate_in(text, |at| Spot::InElement(element.offset(), at as u32));
+        if self.options.locates {
+            candidate.locate_in(text, |at| CellSource::InElement(element.offset(), at as u32));
         }
-        candidate.paths.extend(self.options.traces.then(|| (Key::Cells, ".".into())));
-        self.push(candidate, verdict, setting, self.site_of(element));
+        candidate.paths.extend(self.options.locates.then(|| (Key::Cells, ".".into())));
+        self.push(candidate, verdict, setting);
     }
 
     /// Text beside child elements, or in an element that is too large to hold.
@@ -116,36 +129,30 @@ impl Walk<'_> {
     pub(super) fn loose_text(&mut self, text: &str, offset: u64, is_end: bool) {
         if (self.search.scanner.is_some() || text.trim_ascii().len() >= string::SHORTEST) && self.may_read() {
             self.end_run();
-            self.scan(text, offset..offset + text.len() as u64, is_end, "it is text among other elements");
+            self.scan(text, offset..offset + text.len() as u64, is_end);
         }
     }
 
     /// Reads the whole lines of a text file, or all if it ends here. Returns their length.
     pub fn lines(&mut self, text: &str, offset: u64, is_end: bool) -> usize {
-        self.with_scanner(text, offset..offset, is_end, None).0
+        self.with_scanner(text, offset, is_end, None).0
     }
 
     /// Reads text as a text file would be read, and returns whether it has words too.
-    fn scan(&mut self, text: &str, span: Span, is_end: bool, obstacle: &'static str) -> bool {
-        self.with_scanner(text, span, is_end, Some(obstacle)).1
+    fn scan(&mut self, text: &str, span: Span, is_end: bool) -> bool {
+        self.with_scanner(text, span.start, is_end, Some(span)).1
     }
 
-    fn with_scanner(
-        &mut self,
-        text: &str,
-        span: Span,
-        is_end: bool,
-        obstacle: Option<&'static str>,
-    ) -> (usize, bool) {
+    fn with_scanner(&mut self, text: &str, offset: u64, is_end: bool, run: Option<Span>) -> (usize, bool) {
         let (mut scanner, mut setting) = (
-            self.search.scanner.take().unwrap_or_else(|| Scanner::new(self.options.footprints).into()),
+            self.search.scanner.take().unwrap_or_else(|| Scanner::new(self.options.locates).into()),
             self.around().setting(self.options),
         );
         // Within one text, a complete grid after its puzzle is the solution, whatever the element's name.
         setting.part = if setting.part == Part::Puzzle { Part::Unnamed } else { setting.part };
         setting.evidence = setting.evidence.min(Evidence::Nearby);
         let used =
-            scanner.lines(text, span.start, is_end, &mut InText { walk: self, setting, span, obstacle });
+            scanner.lines(text, offset, is_end, &mut InText { walk: self, setting, run, unused: Vec::new() });
         let has_prose = scanner.has_prose();
         self.search.scanner = (!is_end).then_some(scanner);
         (used, has_prose)
@@ -155,38 +162,40 @@ impl Walk<'_> {
 struct InText<'a, 'b> {
     walk: &'a mut Walk<'b>,
     setting: Setting,
-    span: Span,
-    /// Why no table can take a grid's place. `None` in a text file.
-    obstacle: Option<&'static str>,
+    /// The text in markup that is being read. `None` in a text file.
+    run: Option<Span>,
+    /// The columns of a row of CSV that say nothing known, for the grid that comes next.
+    unused: Vec<(usize, Text)>,
 }
 
 impl Findings for InText<'_, '_> {
     #[inline(always)]
     fn classic(&mut self, line: &[u8; CLASSIC_CELLS], offset: u64) {
-        if self.obstacle.is_some() && self.walk.options.sites {
-            self.grid(
-                Candidate::new(Ok(Draft::classic(split::classic_values(line))), Shape::Line, offset),
-                Part::Unnamed,
-            )
-        } else {
-            self.walk.add_classic(split::classic_values(line), Shape::Line, offset, &self.setting)
-        }
+        self.walk.add_classic(split::classic_values(line), Shape::Line, offset, &self.setting)
     }
 
     fn grid(&mut self, mut candidate: Candidate, part: Part) {
-        if let Some(Medium::Lines { run, .. }) = candidate.place.as_mut().map(|place| &mut place.medium) {
-            *run = self.obstacle.map(|_| self.span.clone());
+        if let Some(Medium::Lines { run, .. }) = candidate.range.as_mut().map(|range| &mut range.medium) {
+            run.clone_from(&self.run);
         }
-        let site = self.obstacle.filter(|_| self.walk.options.sites).map(|obstacle| {
-            let cells =
-                self.walk.written_in(candidate.offset.max(self.span.start)..self.span.end, &candidate);
-            Site { cells, obstacle: Some(obstacle), ..Site::default() }
-        });
         let setting = if part == Part::Unnamed { self.setting } else { Setting { part, ..self.setting } };
-        self.walk.add_in(candidate, setting, site);
+        let number = self.walk.search.queue.count();
+        self.walk.add_in(candidate, setting);
+        if let Some(builder) = self.walk.search.queue.finds.builder(number) {
+            builder.provenance.fields.append(&mut self.unused);
+        }
+    }
+
+    fn open_entry(&mut self) {
+        self.walk.search.queue.open(false);
     }
 
     fn property(&mut self, role: Role, name: &str, value: &str, line: Span) {
+        if role == Role::Solution {
+            return self.walk.search.queue.set_title(value.into());
+        } else if role == Role::Other && self.walk.options.locates {
+            self.unused.push((0, name.into()));
+        }
         if self.setting.role != Role::Script {
             self.walk.state(
                 Property { role, name, value: value.into(), source: role as u64, path: name.into() },

@@ -13,6 +13,14 @@ type Known = &'static encoding_rs::Encoding;
 /// The bytes in which to look for the zeros of UTF-16.
 const SAMPLE: usize = 200;
 
+/// The first bytes of documents that are no text.
+const OTHER_FORMATS: [(&[u8], &str); 4] = [
+    (b"%PDF-", "a PDF"),
+    (b"\xd0\xcf\x11\xe0", "an xls or doc file"),
+    (b"{\\rtf", "an RTF file"),
+    (b"SQLite format 3", "an SQLite database"),
+];
+
 /// A character encoding. It is parsed from any name that browsers know, such as `windows-1251` or `shift_jis`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(Known);
@@ -33,6 +41,12 @@ impl FromStr for Encoding {
 
 /// The encoding of a file that starts with these bytes.
 pub fn encoding_of(start: &[u8], stated: Option<Encoding>) -> Result<Known> {
+    if let Some((_, name)) = OTHER_FORMATS.into_iter().find(|(signature, _)| start.starts_with(signature)) {
+        return Err(Fault::general(
+            Problem::NoPuzzle,
+            format!("no puzzle found: this is {name}, which is not read"),
+        ));
+    }
     let encoding = declared_in(start)?.or(stated.map(|Encoding(known)| known)).unwrap_or(UTF_8);
     if [UTF_16LE, UTF_16BE].contains(&encoding) || !start.contains(&0) {
         return Ok(encoding);

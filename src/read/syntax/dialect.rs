@@ -7,6 +7,7 @@ use super::sink::Sink;
 use super::xinclude::{Included, Includes};
 use crate::model::Span;
 use crate::read::fault::{Fault, Result};
+use crate::read::options::IncludedFiles;
 
 pub enum Dialect {
     Plain(Plain),
@@ -42,8 +43,8 @@ impl Dialect {
     }
 
     /// Plain XML whose references are followed, from the folder of a file.
-    pub fn including(input: Option<&Path>) -> Self {
-        Self::Plain(Plain { includes: Includes::followed_from(input), ..Plain::default() })
+    pub fn including(input: Option<&Path>, opened: IncludedFiles) -> Self {
+        Self::Plain(Plain { includes: Includes::followed_from(input, opened), ..Plain::default() })
     }
 }
 

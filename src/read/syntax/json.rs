@@ -11,11 +11,14 @@
 
 use std::borrow::Cow;
 
+use serde::de::IgnoredAny;
+
 use super::sink::Sink;
+use crate::model::Span;
 use crate::read::fault::{Fault, Result};
 use crate::read::source::window::Window;
 
-const ROOT: &str = "json";
+pub const ROOT: &str = "json";
 pub const ITEM: &str = "item";
 /// Old ipuz files wrap their object in a call.
 const WRAPPER: &str = "ipuz(";
@@ -33,6 +36,8 @@ pub struct Parser {
     open: Vec<Container>,
     /// Whether a value has just ended, so that a comma must come before the next.
     is_after_value: bool,
+    /// For JSON inside a string: the offset of that string. Like all in an entity, its values have no span of their own.
+    string: Option<u64>,
 }
 
 /// Why a piece of the text could not be taken.
@@ -81,6 +86,11 @@ impl Parser {
         }
     }
 
+    #[inline]
+    fn placed(&self, span: Span) -> Span {
+        self.string.map_or(span, |offset| offset..offset)
+    }
+
     /// Takes a comma, a closing bracket, or a value's start with its key. Nothing is sent until it is whole.
     #[inline]
     fn piece(&mut self, cursor: &mut Cursor<'_>, sink: &mut impl Sink) -> Taken<()> {
@@ -90,7 +100,9 @@ impl Parser {
             (b']', Some(Container::Array)) | (b'}', Some(Container::Object)) => {
                 cursor.skip(1);
                 self.open.pop();
-                sink.close(start..start + 1);
+                if self.string.is_none() || !self.open.is_empty() {
+                    sink.close(self.placed(start..start + 1));
+                }
             }
             (b',', _) | (b')' | b';', None) if self.is_after_value => cursor.skip(1),
             (_, Some(container)) if self.is_after_value => {
@@ -115,22 +127,34 @@ impl Parser {
             b'{' | b'[' => {
                 cursor.skip(1);
                 self.open.push(if first == b'{' { Container::Object } else { Container::Array });
-                sink.open(name, start..content)?;
+                // The string's element stands for the outermost value in it.
+                if self.string.is_none() || self.open.len() > 1 {
+                    sink.open(name, self.placed(start..content))?;
+                }
                 false
             }
             _ => {
                 let (text, quote) =
                     if first == b'"' { (cursor.string()?, 1) } else { (cursor.literal()?.into(), 0) };
-                sink.open(name, start..content - 1 + quote)?;
-                if !text.is_empty() {
-                    sink.text(&text, content - 1 + quote)?;
+                sink.open(name, self.placed(start..content - 1 + quote))?;
+                if is_nested_document(&text) {
+                    let nested = Self { string: Some(self.string.unwrap_or(content)), ..Self::default() };
+                    { nested }.parse(&text, true, sink)?;
+                } else if !text.is_empty() {
+                    sink.text(&text, self.string.unwrap_or(content - 1 + quote))?;
                 }
-                sink.close(cursor.offset() - quote..cursor.offset());
+                sink.close(self.placed(cursor.offset() - quote..cursor.offset()));
                 true
             }
         };
         Ok(())
     }
+}
+
+/// Whether a string is JSON itself, as when a database or an app's storage is exported. A list of numbers stays text.
+#[inline]
+fn is_nested_document(text: &str) -> bool {
+    text.starts_with(['{', '[']) && text.contains("\":") && serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
 struct Cursor<'a> {

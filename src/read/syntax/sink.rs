@@ -41,6 +41,27 @@ pub trait Sink {
     }
 }
 
+/// Both get the elements, attributes and text.
+impl<A: Sink, B: Sink> Sink for (&mut A, &mut B) {
+    fn open(&mut self, name: &str, tag: Span) -> Result<()> {
+        self.0.open(name, tag.clone()).and_then(|()| self.1.open(name, tag))
+    }
+
+    fn attribute(&mut self, name: &str, value: &str, span: Span) {
+        self.0.attribute(name, value, span.clone());
+        self.1.attribute(name, value, span);
+    }
+
+    fn text(&mut self, text: &str, offset: u64) -> Result<()> {
+        self.0.text(text, offset).and_then(|()| self.1.text(text, offset))
+    }
+
+    fn close(&mut self, tag: Span) {
+        self.0.close(tag.clone());
+        self.1.close(tag);
+    }
+}
+
 /// For a parse that only checks.
 impl Sink for () {}
 

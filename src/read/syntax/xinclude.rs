@@ -1,11 +1,13 @@
 //! XInclude: finds the references, and opens the local files that they name if it may.
 
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 
 use super::markup::Markup;
 use crate::model::{Diagnostic, Hint, Message, Problem};
 use crate::read::fault::{Fault, Result};
 use crate::read::limits;
+use crate::read::options::IncludedFiles;
 use crate::uri;
 
 const NAMESPACES: [&str; 2] = ["http://www.w3.org/2001/XInclude", "http://www.w3.org/2003/XInclude"];
@@ -36,12 +38,13 @@ pub struct Includes {
     bindings: Vec<String>,
     pub reference: Option<Reference>,
     cost: u64,
+    opened: IncludedFiles,
     pub warnings: Vec<Fault>,
 }
 
 impl Includes {
-    pub fn followed_from(input: Option<&Path>) -> Self {
-        Self { files: vec![input.unwrap_or(Path::new("-")).to_owned()], ..Self::default() }
+    pub fn followed_from(input: Option<&Path>, opened: IncludedFiles) -> Self {
+        Self { files: vec![input.unwrap_or(Path::new("-")).to_owned()], opened, ..Self::default() }
     }
 
     pub fn open(&mut self, name: &str, offset: u64) {
@@ -92,6 +95,7 @@ impl Includes {
                 format!("included files pass the limit of {mebibytes} MiB or {depth} levels"),
             ));
         }
+        self.opened.lock().unwrap_or_else(PoisonError::into_inner).push(path.clone());
         self.files.push(path);
         let markup = Markup::decode(&bytes).map_err(|error| self.fault_in_file(&error, *offset))?;
         Ok(Some((if reference.is_text { Included::Text(markup) } else { Included::Xml(markup) }, *offset)))

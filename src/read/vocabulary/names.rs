@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::has_word;
+use crate::model::Label;
 use crate::read::syntax::sink::local_name;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +44,8 @@ pub enum Role {
     Author,
     Level,
     Date,
+    /// The day on which a puzzle was made or changed.
+    Created,
     Description,
     /// A wrapper around labels.
     Info,
@@ -84,7 +88,7 @@ impl Role {
 
     pub const fn is_label(self) -> bool {
         use Role::*;
-        matches!(self, Name | Collection | Author | Level | Date | Id | Description)
+        matches!(self, Name | Collection | Author | Level | Date | Created | Id | Description)
     }
 }
 
@@ -141,7 +145,7 @@ const WORDS: &[(Role, &str)] = &[
         Role::Level,
         "level difficulty complexity rating grade niveau nivel schwierigkeit difficulte difficulté dificultad",
     ),
-    (Role::Date, "date created createdat published pubdate datum fecha"),
+    (Role::Date, "date datum fecha"),
     (Role::Description, "description"),
     (Role::Info, "info meta metadata head header about properties property settings"),
     (Role::Kind, "type kind mode typ"),
@@ -157,7 +161,8 @@ const WORDS: &[(Role, &str)] = &[
     (
         Role::Cages,
         "cage cages killercage killercages thermo thermos thermometer thermometers renban whispers \
-     palindrome palindromes sandwichsum littlekillersum betweenline quadruple extraregion extraregions",
+     palindrome palindromes sandwichsum littlekillersum betweenline quadruple extraregion extraregions \
+     xv germanwhispers regionsum regionsumline entropicline zipperline lockoutline",
     ),
     (Role::MayBeClues, "arrow arrows sums inequality inequalities dots"),
     (Role::History, "history undo redo moves actions commandstack undostack redostack"),
@@ -171,6 +176,98 @@ const FILLERS: [&str; 23] = [
     "pos", "coord", "number", "num", "nr", "index", "idx", "id", "value", "string", "text",
 ];
 
+/// What stands before or after the event in the name of a date, as in `publish_date` and `createdAt`.
+const DATE_AFFIXES: [&str; 11] =
+    ["datetime", "timestamp", "dateof", "date", "datum", "time", "day", "tag", "at", "on", "for"];
+/// The events, each in the forms that name a date on their own and in those that need an affix.
+const PUBLICATION: [&str; 2] = [
+    "published publication released scheduled posted issued erscheint veroeffentlicht veröffentlicht parution",
+    "publish publishing pub release schedule post issue live golive print run air available due launch display \
+     erscheinungs veroeffentlichungs veröffentlichungs fechadepublicacion depublication deparution",
+];
+const CREATION: [&str; 2] = ["created generated", "create creation"];
+
+/// Whether a name is that of the day of an event.
+fn dates(stem: &str, [alone, with_affix]: [&str; 2]) -> bool {
+    let mut events =
+        DATE_AFFIXES.into_iter().filter_map(|affix| stem.strip_suffix(affix).or(stem.strip_prefix(affix)));
+    has_word(alone, stem) || events.any(|event| has_word(alone, event) || has_word(with_affix, event))
+}
+
+/// Where a puzzle has several labels of one kind, that with the lowest rank counts.
+///
+/// A grade or a rating beside a level is a solver's opinion of it, and a plain `date` may be any.
+pub fn rank_of(name: &str) -> u8 {
+    match &*stem(name) {
+        "grade" | "date" | "datum" | "fecha" => 1,
+        "rating" => 2,
+        _ => 0,
+    }
+}
+
+/// Whether a name can only mean the number of a grid's rows, unlike `width`, `order` or `cellSize`.
+pub fn names_exact_size(name: &str) -> bool {
+    has_word(
+        "size gridsize boardsize puzzlesize sudokusize datasize dimension dim taille groesse",
+        &stem(name),
+    )
+}
+
+/// Whether an answer names its puzzle under this name.
+pub fn is_reference(name: &str) -> bool {
+    let stem = stem(name);
+    let of_puzzle = ["puzzle", "sudoku", "game"].into_iter().find_map(|noun| stem.strip_prefix(noun));
+    has_word("for forid of ref refid idref rid reference linkend href solves answers", &stem)
+        || of_puzzle
+            .is_some_and(|rest| rest.is_empty() || has_word("id ref no nr num number index name", rest))
+}
+
+/// The label of which a list such as `names` has one for each puzzle.
+pub fn label_of_list(name: &str) -> Option<Label> {
+    let stem = stem(name);
+    let singular =
+        stem.strip_suffix("ies").map(|rest| format!("{rest}y")).or(stem.strip_suffix('s').map(String::from));
+    [stem.as_str(), singular.as_deref().unwrap_or_default()].into_iter().find_map(|name| {
+        match role_of(name) {
+            Role::Name => Some(Label::Name),
+            Role::Level => Some(Label::Level),
+            Role::Date => Some(Label::Date),
+            Role::Id => Some(Label::Id),
+            _ => None,
+        }
+    })
+}
+
+/// Whether cells that are listed under this name may be those of a rule, and not of a game or a remark.
+pub fn may_name_cells(name: &str) -> bool {
+    const HARMLESS: [&str; 22] = [
+        "hint",
+        "highlight",
+        "select",
+        "cursor",
+        "focus",
+        "error",
+        "errat",
+        "mistake",
+        "conflict",
+        "clash",
+        "step",
+        "note",
+        "mark",
+        "candidate",
+        "move",
+        "symmetr",
+        "technique",
+        "comment",
+        "log",
+        "solv",
+        "elimin",
+        "empty",
+    ];
+    let stem = stem(name);
+    !HARMLESS.iter().any(|word| stem.contains(word))
+}
+
 /// A name in lower case, without its prefix, punctuation or trailing number.
 pub fn stem(name: &str) -> String {
     let letters =
@@ -182,10 +279,13 @@ pub fn stem(name: &str) -> String {
 
 pub fn role_of(name: &str) -> Role {
     let stem = stem(name);
-    let by_part = || {
-        [("killer", Role::Foreign), ("samurai", Role::Foreign), ("sudoku", Role::Puzzle)]
-            .into_iter()
-            .find_map(|(part, role)| stem.contains(part).then_some(role))
+    // A numbered `MiniSudoku00` may be a box or a cell.
+    let is_numbered = name.ends_with(|symbol: char| symbol.is_ascii_digit());
+    let by_part = || match () {
+        () if stem.contains("killer") || stem.contains("samurai") => Some(Role::Foreign),
+        () if stem.contains("sudoku") && !is_numbered => Some(Role::Puzzle),
+        () if dates(&stem, PUBLICATION) => Some(Role::Date),
+        () => dates(&stem, CREATION).then_some(Role::Created),
     };
     // As in `iRow` and `cx`.
     let after_a_letter = || match stem.get(1..)? {

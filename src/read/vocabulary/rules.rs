@@ -4,14 +4,19 @@ use super::{has_word, stem, words_in};
 use crate::model::Text;
 
 const CLASSIC: &str = "classic standard normal regular plain default none basic traditional vanilla";
-/// Words that say nothing in a list of rules.
-const NEUTRAL: &str = "sudoku puzzle and row rows column columns box boxes";
+/// Words that say nothing in a list of rules. The last are those of a table's `rules` attribute.
+const NEUTRAL: &str =
+    "sudoku puzzle and row rows column columns box boxes block blocks unique all groups cols";
 const DIAGONAL: &str = "x diagonal diagonals xsudoku sudokux";
 const HYPER: &str = "hyper hypersudoku windoku nrc";
 const JIGSAW: &str = "jigsaw irregular squiggly nonomino geometric aztec";
 const FOREIGN: &str = "samurai tinysamurai killer killersudoku roxdoku mathdoku kenken calcudoku kakuro futoshiki \
     thermo kropki consecutive nonconsecutive sandwich arrow antiknight knight antiking percent asterisk centerdot \
-    disjoint butterfly sohei twodoku gattai overlapping argyle girandola evenodd oddeven greaterthan";
+    disjoint butterfly sohei twodoku gattai overlapping argyle girandola evenodd oddeven greaterthan \
+    renban xv whisper whispers palindrome skyscraper skyscrapers littlekiller quadruple windmill sukaku";
+/// Words that only the rules of such a variant have.
+const IN_FOREIGN_RULES: &str =
+    "cage cages sum sums knight king thermometer thermometers arrows adjacent parity odd";
 /// The names that suggest a variant even in a title.
 const TELLING: [&str; 10] =
     ["diagonal", "xsudoku", "sudokux", "hyper", "windoku", "jigsaw", "killer", "samurai", "thermo", "kropki"];
@@ -58,6 +63,12 @@ impl Variants {
 
     pub fn foreign(name: &str) -> Self {
         Self { foreign: Some(name.into()), ..Self::default() }
+    }
+
+    /// The first word of some sentences that belongs to no rule which is supported.
+    pub fn foreign_in_prose(prose: &str) -> Option<Self> {
+        let mut words = prose.split(|symbol: char| !symbol.is_alphanumeric());
+        words.find(|word| has_word(FOREIGN, word) || has_word(IN_FOREIGN_RULES, word)).map(Self::implied_by)
     }
 
     /// The variant that an element such as `<cages>` or `<samuraiSudoku>` belongs to.

@@ -42,9 +42,9 @@ impl Part {
     #[inline]
     pub const fn inside(self, role: Role) -> Self {
         match (role, self) {
+            (Role::Solution, _) => Self::Solution,
             (_, Self::History) | (Role::History, _) => Self::History,
             (Role::Givens, _) | (Role::Puzzle, Self::Unnamed) => Self::Puzzle,
-            (Role::Solution, _) => Self::Solution,
             (Role::Progress, _) => Self::Progress,
             (Role::Fixed, _) => Self::GivenMask,
             (Role::Editable, _) => Self::BlankMask,
@@ -75,6 +75,18 @@ pub fn words_in(value: &str) -> impl Iterator<Item = &str> + Clone {
 
 pub fn is_level(word: &str) -> bool {
     LEVELS.iter().any(|level| level.eq_ignore_ascii_case(word))
+}
+
+pub fn names_level(title: &str) -> bool {
+    words_in(title).any(is_level)
+}
+
+/// Whether a name or a value says that something belongs to an earlier issue, as `yesterdaysSolution` does.
+pub fn names_earlier_day(text: &str) -> bool {
+    let text = text.to_lowercase();
+    ["yesterday", "previous", "lastweek", "last week", "last-week", "gestern", "vortag"]
+        .iter()
+        .any(|word| text.contains(word))
 }
 
 pub fn truth_of(value: &str) -> Option<bool> {

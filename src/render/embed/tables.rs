@@ -2,16 +2,22 @@
 
 use askama::Template;
 
-use super::Embed;
 use super::grammar::{Fit, Room, Vocabulary};
 use crate::model::{Entry, Text};
 use crate::render::escape::ascii_only;
-use crate::render::html::{Dialect, GuestTable, Kept};
-use crate::render::text_of;
+use crate::render::html::{Dialect, GuestTable, Kept, Style};
 use crate::render::view::GridView;
+use crate::render::words::Words;
+use crate::render::{Show, text_of};
+
+pub struct Embed {
+    pub words: Words,
+    pub show: Show,
+    pub style: Style,
+}
 
 /// What a table needs to know of the place that it goes to.
-pub struct Place {
+pub struct Surroundings {
     pub vocabulary: Vocabulary,
     pub fit: Fit,
     /// That of the document's elements, with its colon.
@@ -65,7 +71,20 @@ pub struct Blank<'a> {
     pub name: &'a str,
     pub prefix: &'a str,
     pub vocabulary: Vocabulary,
-    pub id: Option<&'a (String, String)>,
+    pub id: Option<(&'a str, &'a str)>,
+}
+
+impl Blank<'_> {
+    pub fn markup(&self) -> String {
+        ascii_only(&text_of(self))
+    }
+}
+
+impl Embed {
+    /// One for each grid that is shown. All but the author's own words are ASCII.
+    pub fn tables(&self, entry: &Entry<'_>, show: Show, mut surroundings: Surroundings) -> Vec<String> {
+        GridView::shown(entry, show).iter().map(|grid| surroundings.table(self, entry, grid)).collect()
+    }
 }
 
 impl Docbook<'_> {
@@ -74,9 +93,9 @@ impl Docbook<'_> {
     }
 }
 
-impl Place {
+impl Surroundings {
     /// Only the first table gets the id and the author's caption.
-    pub fn markup(&mut self, embed: &Embed, entry: &Entry<'_>, grid: &GridView<'_>) -> String {
+    fn table(&mut self, embed: &Embed, entry: &Entry<'_>, grid: &GridView<'_>) -> String {
         let (kept, is_rows_only) = (self.kept.clone(), self.fit.room == Room::Rows);
         self.kept.attributes.retain(|(name, _)| !name.ends_with("id"));
         self.kept.caption = None;

@@ -10,7 +10,7 @@
 use super::marks::Marking;
 use super::spelling::Spelling;
 use super::{Task, marks, repeats, sparse};
-use crate::model::{self, Rules, Spot};
+use crate::model::{self, CellSource, Rules};
 use crate::read::lexicon::{Mark, Role, Symbol, local_name, truth_of};
 use crate::rewrite::edit::{Edit, Refusal};
 use crate::rewrite::flat::Flat;
@@ -54,7 +54,7 @@ pub fn edits<'a>(outline: &'a Outline<'a>, mut task: Task<'a>) -> Result<Vec<Edi
     let cells = Cells::of(outline, &mut task)?;
     let (mut edits, mut absent, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
     let is_apart = !task.is_puzzle
-        && task.imprint.cells.iter().zip(task.givens.values()).all(|(own, &given)| own.0 == given);
+        && task.written.cells.iter().zip(task.givens.values()).all(|(own, &given)| own.0 == given);
     let changes = if is_apart && cells.holds_solution() {
         task.solution.values().iter().copied().enumerate().collect()
     } else {
@@ -77,10 +77,10 @@ impl<'a> Cells<'a> {
     /// If the cells have slots for an answer beside those for the givens, the task becomes one for those.
     fn of(outline: &'a Outline<'a>, task: &mut Task<'a>) -> Result<Self, Refusal> {
         let mut all = Vec::new();
-        for (index, &(digit, spot)) in task.imprint.cells.iter().enumerate() {
+        for (index, &(digit, spot)) in task.written.cells.iter().enumerate() {
             let (node, slots) = match spot {
-                Spot::Element(offset) => outline.at(offset).map(|node| (node, Slot::all_in(node)))?,
-                Spot::Attribute(offset, rank) => {
+                CellSource::Element(offset) => outline.at(offset).map(|node| (node, Slot::all_in(node)))?,
+                CellSource::Attribute(offset, rank) => {
                     let slot = Slot::attributes_of(outline.at(offset)?)
                         .nth(rank as usize)
                         .ok_or("a cell is a default of the DTD")?;

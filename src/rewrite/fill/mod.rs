@@ -1,6 +1,6 @@
 //! Writes a solution into its source.
 //!
-//! It goes to the first of these that the source has: a stored solution, an empty field that is named
+//! It goes to the first of these that the source has: its stored solutions, an empty field that is named
 //! for one, a player's grid, and the blanks among the givens.
 
 mod cells;
@@ -15,15 +15,15 @@ mod vacancy;
 use super::edit::{Edit, Refusal};
 use super::outline::Outline;
 use super::source::Source;
-use crate::model::{Entry, Footprint, Grid, Imprint, Outcome, Problem, Span, Spot};
+use crate::model::{CellSource, Entry, Grid, Outcome, Provenance, Span, WrittenGrid};
 use spelling::Spelling;
-pub use strings::start_of;
+pub use strings::{extent_of, start_of};
 use vacancy::Vacancy;
 
 /// The grid that a solution is written into.
 #[derive(Clone, Copy)]
 struct Task<'a> {
-    imprint: &'a Imprint,
+    written: &'a WrittenGrid,
     givens: &'a Grid,
     solution: &'a Grid,
     /// Whether it holds the givens, so that new digits must be told from those.
@@ -33,7 +33,7 @@ struct Task<'a> {
 impl Task<'_> {
     /// The cells that lack their digit or have a wrong one, each with the right one.
     fn changes(&self) -> Vec<(usize, u8)> {
-        let (cells, givens) = (&self.imprint.cells, self.givens.values());
+        let (cells, givens) = (&self.written.cells, self.givens.values());
         let lacks_givens = cells.iter().any(|&(digit, _)| digit != 0)
             && cells.iter().zip(givens).all(|(&(digit, _), &given)| digit == 0 || given == 0);
         let right = self.solution.values().iter().copied().enumerate();
@@ -45,26 +45,26 @@ impl Task<'_> {
     fn edits(self, source: Source<'_>) -> Result<Vec<Edit>, Refusal> {
         if self.changes().is_empty() {
             Ok(Vec::new())
-        } else if is_of_strings(self.imprint) {
+        } else if is_of_strings(self.written) {
             strings::edits(source, self)
         } else {
-            cells::edits(&Outline::of(source, &self.imprint.place.span)?, self)
+            cells::edits(&Outline::of(source, &self.written.range.span)?, self)
         }
     }
 }
 
-fn is_of_strings(imprint: &Imprint) -> bool {
-    imprint.cells.iter().any(|(_, spot)| matches!(spot, Spot::InElement(..) | Spot::InLines(_)))
+fn is_of_strings(written: &WrittenGrid) -> bool {
+    written.cells.iter().any(|(_, spot)| matches!(spot, CellSource::InElement(..) | CellSource::InLines(_)))
 }
 
 /// Whether a span holds the start of a grid.
-pub fn is_written_in(source: Source<'_>, imprint: &Imprint, span: &Span) -> bool {
+pub fn is_written_in(source: Source<'_>, written: &WrittenGrid, span: &Span) -> bool {
     let element = || {
-        imprint.cells.iter().find_map(|&(_, spot)| {
-            if let Spot::Element(at) | Spot::Attribute(at, _) = spot { Some(at) } else { None }
+        written.cells.iter().find_map(|&(_, spot)| {
+            if let CellSource::Element(at) | CellSource::Attribute(at, _) = spot { Some(at) } else { None }
         })
     };
-    let start = if is_of_strings(imprint) { strings::start_of(source, imprint) } else { element() };
+    let start = if is_of_strings(written) { strings::start_of(source, written) } else { element() };
     start.is_some_and(|start| span.contains(&start))
 }
 
@@ -80,17 +80,21 @@ pub fn solution_of<'a>(entry: &Entry<'a>) -> Option<&'a Grid> {
 }
 
 /// A solution as one string, which reads back as that if it stands beside the puzzle.
-pub fn as_string(source: Source<'_>, solution: &Grid, footprint: &Footprint) -> String {
+pub fn as_string(source: Source<'_>, solution: &Grid, provenance: &Provenance) -> String {
     // Only a large grid has several alphabets.
-    let givens = footprint.givens.as_ref().filter(|givens| solution.size() > 9 && is_of_strings(givens));
+    let givens = provenance.givens().filter(|givens| solution.size() > 9 && is_of_strings(givens));
     let spelling = givens.and_then(|givens| strings::alphabet_of(source, givens)).unwrap_or(Spelling::USUAL);
-    footprint.listing.iter().map(|&cell| spelling.spell(solution.values()[cell])).collect()
+    provenance.listing.iter().map(|&cell| spelling.spell(solution.values()[cell])).collect()
 }
 
 /// Corrects a grid that stands beside the givens.
-pub fn corrections(source: Source<'_>, imprint: &Imprint, entry: &Entry<'_>) -> Result<Vec<Edit>, Refusal> {
+pub fn corrections(
+    source: Source<'_>,
+    written: &WrittenGrid,
+    entry: &Entry<'_>,
+) -> Result<Vec<Edit>, Refusal> {
     let Some(solution) = solution_of(entry) else { return Ok(Vec::new()) };
-    Task { imprint, givens: entry.givens(), solution, is_puzzle: false }.edits(source)
+    Task { written, givens: entry.givens(), solution, is_puzzle: false }.edits(source)
 }
 
 /// What `fill` does to one puzzle. The default is nothing.
@@ -102,26 +106,31 @@ pub struct Filling {
 }
 
 /// A puzzle without a solution is left as it is.
-pub fn filling(source: Source<'_>, footprint: &Footprint, entry: &Entry<'_>) -> Result<Filling, Refusal> {
+pub fn filling(source: Source<'_>, provenance: &Provenance, entry: &Entry<'_>) -> Result<Filling, Refusal> {
     let Some(solution) = solution_of(entry) else { return Ok(Filling::default()) };
-    let is_damaged = entry.puzzle.notes().iter().any(|note| note.problem() == Problem::WrongSolution);
-    let task = footprint.givens.as_ref().map(|imprint| Task {
-        imprint,
+    let is_damaged = entry.puzzle.has_damaged_solution();
+    let task = provenance.givens().map(|written| Task {
+        written,
         givens: entry.givens(),
         solution,
         is_puzzle: true,
     });
-    if entry.puzzle.stored_solution().is_none() || footprint.answer.is_none() {
+    let has_answer = provenance.answers().next().is_some();
+    if entry.puzzle.stored_solution().is_none() || !has_answer {
         let vacancy =
-            Vacancy { source, footprint, task, text: as_string(source, solution, footprint), is_damaged };
+            Vacancy { source, provenance, task, text: as_string(source, solution, provenance), is_damaged };
         if let Some(edit) = vacancy.edit()? {
             return Ok(Filling { edits: vec![edit], is_apart: true });
         }
     }
-    match (&footprint.answer, task) {
-        _ if is_damaged => Err("its stored solution is damaged, and is not a field of its own".into()),
-        (Some(answer), _) => Ok(Filling { edits: corrections(source, answer, entry)?, is_apart: true }),
-        (None, Some(task)) => Ok(Filling { edits: task.edits(source)?, is_apart: false }),
-        (None, None) => Err("its cells are not written one by one".into()),
-    }
+    let edits = match task {
+        _ if is_damaged => return Err("its stored solution is damaged, and is not a field of its own".into()),
+        _ if has_answer => {
+            let all = provenance.answers().map(|answer| corrections(source, answer, entry));
+            all.collect::<Result<Vec<_>, _>>()?.concat()
+        }
+        Some(task) => task.edits(source)?,
+        None => return Err("its cells are not written one by one".into()),
+    };
+    Ok(Filling { edits, is_apart: has_answer })
 }

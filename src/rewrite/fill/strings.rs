@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Task;
 use super::spelling::Spelling;
-use crate::model::{Cell, Imprint, Spot};
+use crate::model::{Cell, CellSource, Span, WrittenGrid};
 use crate::read::lexicon::{Role, Symbol, is_bar, is_filler, role_of};
 use crate::rewrite::edit::{Edit, Refusal, edited};
 use crate::rewrite::flat::Flat;
@@ -23,7 +23,7 @@ struct Strings {
 }
 
 pub fn edits(source: Source<'_>, task: Task<'_>) -> Result<Vec<Edit>, Refusal> {
-    let strings = Strings::find(source, task.imprint)?;
+    let strings = Strings::find(source, task.written)?;
     let edit = |(text, range, new): (usize, Range<usize>, String)| {
         let span = strings.texts[text].span_of(range);
         if source.text(span.clone()).contains('<') {
@@ -37,8 +37,8 @@ pub fn edits(source: Source<'_>, task: Task<'_>) -> Result<Vec<Edit>, Refusal> {
 
 /// The string of a grid that is one, with its blanks filled.
 pub fn filled_copy(source: Source<'_>, task: Task<'_>) -> Option<String> {
-    task.imprint.cells.iter().all(|(_, spot)| matches!(spot, Spot::InElement(..))).then_some(())?;
-    let strings = Strings::find(source, task.imprint).ok().filter(|strings| strings.texts.len() == 1)?;
+    task.written.cells.iter().all(|(_, spot)| matches!(spot, CellSource::InElement(..))).then_some(())?;
+    let strings = Strings::find(source, task.written).ok().filter(|strings| strings.texts.len() == 1)?;
     let (text, first) = (&strings.texts[0].text, strings.cells.iter().map(|(_, range)| range.start).min()?);
     // A link, or a record with marks and notes, is more than its grid.
     (!text[..first].contains(char::is_alphabetic) && strings.entry_marks().is_none()).then_some(())?;
@@ -49,14 +49,22 @@ pub fn filled_copy(source: Source<'_>, task: Task<'_>) -> Option<String> {
 }
 
 /// The spelling of a grid that has one character for each cell.
-pub fn alphabet_of(source: Source<'_>, imprint: &Imprint) -> Option<Spelling> {
-    Strings::find(source, imprint).ok().filter(|strings| strings.run_together).map(|strings| strings.spelling)
+pub fn alphabet_of(source: Source<'_>, written: &WrittenGrid) -> Option<Spelling> {
+    Strings::find(source, written).ok().filter(|strings| strings.run_together).map(|strings| strings.spelling)
 }
 
 /// The offset of a grid's first cell. `None` unless the grid is where the reader has put it.
-pub fn start_of(source: Source<'_>, imprint: &Imprint) -> Option<u64> {
-    let Strings { texts, cells, .. } = Strings::find(source, imprint).ok()?;
+pub fn start_of(source: Source<'_>, written: &WrittenGrid) -> Option<u64> {
+    let Strings { texts, cells, .. } = Strings::find(source, written).ok()?;
     cells.first().map(|(text, range)| texts[*text].start_of(range.start))
+}
+
+/// From its first cell to its last, if no markup stands between them.
+pub fn extent_of(source: Source<'_>, written: &WrittenGrid) -> Option<Span> {
+    let Strings { texts, cells, .. } = Strings::find(source, written).ok()?;
+    let spans = cells.iter().map(|(text, range)| texts[*text].span_of(range.clone()));
+    let extent = spans.reduce(|all, span| all.start.min(span.start)..all.end.max(span.end))?;
+    (!source.text(extent.clone()).contains('<')).then_some(extent)
 }
 
 fn is_separator(symbol: char) -> bool {
@@ -71,17 +79,19 @@ fn is_pencilled(word: &str, size: usize) -> bool {
 }
 
 impl Strings {
-    fn find(source: Source<'_>, imprint: &Imprint) -> Result<Self, Refusal> {
-        let (size, mut hosts, mut starts) = (imprint.cells.len().isqrt(), Vec::new(), Vec::new());
-        let lines = imprint
+    fn find(source: Source<'_>, written: &WrittenGrid) -> Result<Self, Refusal> {
+        let (size, mut hosts, mut starts) = (written.cells.len().isqrt(), Vec::new(), Vec::new());
+        let lines = written
             .cells
             .iter()
-            .any(|(_, spot)| matches!(spot, Spot::InLines(_)))
-            .then(|| source.lines(&imprint.place));
-        for (cell, &(_, spot)) in imprint.cells.iter().enumerate() {
+            .any(|(_, spot)| matches!(spot, CellSource::InLines(_)))
+            .then(|| source.lines(&written.range));
+        for (cell, &(_, spot)) in written.cells.iter().enumerate() {
             starts.push(match (spot, &lines) {
-                (Spot::InLines(offset), Some((_, base))) if offset >= *base => (0, (offset - base) as usize),
-                (Spot::InElement(element, index), None) => {
+                (CellSource::InLines(offset), Some((_, base))) if offset >= *base => {
+                    (0, (offset - base) as usize)
+                }
+                (CellSource::InElement(element, index), None) => {
                     hosts.extend((!hosts.contains(&element)).then_some(element));
                     (hosts.iter().take_while(|&&host| host != element).count(), index as usize)
                 }
@@ -95,7 +105,7 @@ impl Strings {
         let choices: Vec<(Role, Vec<Arc<Flat>>)> = match lines {
             Some((flat, _)) => vec![(Role::Other, vec![flat])],
             None => {
-                let outline = Outline::of(source, &imprint.place.span)?;
+                let outline = Outline::of(source, &written.range.span)?;
                 like_texts(&hosts.into_iter().map(|host| outline.at(host)).collect::<Result<Vec<_>, _>>()?)
             }
         };
@@ -103,7 +113,7 @@ impl Strings {
         let found = choices
             .into_iter()
             .rev()
-            .filter_map(|(role, texts)| Some((role, Self::in_texts(texts, &starts, imprint)?)));
+            .filter_map(|(role, texts)| Some((role, Self::in_texts(texts, &starts, written)?)));
         // An element may hold several grids that have these digits, but the others have more.
         let best = found.max_by_key(|(role, own)| {
             (own.words().filter(|word| Symbol::of_text(word).is_blank()).count(), *role == Role::Solution)
@@ -117,7 +127,7 @@ impl Strings {
     }
 
     /// `None` unless the texts have the grid's digits at these starts, and something like a cell at the others.
-    fn in_texts(texts: Vec<Arc<Flat>>, starts: &[(usize, usize)], imprint: &Imprint) -> Option<Self> {
+    fn in_texts(texts: Vec<Arc<Flat>>, starts: &[(usize, usize)], written: &WrittenGrid) -> Option<Self> {
         let mut sorted = starts.to_vec();
         sorted.sort_unstable();
         let first = |(text, start): (usize, usize)| texts[text].text.get(start..)?.chars().next();
@@ -139,7 +149,7 @@ impl Strings {
         let cells: Vec<_> = starts.iter().map(range).collect::<Option<_>>()?;
         let words = cells.iter().map(|(text, range)| &texts[*text].text[range.clone()]);
         let (known, others): (Vec<_>, Vec<_>) =
-            imprint.cells.iter().map(|&(digit, _)| digit).zip(words).partition(|&(digit, _)| digit != 0);
+            written.cells.iter().map(|&(digit, _)| digit).zip(words).partition(|&(digit, _)| digit != 0);
         let is_cell = |word: &str| {
             (Symbol::of_text(word) != Symbol::Text && !Flat::has_entity(word))
                 || is_pencilled(word, starts.len().isqrt())

@@ -1,8 +1,8 @@
 //! A field that is meant for a solution and holds none.
 
 use super::{Task, strings};
-use crate::model::Footprint;
-use crate::read::lexicon::{Role, role_of, stem, truth_of};
+use crate::model::Provenance;
+use crate::read::lexicon::{Role, role_of, stem};
 use crate::rewrite::edit::{Edit, Refusal, edited};
 use crate::rewrite::fields::Field;
 use crate::rewrite::outline::{Node, Outline};
@@ -10,12 +10,25 @@ use crate::rewrite::row::Row;
 use crate::rewrite::slot::Slot;
 use crate::rewrite::source::Source;
 
-/// A shorter text under the name of a solution only stands in for one, as `TODO` does.
 const SHORTEST_GRID: usize = 16;
+/// What stands in for a solution that is still to come, beside marks such as `?` and `-`.
+const PLACEHOLDERS: [&str; 12] =
+    ["", "todo", "tbd", "tba", "tk", "fixme", "xxx", "na", "none", "null", "pending", "unknown"];
+
+fn is_placeholder(value: &str) -> bool {
+    let letters: String = value.matches(char::is_alphanumeric).collect();
+    value.len() < SHORTEST_GRID && PLACEHOLDERS.contains(&&*letters.to_lowercase())
+}
+
+/// Whether a text is more of a grid than of a sentence, as `See page 12` is not.
+fn is_mostly_cells(value: &str) -> bool {
+    value.len() >= SHORTEST_GRID
+        && value.matches(char::is_lowercase).count() <= value.matches(char::is_numeric).count()
+}
 
 pub struct Vacancy<'a> {
     pub source: Source<'a>,
-    pub footprint: &'a Footprint,
+    pub provenance: &'a Provenance,
     /// For the givens, if they can be told apart in the source.
     pub task: Option<Task<'a>>,
     /// The solution as one string.
@@ -25,35 +38,32 @@ pub struct Vacancy<'a> {
 }
 
 impl Vacancy<'_> {
-    /// `value` is `None` where a field has several. `solved` is a flag, and `solutions="1"` a count.
+    /// `value` is `None` where a field has several. `solved` is a flag.
     fn is_one(&self, name: &str, value: Option<&str>) -> bool {
-        let stands_in = |value: &str| {
-            value.len() < SHORTEST_GRID && truth_of(value).is_none() && value.parse::<u32>().is_err()
-        };
+        let is_open = |value| is_placeholder(value) || (self.is_damaged && is_mostly_cells(value));
         role_of(name) == Role::Solution
             && !matches!(&*stem(name), "solved" | "correct")
-            && value.map_or(self.is_damaged, |value| {
-                stands_in(value) || (self.is_damaged && value.len() >= SHORTEST_GRID)
-            })
+            && value.map_or(self.is_damaged, is_open)
     }
 
     /// `None` if the puzzle has no such field.
     pub fn edit(&self) -> Result<Option<Edit>, Refusal> {
-        let Self { source, footprint, .. } = *self;
-        if let Some(mut row) = Row::of(source, &footprint.own)? {
+        let Self { source, provenance, .. } = *self;
+        if let Some(mut row) = Row::of(source, &provenance.record)? {
             let column = row.column(|name, value| self.is_one(name, Some(value)));
             column.into_iter().for_each(|column| row.set(column, &self.text));
             return Ok(row.into_edits().pop());
-        } else if footprint.elements.is_empty() {
+        } else if provenance.elements.is_empty() {
             return Ok(None);
         }
-        let outline = Outline::of(source, &footprint.whole)?;
-        let field = match &footprint.answer_field {
+        let (whole, record) = (&provenance.whole, &provenance.record.span);
+        let outline = Outline::of(source, &(whole.start.min(record.start)..whole.end.max(record.end)))?;
+        let field = match &provenance.answer_field {
             Some((element, None)) => Some(Field::of(Slot::text_of(outline.at(*element)?))),
             Some((element, Some(name))) => {
                 Field::all_in(outline.at(*element)?).find(|field| field.name.eq_ignore_ascii_case(name))
             }
-            None => Field::all(&outline, footprint)?
+            None => Field::all(&outline, provenance)?
                 .into_iter()
                 .find(|field| self.is_one(&field.name, field.value().as_deref())),
         };
@@ -66,9 +76,9 @@ impl Vacancy<'_> {
             return field.set(&self.text, true);
         };
         let is_model = |&holder: &Node<'_>| {
-            slot.attribute.is_none() && !task.imprint.place.contains(&field.span()) && is_bare(holder)
+            slot.attribute.is_none() && !task.written.range.contains(&field.span()) && is_bare(holder)
         };
-        let Some(holder) = outline.at(task.imprint.place.span.start).ok().filter(is_model) else {
+        let Some(holder) = outline.at(task.written.range.span.start).ok().filter(is_model) else {
             return field.set(strings::filled_copy(source, task).as_ref().unwrap_or(&self.text), true);
         };
         let span = if source.is_json() { Slot::text_of(holder).json_span() } else { holder.content() };

@@ -9,7 +9,7 @@ use std::ops::Range;
 pub use run::{Run, Style};
 use sparse::sparse;
 
-use crate::model::{Rules, Spot};
+use crate::model::{CellSource, Rules};
 use crate::read::grid::{Draft, Flaw, Mark, Reading, SAMURAI_SIZE, Symbol, Tally, keep_givens};
 
 /// The empty rows between two grids.
@@ -25,7 +25,7 @@ pub struct Row {
     pub marks: Vec<Option<Mark>>,
     /// Only where a grid is to say where it is written: where the row ends, and where each cell is.
     pub end: Option<u64>,
-    pub spots: Vec<Spot>,
+    pub spots: Vec<CellSource>,
 }
 
 impl Row {
@@ -41,7 +41,7 @@ impl Row {
     }
 
     /// Says where the cells are, given the spot for each offset.
-    pub fn locate(&mut self, end: u64, spot: impl Fn(u64) -> Spot) {
+    pub fn locate(&mut self, end: u64, spot: impl Fn(u64) -> CellSource) {
         self.end = Some(end);
         self.spots.extend(self.offsets[self.spots.len()..].iter().map(|&offset| spot(offset)));
     }
@@ -213,9 +213,9 @@ fn cut(rows: &[Row], column: usize, size: usize) -> Reading {
 }
 
 /// Says where the grid of some rows is written, if they know.
-pub fn located(mut reading: Reading, rows: &[Row], spots: impl IntoIterator<Item = Spot>) -> Reading {
+pub fn located(mut reading: Reading, rows: &[Row], spots: impl IntoIterator<Item = CellSource>) -> Reading {
     if let (Ok(draft), Some(end)) = (&mut reading, rows.last().and_then(|last| last.end)) {
-        draft.locate(spots).place.span = rows[0].offset..end;
+        draft.locate(spots).range.span = rows[0].offset..end;
     }
     reading
 }

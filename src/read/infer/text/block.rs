@@ -1,7 +1,7 @@
 //! A run of lines that look like rows, and the grids in it.
 
 use super::WIDEST_ROW;
-use crate::model::{CLASSIC_CELLS, Rules, Span, Spot};
+use crate::model::{CLASSIC_CELLS, CellSource, Rules, Span};
 use crate::read::grid::{Draft, Flaw, Reading, Symbol, Tally, split};
 use crate::read::infer::sheet::{Row, Run, located};
 use crate::read::infer::{Candidate, Shape};
@@ -88,7 +88,10 @@ impl Block {
         if let ([row], true) = (&rows[..], is_over)
             && row.symbols.len() < CLASSIC_CELLS / 2
         {
-            let remains = Candidate::new(Err(Flaw::miscounted(&row.symbols, 9)), Shape::Line, start);
+            let has_dots = row.symbols.windows(2).any(|pair| pair == [Symbol::Blank; 2])
+                && row.symbols.len() > Rules::MIN_SIZE;
+            let shape = if has_dots { Shape::Remains } else { Shape::Line };
+            let remains = Candidate::new(Err(Flaw::miscounted(&row.symbols, 9)), shape, start);
             *self = Self::default();
             return vec![remains];
         }
@@ -167,7 +170,7 @@ fn wrapped(rows: &[Row]) -> Option<Reading> {
         CLASSIC_CELLS if fits => Some(located(
             Draft::from_symbols(&symbols, |index| Some(offsets[index])),
             rows,
-            offsets.iter().copied().map(Spot::InLines),
+            offsets.iter().copied().map(CellSource::InLines),
         )),
         78..=84 if fits && is_wide => Some(Err(Flaw::miscounted(&symbols, 9))),
         _ => None,
@@ -195,7 +198,9 @@ fn aligned(rows: &[Row]) -> Option<Reading> {
     });
     let spots = rows.iter().flat_map(|row| {
         let offsets = columns.iter().map(|column| row.offset + column);
-        offsets.map(|offset| if Some(offset) < row.end { Spot::InLines(offset) } else { Spot::Absent })
+        offsets.map(
+            |offset| if Some(offset) < row.end { CellSource::InLines(offset) } else { CellSource::Absent },
+        )
     });
     // One short row in a full grid is a lost digit, not a blank.
     (filled().count() < CLASSIC_CELLS - 9)

@@ -1,5 +1,7 @@
 //! The words around the puzzles of a text: titles, headers, columns and comments.
 
+use serde_json::{Map, Value};
+
 use super::Findings;
 use super::columns::Columns;
 use crate::model::{Span, Status, Text};
@@ -29,6 +31,10 @@ pub struct Captions {
     may_be_caption: bool,
     was_titled: bool,
     part: Part,
+    /// The heading that names that part, as `Solution 3` does.
+    heading: Option<Text>,
+    /// A key such as `Level:` whose value may be on the next line, and where it starts.
+    open_key: Option<(Role, Text, u64)>,
     /// The `#A`, `#B`, `#D` and `#L` headers, which count only before a grid.
     headers: OwnLabels,
     pub columns: Option<Columns>,
@@ -38,7 +44,21 @@ pub struct Captions {
 
 /// Outside a CSV field, quotes around a label are no part of it.
 fn unquoted(text: &str) -> &str {
-    text.trim_matches(|symbol: char| symbol.is_whitespace() || matches!(symbol, '"' | ',' | ';'))
+    let text = text.trim_matches(|symbol: char| symbol.is_whitespace() || matches!(symbol, '"' | ',' | ';'));
+    let between = |[open, close]: [char; 2]| text.strip_prefix(open)?.strip_suffix(close);
+    [['\'', '\''], ['“', '”'], ['‘', '’']].into_iter().find_map(between).unwrap_or(text)
+}
+
+/// The members of a line that is one object of JSON, as in a fenced block of Markdown.
+fn members_of(line: &str) -> Option<OwnLabels> {
+    let object = Some(line.trim().trim_end_matches(',')).filter(|text| text.starts_with('{'))?;
+    let members = serde_json::from_str::<Map<String, Value>>(object).ok()?.into_iter();
+    let label = |(key, value): (String, Value)| match value {
+        Value::String(text) => Some((role_of(&key), key.into(), text.into())),
+        Value::Number(number) => Some((role_of(&key), key.into(), number.to_string().into())),
+        _ => None,
+    };
+    Some(members.filter_map(label).filter(|(role, ..)| role.is_property()).collect())
 }
 
 /// A text without the punctuation that parts it from a puzzle. A bracket that it closes or opens itself stays.
@@ -98,6 +118,11 @@ impl Captions {
     pub fn prose(&mut self, line: &str, span: Span, is_under_grid: bool, findings: &mut impl Findings) {
         let is_indented = line.starts_with(char::is_whitespace);
         let line = line.trim().trim_start_matches('%').trim_start();
+        if let Some((role, key, start)) = self.open_key.take().filter(|_| !line.contains(':')) {
+            return findings.property(role, &key, unquoted(line), start..span.end);
+        } else if line.starts_with("```") || line.starts_with("~~~") {
+            return;
+        }
         if let Some(columns) = self.header_in(line) {
             (self.columns, self.starts) = (Some(columns.at(span.clone())), Default::default());
             // `Sudoku, round 1` is a title, unless a row with fields follows.
@@ -107,12 +132,22 @@ impl Captions {
         }
         let first_word = words_in(line).next().filter(|_| line.len() <= LONGEST_TITLE);
         let Some(role) = first_word.map(role_of) else { return };
-        let pair =
-            line.split_once([':', '=']).map(|(key, value)| (key.trim_matches([' ', '-']), unquoted(value)));
+        let pair = line
+            .split_once([':', '='])
+            .map(|(key, value)| (unquoted(key.trim_matches([' ', '-'])), unquoted(value)));
+        // As in `Release date: …`.
+        let role = pair
+            .map(|(key, _)| role_of(key))
+            .filter(|role| matches!(role, Role::Date | Role::Created))
+            .unwrap_or(role);
         match (role, pair) {
-            (Role::Solution, _) => (self.part, self.starts[PART]) = (Part::Solution, Some(span.start)),
-            // A sentence about the rules is no list of them.
-            (Role::Variant, Some((key, value))) => findings.property(Role::Kind, key, value, span),
+            (Role::Solution, _) => {
+                (self.part, self.starts[PART], self.heading) =
+                    (Part::Solution, Some(span.start), Some(line.into()))
+            }
+            (_, Some((key, ""))) if role.is_label() && !is_indented => {
+                self.open_key = Some((role, key.into(), span.start))
+            }
             (_, Some((key, value))) if role.is_property() => findings.property(role, key, value, span),
             // A key, as in YAML.
             (_, Some((key, "")))
@@ -149,6 +184,9 @@ impl Captions {
 
     fn take(&mut self, mut labels: OwnLabels) -> (OwnLabels, Part) {
         (self.was_titled, self.starts) = (self.title.is_some(), Default::default());
+        self.open_key = None;
+        let heading = self.heading.take().filter(|_| self.part == Part::Solution);
+        labels.extend(heading.map(|heading| (Role::Solution, "the heading".into(), heading)));
         labels.extend(self.title.take().map(|title| (Role::Name, "the line above".into(), title)));
         (labels, std::mem::take(&mut self.part))
     }
@@ -165,8 +203,10 @@ impl Captions {
         }
         let (mut labels, mut part) = self.take(Vec::new());
         if let Some(columns) = self.columns.as_mut().filter(|columns| columns.is_row(line)) {
-            labels.extend(columns.fields(line).filter(|(role, ..)| role.is_property()));
+            labels.extend(columns.fields(line).filter(|(role, ..)| *role != Role::Solution));
             return (labels, part);
+        } else if let Some(members) = members_of(line) {
+            return ([labels, members].concat(), part);
         }
         // The rest of a link, or of a solver's record, says nothing to a reader.
         let is_for_machines = before.starts_with(':')

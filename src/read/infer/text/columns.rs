@@ -1,7 +1,7 @@
 //! The named columns of a CSV file that has a puzzle on each row.
 
 use super::Grids;
-use crate::model::{Span, Spot, Text, csv};
+use crate::model::{CellSource, Span, Text, csv};
 use crate::read::infer::rows::CELL_TEXT;
 use crate::read::infer::{Candidate, Shape};
 use crate::read::known::result;
@@ -108,7 +108,7 @@ impl Columns {
             let start = offset + (range.start + usize::from(line[range.clone()].starts_with('"'))) as u64;
             let mut candidate = Candidate { shape, ..Candidate::of_string(text, Some(start), start) };
             if locates {
-                candidate.locate_in(text, |at| Spot::InLines(start + at as u64));
+                candidate.locate_in(text, |at| CellSource::InLines(start + at as u64));
             }
             (is_record || !text.trim().is_empty()).then_some((candidate, part))
         };

@@ -25,12 +25,21 @@ pub struct Found {
 
 /// The puzzles on a line that starts at `offset`.
 pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
-    if line.len() < string::SHORTEST {
+    if let Some(claim) = known::in_line(line) {
+        return weighed(Candidate::claimed(claim, offset), 0..line.len()).into_iter().collect();
+    } else if line.len() < string::SHORTEST {
         return Vec::new();
     }
     let found = |part: &str, reading: Reading, shape: Shape| {
         let start = split::start_of(part, line);
-        weighed(Candidate::new(reading, shape, offset + start as u64), start..start + part.len())
+        let is_cut = reading.is_err()
+            && part.contains("..")
+            && part.len() < SHORTEST_TRIMMED
+            && !part.contains(split::is_filler);
+        weighed(
+            Candidate::new(reading, if is_cut { Shape::Remains } else { shape }, offset + start as u64),
+            start..start + part.len(),
+        )
     };
     let as_grid = |part: &str| {
         let start = offset + split::start_of(part, line) as u64;

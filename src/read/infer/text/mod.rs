@@ -3,16 +3,18 @@
 mod block;
 mod captions;
 mod columns;
+mod entries;
 mod line;
 mod row;
 
 use super::{Candidate, Shape};
-use crate::model::{CLASSIC_CELLS, Medium, Place, Span, Spot, Values};
+use crate::model::{CLASSIC_CELLS, CellSource, Medium, SourceRange, Span, Values};
 use crate::read::grid::{Draft, Pattern, is_invisible, split};
 use crate::read::known::are_candidates;
 use crate::read::vocabulary::{Part, Role};
 use block::Block;
 use captions::{Captions, OwnLabels};
+use entries::Entries;
 pub use row::row_in;
 
 /// The widest row that is run together, with a label on each side.
@@ -30,6 +32,8 @@ pub trait Findings {
     fn property(&mut self, role: Role, name: &str, value: &str, line: Span);
     /// What comes from here to [`close`](Self::close) belongs together.
     fn open(&mut self);
+    /// The same for an entry of a list, in which no id stands in for a name.
+    fn open_entry(&mut self);
     fn close(&mut self);
 }
 
@@ -37,6 +41,7 @@ pub trait Findings {
 pub struct Scanner {
     block: Block,
     captions: Captions,
+    entries: Entries,
     /// The rows so far of a grid with nine candidates for each cell, and where it starts.
     candidates: Option<(String, u64)>,
     /// How the last grid was written, with its borders, and where its first row starts in that.
@@ -93,6 +98,7 @@ impl Scanner {
         }
         if is_final {
             self.take_grids(true, findings);
+            (0..self.entries.end()).for_each(|_| findings.close());
         }
         start
     }
@@ -100,7 +106,8 @@ impl Scanner {
     /// Reads a grid that is written like the one before it, and returns its length.
     #[inline]
     fn follow_routine(&mut self, text: &str, offset: u64, findings: &mut impl Findings) -> Option<usize> {
-        let (pattern, first_row) = self.routine.as_ref().filter(|_| self.oldest_offset().is_none())?;
+        let (pattern, first_row) =
+            self.routine.as_ref().filter(|_| self.oldest_offset().is_none() && !self.entries.are_open())?;
         let ((grid, rest), mut cells) = (text.split_at_checked(pattern.length())?, [0; CLASSIC_CELLS]);
         pattern.take_cells(grid.as_bytes(), &mut cells).then_some(())?;
         let next = &rest[..memchr::memchr2(b'\n', b'\r', rest.as_bytes())?];
@@ -141,7 +148,12 @@ impl Scanner {
                     self.take_grids(true, findings);
                 }
             }
-            Some(cells) if self.oldest_offset().is_none() && self.captions.are_silent() && !self.locates => {
+            Some(cells)
+                if self.oldest_offset().is_none()
+                    && self.captions.are_silent()
+                    && !self.locates
+                    && !self.entries.are_open() =>
+            {
                 findings.classic(cells, offset)
             }
             _ => {
@@ -158,6 +170,15 @@ impl Scanner {
                 self.take_grids(true, findings);
             }
             return self.captions.gap();
+        }
+        let (ended, starts) = self.entries.at_line(line);
+        // Braces may also group the rows of one grid.
+        if (ended > 0 || starts) && self.block.is_square() {
+            self.take_grids(true, findings);
+        }
+        (0..ended).for_each(|_| findings.close());
+        if starts {
+            findings.open_entry();
         }
         // A line that counts the next grid, or gives its size as in programming contests.
         if (self.block.is_large_square() && row::is_count(line))
@@ -196,7 +217,7 @@ impl Scanner {
             && !self.captions.header_in(line).is_some_and(|columns| columns.are_mostly_named())
         {
             if self.locates {
-                row.locate(span.end, Spot::InLines);
+                row.locate(span.end, CellSource::InLines);
             }
             self.block.push(row, line, is_rule);
             if self.block.is_long() {
@@ -223,8 +244,9 @@ impl Scanner {
         findings: &mut impl Findings,
     ) {
         for line::Found { candidate, cells, .. } in puzzles.iter_mut().filter(|_| self.locates) {
-            candidate
-                .locate_in(&line[cells.clone()], |at| Spot::InLines(span.start + (cells.start + at) as u64));
+            candidate.locate_in(&line[cells.clone()], |at| {
+                CellSource::InLines(span.start + (cells.start + at) as u64)
+            });
         }
         let (mut puzzles, mut from) = (puzzles.into_iter().peekable(), 0);
         while let Some(first) = puzzles.next() {
@@ -267,7 +289,7 @@ impl Scanner {
         }
         for candidate in grids {
             let rows =
-                candidate.reading.as_ref().ok().and_then(Draft::imprint).map(|own| own.place.span.clone());
+                candidate.reading.as_ref().ok().and_then(Draft::written).map(|grid| grid.range.span.clone());
             let place = self.place(with_borders.clone().or(rows).unwrap_or_default(), None);
             let (labels, part) = self.captions.for_grid();
             labelled([Some((candidate, part)), None], labels, place, findings);
@@ -275,7 +297,7 @@ impl Scanner {
     }
 
     /// Some lines with the captions above them, if that is wanted. `line` is the text of a single one.
-    fn place(&self, lines: Span, line: Option<&str>) -> Option<Box<Place>> {
+    fn place(&self, lines: Span, line: Option<&str>) -> Option<Box<SourceRange>> {
         self.locates.then(|| {
             let header = self
                 .captions
@@ -286,12 +308,13 @@ impl Scanner {
             // A row of CSV has its labels in its fields.
             let start = self.captions.start(line.is_none()).filter(|_| header.is_none() && !lines.is_empty());
             let span = start.unwrap_or(lines.start)..lines.end;
-            Place { span, medium: Medium::Lines { run: None, header, body: lines.start }, parent: 0 }.into()
+            SourceRange { span, medium: Medium::Lines { run: None, header, body: lines.start }, parent: 0 }
+                .into()
         })
     }
 }
 
-fn labelled(grids: Grids, labels: OwnLabels, place: Option<Box<Place>>, findings: &mut impl Findings) {
+fn labelled(grids: Grids, labels: OwnLabels, place: Option<Box<SourceRange>>, findings: &mut impl Findings) {
     let is_group = !labels.is_empty() || grids[1].is_some();
     if is_group {
         findings.open();
@@ -300,7 +323,7 @@ fn labelled(grids: Grids, labels: OwnLabels, place: Option<Box<Place>>, findings
     grids
         .into_iter()
         .flatten()
-        .for_each(|(candidate, part)| findings.grid(Candidate { place: place.clone(), ..candidate }, part));
+        .for_each(|(candidate, part)| findings.grid(Candidate { range: place.clone(), ..candidate }, part));
     if is_group {
         findings.close();
     }

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::footing::Footing;
-use super::trace::Trace;
-use crate::model::{Diagnostic, Labels, Member, Message, Position, Problem, Site};
+use super::keys::KeyKind;
+use super::provenance::ProvenanceBuilder;
+use crate::model::{CLASSIC_CELLS, Diagnostic, Label, Labels, Member, Message, Position, Problem, Text};
 use crate::read::grid::Draft;
 use crate::read::infer::{Company, Kind, Reason, Verdict};
 use crate::read::vocabulary::Part;
@@ -29,16 +29,49 @@ pub struct Find {
 /// What most finds lack.
 #[derive(Default)]
 pub struct Extras {
-    /// With the depth of its element's scope.
-    pub site: Option<(Site, usize)>,
-    pub footing: Option<Box<Footing>>,
-    pub trace: Option<Trace>,
+    pub provenance: Option<Box<ProvenanceBuilder>>,
+    /// The XPath of its element, if it may have to be listed as a miss.
+    pub path: Option<String>,
     pub member: Option<Member>,
-    /// The number of the stored solution, if that contradicts the givens and so may be another's.
-    pub misfit: Option<u64>,
+    /// What it is known by, as written.
+    pub keys: Vec<(KeyKind, Text)>,
+    /// Of an answer, the puzzles beside it. Of a grid that has been joined, its puzzle.
+    pub neighbours: Vec<u64>,
+    /// Labels from a list beside the puzzles or from a mapping. They replace those of its scopes.
+    pub labels: Vec<(Label, Option<Text>)>,
+    /// The key of JSON that it stands under, as a label that it gets if it has no such.
+    pub key_as_label: Option<(Label, Text)>,
 }
 
 impl Find {
+    pub fn is_answer(&self) -> bool {
+        self.reason() == Some(Reason::Answer)
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.part == other.part
+    }
+
+    /// Whether it is an incomplete puzzle whose solution has not been seen.
+    pub fn is_unanswered(&self) -> bool {
+        !self.is_joined
+            && self.draft().is_some_and(|draft| !draft.is_complete() && draft.solution().is_none())
+    }
+
+    pub fn neighbours(&self) -> &[u64] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.neighbours)
+    }
+
+    /// A string that was cut short may happen to fill a smaller square. Among 9x9 puzzles it is a damaged one.
+    #[inline(always)]
+    pub fn refuse_if_cut_short(&mut self, company: &Company) {
+        if let (Some(Reason::Fragment), Some(draft)) = (self.reason(), self.draft())
+            && !company.has_alike(self.kind, Some(draft.size()))
+        {
+            let cause = format!("damaged puzzle: it has {} cells, not {CLASSIC_CELLS}", draft.values.len());
+            self.reading = Err(self.diagnose(Problem::Damaged, cause));
+        }
+    }
     pub fn draft(&self) -> Option<&Draft> {
         self.reading.as_ref().ok()
     }
@@ -83,7 +116,7 @@ impl Find {
 }
 
 #[derive(Default)]
-pub struct Held {
+pub struct Finds {
     finds: VecDeque<Find>,
     start: u64,
     pub company: Company,
@@ -91,9 +124,11 @@ pub struct Held {
     sure: usize,
     /// The last puzzle that was handed on.
     pub latest_puzzle: Option<u64>,
+    /// A run of finds that are all joined or answers, so that no search for a neighbour walks it twice.
+    skipped: Range<u64>,
 }
 
-impl Held {
+impl Finds {
     pub fn numbers(&self) -> Range<u64> {
         self.start..self.start + self.finds.len() as u64
     }
@@ -122,8 +157,26 @@ impl Held {
         numbers.map(|number| (number, &self[number])).filter(|(_, find)| !find.is_joined)
     }
 
-    pub fn live_before(&self, number: u64) -> Option<u64> {
-        self.live_in(0..number).next_back().map(|(number, _)| number)
+    /// The nearest before a number that is neither joined nor an answer.
+    pub fn live_before(&mut self, number: u64) -> Option<u64> {
+        let mut end = number;
+        while end > self.start && (self[end - 1].is_joined || self[end - 1].is_answer()) {
+            end = if self.skipped.contains(&(end - 1)) { self.skipped.start } else { end - 1 };
+        }
+        if end < number {
+            self.skipped = end..number;
+        }
+        end.checked_sub(1).filter(|&previous| previous >= self.start)
+    }
+
+    /// The one grid among some that is no answer, or else the one answer.
+    pub fn sole_in(&self, numbers: Range<u64>) -> Option<u64> {
+        let live = || self.live_in(numbers.clone());
+        let mut others = live().filter(|(_, find)| !find.is_answer());
+        let (first, second) = others
+            .next()
+            .map_or_else(|| (live().next(), live().nth(1)), |first| (Some(first), others.next()));
+        first.filter(|_| second.is_none() && numbers.start >= self.start).map(|(number, _)| number)
     }
 
     #[inline]
@@ -168,7 +221,7 @@ impl Held {
     }
 }
 
-impl std::ops::Index<u64> for Held {
+impl std::ops::Index<u64> for Finds {
     type Output = Find;
 
     #[inline]
@@ -177,7 +230,7 @@ impl std::ops::Index<u64> for Held {
     }
 }
 
-impl std::ops::IndexMut<u64> for Held {
+impl std::ops::IndexMut<u64> for Finds {
     fn index_mut(&mut self, number: u64) -> &mut Find {
         &mut self.finds[(number - self.start) as usize]
     }
@@ -185,7 +238,7 @@ impl std::ops::IndexMut<u64> for Held {
 
 /// What scopes need to know of the grids: which of them are puzzles.
 #[derive(Clone, Copy)]
-pub struct Puzzles<'a>(pub &'a Held);
+pub struct Puzzles<'a>(pub &'a Finds);
 
 impl Puzzles<'_> {
     /// The number of the first grid that has not been found yet.

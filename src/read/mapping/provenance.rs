@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::load::Loaded;
 use super::string;
-use crate::model::{Footprint, Imprint, Medium, Place, Spot, Syntax, Text};
+use crate::model::{CellSource, Medium, Provenance, SourceRange, Syntax, Text, WrittenGrid};
 use crate::read::grid::{Draft, split};
 use crate::read::tree::mix;
 use crate::xpath::{Item, Kind, Node};
@@ -14,25 +14,25 @@ fn element_of(item: &Item) -> Option<Node> {
     item.as_node()?.lineage().find(|node| node.kind() == Kind::Element)
 }
 
-fn place_of(element: &Node, document: &Loaded) -> Option<Place> {
-    let (span, _) = document.spans.get(&(element.offset() as u64))?.clone();
+fn place_of(element: &Node, document: &Loaded) -> Option<SourceRange> {
+    let span = element.offset() as u64..*document.ends.get(&(element.offset() as u64))?;
     let parent = element.lineage().nth(1).map_or(0, |parent| parent.offset() as u64);
-    Some(Place { span, medium: Medium::Elements, parent })
+    Some(SourceRange { span, medium: Medium::Elements, parent })
 }
 
 /// The spot of each cell in some items: one with the whole grid, one for each row, or one for each cell.
 /// A computed text is looked for in the puzzle's element.
-pub fn spots_of(items: &[Item], texts: &[Text], are_cells: bool, puzzle: u64) -> Vec<Spot> {
+pub fn spots_of(items: &[Item], texts: &[Text], are_cells: bool, puzzle: u64) -> Vec<CellSource> {
     let hosts: Vec<u64> =
         items.iter().map(|item| element_of(item).map_or(puzzle, |own| own.offset() as u64)).collect();
     let shares_elements = hosts.windows(2).any(|pair| pair[0] == pair[1]);
     let rank = |item: &Item| element_of(item)?.attributes().position(|own| Some(&own) == item.as_node());
     let mut spots = Vec::new();
     for ((item, text), &host) in items.iter().zip(texts).zip(&hosts) {
-        let within = |at: usize| Spot::InElement(host, at as u32);
+        let within = |at: usize| CellSource::InElement(host, at as u32);
         match rank(item).filter(|_| shares_elements) {
-            Some(rank) if are_cells => spots.push(Spot::Attribute(host, rank as u32)),
-            _ if are_cells => spots.push(Spot::Element(host)),
+            Some(rank) if are_cells => spots.push(CellSource::Attribute(host, rank as u32)),
+            _ if are_cells => spots.push(CellSource::Element(host)),
             _ if items.len() == 1 => spots.extend(string::cell_starts(text).into_iter().map(within)),
             _ => spots.extend(split::cells(text).offsets.into_iter().map(|at| within(at as usize))),
         }
@@ -40,26 +40,27 @@ pub fn spots_of(items: &[Item], texts: &[Text], are_cells: bool, puzzle: u64) ->
     spots
 }
 
-/// A puzzle's footprint, and the elements outside it that give its labels and its solution.
-pub struct Traced {
-    pub footprint: Footprint,
-    outside: Vec<Place>,
+/// A puzzle's provenance, and the elements outside it that give its labels and its solution.
+pub struct MappedProvenance {
+    pub provenance: Provenance,
+    outside: Vec<SourceRange>,
 }
 
-impl Traced {
+impl MappedProvenance {
     pub fn new(puzzle: &Item, syntax: Syntax, document: &Loaded) -> Option<Self> {
-        let mut footprint = Footprint::at(place_of(&element_of(puzzle)?, document)?, syntax);
-        footprint
+        let mut provenance = Provenance::new(syntax, place_of(&element_of(puzzle)?, document)?, Vec::new());
+        provenance
             .elements
-            .extend((puzzle.as_node()?.kind() != Kind::Attribute).then_some(footprint.own.span.start));
-        Some(Self { footprint, outside: Vec::new() })
+            .extend((puzzle.as_node()?.kind() != Kind::Attribute).then_some(provenance.record.span.start));
+        Some(Self { provenance, outside: Vec::new() })
     }
 
     /// The least element around some items, or the puzzle's if that holds them.
-    fn around(&self, items: &[Item], document: &Loaded) -> Place {
-        let (own, places) =
-            (&self.footprint.own, || items.iter().filter_map(|item| place_of(&element_of(item)?, document)));
-        let holds_all = |outer: &Place| places().all(|place| outer.contains(&place.span));
+    fn around(&self, items: &[Item], document: &Loaded) -> SourceRange {
+        let (own, places) = (&self.provenance.record, || {
+            items.iter().filter_map(|item| place_of(&element_of(item)?, document))
+        });
+        let holds_all = |outer: &SourceRange| places().all(|place| outer.contains(&place.span));
         let first = items.iter().find_map(element_of).filter(|_| !holds_all(own));
         let outer = first
             .and_then(|first| first.lineage().filter_map(|node| place_of(&node, document)).find(holds_all));
@@ -68,23 +69,32 @@ impl Traced {
 
     /// Notes items that say something of the puzzle.
     pub fn add(&mut self, items: &[Item], document: &Loaded) {
-        let (place, own) = (self.around(items, document), &self.footprint.own);
+        let (place, own) = (self.around(items, document), &self.provenance.record);
         self.outside.extend((!place.contains(&own.span)).then_some(place));
     }
 
     pub fn add_grids(&mut self, draft: &mut Draft, cells: &[Item], solution: &[Item], document: &Loaded) {
         self.add(solution, document);
-        let written = draft.written_mut();
-        for (imprint, items) in [(&mut written.givens, cells), (&mut written.answer, solution)] {
-            if let Some(Imprint { place, .. }) = imprint {
-                *place = self.around(items, document);
+        let mut grids = draft.take_written();
+        grids.resize_with(grids.len().max(1), WrittenGrid::default);
+        for (grid, items) in grids.iter_mut().zip([cells, solution]) {
+            grid.range = self.around(items, document);
+            (grid.shape, grid.element) = ("as the mapping says", Some(grid.range.span.start));
+            if let [Item::Node(only)] = items {
+                grid.attribute =
+                    only.name().filter(|_| only.kind() == Kind::Attribute).map(|name| name.lexical().into());
             }
         }
-        if let ([field], None) = (solution, &written.answer) {
+        // The table of an embedding takes the place of the puzzle's element.
+        grids[0].element = self.provenance.elements.first().copied().or(grids[0].element);
+        grids[0].attribute.take_if(|_| !self.provenance.elements.is_empty());
+        let lacks_answer = grids.len() == 1;
+        self.provenance.grids = grids;
+        if let ([field], true) = (solution, lacks_answer) {
             let attribute =
                 field.as_node().filter(|node| node.kind() == Kind::Attribute).and_then(Node::name);
             let attribute = attribute.map(|name| name.lexical().to_string());
-            self.footprint.answer_field =
+            self.provenance.answer_field =
                 element_of(field).map(|element| (element.offset() as u64, attribute));
         }
     }
@@ -97,12 +107,12 @@ impl Traced {
             outside.dedup();
             outside.iter().for_each(|place| *uses.entry(place.span.start).or_default() += 1);
         }
-        for Self { footprint, outside } in all {
+        for Self { provenance, outside } in all {
             for place in outside.drain(..) {
-                match (uses[&place.span.start], place.parent == footprint.own.parent) {
-                    (1, true) => footprint.widen(&place.span),
-                    (1, false) => footprint.elsewhere.push(place),
-                    _ => footprint.section = mix(footprint.section, place.span.start),
+                match (uses[&place.span.start], place.parent == provenance.record.parent) {
+                    (1, true) => provenance.widen(&place.span),
+                    (1, false) => provenance.elsewhere.push(place),
+                    _ => provenance.section = mix(provenance.section, place.span.start),
                 }
             }
         }

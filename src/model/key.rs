@@ -1,4 +1,4 @@
-use crate::model::Label;
+use super::Label;
 
 /// What a path of a mapping gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

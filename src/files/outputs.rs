@@ -1,0 +1,129 @@
+//! The one way by which a result gets to its place.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{RwLock, RwLockReadGuard};
+
+use super::guard::{Guard, Identity};
+use super::manifest::{Manifest, Record, note_rewritten};
+use super::origin::Origin;
+use super::output::OutputFile;
+use super::paths::normalised;
+use crate::sync::{exclusive, shared};
+
+/// What right a result has to its path.
+#[derive(Clone)]
+pub enum Claim {
+    /// The user has named the path. The file is written even if its bytes do not change, since make goes by its time.
+    Named,
+    /// gridpress has chosen the path, as for an index or for a result in a folder.
+    Derived(Origin),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Published {
+    Written,
+    Unchanged,
+}
+
+/// The results of a run. Their paths count from one folder.
+pub struct Outputs {
+    folder: PathBuf,
+    /// It grows, as stylesheets and includes read further files.
+    guard: RwLock<Guard>,
+    /// Needed for derived paths, and in a folder that is read.
+    pub manifest: Option<Manifest>,
+    /// Whether any file but an input may be replaced.
+    force: bool,
+}
+
+impl Outputs {
+    /// Without a manifest so far.
+    pub fn new(folder: &Path, guard: Guard, force: bool) -> Self {
+        Self { folder: folder.to_owned(), guard: guard.into(), manifest: None, force }
+    }
+
+    /// A path as the user would write it.
+    pub fn path(&self, relative: &Path) -> PathBuf {
+        self.folder.join(relative)
+    }
+
+    /// The way from the folder to an absolute path, unless that leads out of it.
+    pub fn way_to(&self, absolute: &Path) -> Option<PathBuf> {
+        let folder = normalised(&std::path::absolute(self.path(Path::new("."))).ok()?);
+        normalised(absolute).strip_prefix(folder).ok().map(Path::to_owned)
+    }
+
+    pub(crate) fn guard(&self) -> RwLockReadGuard<'_, Guard> {
+        shared(&self.guard)
+    }
+
+    /// Makes some files inputs.
+    pub fn protect(&self, files: impl IntoIterator<Item = impl AsRef<Path>>) {
+        files.into_iter().for_each(|file| exclusive(&self.guard).add_file(file.as_ref()));
+    }
+
+    /// Starts a result, unless it is clear already that it cannot be published.
+    pub fn begin(&self, relative: &Path) -> io::Result<OutputFile> {
+        let file = OutputFile::create(&self.path(relative))?;
+        self.check_input(&file)?;
+        Ok(if self.manifest.is_some() { file.with_digest() } else { file })
+    }
+
+    fn check_input(&self, file: &OutputFile) -> io::Result<()> {
+        match file.replaced().filter(|old: &Identity| self.guard().is_input(old)) {
+            Some(_) => Err(io::Error::other(
+                "it is an input, which an output never overwrites; move it or write elsewhere",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails if a finished result would cost someone a file. The error's kind is `AlreadyExists` if force would help.
+    pub fn check(&self, file: &OutputFile, relative: &Path, claim: &Claim) -> io::Result<()> {
+        self.check_input(file)?;
+        let path = self.path(relative);
+        let is_free = || matches!(claim, Claim::Named) && !self.guard().is_in_read_folder(&path);
+        if file.replaced().is_none() || self.force || is_free() || file.is_unchanged() {
+            return Ok(());
+        }
+        let cause = match self.record_of(relative) {
+            None => "gridpress has no record of writing it",
+            Some(old) if !old.describes(&path) => "it was edited after gridpress wrote it",
+            Some(_) => return Ok(()),
+        };
+        Err(io::Error::new(ErrorKind::AlreadyExists, cause))
+    }
+
+    fn record_of(&self, relative: &Path) -> Option<Record> {
+        self.manifest.as_ref()?.records().get(relative).cloned()
+    }
+
+    /// Lists a result and puts it in place.
+    pub fn publish(&self, file: OutputFile, relative: &Path, claim: &Claim) -> io::Result<Published> {
+        let is_due = matches!(claim, Claim::Named) || !file.is_unchanged();
+        if is_due {
+            self.check(&file, relative, claim)?;
+        }
+        let Some(manifest) = &self.manifest else {
+            return file.commit().map(|()| note_rewritten(&self.path(relative))).map(|()| Published::Written);
+        };
+        let old = self.record_of(relative);
+        let origin = match claim {
+            Claim::Named => Origin::default(),
+            // A page stays part of its site, even if another kind of build writes it again.
+            Claim::Derived(origin) => {
+                origin.clone().in_site(origin.is_site || old.as_ref().is_some_and(|old| old.origin.is_site))
+            }
+        };
+        let new = Record { digest: file.digest(), origin };
+        if old.as_ref() != Some(&new) {
+            manifest.announce(relative, &new)?;
+        }
+        if is_due {
+            file.commit()?;
+        }
+        manifest.records().insert(relative.to_owned(), new);
+        Ok(if is_due { Published::Written } else { Published::Unchanged })
+    }
+}

@@ -1,0 +1,81 @@
+//! From inputs to solved batches, and from those to a new document.
+
+use std::sync::Mutex;
+
+use super::batch::Batch;
+use super::feed::Feed;
+use super::observer::Observer;
+use super::ordered;
+use super::reread::Out;
+use super::sieve::Sieve;
+use super::summary::Summary;
+use crate::error::Error;
+use crate::model::{Diagnostic, Entry, Problem};
+use crate::render::{Parts, Writer};
+use crate::sync::lock;
+
+/// How the making of one output went.
+pub struct Rendered {
+    pub summary: Summary,
+    /// Whether the output is a whole document with every input in it.
+    pub is_whole: bool,
+}
+
+/// Is shown each batch of an output, in order.
+pub type Onlooker<'a> = &'a mut (dyn FnMut(&Batch) + Send);
+
+/// Chooses and solves the puzzles of a feed. `work` runs on any thread, and `take` in input order.
+pub fn each_batch<T: Send>(
+    feed: Feed<'_>,
+    work: impl Fn(&Batch) -> T + Sync,
+    mut take: impl FnMut(&Batch, T) -> Result<(), Error> + Send,
+) -> Result<(), Error> {
+    let run = feed.run;
+    let solve = |mut batch: Batch| {
+        batch.solve(run);
+        (work(&batch), batch)
+    };
+    let take = |(result, batch): (T, Batch)| match batch
+        .errors
+        .iter()
+        .find(|unread| unread.error.problem() == Problem::TooFarApart)
+    {
+        Some(late) => Err(late.error.clone().into()),
+        None => take(&batch, result),
+    };
+    if run.query.is_empty() {
+        ordered::run(|| run.threads(), feed, solve, take)
+    } else {
+        ordered::run(|| run.threads(), Sieve::new(feed), solve, take)
+    }
+}
+
+/// Writes one document from what `describe` makes of each puzzle.
+pub fn compose(
+    feed: Feed<'_>,
+    describe: impl Fn(&Entry<'_>, &mut Parts, &mut Vec<Diagnostic>) + Sync,
+    writer: &mut dyn Writer,
+    out: Out<'_>,
+    observer: &mut dyn Observer,
+    onlooker: Onlooker<'_>,
+) -> Result<Rendered, Error> {
+    let (mut summary, has_many_inputs) = (Summary::default(), feed.has_many_inputs);
+    let spare_parts: Mutex<Vec<Parts>> = Mutex::default();
+    let work = |batch: &Batch| {
+        let mut parts = lock(&spare_parts).pop().unwrap_or_default();
+        let messages = batch.messages(|entry, messages| describe(entry, &mut parts, messages));
+        (parts, messages)
+    };
+    each_batch(feed, work, |batch, (mut parts, messages)| {
+        summary.add_batch(batch, messages, observer);
+        onlooker(batch);
+        writer.add(&mut batch.entries(), &parts, out)?;
+        parts.clear();
+        lock(&spare_parts).push(parts);
+        Ok(())
+    })?;
+    // A document whose only input broke off stays open, so that nothing takes it for whole.
+    let is_closed = (has_many_inputs || !summary.is_incomplete) && writer.finish(out)?;
+    writer.take_warnings().into_iter().for_each(|warning| summary.report(warning, observer));
+    Ok(Rendered { is_whole: is_closed && !summary.is_incomplete, summary })
+}

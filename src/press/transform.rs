@@ -1,0 +1,124 @@
+//! One output from any number of inputs.
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+use super::batch::findings;
+use super::destination::{Destination, Outlet};
+use super::feed::Feed;
+use super::input::Input;
+use super::inputs::Inputs;
+use super::observer::{Observer, listener};
+use super::options::Press;
+use super::pipeline::{Onlooker, Rendered, compose};
+use super::reread::Out;
+use super::rewrite::rewrite;
+use super::run::Run;
+use super::summary::Summary;
+use crate::error::{Error, Misuse};
+use crate::logic::rate;
+use crate::model::{Diagnostic, Entry, Format, Outcome, Puzzle};
+use crate::render::{Operation, Parts, RenderOptions, Standing, write_solved};
+use crate::rewrite::Change;
+use crate::stylesheet::Links;
+
+impl Press {
+    /// Renders the puzzles of one input.
+    ///
+    /// Bad input is no `Err`: it goes to the observer, is counted in the summary, and stops only
+    /// what it must. Without any puzzle, nothing is written.
+    pub fn transform(
+        &self,
+        input: impl Read + Send,
+        mut output: impl Write + Send,
+        observer: &mut dyn Observer,
+    ) -> Result<Summary, Error> {
+        self.transform_all(
+            Inputs::new().stream(self.read.file.clone(), input),
+            Destination::Writer(&mut output),
+            observer,
+        )
+    }
+
+    /// As [`transform`](Self::transform), with the puzzles of any number of inputs in one output.
+    pub fn transform_all(
+        &self,
+        inputs: Inputs<'_>,
+        destination: Destination<'_>,
+        observer: &mut dyn Observer,
+    ) -> Result<Summary, Error> {
+        let (operation, alone) = (self.operation()?, Standing::default());
+        let (run, assets, path) =
+            (Run::for_operation(self, &operation), operation.assets(None), destination.path());
+        if !assets.is_empty() && path.is_none() {
+            return Err(Misuse::AssetsNeedFile.into());
+        }
+        let source = inputs.first_path().unwrap_or(Path::new("input")).to_owned();
+        let inputs = self.xslt.iter().fold(inputs, |inputs, xslt| inputs.protect(xslt.path()));
+        let (mut outlet, inputs) = Outlet::open(self, destination, inputs, observer)?;
+        let job = |run: &Run<'_>, out: Out<'_>, observer: &mut dyn Observer| {
+            perform(run, &operation, &alone, inputs.iter().collect(), out, observer, &mut |_| {})
+        };
+        let result = match &self.xslt {
+            None => outlet.fill(&run, assets, observer, job),
+            Some(xslt) => {
+                let mut xml = Vec::new();
+                job(&run, &mut xml, observer).and_then(|Rendered { summary, is_whole }| {
+                    if is_whole {
+                        let (made, read) = xslt.with_applier(listener(observer), |applier| {
+                            (applier.apply(&xml, &source, path, Links::new()), applier.take_files_read())
+                        })?;
+                        outlet.place(made?, read.into_iter().chain(run.take_included()), observer)?;
+                    }
+                    Ok(summary)
+                })
+            }
+        };
+        outlet.close(result)
+    }
+}
+
+/// Writes one output.
+pub fn perform(
+    run: &Run<'_>,
+    operation: &Operation,
+    standing: &Standing,
+    inputs: Vec<&Input<'_>>,
+    out: Out<'_>,
+    observer: &mut dyn Observer,
+    onlooker: Onlooker<'_>,
+) -> Result<Rendered, Error> {
+    let (change, format) = match operation {
+        Operation::Embed(embed) => (Change::Embed(embed), Format::Embed),
+        Operation::Rewrite(changes) => (Change::InPlace(changes), Format::Source),
+        Operation::Compose(document) => {
+            let layout = document.layout();
+            let describe = |entry: &Entry<'_>, parts: &mut Parts, messages: &mut Vec<Diagnostic>| {
+                findings(entry, messages);
+                messages.extend(layout.entry(entry, parts).err().or_else(|| layout.warning(entry)));
+            };
+            let feed = Feed::new(run, inputs, layout.is_bulky());
+            return compose(feed, describe, &mut *layout.writer(standing), out, observer, onlooker);
+        }
+    };
+    let [input] = inputs[..] else { return Err(Misuse::NeedsOneDocument(format).into()) };
+    rewrite(run, change, input, out, observer, onlooker)
+}
+
+/// Renders puzzles that are already solved. Without any, nothing is written.
+pub fn render<'a>(
+    puzzles: impl IntoIterator<Item = (&'a Puzzle, &'a Outcome)>,
+    options: &RenderOptions,
+    output: impl Write,
+) -> Result<(), Error> {
+    match &Operation::new(options)? {
+        operation if !operation.assets(None).is_empty() => Err(Misuse::AssetsNeedFile.into()),
+        operation @ Operation::Compose(document) => {
+            let grade = |puzzle: &Puzzle, outcome: &Outcome| {
+                Some(operation.needs_grades().then(|| rate(puzzle.givens(), outcome))??.grade())
+            };
+            write_solved(document.layout(), puzzles, grade, output)
+        }
+        Operation::Embed(_) | Operation::Rewrite(_) => Err(Misuse::NeedsOneDocument(options.format).into()),
+    }
+}

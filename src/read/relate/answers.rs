@@ -1,0 +1,242 @@
+//! Gives each stored solution to its puzzle, however far apart they stand.
+//!
+//! A grid that is named as an answer waits until all around it is known. It then goes to the first of these:
+//!
+//! 1. the puzzle that it names by a reference, an id, a title or a date, whether it is right or wrong;
+//! 2. a puzzle that it solves;
+//! 3. the puzzle beside it, or the one in the same place of a list, as a wrong solution.
+//!
+//! Any other complete grid is an answer only if it solves a puzzle before it.
+
+use std::cmp::Reverse;
+use std::collections::{HashSet, VecDeque};
+
+use super::finds::{Find, Finds};
+use super::index::{ByGivens, ByKey};
+use super::keys::KeyKind;
+use super::relation::{Relation, extends};
+use crate::read::grid::Draft;
+use crate::read::infer::Reason;
+use crate::read::limits::LOOK_AHEAD;
+use crate::read::vocabulary::Part;
+
+/// In a stream, answers are settled once they lie so many grids back, and at the latest at twice that.
+const WAIT: u64 = LOOK_AHEAD as u64 / 4;
+/// So many grids after the last puzzle that got its answer are searched for the next in order.
+const REACH: usize = 64;
+
+#[derive(Default)]
+pub struct Answers {
+    /// The named answers that are not settled, in order.
+    waiting: VecDeque<u64>,
+    by_givens: ByGivens,
+    /// The number after that of the last puzzle that got its answer. Answers tend to come in order.
+    cursor: u64,
+    /// The number after that of the latest incomplete grid.
+    after_incomplete: u64,
+    /// Whether a puzzle was handed on before the input ended, and whether one such had no answer.
+    has_released: bool,
+    has_released_unanswered: bool,
+}
+
+fn solves(answer: &Find, puzzle: &Find) -> bool {
+    let (Some(solution), Some(givens)) = (answer.draft(), puzzle.draft()) else { return false };
+    // A complete grid among the games of a pack is a game of its own, if their answers are known.
+    let is_second_copy = || givens.solution() == Some(&solution.values) && !answer.is_like(puzzle);
+    extends(&solution.values, &givens.values)
+        && givens.given_count() > 0
+        && puzzle.reason() != Some(Reason::Mask)
+        && (puzzle.is_unanswered() || (!puzzle.is_joined && is_second_copy()))
+}
+
+impl Answers {
+    /// Whether a new grid is a puzzle like the one before, so that it is related to nothing.
+    #[inline(always)]
+    pub fn continues_pack(&mut self, finds: &Finds, number: u64) -> bool {
+        let find = &finds[number];
+        if find.draft().is_none_or(Draft::is_complete) {
+            return false;
+        }
+        let previous = number.checked_sub(1).filter(|_| self.after_incomplete == number);
+        self.after_incomplete = number + 1;
+        find.is_sure()
+            && previous
+                .and_then(|last| finds.get(last))
+                .is_some_and(|last| last.is_sure() && last.is_like(find))
+    }
+
+    /// Takes a new grid. Returns false if it may be the answer of a puzzle that is gone.
+    pub fn arrive(&mut self, finds: &mut Finds, number: u64, scope_start: u64) -> bool {
+        let find = &finds[number];
+        if find.is_answer() {
+            self.waiting.push_back(number);
+        } else if find.part == Part::Unnamed && find.draft().is_some_and(Draft::is_complete) {
+            let previous = finds.live_before(number);
+            let is_near =
+                |&other: &u64| other >= scope_start || finds[other].kind.parent == finds[number].kind.parent;
+            let is_placed = self.by_content(finds, number, previous.filter(is_near));
+            self.find_wrong_answer(finds, number);
+            return is_placed || !self.has_released_unanswered;
+        }
+        true
+    }
+
+    #[inline(always)]
+    pub fn note_release(&mut self, find: &Find, is_over: bool) {
+        self.has_released |= !is_over;
+        self.has_released_unanswered = self.has_released_unanswered || (!is_over && find.is_unanswered());
+    }
+
+    #[inline(always)]
+    pub fn are_overdue(&self, finds: &Finds) -> bool {
+        self.waiting.front().is_some_and(|&oldest| oldest + 2 * WAIT < finds.numbers().end)
+    }
+
+    /// Settles the older answers, or all if the input `is_over`. Returns false if a puzzle out of sight may own one.
+    pub fn settle(&mut self, finds: &mut Finds, is_over: bool) -> bool {
+        let end = finds.numbers().end.saturating_sub(if is_over { 0 } else { WAIT });
+        let is_open = |finds: &Finds, number: u64| {
+            finds.get(number).is_some_and(|find| find.is_answer() && !find.is_joined)
+        };
+        let mut answers: Vec<u64> =
+            self.waiting.drain(..self.waiting.partition_point(|&number| number < end)).collect();
+        answers.retain(|&number| is_open(finds, number));
+        let sees_all = is_over && !self.has_released;
+        if answers.iter().any(|&number| finds[number].has_keys()) {
+            let (index, mut named) = (ByKey::of(finds), HashSet::new());
+            answers.retain(|&number| !by_key(finds, number, &index, &mut named, sees_all));
+            // A reference binds, so content must not place an answer whose puzzle may be out of sight.
+            if !sees_all && answers.iter().any(|&number| finds[number].has_reference()) {
+                return false;
+            }
+        }
+        answers.retain(|&number| {
+            let near = finds[number]
+                .neighbours()
+                .iter()
+                .copied()
+                .find(|&other| finds.get(other).is_some_and(Find::is_unanswered));
+            !self.by_content(finds, number, near)
+        });
+        if !sees_all {
+            return answers.is_empty() || finds.company.is_empty();
+        }
+        answers.retain(|&number| !finds[number].has_reference() || !by_neighbour(finds, number));
+        answers.retain(|&number| !finds[number].has_reference());
+        if !in_order(finds, &answers) {
+            answers.into_iter().for_each(|number| _ = by_neighbour(finds, number));
+        }
+        true
+    }
+
+    /// Gives a complete grid to a puzzle that it solves, and returns whether there is one.
+    fn by_content(&mut self, finds: &mut Finds, number: u64, near: Option<u64>) -> bool {
+        let Some(answer) = finds[number].draft().map(|draft| draft.values.clone()) else { return false };
+        let fits = |&puzzle: &u64| finds.get(puzzle).is_some_and(|puzzle| solves(&finds[number], puzzle));
+        // A grid may solve two puzzles, one of which has only some givens of the other.
+        let merit =
+            |&puzzle: &u64| (finds[puzzle].is_unanswered(), finds[puzzle].draft().map(Draft::given_count));
+        let likely = [self.next_in_order(finds), near].into_iter().flatten().filter(fits).max_by_key(merit);
+        let any = || {
+            self.by_givens
+                .candidates(finds, &answer)
+                .filter(fits)
+                .max_by_key(|puzzle| (merit(puzzle), Reverse(*puzzle)))
+        };
+        let Some(owner) = likely.or_else(any) else { return false };
+        finds.absorb(owner, number, Relation::Solution);
+        self.cursor = owner + 1;
+        true
+    }
+
+    fn next_in_order(&self, finds: &Finds) -> Option<u64> {
+        let start = self.cursor.max(finds.numbers().start);
+        (start..finds.numbers().end).take(REACH).find(|&number| finds[number].is_unanswered())
+    }
+
+    /// A complete grid in a row of answers is one too, though nothing names it so, if a puzzle still lacks its own.
+    fn find_wrong_answer(&mut self, finds: &mut Finds, number: u64) {
+        let Some(previous) = number.checked_sub(1).filter(|&previous| finds.get(previous).is_some()) else {
+            return;
+        };
+        let (answer, suspect) = if finds[number].is_joined { (number, previous) } else { (previous, number) };
+        let is_complete = |number: u64| finds[number].draft().is_some_and(Draft::is_complete);
+        let near_cursor = self.cursor.saturating_sub(REACH as u64)..self.cursor + REACH as u64;
+        if (finds[answer].is_joined || finds[answer].is_answer())
+            && finds[suspect].is_sure()
+            && finds[suspect].kind == finds[answer].kind
+            && is_complete(answer)
+            && is_complete(suspect)
+            && finds.live_in(near_cursor).any(|(_, find)| find.is_unanswered())
+        {
+            finds.take_as_answer(suspect);
+            self.waiting.push_back(suspect);
+        }
+    }
+}
+
+/// Gives an answer to the puzzle that it names, and returns whether there is one. `named` has those that were named before.
+fn by_key(finds: &mut Finds, number: u64, index: &ByKey, named: &mut HashSet<u64>, sees_all: bool) -> bool {
+    let answer = &finds[number];
+    let fits = |puzzle: u64| {
+        answer.draft().zip(finds[puzzle].draft()).is_some_and(|(a, b)| extends(&a.values, &b.values))
+    };
+    let owner_by =
+        |(kind, key): (KeyKind, String), must_fit: bool| match index.get(&key, kind == KeyKind::Reference) {
+            // An id that several answers share is that of their chapter.
+            &[only] if !must_fit => {
+                (sees_all && (kind == KeyKind::Reference || !named.contains(&only))).then_some(only)
+            }
+            // Chapters may each count from 1.
+            puzzles => puzzles
+                .iter()
+                .copied()
+                .take(LOOK_AHEAD)
+                .filter(|&puzzle| fits(puzzle))
+                .min_by_key(|puzzle| named.contains(puzzle)),
+        };
+    let owner = [true, false]
+        .into_iter()
+        .find_map(|must_fit| answer.naming_keys().find_map(|key| owner_by(key, must_fit)));
+    let Some(owner) = owner else { return false };
+    let relation = answer.relation_to(&finds[owner], true).unwrap_or(Relation::Solution);
+    named.insert(owner);
+    finds.absorb(owner, number, relation);
+    true
+}
+
+/// Gives an answer to a puzzle beside it, and returns whether there is one.
+fn by_neighbour(finds: &mut Finds, number: u64) -> bool {
+    let answer = &finds[number];
+    let related = |&owner: &u64| {
+        let puzzle =
+            finds.get(owner).filter(|puzzle| !puzzle.is_joined && !answer.names_other_than(puzzle))?;
+        Some((owner, answer.relation_to(puzzle, true)?))
+    };
+    let found = answer.neighbours().iter().find_map(related);
+    found.inspect(|&(owner, relation)| finds.absorb(owner, number, relation)).is_some()
+}
+
+/// As at the back of a book: pairs the answers that fit nothing with as many puzzles that lack one.
+fn in_order(finds: &mut Finds, answers: &[u64]) -> bool {
+    let is_lacking = |(_, find): &(u64, &Find)| {
+        !find.is_answer()
+            && find.is_puzzle(&finds.company)
+            && find.draft().is_none_or(|draft| draft.solution().is_none())
+    };
+    let lacking: Vec<u64> = finds
+        .live_in(0..u64::MAX)
+        .filter(is_lacking)
+        .map(|(owner, _)| owner)
+        .take(answers.len() + 1)
+        .collect();
+    let pairs = || lacking.iter().copied().zip(answers.iter().copied());
+    let is_match = lacking.len() == answers.len()
+        && !pairs().any(|(owner, answer)| finds[answer].names_other_than(&finds[owner]));
+    for (owner, answer) in pairs().filter(|_| is_match) {
+        if let Some(relation) = finds[answer].relation_to(&finds[owner], true) {
+            finds.absorb(owner, answer, relation);
+        }
+    }
+    is_match
+}

@@ -1,0 +1,79 @@
+//! Joins the grids that belong to a puzzle because they stand next to it: a player's progress, a mask, a map of
+//! regions, a second copy, or the one solution in its element.
+
+use std::ops::Range;
+
+use super::finds::{Find, Finds};
+use super::keys::KeyKind;
+use super::relation::Relation;
+use crate::read::infer::is_mask;
+use crate::read::vocabulary::Part;
+
+/// No record holds its puzzle more often.
+const MOST_COPIES: usize = 3;
+
+/// Joins a grid and the one before it, in whichever direction they are related.
+///
+/// `scope_start` is the first grid of the element in which both must stand to be beside each other.
+pub fn meet(finds: &mut Finds, number: u64, scope_start: u64) {
+    let is_beside =
+        |finds: &Finds, other: u64| other >= scope_start && finds[other].depth == finds[number].depth;
+    let has_mask = |find: &Find| find.draft().is_some_and(is_mask);
+    while let Some(previous) = finds.live_before(number).filter(|_| !finds[number].is_joined) {
+        let is_beside = is_beside(finds, previous);
+        if finds[number].is_answer() && !has_mask(&finds[previous]) {
+            return finds[number].extras().neighbours.extend(is_beside.then_some(previous));
+        }
+        let related = |owner: u64, other: u64| {
+            Some((owner, other, finds[other].relation_to(&finds[owner], is_beside)?))
+        };
+        let may_reverse = is_beside || finds[previous].part == Part::History;
+        match related(previous, number).or_else(|| related(number, previous).filter(|_| may_reverse)) {
+            Some((owner, other, relation)) => finds.absorb(owner, other, relation),
+            None => break,
+        }
+    }
+    // An answer may come before its puzzle, or before the mask that makes a puzzle of it.
+    let is_answer = |&other: &u64| finds.get(other).is_some_and(|find| find.is_answer() && !find.is_joined);
+    if let Some(answer) = number.checked_sub(1).filter(is_answer)
+        && is_beside(finds, answer)
+        && !(finds[number].is_joined || finds[number].is_answer())
+    {
+        match finds[number].relation_to(&finds[answer], true) {
+            Some(relation) => finds.absorb(answer, number, relation),
+            None => finds[answer].extras().neighbours.push(number),
+        }
+    }
+}
+
+/// A puzzle and an answer that are alone in an element belong together, unless the answer says otherwise.
+pub fn join_pair(finds: &mut Finds, puzzle: u64, grids: Range<u64>) {
+    let mut answers = finds.live_in(grids).filter(|&(number, _)| number != puzzle);
+    let (Some((number, answer)), None) = (answers.next(), answers.next()) else { return };
+    let is_claimed = answer.has_reference() || answer.names_other_than(&finds[puzzle]);
+    let relation = answer.relation_to(&finds[puzzle], true).filter(|_| !is_claimed);
+    drop(answers);
+    relation.inspect(|&relation| finds.absorb(puzzle, number, relation));
+}
+
+/// Makes one puzzle of an element that has the same givens in several forms, and returns it.
+///
+/// ```json
+/// {"question": "Complete this: _ _ 5 …", "puzzle": [[0, 0, 5, …], …]}
+/// ```
+pub fn join_copies(finds: &mut Finds, grids: Range<u64>) -> Option<u64> {
+    let is_held = grids.start >= finds.numbers().start;
+    let live: Vec<(u64, &Find)> =
+        finds.live_in(grids).filter(|(_, find)| !find.is_answer()).take(MOST_COPIES + 1).collect();
+    let &(owner, first) = live.iter().find(|(_, find)| find.part == Part::Puzzle).filter(|_| is_held)?;
+    let is_copy = |find: &Find| {
+        find.draft().zip(first.draft()).is_some_and(|(a, b)| a.values == b.values && a.rules() == b.rules())
+            && find.kind.name != first.kind.name
+            && find.keys().all(|(kind, _)| kind == KeyKind::Title)
+    };
+    (live.len() <= MOST_COPIES && live.iter().all(|&(number, find)| number == owner || is_copy(find)))
+        .then_some(())?;
+    let copies: Vec<u64> = live.iter().map(|&(number, _)| number).filter(|&number| number != owner).collect();
+    copies.into_iter().for_each(|copy| finds.absorb(owner, copy, Relation::Copy));
+    Some(owner)
+}

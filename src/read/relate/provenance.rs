@@ -1,0 +1,195 @@
+//! Completes a puzzle's [`Provenance`]: which element is its record, and what else belongs to it.
+//!
+//! The record is the outermost element that holds no other puzzle, with two exceptions:
+//!
+//! ```text
+//! <level><p>A</p><p>B</p></level> <level><p>C</p></level>        the record of C is <p>: a <level> is a group
+//! <part><fig>A</fig><fig>B</fig></part> <end><fig>C</fig></end>  the record of C is <fig>, like that of A
+//! ```
+
+use std::collections::HashSet;
+
+use super::facts::Fact;
+use super::finds::{Finds, Puzzles};
+use super::scopes::Scopes;
+use super::track::Side;
+use crate::model::{GridRole, Key, Label, Medium, Provenance, SourceRange, Text, WrittenStatement};
+use crate::read::infer::Kind;
+use crate::read::tree::mix;
+use crate::read::vocabulary::names_level;
+
+/// Kinds of group beyond this many are not remembered.
+const MOST_GROUPS: usize = 50_000;
+/// The input and its document are scopes around the root.
+const OUTER_SCOPES: usize = 2;
+
+/// An element around a grid.
+pub struct Holder {
+    pub range: SourceRange,
+    pub kind: Kind,
+    /// The depth of its parent's scope.
+    pub outer_depth: usize,
+    /// Whether it has data that is not known to be the puzzle's, and is not named or listed as a puzzle.
+    pub has_other_data: bool,
+}
+
+/// What is known of a find's provenance so far.
+pub struct ProvenanceBuilder {
+    pub provenance: Provenance,
+    /// The depth of the scope around its grid.
+    outer_depth: usize,
+    /// The elements that hold no other puzzle, innermost first.
+    pub holders: Vec<Holder>,
+    /// Whether an element around it was no puzzle's record, so that none further out is.
+    pub is_enclosed: bool,
+}
+
+/// What the input as a whole shows about its elements.
+#[derive(Default)]
+pub struct Groups {
+    /// The paths of the elements that hold several puzzles somewhere.
+    paths: HashSet<u64>,
+    /// The names of the like siblings that each hold one.
+    members: HashSet<u64>,
+    /// Whether the latest puzzle of a text had no title above it.
+    was_untitled: bool,
+}
+
+impl Groups {
+    pub fn add(&mut self, kind: Kind) {
+        self.paths.extend((self.paths.len() < MOST_GROUPS).then_some(kind.path));
+    }
+
+    pub fn add_member(&mut self, name: u64) {
+        self.members.insert(name);
+    }
+
+    /// The holders of a puzzle up to its record.
+    fn up_to_record<'a>(&self, holders: &'a [Holder]) -> &'a [Holder] {
+        let alone = holders.iter().take_while(|holder| !self.paths.contains(&holder.kind.path)).count();
+        let member = holders[..alone].iter().rposition(|holder| self.members.contains(&holder.kind.name));
+        &holders[..member.map_or(alone, |last| last + 1)]
+    }
+}
+
+fn is_untitled(SourceRange { span, medium, .. }: &SourceRange) -> bool {
+    matches!(medium, Medium::Lines { body, .. } if *body == span.start)
+}
+
+impl ProvenanceBuilder {
+    pub const fn new(provenance: Provenance, outer_depth: usize) -> Self {
+        Self { provenance, outer_depth, holders: Vec::new(), is_enclosed: false }
+    }
+
+    /// For the puzzle that is being handed on.
+    pub fn finish(
+        self,
+        number: u64,
+        groups: &mut Groups,
+        scopes: &Scopes,
+        puzzles: Puzzles<'_>,
+    ) -> Box<Provenance> {
+        let Self { mut provenance, outer_depth, holders, .. } = self;
+        provenance.statements.extend(statements_for(number, scopes));
+        provenance.grids[0].holders = holders.iter().map(|holder| holder.range.clone()).collect();
+        leave_out_heading(&mut provenance, number, groups, puzzles);
+
+        let holders = groups.up_to_record(&holders);
+        let is_removable =
+            |holder: &&Holder| !holder.has_other_data || groups.members.contains(&holder.kind.name);
+        let (range, depth) = match holders.iter().rfind(is_removable) {
+            Some(holder) => {
+                provenance.whole = holder.range.span.clone();
+                (holder.range.clone(), holder.outer_depth)
+            }
+            None => {
+                let obstacle =
+                    "it is an attribute of an element that has other data, and is no item of a list";
+                provenance.obstacle =
+                    provenance.obstacle.or(provenance.grids[0].attribute.as_ref().map(|_| obstacle.into()));
+                (provenance.record.clone(), outer_depth)
+            }
+        };
+        provenance.elements.extend(holders.iter().rev().map(|holder| holder.range.span.start));
+        provenance.record = holders.last().map_or(provenance.record, |record| record.range.clone());
+
+        let others = provenance.grids[1..]
+            .iter()
+            .map(|grid| (grid.holders.last().unwrap_or(&grid.range).clone(), grid.is_adjacent));
+        for (other, is_adjacent) in others.filter(|(other, _)| !other.span.is_empty()).collect::<Vec<_>>() {
+            if is_adjacent && other.parent == range.parent {
+                provenance.widen(&other.span);
+            } else if !range.contains(&other.span) && !provenance.elsewhere.contains(&other) {
+                provenance.elsewhere.push(other);
+            }
+        }
+        provenance.section = mix(provenance.section, range.parent);
+        for (statement, is_shared) in scopes.statements_beside(number, depth, puzzles) {
+            provenance.section =
+                mix(provenance.section, if is_shared { statement.span.start } else { statement.source });
+            if !is_shared {
+                provenance.widen(&statement.span);
+            }
+        }
+        provenance.into()
+    }
+}
+
+/// Among untitled puzzles of a text, the first title and one such as `Easy` are headings, and stay where they are.
+fn leave_out_heading(
+    provenance: &mut Provenance,
+    number: u64,
+    groups: &mut Groups,
+    Puzzles(finds): Puzzles<'_>,
+) {
+    let Medium::Lines { body, .. } = provenance.record.medium else { return };
+    let follows_untitled = std::mem::replace(&mut groups.was_untitled, is_untitled(&provenance.record));
+    let next =
+        finds.live_in(number + 1..u64::MAX).find_map(|(_, find)| find.extras.as_ref()?.provenance.as_ref());
+    let leads_untitled = next.is_some_and(|next| is_untitled(&next.provenance.record));
+    let is_level = provenance
+        .statements
+        .iter()
+        .any(|title| title.key == Key::Label(Label::Name) && names_level(&title.text));
+    if (leads_untitled && finds.latest_puzzle.is_none()) || (is_level && (leads_untitled || follows_untitled))
+    {
+        provenance.whole.start = body;
+    }
+}
+
+fn statements_for(puzzle: u64, scopes: &Scopes) -> impl Iterator<Item = WrittenStatement> {
+    scopes.tracks_for(puzzle).filter_map(|(depth, track)| {
+        let (key, text) = match &track.statement().fact {
+            Fact::Label(label, text) => (Key::Label(*label), text.clone()),
+            Fact::Description(text) => (Key::Label(Label::Name), text.clone()),
+            Fact::Created(text) => (Key::Label(Label::Date), text.clone()),
+            Fact::Variants(variants) if variants.has_effect() || variants.is_complete => {
+                (Key::Rules, Text::new())
+            }
+            Fact::Regions(_) | Fact::Boxes { .. } => (Key::Regions, Text::new()),
+            _ => return None,
+        };
+        let (path, follows) = (track.statement().path.clone(), track.side == Some(Side::Following));
+        Some(WrittenStatement { key, text, depth: depth.saturating_sub(OUTER_SCOPES), path, follows })
+    })
+}
+
+impl Finds {
+    pub fn builder(&mut self, number: u64) -> Option<&mut ProvenanceBuilder> {
+        self.get(number)?;
+        self[number].extras.as_mut()?.provenance.as_deref_mut()
+    }
+
+    /// Moves the record of where a grid is written to the puzzle that it has joined.
+    pub(super) fn add_written_grids(&mut self, owner: u64, other: u64, role: Option<GridRole>) -> Option<()> {
+        let ProvenanceBuilder { provenance, holders, .. } =
+            *self[other].extras.as_mut()?.provenance.take()?;
+        self[other].extras().neighbours = vec![owner];
+        let (mut grids, known) = (provenance.grids, &mut self.builder(owner)?.provenance.grids);
+        (grids[0].role, grids[0].holders) = (role?, holders.into_iter().map(|holder| holder.range).collect());
+        let is_adjacent = owner.abs_diff(other) <= (known.len() + grids.len() - 1) as u64;
+        grids.iter_mut().for_each(|grid| grid.is_adjacent = is_adjacent);
+        known.append(&mut grids);
+        Some(())
+    }
+}

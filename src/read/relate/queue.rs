@@ -1,0 +1,347 @@
+//! Takes grids and statements in document order, and hands on puzzles.
+//!
+//! To keep memory small, a puzzle is handed on once [`LOOK_AHEAD`] more have been read. That must not change what
+//! it means, so if something turns up that bears on a puzzle which is gone, the reading ends with an error.
+
+use std::collections::HashSet;
+
+use super::answers::Answers;
+use super::facts::Fact;
+use super::finds::{Extras, Find, Finds, Puzzles};
+use super::finish::Finisher;
+use super::keys::KeyKind;
+use super::misses::Misses;
+use super::provenance::Groups;
+use super::scopes::Scopes;
+use super::track::Statement;
+use super::{neighbours, samurai};
+use crate::model::{Diagnostic, Hint, Label, Labels, Location, Message, Problem, Puzzle, Text};
+use crate::read::grid::Draft;
+use crate::read::infer::{Doubt, Kind, Reason, Verdict};
+use crate::read::limits::LOOK_AHEAD;
+use crate::read::options::ReadOptions;
+
+/// Each puzzle may bring a few grids and scopes more, such as its solution.
+const MOST_HELD: usize = 4 * LOOK_AHEAD;
+
+pub type Item = Result<Puzzle, Diagnostic>;
+
+/// The source of a statement, the label that it gives, and its text.
+pub type StatedLabel<'a> = (u64, Label, &'a Text);
+
+#[derive(Default)]
+pub struct Queue {
+    pub finds: Finds,
+    scopes: Scopes,
+    answers: Answers,
+    pub groups: Groups,
+    pub misses: Misses,
+    /// Whether nothing is handed on before the input has ended.
+    holds_all: bool,
+    /// The latest title in an open scope, if no grid has come since.
+    title: Option<Text>,
+    /// The doubts that were settled before the input ended, each with the size of its grid and whether that was a puzzle.
+    early_verdicts: HashSet<(Doubt, Kind, Option<usize>, bool)>,
+    /// What has turned up too late.
+    late: Option<String>,
+    /// For the next puzzle that is handed on.
+    warnings: Vec<Diagnostic>,
+    /// An error that concerns no one puzzle, for the end.
+    error: Option<Diagnostic>,
+    has_stray_answer: bool,
+    pub is_over: bool,
+    /// Whether the input ended in an error that casts doubt on all of it.
+    pub has_failed: bool,
+}
+
+impl Queue {
+    pub fn new(holds_all: bool) -> Self {
+        Self { holds_all, ..Self::default() }
+    }
+
+    /// The number of the next grid.
+    #[inline]
+    pub fn count(&self) -> u64 {
+        self.finds.numbers().end
+    }
+
+    /// How many scopes are open.
+    pub const fn depth(&self) -> usize {
+        self.scopes.depth()
+    }
+
+    /// Starts an element. If it `has_stand_ins`, its description or id replaces a missing name.
+    pub fn open(&mut self, has_stand_ins: bool) {
+        self.scopes.open(self.count(), has_stand_ins);
+    }
+
+    /// Makes a heading a key of the next grid.
+    pub fn set_title(&mut self, title: Text) {
+        self.title = Some(title);
+    }
+
+    pub fn state(&mut self, statement: Statement) {
+        if let Fact::Label(Label::Name, title) = &statement.fact {
+            self.set_title(title.clone());
+        }
+        let at = self.count();
+        self.scopes.innermost().state(at, statement);
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, mut find: Find) {
+        if let Some(title) = self.title.take() {
+            find.add_key(KeyKind::Title, title);
+        }
+        let (number, scope_start) = (self.count(), self.scopes.innermost().grids.start);
+        self.finds.push(find);
+        if !self.answers.continues_pack(&self.finds, number) {
+            self.relate(number, scope_start);
+        }
+    }
+
+    #[inline(never)]
+    fn relate(&mut self, number: u64, scope_start: u64) {
+        if !self.answers.arrive(&mut self.finds, number, scope_start) {
+            self.too_late("a complete grid");
+        }
+        neighbours::meet(&mut self.finds, number, scope_start);
+    }
+
+    pub fn warn(&mut self, warning: Diagnostic) {
+        self.warnings.push(warning);
+    }
+
+    /// Notes that something may bear on a puzzle that is gone.
+    pub fn too_late(&mut self, what: &str) {
+        self.late.get_or_insert_with(|| what.to_owned());
+    }
+
+    /// What the element that has just ended says of its one grid, if that is only labels. Also whether
+    /// an id stands in for a missing name there.
+    pub fn labels_of_latest(&self, grid: u64) -> Option<(Vec<StatedLabel<'_>>, bool)> {
+        let Some(scope) =
+            self.scopes.latest().filter(|scope| scope.grids.start == grid && scope.depth > self.depth())
+        else {
+            return Some((Vec::new(), false));
+        };
+        let labels = scope.tracks.iter().map(|track| match track.only_statement()? {
+            Statement { fact: Fact::Label(label, text), source, .. } => Some((*source, *label, text)),
+            _ => None,
+        });
+        Some((
+            labels.collect::<Option<_>>().filter(|_| scope.depth == self.depth() + 1)?,
+            scope.has_stand_ins,
+        ))
+    }
+
+    /// Ends an element that may be a list, in which a repeated puzzle counts twice.
+    pub fn close(&mut self) {
+        self.close_as(false);
+    }
+
+    /// In one that `is_record`, such as an object of JSON, a repeated puzzle is one.
+    pub fn close_as(&mut self, is_record: bool) {
+        let scope = self.scopes.innermost();
+        scope.grids.end = self.finds.numbers().end;
+        let late = scope.late_tracks(Puzzles(&self.finds)).next().map(|track| track.statement().path.clone());
+        let (grids, sole) = (scope.grids.clone(), self.finds.sole_in(scope.grids.clone()));
+        for track in scope.tracks.iter().filter(|_| sole.is_some()) {
+            if let (Fact::Label(label, text), Some(sole)) = (track.latest(), sole)
+                && let Some(kind) = KeyKind::of(*label)
+            {
+                self.finds[sole].add_key(kind, text.clone());
+            }
+        }
+        if !scope.tracks.is_empty() {
+            self.title = None;
+        }
+        self.scopes.close();
+        late.inspect(|path| self.too_late(&format!("what {path} says")));
+        if grids.is_empty() {
+            return;
+        }
+        if let Some(sole) =
+            sole.or_else(|| is_record.then(|| neighbours::join_copies(&mut self.finds, grids.clone()))?)
+        {
+            neighbours::join_pair(&mut self.finds, sole, grids);
+            self.finds[sole].depth = self.depth();
+            let outer_start = if self.depth() > 0 { self.scopes.innermost().grids.start } else { 0 };
+            neighbours::meet(&mut self.finds, sole, outer_start);
+        } else if grids.end - grids.start >= samurai::GRIDS as u64 {
+            samurai::refuse(&mut self.finds, grids);
+        }
+    }
+
+    /// The input has ended, so nothing needs to wait any longer.
+    pub fn end(&mut self) {
+        self.is_over = true;
+        if !self.answers.settle(&mut self.finds, true) {
+            self.too_late("an answer");
+        }
+        let is_overturned = |&(doubt, kind, size, was_puzzle): &(Doubt, Kind, Option<usize>, bool)| {
+            doubt.is_puzzle(kind, size, &self.finds.company) != was_puzzle
+        };
+        if self.early_verdicts.iter().any(is_overturned) {
+            self.too_late("what shows whether a grid is a puzzle");
+        }
+        self.drop_what_is_settled();
+        if self.finds.len() == 0 && self.finds.latest_puzzle.is_none() {
+            self.error = Some(self.no_puzzle());
+        }
+    }
+
+    /// Ends the input with an error, which takes the place of all that is held.
+    pub fn fail(&mut self, error: Diagnostic) {
+        let has_failed = error.problem() != Problem::NoPuzzle;
+        *self = Self { error: Some(error), is_over: true, has_failed, ..Self::default() };
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.is_over && self.finds.len() == 0 && self.error.is_none() && self.late.is_none()
+    }
+
+    #[inline]
+    fn is_due(&self) -> bool {
+        let is_full = self.finds.sure() > LOOK_AHEAD
+            || self.finds.len() > MOST_HELD
+            || self.scopes.waiting() > MOST_HELD;
+        self.is_over || (is_full && !self.holds_all)
+    }
+
+    /// The next item, unless more of the input must be read first.
+    #[inline(always)]
+    pub fn next(&mut self, options: &ReadOptions) -> Option<Item> {
+        if self.answers.are_overdue(&self.finds)
+            && self.is_due()
+            && !self.answers.settle(&mut self.finds, false)
+        {
+            self.too_late("an answer");
+        }
+        if let Some(what) = self.late.take() {
+            let cause =
+                format!("{what} may belong to a puzzle that stands more than {LOOK_AHEAD} puzzles away");
+            self.fail(Diagnostic::new(Problem::TooFarApart, Hint::ReadWhole.after(cause)));
+        }
+        self.drop_what_is_settled();
+        let Some((number, find)) = self.is_due().then(|| self.pop()).flatten() else {
+            return self.error.take().map(Err);
+        };
+        let mut item = self.hand_on(number, find, options);
+        self.drop_what_is_settled();
+        if let (Ok(puzzle), false) = (&mut item, self.warnings.is_empty()) {
+            puzzle.extras().notes.append(&mut self.warnings);
+        }
+        Some(item)
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(u64, Find)> {
+        let (number, find) = self.finds.pop()?;
+        if let (Verdict::Doubtful(doubt), false) = (find.verdict, find.is_joined || self.is_over) {
+            let size = find.draft().map(Draft::size);
+            self.early_verdicts.insert((doubt, find.kind, size, find.is_puzzle(&self.finds.company)));
+        }
+        self.scopes.move_to(number);
+        Some((number, find))
+    }
+
+    #[inline(always)]
+    fn hand_on(&mut self, number: u64, mut find: Find, options: &ReadOptions) -> Item {
+        self.scopes.refresh_for(number, Puzzles(&self.finds), |statement| {
+            let cause = format!("each {} could belong to the puzzle before it or to the one after; it was taken for the one after", statement.path);
+            self.warnings.push(Diagnostic::new(Problem::Assumed, cause));
+        });
+        self.answers.note_release(&find, self.is_over);
+        find.refuse_if_cut_short(&self.finds.company);
+        let builder = find.extras.as_mut().and_then(|extras| extras.provenance.take());
+        let provenance = builder
+            .map(|builder| builder.finish(number, &mut self.groups, &self.scopes, Puzzles(&self.finds)));
+        let (stated, labels) = self.scopes.stated(find.labels.take());
+        let finisher = Finisher { options, stated, company: &self.finds.company, kind: find.kind };
+        let member = find.extras.as_ref().and_then(|extras| extras.member.as_ref());
+        let mut item = find
+            .reading
+            .and_then(|draft| finisher.finish(draft, provenance, Location(member, find.position)));
+        if let Ok(puzzle) = &mut item {
+            puzzle.labels = labels;
+            find.extras.inspect(|extras| add_labels(puzzle, extras));
+        }
+        self.finds.latest_puzzle = Some(number);
+        item
+    }
+
+    /// Drops the finds at the front that are no puzzles, and that nothing to come can make one.
+    #[inline(always)]
+    fn drop_what_is_settled(&mut self) {
+        if self.finds.first().is_some_and(|front| !front.is_sure()) {
+            self.drop_unsure();
+        }
+    }
+
+    #[inline(never)]
+    fn drop_unsure(&mut self) {
+        while let Some(front) = self.finds.first()
+            && !front.is_puzzle(&self.finds.company)
+            && (front.is_joined || self.is_due())
+            && let Some((_, find)) = self.pop()
+        {
+            if let Some(reason) = find.reason().filter(|_| !find.is_joined) {
+                self.pass_over(&find, reason);
+            }
+        }
+    }
+
+    #[cold]
+    pub fn pass_over(&mut self, find: &Find, reason: Reason) {
+        // Yesterday's solution under today's puzzle is no fault.
+        if reason == Reason::Answer
+            && !find.has_reference()
+            && !std::mem::replace(&mut self.has_stray_answer, true)
+        {
+            let cause = "this answer fits no puzzle, and there may be more like it";
+            self.warn(find.diagnose(Problem::WrongSolution, cause));
+        }
+        if let Some(path) = find.extras.as_ref().and_then(|extras| extras.path.clone()) {
+            let flaw = find
+                .reading
+                .as_ref()
+                .err()
+                .map(|flaw| flaw.message().trim_start_matches("damaged puzzle: ").to_owned());
+            self.misses.add(find.kind.path, reason, 1, || {
+                (path, Location(find.member(), find.position).to_string(), flaw)
+            });
+        }
+    }
+
+    fn no_puzzle(&self) -> Diagnostic {
+        let nearest = self.misses.nearest().map(|miss| {
+            let path = if miss.path.is_empty() { String::new() } else { format!(" {}", miss.path) };
+            format!("the nearest miss is{path} at {}, where {}", miss.location, miss.cause())
+        });
+        let message = match (self.warnings.first(), nearest) {
+            (Some(warning), _) => Message {
+                cause: format!("no puzzle found: {}", warning.message()),
+                hint: warning.hint().cloned(),
+            },
+            (None, Some(nearest)) => Hint::Inspect.after(format!("no puzzle found: {nearest}")),
+            (None, None) => Hint::Inspect.after("no puzzle found"),
+        };
+        Diagnostic::new(Problem::NoPuzzle, message)
+    }
+}
+
+/// Gives a puzzle the labels that stand apart from its scopes.
+#[inline(never)]
+fn add_labels(puzzle: &mut Puzzle, Extras { labels, key_as_label, .. }: &Extras) {
+    if labels.is_empty() && key_as_label.is_none() {
+        return;
+    }
+    let (mut texts, pack) =
+        puzzle.labels.as_ref().map(|old| (old.texts.clone(), old.pack.clone())).unwrap_or_default();
+    labels.iter().for_each(|(label, text)| texts[*label as usize] = text.clone());
+    if let Some((label, text)) = key_as_label {
+        texts[*label as usize].get_or_insert_with(|| text.clone());
+    }
+    puzzle.labels = Some(Labels::new(texts, pack).into());
+}

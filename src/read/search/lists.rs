@@ -1,0 +1,142 @@
+//! Lists that run beside a list of puzzles, with an item for each.
+//!
+//! ```json
+//! {"names": ["Monday", "Tuesday"], "puzzles": ["5.3…", ".1.…"]}
+//! ```
+//!
+//! Those of a label give each puzzle its own. Any other keeps the puzzles from being dropped or moved.
+
+use std::ops::Range;
+
+use super::Walk;
+use crate::model::{Key, Label, Medium, SourceRange, Span, Text, WrittenStatement};
+use crate::read::relate::{KeyKind, label_text};
+use crate::read::tree::Element;
+use crate::read::vocabulary::{Role, label_of_list};
+
+/// An element has no more lists that are compared with each other.
+const MOST_LISTS: usize = 64;
+
+/// The children of an element, as far as they have been read.
+#[derive(Default)]
+pub struct List {
+    count: usize,
+    /// The name of the first, and whether another has a different one.
+    item_name: u64,
+    is_mixed: bool,
+    label: Option<Label>,
+    /// Only in a list of labels.
+    items: Vec<(Text, Span)>,
+}
+
+/// A child that has ended, and is a list.
+pub struct ClosedList {
+    list: List,
+    name: Text,
+    step: Text,
+    start: u64,
+    grids: Range<u64>,
+}
+
+impl List {
+    /// With the children that an element has so far.
+    pub fn of(element: Element<'_>) -> Self {
+        let label = (element.child_count() > 1).then(|| label_of_list(&element.name().raw)).flatten();
+        let mut list = Self { label, ..Self::default() };
+        element.children().for_each(|child| list.add(child));
+        list
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, child: Element<'_>) {
+        self.is_mixed |= self.count > 0 && self.item_name != child.name().hash;
+        (self.count, self.item_name) = (self.count + 1, child.name().hash);
+        if self.label.is_some() {
+            self.label.take_if(|_| !child.is_leaf());
+            self.items.push((child.text().into(), child.span()));
+        }
+    }
+}
+
+impl Walk<'_> {
+    /// To be called before the innermost element ends. A large one is gone by then.
+    pub(super) fn close_lists(&mut self, element: Option<Element<'_>>) {
+        let lists = std::mem::take(&mut self.level().lists);
+        for puzzles in lists.iter().filter(|list| !list.grids.is_empty()) {
+            let beside =
+                lists.iter().filter(|other| other.grids.is_empty() && other.list.count == puzzles.list.count);
+            beside.for_each(|other| self.share_out(other, puzzles.grids.clone()));
+        }
+        let (grids, role) = (self.level().first..self.search.queue.count(), self.around().role);
+        let count = element.map_or(self.level().list.count, Element::child_count);
+        // A size or the rules may be a list too, and a grid is one of rows.
+        let is_other =
+            (role.is_property() && !role.is_label()) || matches!(role, Role::Author | Role::History);
+        if count < 2
+            || is_other
+            || (1..count as u64).contains(&(grids.end - grids.start))
+            || self.search.levels.len() < 3
+        {
+            return;
+        }
+        let level = self.level();
+        let list = element.map_or_else(|| std::mem::take(&mut level.list), List::of);
+        let closed = ClosedList {
+            list,
+            name: level.name.clone(),
+            step: level.step.clone(),
+            start: level.span.start,
+            grids,
+        };
+        let outer = self.search.levels.len() - 2;
+        let lists = &mut self.search.levels[outer].lists;
+        lists.extend((!closed.list.is_mixed && lists.len() < MOST_LISTS).then_some(closed));
+    }
+
+    fn share_out(&mut self, ClosedList { list, name, step, start, .. }: &ClosedList, grids: Range<u64>) {
+        let (depth, queue) = (self.search.levels.len() - 1, &mut self.search.queue);
+        if list.label.is_none() && !self.options.locates {
+            return;
+        } else if grids.start < queue.finds.numbers().start {
+            return queue.too_late(&format!("an item of {name}"));
+        }
+        let puzzles = queue
+            .finds
+            .live_in(grids)
+            .filter(|(_, find)| !find.is_answer() && find.is_puzzle(&queue.finds.company));
+        let puzzles: Vec<u64> = puzzles.map(|(number, _)| number).collect();
+        for (index, &number) in puzzles.iter().enumerate().filter(|_| puzzles.len() == list.count) {
+            let Some((label, (text, span))) = list.label.zip(list.items.get(index)) else {
+                let obstacle = format!("\"{name}\" has an item for each puzzle, and would fall out of step");
+                queue
+                    .finds
+                    .builder(number)
+                    .into_iter()
+                    .for_each(|builder| builder.provenance.obstacle = Some(obstacle.as_str().into()));
+                continue;
+            };
+            let text = label_text(label, text.trim());
+            let find = &mut queue.finds[number];
+            KeyKind::of(label)
+                .zip(text.clone())
+                .into_iter()
+                .for_each(|(kind, text)| find.add_key(kind, text));
+            find.extras().labels.push((label, text.clone()));
+            if let Some(builder) = queue.finds.builder(number) {
+                let (key, text, path) = (Key::Label(label), text.unwrap_or_default(), step.clone() + "/*");
+                builder.provenance.statements.push(WrittenStatement {
+                    key,
+                    text,
+                    depth,
+                    path,
+                    follows: false,
+                });
+                builder.provenance.elsewhere.push(SourceRange {
+                    span: span.clone(),
+                    medium: Medium::Elements,
+                    parent: *start,
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Works out what is to change for some puzzles. Any number of threads may do so at once.
+
+use std::sync::OnceLock;
+
+use super::add;
+use super::arrange::{self, Fate, Piece};
+use super::edit::{Edit, Patch, Refusal};
+use super::embed::{Embedding, Host, no_table};
+use super::fill::{self, Filling};
+use super::original::Original;
+use super::outline::{Elements, Outline};
+use super::source::{Cache, Source};
+use super::verify::Expectations;
+use crate::model::{
+    Changes, Diagnostic, Entry, Hint, Outcome, Position, Problem, Provenance, Puzzle, Span, Syntax,
+};
+use crate::read::Transcript;
+use crate::render::Show;
+use crate::render::embed::Embed;
+
+/// So much text after a puzzle is at hand, for the rest of its line.
+pub const LOOK_AHEAD: u64 = 64 << 10;
+
+/// What happens to each puzzle that is kept.
+#[derive(Clone, Copy)]
+pub enum Change<'a> {
+    InPlace(&'a Changes),
+    Embed(&'a Embed),
+}
+
+pub struct Planner<'a> {
+    change: Change<'a>,
+    /// Whether the puzzles get a new order, and whether some may be dropped.
+    pub(super) sorts: bool,
+    pub(super) chooses: bool,
+    pub(super) original: Original<'a>,
+    cache: Cache,
+    /// For embedding: the whole document.
+    host: OnceLock<Option<(Elements, Host)>>,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub(super) patches: Vec<Patch>,
+    pub(super) shared_patches: Vec<Patch>,
+    pub(super) pieces: Vec<Piece>,
+    /// The text that its puzzles needed.
+    pub(super) extent: Span,
+    pub(super) expectations: Expectations,
+    /// Whether some solution went beside its givens, and the first puzzle whose blanks were filled.
+    pub(super) has_solution_apart: bool,
+    pub(super) first_filled: Option<Position>,
+    /// The puzzles that got their table, or were changed in place.
+    pub done: u64,
+    /// About the puzzles that stay as they are written.
+    pub left: Vec<Diagnostic>,
+    /// Each of these keeps the whole result from being written.
+    pub refusals: Vec<Diagnostic>,
+}
+
+pub fn too_far_apart() -> Diagnostic {
+    Diagnostic::new(
+        Problem::TooFarApart,
+        Hint::ReadWhole.after("part of a puzzle stands far before the rest"),
+    )
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(change: Change<'a>, sorts: bool, chooses: bool, original: Original<'a>) -> Self {
+        Self { change, sorts, chooses, original, cache: Cache::default(), host: OnceLock::new() }
+    }
+
+    /// Whether the result may have to be searched for what it must not hold.
+    pub(super) const fn withholds(&self) -> bool {
+        self.chooses || self.embeds()
+    }
+
+    pub(super) const fn embeds(&self) -> bool {
+        matches!(self.change, Change::Embed(_))
+    }
+
+    /// The `kept` puzzles come in the order that they are to have.
+    pub fn plan(&self, kept: &[Entry<'_>], dropped: &[(&Puzzle, Outcome)]) -> Result<Plan, Diagnostic> {
+        let puzzles = kept.iter().map(|entry| entry.puzzle).chain(dropped.iter().map(|&(puzzle, _)| puzzle));
+        let extents = puzzles
+            .filter_map(Puzzle::provenance)
+            .map(Provenance::extent)
+            .filter(|extent| !extent.is_empty());
+        let extent =
+            extents.reduce(|all, span| all.start.min(span.start)..all.end.max(span.end)).unwrap_or_default();
+        let transcript =
+            self.original.through(if self.embeds() { u64::MAX } else { extent.end + LOOK_AHEAD })?;
+        if !extent.is_empty() && extent.start < transcript.span().start {
+            return Err(too_far_apart());
+        }
+        let mut plan = Plan { extent, ..Plan::default() };
+        for (puzzle, outcome) in dropped {
+            plan.expectations.withhold(puzzle, outcome, true);
+            self.add(&mut plan, &transcript, puzzle, Fate::Dropped, |_, _, _| Ok(Vec::new()));
+        }
+        for entry in kept {
+            let fate = if self.sorts { Fate::Ranked(entry.ordinal) } else { Fate::Stays };
+            self.add(&mut plan, &transcript, entry.puzzle, fate, |plan, source, provenance| {
+                match self.change {
+                    Change::InPlace(changes) => {
+                        self.change_in_place(plan, source, provenance, entry, changes)
+                    }
+                    Change::Embed(embed) => Ok(self.embed(plan, source, provenance, entry, embed)),
+                }
+            });
+        }
+        Ok(plan)
+    }
+
+    fn add(
+        &self,
+        plan: &mut Plan,
+        transcript: &Transcript,
+        puzzle: &Puzzle,
+        fate: Fate,
+        edits: impl FnOnce(&mut Plan, Source<'_>, &Provenance) -> Result<Vec<Edit>, Refusal>,
+    ) {
+        let work = || -> Result<(), Refusal> {
+            let provenance = puzzle.provenance().ok_or("it is in a container; unpack that first")?;
+            let source = Source::new(transcript, provenance.syntax, &self.cache);
+            plan.pieces.extend(arrange::pieces_of(source, puzzle, provenance, fate)?);
+            for Edit { span, text, is_shared } in edits(plan, source, provenance)? {
+                let patches = if is_shared { &mut plan.shared_patches } else { &mut plan.patches };
+                patches.push(Patch { bytes: transcript.encode(&text)?, span });
+            }
+            Ok(())
+        };
+        if let Err(refusal) = work() {
+            plan.refusals.push(refusal.into_diagnostic().or_at(puzzle));
+        }
+    }
+
+    fn change_in_place(
+        &self,
+        plan: &mut Plan,
+        source: Source<'_>,
+        provenance: &Provenance,
+        entry: &Entry<'_>,
+        changes: &Changes,
+    ) -> Result<Vec<Edit>, Refusal> {
+        let Filling { mut edits, is_apart } =
+            if changes.fill { fill::filling(source, provenance, entry)? } else { Filling::default() };
+        if is_apart || edits.is_empty() {
+            plan.expectations.keep(entry.puzzle, fill::solution_of(entry), changes);
+        } else {
+            plan.first_filled = plan.first_filled.or(entry.puzzle.position());
+        }
+        if self.chooses {
+            plan.expectations.show([
+                Some(entry.givens()),
+                entry.outcome.solution(),
+                entry.puzzle.stored_solution(),
+            ]);
+        }
+        plan.has_solution_apart |= is_apart;
+        plan.done += 1;
+        edits.extend(add::edits(source, provenance, entry, &changes.add, &edits)?);
+        Ok(edits)
+    }
+
+    fn embed(
+        &self,
+        plan: &mut Plan,
+        source: Source<'_>,
+        provenance: &Provenance,
+        entry: &Entry<'_>,
+        embed: &Embed,
+    ) -> Vec<Edit> {
+        let hides_solution = embed.show == Show::Puzzle;
+        if hides_solution {
+            plan.expectations.withhold(entry.puzzle, entry.outcome, false);
+        }
+        let answers = [entry.outcome.solution(), entry.puzzle.stored_solution()];
+        let [solution, stored] = answers.map(|answer| answer.filter(|_| !hides_solution));
+        plan.expectations.show([Some(entry.givens()), solution, stored]);
+
+        let host = self.host.get_or_init(|| {
+            let elements = matches!(source.syntax, Syntax::Xml | Syntax::Html)
+                .then(|| Outline::parse_document(source))??;
+            let host = Host::new(&Outline::new(source, elements.clone()));
+            Some((elements, host))
+        });
+        let (edits, refusal) = match host {
+            Some((elements, host)) => {
+                Embedding { embed, outline: &Outline::new(source, elements.clone()), host, entry, provenance }
+                    .edits()
+            }
+            None => (Vec::new(), Some(no_table("the input is no XML or HTML document"))),
+        };
+        plan.done += u64::from(refusal.is_none());
+        plan.left.extend(refusal.map(|refusal| refusal.or_at(entry.puzzle)));
+        edits
+    }
+}

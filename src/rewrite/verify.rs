@@ -1,0 +1,211 @@
+//! A rewrite keeps whatever it does not know, which may be a second copy of an answer, or may change what a
+//! neighbour means. So the result is read before it is released.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::io::{Read, Seek};
+
+use super::edit::Refusal;
+use super::secrets::{Digest, Secret, Secrets};
+use crate::model::{Changes, Diagnostic, Finding, Grid, Label, Outcome, Position, Problem, Puzzle, Span};
+use crate::read::lexicon::role_of;
+use crate::read::{ReadOptions, Reader};
+
+/// Of more copies of one puzzle than this, the labels are not told apart.
+const MOST_COPIES: usize = 1000;
+
+/// What the result must hold and must not. Hashes stand for grids and labels, so that millions fit.
+#[derive(Default)]
+pub struct Expectations {
+    kept: Vec<Kept>,
+    secrets: Secrets,
+    shown: Vec<Digest>,
+}
+
+struct Kept {
+    givens: u64,
+    is_found: bool,
+    /// Either may be its stored solution.
+    answers: [u32; 2],
+    /// Zero where it has none.
+    labels: [u16; 6],
+    line: u32,
+    column: u32,
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+fn answer_hash(answer: Option<&Grid>) -> u32 {
+    hash(answer.map(Grid::values)) as u32
+}
+
+fn label_hashes(puzzle: &Puzzle) -> [u16; 6] {
+    let hashes = puzzle.labels.as_ref().map(|labels| {
+        labels.texts.each_ref().map(|text| text.as_ref().map_or(0, |text| hash(text) as u16 | 1))
+    });
+    hashes.unwrap_or_default()
+}
+
+fn line_and_column(puzzle: &Puzzle) -> [u32; 2] {
+    puzzle
+        .position()
+        .map_or([0; 2], |at| [at.line, at.column].map(|count| count.try_into().unwrap_or(u32::MAX)))
+}
+
+impl Kept {
+    /// What another reading of the puzzle lacks. A label may have become another, as a pack's name may.
+    fn loss_in(&self, puzzle: &Puzzle) -> Option<&'static str> {
+        let labels = label_hashes(puzzle);
+        if !self.answers.contains(&answer_hash(puzzle.stored_solution())) {
+            Some("the result would give it another stored solution")
+        } else {
+            self.labels
+                .iter()
+                .any(|label| *label != 0 && !labels.contains(label))
+                .then_some("the result would give it other labels")
+        }
+    }
+
+    fn refusal(&self, cause: &str) -> Diagnostic {
+        Refusal::from(cause)
+            .into_diagnostic()
+            .at(Some(Position { line: self.line.into(), column: self.column.into() }))
+    }
+}
+
+impl Expectations {
+    /// The result must read as this puzzle, but for the changes that were asked for.
+    pub fn keep(&mut self, puzzle: &Puzzle, solution: Option<&Grid>, changes: &Changes) {
+        let (stored, [line, column]) = (puzzle.stored_solution(), line_and_column(puzzle));
+        let new = solution.filter(|_| changes.fill || changes.adds(Finding::Solution)).or(stored);
+        let old = if changes.fill { stored.and(new) } else { stored };
+        let sets_label = changes.add.iter().any(|addition| role_of(&addition.name).is_property());
+        let mut labels = if sets_label { [0; 6] } else { label_hashes(puzzle) };
+        // Neither the title of a group nor a heading that stays behind is bound to one puzzle.
+        labels[Label::Collection as usize] = 0;
+        if puzzle.provenance().is_some_and(|provenance| provenance.whole.start > provenance.record.span.start)
+        {
+            labels[Label::Name as usize] = 0;
+        }
+        self.kept.push(Kept {
+            givens: hash(puzzle.givens()),
+            is_found: false,
+            answers: [old, new].map(answer_hash),
+            labels,
+            line,
+            column,
+        });
+    }
+
+    /// The result must not hold the answer of a puzzle, nor its givens if it `is_dropped`.
+    pub fn withhold(&mut self, puzzle: &Puzzle, outcome: &Outcome, is_dropped: bool) {
+        let [line, _] = line_and_column(puzzle);
+        if is_dropped {
+            self.secrets.add(puzzle.givens(), true, line);
+        }
+        if let Outcome::Unique(solution) = outcome {
+            self.secrets.add(solution, false, line);
+        }
+    }
+
+    /// These are no secrets, though they may also be those of a dropped puzzle.
+    pub fn show(&mut self, grids: [Option<&Grid>; 3]) {
+        self.shown.extend(grids.into_iter().flatten().flat_map(Digest::all_of).map(|(digest, _)| digest));
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.kept.append(&mut other.kept);
+        self.secrets.append(other.secrets);
+        self.shown.append(&mut other.shown);
+    }
+
+    /// If some puzzles' blanks `were_filled`, those are not known again, and may be any grids.
+    pub fn check_puzzles(
+        &mut self,
+        result: &mut (impl Read + Seek),
+        options: &ReadOptions,
+        were_filled: bool,
+    ) -> Result<(), Diagnostic> {
+        if self.kept.is_empty() {
+            return Ok(());
+        }
+        self.kept.sort_by_key(|kept| kept.givens);
+        let mut options = ReadOptions { locates: false, ..options.clone() };
+        loop {
+            result.rewind().map_err(Diagnostic::unreadable)?;
+            match self.compare(Reader::with_options(&mut *result, options.clone()), were_filled) {
+                Err(error) if error.problem() == Problem::TooFarApart && !options.whole => {
+                    options.whole = true
+                }
+                verdict => return verdict,
+            }
+        }
+    }
+
+    fn compare(&mut self, mut reader: Reader<impl Read>, were_filled: bool) -> Result<(), Diagnostic> {
+        self.kept.iter_mut().for_each(|kept| kept.is_found = false);
+        // A fault counts only at the end, since the reader may yet find that it must read the whole.
+        let (mut fault, mut has_stranger) = (None, false);
+        while let Some(item) = reader.next() {
+            match item {
+                Ok(puzzle) => match self.tick_off(&puzzle) {
+                    Some(loss) => fault = fault.or(loss.err()),
+                    None => has_stranger = true,
+                },
+                Err(error) if error.problem() == Problem::TooFarApart => return Err(error),
+                Err(error) if reader.has_failed() => {
+                    return Err(Refusal::from(format!("the result would not be read: {}", error.message()))
+                        .into_diagnostic());
+                }
+                Err(_) => {}
+            }
+        }
+        let lost = self.kept.iter().filter(|kept| !kept.is_found).min_by_key(|kept| kept.line);
+        let lost = lost.map(|kept| kept.refusal("the result would not read as the same puzzle"));
+        let stranger = (has_stranger && !were_filled).then(|| {
+            Refusal::from("the result would hold a puzzle that the source does not").into_diagnostic()
+        });
+        fault.or(lost).or(stranger).map_or(Ok(()), Err)
+    }
+
+    /// `None` if no such puzzle is expected.
+    fn tick_off(&mut self, puzzle: &Puzzle) -> Option<Result<(), Diagnostic>> {
+        let givens = hash(puzzle.givens());
+        // Among the copies of a puzzle, those that were found come first.
+        let first = self.kept.partition_point(|kept| (kept.givens, !kept.is_found) < (givens, true));
+        let copies = self.kept[first..].iter().take(MOST_COPIES).take_while(|kept| kept.givens == givens);
+        let (count, same) = (copies.clone(), copies.clone().position(|kept| kept.loss_in(puzzle).is_none()));
+        let is_vague = same.is_none() && count.count() == MOST_COPIES;
+        copies.clone().next()?;
+        self.kept.swap(first, first + same.unwrap_or(0));
+        let kept = &mut self.kept[first];
+        kept.is_found = true;
+        Some(kept.loss_in(puzzle).filter(|_| !is_vague).map_or(Ok(()), |loss| Err(kept.refusal(loss))))
+    }
+
+    /// A refusal names the place in the `source`, outside the spans that were `replaced`.
+    pub fn check_secrets<R: Read + Send>(
+        &mut self,
+        result: &mut (impl Read + Seek + Send),
+        options: &ReadOptions,
+        source: impl FnOnce() -> Result<R, Diagnostic>,
+        replaced: &[Span],
+    ) -> Result<(), Diagnostic> {
+        if !self.secrets.prepare(&self.shown) {
+            return Ok(());
+        }
+        result.rewind().map_err(Diagnostic::unreadable)?;
+        let Some(found) = self.secrets.find(result, options.encoding, |_, _| true)? else { return Ok(()) };
+        let stays = |offset: u64, secret: &Secret| {
+            let next = replaced.get(replaced.partition_point(|span| span.end <= offset));
+            secret.digest == found.secret.digest && !next.is_some_and(|span| span.contains(&offset))
+        };
+        let place = self.secrets.find(source()?, options.encoding, stays)?.map(|found| found.position);
+        let (what, line) = (if found.secret.is_givens { "givens" } else { "solution" }, found.secret.line);
+        let message = format!(
+            "nothing was written, since the withheld {what} of the puzzle in line {line} would stay here; take this copy out of the source"
+        );
+        Err(Diagnostic::new(Problem::Unsupported, message).at(place))
+    }
+}
