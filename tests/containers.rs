@@ -123,6 +123,8 @@ fn a_workbook_marks_givens_and_dates_by_style() {
 fn a_workbook_warns_of_what_it_cannot_take_in() {
     let below = |cell: &str| workbook(&format!("{}<row r='20'>{cell}</row>", sheet_rows(PUZZLE)), "");
     pipe("--to line", below("<c r='D20'><f>1+2</f><v/></c>")).ends(0, "Monday!D20 has no stored result");
+    let in_grid = sheet_rows(PUZZLE).replacen("<v>5</v>", "<f>2+3</f>", 1);
+    assert_eq!(pipe("--to line", workbook(&in_grid, "")).ends(2, "error: damaged").stdout, "");
     pipe("--to line", below("<c t='str'><v>Killer Sudoku</v></c>")).ends(0, "mention killer");
 }
 
@@ -160,7 +162,7 @@ fn a_word_document_keeps_its_headings_bold_givens_and_split_runs() {
         .map(|row| format!("<w:tr>{}</w:tr>", (9 * row..9 * row + 9).map(cell).collect::<String>()))
         .collect();
     let body = format!(
-        "<w:document><w:body><w:p><w:pPr><w:pStyle w:val='Heading1'/></w:pPr>{}</w:p><w:tbl>{rows}</w:tbl>\
+        "<w:document><w:body><w:p><w:pPr><w:outlineLvl w:val='0'/></w:pPr>{}</w:p><w:tbl>{rows}</w:tbl>\
          <w:p>{}<w:del><w:r><w:delText>5</w:delText></w:r></w:del>{}</w:p></w:body></w:document>",
         run("Train", false),
         run(&other()[..3], true),
@@ -226,16 +228,16 @@ fn book(reference: &str) -> String {
 }
 
 #[test]
-fn an_xinclude_that_is_not_followed_warns_and_fails_a_check() {
+fn an_xinclude_that_is_not_followed_is_an_error_unless_it_stays_in_the_output() {
     let sandbox = Sandbox::with(&[
         ("book.xml", &book("href='more.xml'")),
         ("more.xml", &pack(&[PUZZLE])),
         ("web.xml", &book("href='https://example.org/a.xml'")),
     ]);
-    let warning = "book.xml:2:89: warning: more.xml is not included; --xinclude follows it";
-    assert_eq!(sandbox.run("book.xml --to line").ends(0, warning).stdout.lines().count(), 1);
-    sandbox.run("check book.xml").ends(1, "error: more.xml is not included");
-    sandbox.run("check web.xml --xinclude").ends(1, "nothing is fetched");
+    let error = "book.xml:2:89: error: more.xml is not included; --xinclude follows it";
+    assert_eq!(sandbox.run("book.xml --to line").ends(2, error).stdout.lines().count(), 1);
+    sandbox.run("book.xml --to embed").ends(0, "warning: more.xml is not included");
+    sandbox.run("check web.xml --xinclude").ends(2, "nothing is fetched");
     pipe("check", format!("<a><include href='more.xml'/><p>{PUZZLE}</p></a>")).ok();
 }
 

@@ -323,7 +323,8 @@ fn what_is_no_part_of_a_puzzle_stays_and_is_mentioned() {
         "## A\n```\n{P}\n```\n## B\n```\n{Q}\n```\n",
         "- name: A\n  puzzle: {P}\n  stars: 1\n- name: B\n  puzzle: {Q}\n",
     ] {
-        refuses("--sort -number", text, "Markdown or YAML");
+        refuses("--sort -number", text, "none can be moved");
+        refuses("--limit 1", text, "Markdown or YAML");
     }
 }
 

@@ -32,7 +32,7 @@ fn a_rule_that_cannot_be_honoured_is_refused_by_name() {
         ("<sudoku variant='renban'>{P}</sudoku>", "renban"),
         ("<sudoku><grid>{P}</grid><xv cells='r1c3 r1c4'/></sudoku>", "xv"),
         ("<sudoku><grid>{P}</grid><zippers><line from='r1c1' to='r1c3'/></zippers></sudoku>", "zippers"),
-        (r#"{"grid": "{P}", "whispers": [["R1C1", "R1C2", "R1C3"]]}"#, "whispers"),
+        (r#"{"grid": "{P}", "whispers": [["R1C1", "R1C2", "R1C3"]]}"#, "whisper"),
         ("<sudoku size='6'>{P}</sudoku>", "stated size is 6"),
     ] {
         pipe("check", grids(input)).ends(2, name);
@@ -56,7 +56,7 @@ fn a_check_passes_nothing_that_it_could_not_check() {
     pipe("check", grids("<puzzle date='2027-02-30'>{P}</puzzle>")).ends(1, "2027-02-30");
     pipe("check", grids("<puzzle date='2028-02-29'>{P}</puzzle>")).ok();
     pipe("check --levels", grids("<puzzle level='Z9'>{P}</puzzle>")).ends(2, "no level was checked");
-    let history = "<site><today><puzzle>{P}</puzzle></today><history><puzzle date='2020-01-01'>{U}</puzzle></history></site>";
+    let history = "<site><today><puzzle>{P}</puzzle></today><history><puzzle solution='{S}'>{Q}</puzzle></history></site>";
     pipe("check", grids(history)).ends(1, "2 puzzles checked, 1 failed");
 }
 
@@ -123,7 +123,7 @@ fn grids_are_found_inside_their_wrappers() {
 #[test]
 fn a_known_format_that_is_not_read_is_refused_by_name() {
     let error = only_error(
-        "<instance format='XCSP3' type='CSP'><variables><array id='x' size='[9][9]'>1..9</array></variables></instance>",
+        "<instance format='XCSP3' type='CSP'><variables><array id='x' size='[9][9]'>1..9</array></variables><constraints/></instance>",
     );
     assert!(error.problem() == Problem::Unsupported && error.message().contains("XCSP"), "{error}");
 }

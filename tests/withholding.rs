@@ -13,7 +13,7 @@ const SITE: &str = "-o site/ --split --index --file-name {date}";
 fn a_dropped_puzzle_takes_every_answer_along() {
     for format in ["source", "embed"] {
         for document in [
-            "<html><div><time>2020-01-01</time><pre>{P}</pre></div><div><time>2099-01-01</time><pre>{Q}</pre><pre class='solution'>{T}</pre></div></html>",
+            "<html><div><time datetime='2020-01-01'></time><pre>{P}</pre></div><div><time datetime='2099-01-01'></time><pre>{Q}</pre><pre class='solution'>{T}</pre></div></html>",
             "<pack><puzzle date='2020-01-01' id='a'>{P}</puzzle><puzzle date='2099-01-01' id='b' solution='{T}'>{Q}</puzzle>\
              <answers><answer for='b'>{T}</answer><answer for='a'>{S}</answer></answers><key><answer ref='b'>{T}</answer></key></pack>",
         ] {
