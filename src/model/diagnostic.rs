@@ -122,7 +122,7 @@ impl Problem {
     const fn usual_severity(self) -> Severity {
         match self {
             Self::EntriesLeftOut | Self::Query => Severity::Note,
-            Self::Assumed | Self::WrongSolution | Self::Multiple | Self::NotIncluded => Severity::Warning,
+            Self::Assumed | Self::WrongSolution | Self::Multiple => Severity::Warning,
             _ => Severity::Error,
         }
     }
@@ -140,7 +140,6 @@ impl Problem {
                 | Invalid
                 | Undecided
                 | Duplicate
-                | NotIncluded
                 | WrongLevel
                 | WrongDate
         )

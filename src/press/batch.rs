@@ -29,8 +29,6 @@ pub struct Batch {
     pub names_source: bool,
     /// Whether the file was found in a folder and holds no puzzle.
     pub is_skipped: bool,
-    /// Whether the file was of a kind that no parser takes, so that nothing is known of its content.
-    pub is_unparsed: bool,
     /// Whether the input as a whole could not be read.
     pub has_failed: bool,
     /// How much of the input it stands for.

@@ -174,9 +174,7 @@ fn problems_of(run: &Run<'_>, entry: &Entry<'_>, options: &CheckOptions) -> Vec<
             let message = difference(run, entry.givens(), first).unwrap_or(problem.message().to_owned());
             problem.reworded(message).with_severity(Severity::Error)
         }
-        (Problem::Multiple | Problem::WrongSolution | Problem::NotIncluded, _) => {
-            problem.with_severity(Severity::Error)
-        }
+        (Problem::Multiple | Problem::WrongSolution, _) => problem.with_severity(Severity::Error),
         _ => problem,
     };
     problems.into_iter().map(strict).collect()

@@ -11,8 +11,8 @@ use crate::model::{Diagnostic, Hint, Problem};
 use crate::read::{ReadOptions, Reader};
 
 /// The puzzles of a batch: whole sweeps of the solver, and fewer where each takes kilobytes of output.
-const BATCH: usize = 768;
-const BULKY_BATCH: usize = 256;
+const BATCH: usize = 1024;
+const BULKY_BATCH: usize = 512;
 /// A puzzle outside the classic rules can take this many times as long, and as much room.
 const WEIGHT_OF_OTHER_RULES: usize = 32;
 
@@ -94,7 +94,7 @@ impl<'a> Feed<'a> {
                     }
                 }
                 Err(error) if open.is_optional && error.problem() == Problem::NoPuzzle => {
-                    (batch.is_skipped, batch.is_unparsed) = (true, !open.reader.has_parsed())
+                    batch.is_skipped = true
                 }
                 Err(error) => {
                     // A damaged puzzle keeps its number, so that mending it renumbers no other.

@@ -43,7 +43,12 @@ pub fn rewrite(
         } else {
             planner.plan(&batch.entries().collect::<Vec<_>>(), &dropped)
         };
-        (batch.messages(findings), plan)
+        // The reference to a file that is not included stays in the document, so nothing is lost.
+        let soften = |message: Diagnostic| match message.problem() {
+            Problem::NotIncluded => message.with_severity(Severity::Warning),
+            _ => message,
+        };
+        (batch.messages(findings).into_iter().map(soften).collect::<Vec<_>>(), plan)
     };
     each_batch(Feed::new(run, vec![input], true), work, |batch, (mut messages, plan)| {
         let mut plan = plan.map_err(in_file)?;

@@ -28,8 +28,6 @@ pub struct Summary {
     pub(crate) is_flawed: bool,
     /// Whether some input as a whole could not be read, so that the output lacks it.
     pub(crate) is_incomplete: bool,
-    /// Whether some file was skipped without a look at its content.
-    pub(crate) has_unparsed: bool,
 }
 
 impl Summary {
@@ -72,7 +70,6 @@ impl Summary {
         self.found += batch.found;
         self.skipped += u64::from(batch.is_skipped);
         self.is_incomplete |= batch.has_failed;
-        self.has_unparsed |= batch.is_unparsed;
         messages.into_iter().for_each(|message| self.report(message, observer));
         observer.advance(batch.bytes);
     }
@@ -96,6 +93,5 @@ impl Summary {
         self.found += other.found;
         self.is_flawed |= other.is_flawed;
         self.is_incomplete |= other.is_incomplete;
-        self.has_unparsed |= other.has_unparsed;
     }
 }

@@ -24,8 +24,8 @@ pub struct Survey<'j> {
     pub has_puzzles: bool,
     /// Why some sources cannot be read.
     errors: Vec<Diagnostic>,
-    /// The files in folders that are of no known kind.
-    unparsed: Vec<&'j Job>,
+    /// The files in folders that are skipped for holding no puzzle.
+    skipped: Vec<&'j Job>,
 }
 
 #[derive(Default)]
@@ -50,7 +50,7 @@ pub fn survey<'j>(builder: &Builder<'_>, jobs: &'j [Job], site_files: &[&str]) -
             }
             survey.has_puzzles |= summary.found > 0;
             survey.errors.extend(errors.into_iter().filter(|_| summary.is_incomplete || summary.found == 0));
-            survey.unparsed.extend(summary.has_unparsed.then_some(job));
+            survey.skipped.extend((summary.skipped > 0 && summary.found == 0).then_some(job));
         },
     );
     survey.files.retain(|(path, _)| !survey.rivals.is_contested(path));
@@ -89,16 +89,19 @@ fn look_at(builder: &Builder<'_>, run: &Run<'_>, job: &Job) -> Findings {
 }
 
 impl Survey<'_> {
-    /// The errors of the sources that cannot be read. One of no known kind counts if it `had_pages`.
+    /// The errors of the sources that cannot be read. One that is skipped counts if it `had_pages`.
     pub fn failures(&self, had_pages: impl Fn(&Job) -> bool) -> Vec<Diagnostic> {
         let unknown = |job: &&Job| {
-            Diagnostic::new(Problem::Unreadable, "it had puzzles, and is now of no kind that can be read")
-                .or_in_file(&job.source.path)
+            Diagnostic::new(
+                Problem::NoPuzzle,
+                "the site has puzzles from this file, and now none is found in it; mend or remove it",
+            )
+            .or_in_file(&job.source.path)
         };
         self.errors
             .iter()
             .cloned()
-            .chain(self.unparsed.iter().filter(|job| had_pages(job)).map(unknown))
+            .chain(self.skipped.iter().filter(|job| had_pages(job)).map(unknown))
             .collect()
     }
 }

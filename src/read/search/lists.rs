@@ -41,7 +41,7 @@ pub struct ClosedList {
 impl List {
     /// With the children that an element has so far.
     pub fn of(element: Element<'_>) -> Self {
-        let label = (element.child_count() > 1).then(|| label_of_list(&element.name().raw)).flatten();
+        let label = (!element.is_leaf()).then(|| label_of_list(&element.name().raw)).flatten();
         let mut list = Self { label, ..Self::default() };
         element.children().for_each(|child| list.add(child));
         list
@@ -72,7 +72,8 @@ impl Walk<'_> {
         // A size or the rules may be a list too, and a grid is one of rows.
         let is_other =
             (role.is_property() && !role.is_label()) || matches!(role, Role::Author | Role::History);
-        if count < 2
+        // Only JSON shows that one child is a list.
+        if count < 2 - usize::from(self.is_json())
             || is_other
             || (1..count as u64).contains(&(grids.end - grids.start))
             || self.search.levels.len() < 3
@@ -95,7 +96,7 @@ impl Walk<'_> {
 
     fn share_out(&mut self, ClosedList { list, name, step, start, .. }: &ClosedList, grids: Range<u64>) {
         let (depth, queue) = (self.search.levels.len() - 1, &mut self.search.queue);
-        if list.label.is_none() && !self.options.locates {
+        if list.label.is_none() && !(self.options.locates && list.count > 1) {
             return;
         } else if grids.start < queue.finds.numbers().start {
             return queue.too_late(&format!("an item of {name}"));

@@ -247,14 +247,19 @@ impl Excel {
             let (cell, place) = (std::mem::take(&mut self.cell), tag.start..tag.start);
             if cell.lacks_result() && !std::mem::replace(&mut self.has_warned, true) {
                 let cause = format!(
-                    "the formula in {}!{} has no stored result, so it and any more like it were taken as blank; save the file from a spreadsheet program",
+                    "the formula in {}!{} has no stored result, so it and any more like it cannot be read; save the file from a spreadsheet program",
                     self.sheet, cell.name
                 );
                 self.warning = Some(*Fault::general(Problem::Assumed, cause));
             }
             let wrappers = &["Data", "b"][..=usize::from(cell.style.is_bold)];
             wrappers.iter().try_for_each(|name| sink.open(name, place.clone()))?;
-            sink.text(&cell.text(&self.workbook)?, tag.start)?;
+            // As a blank, it would make another puzzle of a grid.
+            if cell.lacks_result() {
+                sink.text("\u{fffd}", tag.start)?;
+            } else {
+                sink.text(&cell.text(&self.workbook)?, tag.start)?;
+            }
             wrappers.iter().for_each(|_| sink.close(place.clone()));
         }
         self.is_in_table &= depth != TABLE;
