@@ -33,26 +33,64 @@ fn assert_completes(houses: &Houses, givens: &[u8], solution: &Grid) {
     assert!(givens.iter().zip(values).all(|(&given, &value)| given == 0 || given == value), "{solution}");
 }
 
+fn classic_grids(boards: &[Vec<u8>]) -> Vec<Grid> {
+    boards.iter().map(|cells| Grid::new(Rules::CLASSIC, cells).unwrap()).collect()
+}
+
+/// The outcomes, on which all the back ends of this CPU must agree.
+fn solve_on_each_back_end(grids: &[Grid]) -> Vec<Outcome> {
+    let outcomes = Solver::new().solve_all(grids);
+    for solver in Solver::new().on_each_back_end() {
+        for ((grid, expected), outcome) in grids.iter().zip(&outcomes).zip(solver.solve_all(grids)) {
+            assert_eq!(outcome, *expected, "{solver:?}: {grid}");
+        }
+    }
+    outcomes
+}
+
 #[test]
-fn both_back_ends_match_the_reference_on_classic_boards() {
+fn every_back_end_matches_the_reference_on_classic_boards() {
     let houses = Houses::classic();
     let mut rng = Rng::with_seed(1);
-    let mut boards = boards(&houses, 2, 500, 24..50);
+    let mut boards = boards(&houses, 2, 700, 24..50);
     boards.extend((0..20).map(|_| houses.unique(&mut rng, 17).0));
     boards.extend([vec![0; 81], vec![5; 81], houses.filled(&mut rng)]);
-    let grids: Vec<Grid> = boards.iter().map(|cells| Grid::new(Rules::CLASSIC, cells).unwrap()).collect();
-    let outcomes = Solver::new().solve_all(&grids);
-    assert_eq!(outcomes, Solver::new().portable(true).solve_all(&grids));
+    let grids = classic_grids(&boards);
+    let outcomes = solve_on_each_back_end(&grids);
 
     for ((cells, grid), outcome) in boards.iter().zip(&grids).zip(&outcomes) {
         assert_eq!(outcome.status(), expected_status(&houses, cells), "{grid}");
-        assert_eq!(*outcome, Solver::new().solve(grid), "alone: {grid}");
         if let Some(solution) = outcome.solution() {
             assert_eq!(solution.to_string(), text(&houses.least(cells)), "{grid}");
         }
     }
     for status in [Status::Unique, Status::Multiple, Status::Unsolvable, Status::Invalid] {
         assert!(outcomes.iter().filter(|outcome| outcome.status() == status).count() >= 20, "few {status}");
+    }
+    // Batches that leave lanes empty, that fill them exactly, and that are just large enough for a sweep.
+    for size in [1, 7, 16, 17, 100, 257, 512] {
+        let batched: Vec<Outcome> = grids.chunks(size).flat_map(solve_on_each_back_end).collect();
+        assert!(batched == outcomes, "batches of {size}");
+    }
+}
+
+#[test]
+fn every_back_end_matches_the_reference_after_many_guesses() {
+    // Arto Inkala's puzzle of 2012 with its digits renamed: whole, less a given, and with one more.
+    let hard: Grid =
+        "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..".parse().unwrap();
+    let (houses, mut rng) = (Houses::classic(), Rng::with_seed(6));
+    let variant = |number: usize| {
+        let mut names: Vec<u8> = (0..=9).collect();
+        rng.shuffle(&mut names[1..]);
+        let mut cells: Vec<u8> = hard.values().iter().map(|&value| names[usize::from(value)]).collect();
+        cells[rng.usize(..81)] = if number.is_multiple_of(2) { 0 } else { rng.u8(1..=9) };
+        cells
+    };
+    let boards: Vec<Vec<u8>> = (0..40).map(variant).collect();
+    for (cells, outcome) in boards.iter().zip(solve_on_each_back_end(&classic_grids(&boards))) {
+        assert_eq!(outcome.status(), expected_status(&houses, cells), "{}", text(cells));
+        outcome.solution().inspect(|solution| assert_completes(&houses, cells, solution));
     }
 }
 
@@ -117,7 +155,7 @@ fn three_digits_cornered_in_two_cells_are_unsolvable() {
         ".....3...",
     ];
     let grid: Grid = rows.concat().parse().unwrap();
-    assert_eq!(Solver::new().solve(&grid), Outcome::Unsolvable);
+    assert_eq!(solve_on_each_back_end(&[grid]), [Outcome::Unsolvable]);
 }
 
 #[test]

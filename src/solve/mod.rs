@@ -1,6 +1,6 @@
 //! From givens to an [`Outcome`].
 //!
-//! Classic puzzles go through [`lanes`], eight at a time. Other sizes and rule sets, and the rare
+//! Classic puzzles go through [`lanes`], eight or sixteen at a time. Other sizes and rule sets, and the rare
 //! classic board on which the lanes give up, go through [`general`].
 
 mod general;
@@ -12,12 +12,14 @@ pub use general::Solutions;
 
 use crate::model::{Grid, Outcome};
 use lanes::{Cells, Ending, Goal, Search, Work};
+use simd::BackEnd;
 
 /// Solves grids. The outcomes do not depend on the CPU, nor on which grids are solved together.
 #[derive(Clone, Debug)]
 pub struct Solver {
     budget: u64,
-    portable: bool,
+    /// `None` for the fastest that the CPU has.
+    back_end: Option<BackEnd>,
     any_solution: bool,
 }
 
@@ -33,7 +35,7 @@ impl Solver {
 
     /// A solver with the default budget, on the fastest instructions that the CPU has.
     pub const fn new() -> Self {
-        Self { budget: Self::DEFAULT_BUDGET, portable: false, any_solution: false }
+        Self { budget: Self::DEFAULT_BUDGET, back_end: None, any_solution: false }
     }
 
     /// Sets how many dead ends the search for one puzzle may meet before it is
@@ -44,7 +46,13 @@ impl Solver {
 
     /// Uses only the instructions that every CPU of this architecture has.
     pub const fn portable(self, portable: bool) -> Self {
-        Self { portable, ..self }
+        Self { back_end: if portable { Some(BackEnd::Portable) } else { None }, ..self }
+    }
+
+    /// This solver on each instruction set that the CPU has, for tests.
+    #[doc(hidden)]
+    pub fn on_each_back_end(self) -> impl Iterator<Item = Self> {
+        BackEnd::supported().map(move |back_end| Self { back_end: Some(back_end), ..self })
     }
 
     /// Skips the search for the stylesheet's choice among several solutions.
@@ -91,7 +99,7 @@ impl Solver {
 
     fn search(&self, goal: Goal, grids: &[impl AsRef<Grid>], outcomes: &mut [Outcome]) {
         let search = Search { goal, work: &mut Classics { goal, grids, outcomes, next: 0 } };
-        if self.portable { simd::portable::run(search) } else { simd::run_fastest(search) }
+        self.back_end.unwrap_or_else(BackEnd::fastest).run(search);
     }
 }
 

@@ -1,4 +1,4 @@
-//! The candidates of eight puzzles, and their way in and out.
+//! The candidates of a puzzle in each lane, and their way in and out.
 //!
 //! A band is three rows. For each digit and band, one word marks the cells that can hold the digit:
 //!
@@ -12,7 +12,7 @@
 //! The three cells that a row shares with a box are a minirow.
 
 use crate::model::CLASSIC_CELLS;
-use crate::solve::simd::{LANES, Vector, Words};
+use crate::solve::simd::{MOST_LANES, Vector};
 
 pub const BANDS: usize = 3;
 pub const DIGITS: usize = 9;
@@ -25,10 +25,10 @@ pub const GUARDS: u32 = 0o1000 * ROW_STARTS;
 
 /// The state of a puzzle in each lane.
 #[derive(Clone, Copy, Default)]
-pub struct Boards {
-    pub places: [[Words; BANDS]; DIGITS],
+pub struct Boards<V> {
+    pub places: [[V; BANDS]; DIGITS],
     /// The cells that may have several candidates. Every other cell has at most one.
-    pub open: [Words; BANDS],
+    pub open: [V; BANDS],
 }
 
 /// The bit of a cell's index within its band.
@@ -53,59 +53,59 @@ fn remove_guards<V: Vector>(word: V) -> V {
 /// All ones in one lane.
 #[inline(always)]
 pub fn lane_mask<V: Vector>(lane: usize) -> V {
-    const MASKS: [Words; LANES] = {
-        let mut masks = [Words([0; LANES]); LANES];
-        let mut lane = 0;
-        while lane < LANES {
-            masks[lane].0[lane] = u32::MAX;
-            lane += 1;
-        }
-        masks
+    const MIDDLE: [u32; 2 * MOST_LANES] = {
+        let mut words = [0; 2 * MOST_LANES];
+        words[MOST_LANES] = u32::MAX;
+        words
     };
-    V::load(&MASKS[lane])
+    V::load(&MIDDLE[MOST_LANES - lane..])
 }
 
 /// The digits of a grid in each lane: for each band, a word for each bit of their values.
 #[derive(Default)]
-pub struct Planes([[Words; 4]; BANDS]);
+pub struct Planes<V>([[V; 4]; BANDS]);
 
-impl Planes {
+impl<V: Vector> Planes<V> {
     #[inline(always)]
-    pub fn get<V: Vector>(&self, lane: usize) -> [u8; CLASSIC_CELLS] {
+    pub fn get(&self, lane: usize) -> [u8; CLASSIC_CELLS] {
         let mut values = [0; CLASSIC_CELLS];
         for (planes, values) in self.0.iter().zip(values.chunks_exact_mut(BAND_CELLS)) {
-            let bytes =
-                V::bytes_of([planes[0].0[lane], planes[1].0[lane], planes[2].0[lane], planes[3].0[lane]]);
+            let bytes = V::bytes_of([
+                planes[0].words()[lane],
+                planes[1].words()[lane],
+                planes[2].words()[lane],
+                planes[3].words()[lane],
+            ]);
             values.copy_from_slice(&bytes[..BAND_CELLS]);
         }
         values
     }
 
     #[inline(always)]
-    pub fn set<V: Vector>(&mut self, lane: usize, givens: &[u8; CLASSIC_CELLS]) {
+    pub fn set(&mut self, lane: usize, givens: &[u8; CLASSIC_CELLS]) {
         for (band, planes) in self.0.iter_mut().enumerate() {
             // The last band is read from further back, to stay inside the array.
             let start = (band * BAND_CELLS).min(CLASSIC_CELLS - 32);
             let mut bytes = [0; 32];
             bytes.copy_from_slice(&givens[start..start + 32]);
             for (plane, bits) in planes.iter_mut().zip(V::bit_planes(&bytes)) {
-                plane.0[lane] = bits >> (band * BAND_CELLS - start);
+                plane.words_mut()[lane] = bits >> (band * BAND_CELLS - start);
             }
         }
     }
 }
 
-impl Boards {
+impl<V: Vector> Boards<V> {
     pub const WORDS: usize = (DIGITS + 1) * BANDS;
 
     /// Each digit can go where it is given, and in every blank.
     #[inline(always)]
-    pub fn of<V: Vector>(Planes(givens): &Planes) -> Self {
+    pub fn of(Planes(givens): &Planes<V>) -> Self {
         let mut boards = Self::default();
         for (band, givens) in givens.iter().enumerate() {
             let mut planes = [V::splat(0); 4];
             for (plane, givens) in planes.iter_mut().zip(givens) {
-                *plane = insert_guards(V::load(givens));
+                *plane = insert_guards(*givens);
             }
             let blanks = V::splat(CELLS).without(planes[0] | planes[1] | planes[2] | planes[3]);
             for digit in 0..DIGITS {
@@ -113,16 +113,16 @@ impl Boards {
                 for (bit, plane) in planes.into_iter().enumerate() {
                     given = if (digit + 1) >> bit & 1 == 1 { given & plane } else { given.without(plane) };
                 }
-                boards.places[digit][band] = (given | blanks).store();
+                boards.places[digit][band] = given | blanks;
             }
-            boards.open[band] = blanks.store();
+            boards.open[band] = blanks;
         }
         boards
     }
 
     /// Any of its words, by an index below [`WORDS`](Self::WORDS).
     #[inline(always)]
-    pub fn word(&mut self, index: usize) -> &mut Words {
+    pub fn word(&mut self, index: usize) -> &mut V {
         &mut self.places.get_mut(index / BANDS).unwrap_or(&mut self.open)[index % BANDS]
     }
 
@@ -130,26 +130,26 @@ impl Boards {
     #[inline(always)]
     pub fn move_lane(&mut self, other: &Self, from: usize, to: usize) {
         for (mine, theirs) in self.places.as_flattened_mut().iter_mut().zip(other.places.as_flattened()) {
-            mine.0[to] = theirs.0[from];
+            mine.words_mut()[to] = theirs.words()[from];
         }
         for (mine, theirs) in self.open.iter_mut().zip(&other.open) {
-            mine.0[to] = theirs.0[from];
+            mine.words_mut()[to] = theirs.words()[from];
         }
     }
 
     /// The digits of the lanes that are solved.
     #[inline(always)]
-    pub fn solutions<V: Vector>(&self) -> Planes {
+    pub fn solutions(&self) -> Planes<V> {
         let mut solutions = Planes::default();
         for (band, planes) in solutions.0.iter_mut().enumerate() {
             for (bit, plane) in planes.iter_mut().enumerate() {
                 let mut word = V::splat(0);
                 for digit in 0..DIGITS {
                     if (digit + 1) >> bit & 1 == 1 {
-                        word = word | V::load(&self.places[digit][band]);
+                        word = word | self.places[digit][band];
                     }
                 }
-                *plane = remove_guards(word).store();
+                *plane = remove_guards(word);
             }
         }
         solutions
@@ -157,13 +157,13 @@ impl Boards {
 
     /// Takes over one lane of `other`.
     #[inline(always)]
-    pub fn copy_lane<V: Vector>(&mut self, other: &Self, lane: usize) {
+    pub fn copy_lane(&mut self, other: &Self, lane: usize) {
         let mask = lane_mask::<V>(lane);
         for (mine, theirs) in self.places.as_flattened_mut().iter_mut().zip(other.places.as_flattened()) {
-            *mine = V::load(mine).replaced(mask, V::load(theirs)).store();
+            *mine = mine.replaced(mask, *theirs);
         }
         for (mine, theirs) in self.open.iter_mut().zip(&other.open) {
-            *mine = V::load(mine).replaced(mask, V::load(theirs)).store();
+            *mine = mine.replaced(mask, *theirs);
         }
     }
 }

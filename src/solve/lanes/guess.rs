@@ -3,7 +3,7 @@
 use super::boards::{BANDS, Boards, DIGITS, ROW_STARTS, bit_of, lane_mask};
 use crate::model::CLASSIC_CELLS;
 use crate::solve::order::FILL_ORDER;
-use crate::solve::simd::{Vector, Words};
+use crate::solve::simd::Vector;
 
 /// A cell, as its band and its bit there.
 #[derive(Clone, Copy)]
@@ -33,13 +33,13 @@ static PEERS: [u128; 128] = {
 };
 
 #[inline(always)]
-fn in_lane(bands: &[Words; BANDS], lane: usize) -> [u32; BANDS] {
-    [bands[0].0[lane], bands[1].0[lane], bands[2].0[lane]]
+fn in_lane<V: Vector>(bands: &[V; BANDS], lane: usize) -> [u32; BANDS] {
+    [bands[0].words()[lane], bands[1].words()[lane], bands[2].words()[lane]]
 }
 
 /// The cell with fewest candidates that has most open peers, since a guess there decides most.
 #[inline(always)]
-pub fn most_telling(boards: &Boards, pairs: &[Words; BANDS], lane: usize) -> Choice {
+pub fn most_telling<V: Vector>(boards: &Boards<V>, pairs: &[V; BANDS], lane: usize) -> Choice {
     let open = in_lane(&boards.open, lane);
     let mut shortlist = in_lane(pairs, lane);
     if shortlist == [0; BANDS] {
@@ -56,11 +56,11 @@ pub fn most_telling(boards: &Boards, pairs: &[Words; BANDS], lane: usize) -> Cho
 
 /// The cells with three candidates, if there are any.
 #[inline(always)]
-fn triples(boards: &Boards, lane: usize) -> Option<[u32; BANDS]> {
+fn triples<V: Vector>(boards: &Boards<V>, lane: usize) -> Option<[u32; BANDS]> {
     let triples = std::array::from_fn(|band| {
         let mut at_least = [0; 4];
         for places in &boards.places {
-            let word = places[band].0[lane];
+            let word = places[band].words()[lane];
             at_least = [
                 at_least[0] | word,
                 at_least[1] | at_least[0] & word,
@@ -75,7 +75,7 @@ fn triples(boards: &Boards, lane: usize) -> Option<[u32; BANDS]> {
 
 /// The first open cell in the stylesheet's order.
 #[inline(always)]
-pub fn first_in_order(boards: &Boards, lane: usize) -> Choice {
+pub fn first_in_order<V: Vector>(boards: &Boards<V>, lane: usize) -> Choice {
     let open = in_lane(&boards.open, lane);
     let mut choices = FILL_ORDER.iter().map(|&index| Choice { band: index / 27, bit: bit_of(index % 27) });
     choices.find(|choice| open[choice.band] & choice.bit != 0).expect("a stuck lane has an open cell")
@@ -83,19 +83,24 @@ pub fn first_in_order(boards: &Boards, lane: usize) -> Choice {
 
 /// Puts the cell's lowest candidate in it, and saves the lane without that candidate in `rest`.
 #[inline(always)]
-pub fn branch<V: Vector>(boards: &mut Boards, rest: &mut Boards, lane: usize, Choice { band, bit }: Choice) {
-    rest.copy_lane::<V>(boards, lane);
+pub fn branch<V: Vector>(
+    boards: &mut Boards<V>,
+    rest: &mut Boards<V>,
+    lane: usize,
+    Choice { band, bit }: Choice,
+) {
+    rest.copy_lane(boards, lane);
     let cell = V::splat(bit) & lane_mask(lane);
     let (mut lower, mut twice, mut thrice) = (V::splat(0), V::splat(0), V::splat(0));
     for digit in 0..DIGITS {
-        let word = V::load(&boards.places[digit][band]);
+        let word = boards.places[digit][band];
         let here = word & cell;
-        rest.places[digit][band] = (V::load(&rest.places[digit][band]) ^ here.without(lower)).store();
-        boards.places[digit][band] = word.without(lower).store();
+        rest.places[digit][band] = rest.places[digit][band] ^ here.without(lower);
+        boards.places[digit][band] = word.without(lower);
         thrice = thrice | (twice & here);
         twice = twice | (lower & here);
         lower = lower | here;
     }
-    boards.open[band] = V::load(&boards.open[band]).without(cell).store();
-    rest.open[band] = V::load(&rest.open[band]).without(cell.without(thrice)).store();
+    boards.open[band] = boards.open[band].without(cell);
+    rest.open[band] = rest.open[band].without(cell.without(thrice));
 }

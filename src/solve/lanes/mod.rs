@@ -10,7 +10,7 @@ mod pass;
 mod supply;
 mod sweep;
 
-use super::simd::{Kernel, LANES, Vector};
+use super::simd::{Kernel, MOST_LANES, Vector};
 use crate::model::CLASSIC_CELLS;
 use boards::Boards;
 use supply::Supply;
@@ -65,17 +65,17 @@ impl<W: Work> Kernel for Search<'_, W> {
     fn run<V: Vector>(self) {
         let Self { goal, work } = self;
         let wanted = if goal == Goal::Count { 2 } else { 1 };
-        let (mut supply, mut boards) = (Supply::default(), Boards::default());
+        let (mut supply, mut boards) = (Supply::default(), Boards::<V>::default());
         // Entry d holds, in each lane, the branch that waits at depth d.
-        let mut stack: Vec<Boards> = Vec::new();
+        let mut stack: Vec<Boards<V>> = Vec::new();
         let mut lanes =
-            [Lane { number: 0, depth: 0, guesses: 0, found: 0, solution: [0; CLASSIC_CELLS] }; LANES];
-        let (mut busy, mut idle) = (0u32, (1u32 << LANES) - 1);
+            [Lane { number: 0, depth: 0, guesses: 0, found: 0, solution: [0; CLASSIC_CELLS] }; MOST_LANES];
+        let (mut busy, mut idle) = (0u32, (1u32 << V::LANES) - 1);
 
         loop {
             for index in lanes_of(std::mem::take(&mut idle)) {
                 busy &= !(1 << index);
-                if let Some(number) = supply.start_next::<V>(work, &mut boards, index) {
+                if let Some(number) = supply.start_next(work, &mut boards, index) {
                     let lane = &mut lanes[index];
                     (lane.number, lane.depth, lane.guesses, lane.found) = (number, 0, 0, 0);
                     busy |= 1 << index;
@@ -84,7 +84,7 @@ impl<W: Work> Kernel for Search<'_, W> {
             if busy == 0 {
                 return;
             }
-            let verdicts = pass::pass::<V>(&mut boards);
+            let verdicts = pass::pass(&mut boards);
 
             for index in lanes_of(verdicts.stuck & busy) {
                 let lane = &mut lanes[index];
@@ -95,7 +95,7 @@ impl<W: Work> Kernel for Search<'_, W> {
                 if lane.depth == stack.len() {
                     stack.push(Boards::default());
                 }
-                guess::branch::<V>(&mut boards, &mut stack[lane.depth], index, choice);
+                guess::branch(&mut boards, &mut stack[lane.depth], index, choice);
                 lane.depth += 1;
                 lane.guesses += 1;
             }
@@ -104,7 +104,7 @@ impl<W: Work> Kernel for Search<'_, W> {
                 let lane = &mut lanes[index];
                 if verdicts.solved >> index & 1 == 1 {
                     if lane.found == 0 {
-                        lane.solution = boards.solutions::<V>().get::<V>(index);
+                        lane.solution = boards.solutions().get(index);
                     }
                     lane.found += 1;
                 }
@@ -115,7 +115,7 @@ impl<W: Work> Kernel for Search<'_, W> {
                     idle |= 1 << index;
                 } else {
                     lane.depth -= 1;
-                    boards.copy_lane::<V>(&stack[lane.depth], index);
+                    boards.copy_lane(&stack[lane.depth], index);
                 }
             }
         }
@@ -126,7 +126,7 @@ impl<W: Work> Kernel for Search<'_, W> {
 #[inline(always)]
 fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % LANES)?;
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % MOST_LANES)?;
         mask &= mask - 1;
         Some(lane)
     })

@@ -1,19 +1,19 @@
 //! One branch-free round of deductions on all lanes: singles and locked candidates.
 
 use super::boards::{BANDS, Boards, CELLS, DIGITS, GUARDS, ROW_STARTS};
-use crate::solve::simd::{Vector, Words};
+use crate::solve::simd::Vector;
 
 /// The first cell of each minirow.
 const MINIROW_STARTS: u32 = 0o111 * ROW_STARTS;
 
 /// What a pass found. Each mask has a bit for each lane, and no lane is in two of them.
-pub struct Verdicts {
+pub struct Verdicts<V> {
     pub contradicted: u32,
     pub solved: u32,
     /// The lanes that need a guess.
     pub stuck: u32,
     /// The cells with exactly two candidates.
-    pub pairs: [Words; BANDS],
+    pub pairs: [V; BANDS],
 }
 
 /// Fills every row that has a bit set.
@@ -108,7 +108,7 @@ fn match_bands_to_columns<V: Vector>([first, second, third]: [V; BANDS]) -> ([V;
 }
 
 #[inline(always)]
-pub fn pass<V: Vector>(boards: &mut Boards) -> Verdicts {
+pub fn pass<V: Vector>(boards: &mut Boards<V>) -> Verdicts<V> {
     let zero = V::splat(0);
     let mut taken = [zero; BANDS];
     let mut placed = [[zero; BANDS]; DIGITS];
@@ -118,8 +118,8 @@ pub fn pass<V: Vector>(boards: &mut Boards) -> Verdicts {
     for (places, placed) in boards.places.iter_mut().zip(&mut placed) {
         let mut words = [zero; BANDS];
         for band in 0..BANDS {
-            let word = V::load(&places[band]);
-            let singles = word.without(V::load(&boards.open[band]));
+            let word = places[band];
+            let singles = word.without(boards.open[band]);
             doubled = doubled | (singles & decrement_rows(singles));
             // `taken` comes last, so that this digit can start before the one before it is done.
             words[band] = (word.without(occupied_rows(singles)) | singles).without(taken[band]);
@@ -131,30 +131,30 @@ pub fn pass<V: Vector>(boards: &mut Boards) -> Verdicts {
             rows_alive = rows_alive & decremented;
             placed[band] = word.without(occupied_rows(word & decremented));
             taken[band] = taken[band] | placed[band];
-            places[band] = word.store();
+            places[band] = word;
         }
     }
     let mut faults = doubled | (rows_alive ^ V::splat(GUARDS)) | (stacks_alive ^ V::splat(0o111));
     let (mut progress, mut unfinished) = (zero, zero);
-    let mut pairs = [Words::default(); BANDS];
+    let mut pairs = [V::splat(0); BANDS];
     for band in 0..BANDS {
         let (mut once, mut twice, mut thrice) = (zero, zero, zero);
         for (places, placed) in boards.places.iter_mut().zip(&placed) {
-            let word = V::load(&places[band]).without(taken[band]) | placed[band];
-            places[band] = word.store();
+            let word = places[band].without(taken[band]) | placed[band];
+            places[band] = word;
             thrice = thrice | (twice & word);
             twice = twice | (once & word);
             once = once | word;
         }
         faults = faults | (once ^ V::splat(CELLS));
-        progress = progress | V::load(&boards.open[band]).without(twice);
+        progress = progress | boards.open[band].without(twice);
         unfinished = unfinished | twice | (taken[band] ^ V::splat(CELLS));
-        boards.open[band] = twice.store();
-        pairs[band] = twice.without(thrice).store();
+        boards.open[band] = twice;
+        pairs[band] = twice.without(thrice);
     }
 
-    let sound = faults.is_zero().top_bits();
-    let solved = sound & unfinished.is_zero().top_bits();
-    let stuck = sound & !solved & progress.is_zero().top_bits();
+    let sound = faults.zero_lanes();
+    let solved = sound & unfinished.zero_lanes();
+    let stuck = sound & !solved & progress.zero_lanes();
     Verdicts { contradicted: !sound, solved, stuck, pairs }
 }

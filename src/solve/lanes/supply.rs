@@ -3,61 +3,56 @@
 use super::boards::{Boards, Planes};
 use super::sweep::{BOARDS, sweep};
 use super::{Ending, Work};
-use crate::solve::simd::{LANES, Vector, Words};
+use crate::solve::simd::{MOST_LANES, Vector};
 
 /// For fewer puzzles, transposing them would cost more than it saves.
 const FEWEST_SWEPT: usize = 100;
 
 #[derive(Default)]
-pub struct Supply {
-    boards: Vec<Boards>,
+pub struct Supply<V> {
+    boards: Vec<Boards<V>>,
     /// The unsolved puzzles on those boards, each as its number and its place there.
     waiting: Vec<(usize, usize)>,
 }
 
-impl Supply {
+impl<V: Vector> Supply<V> {
     /// Starts the next puzzle in a lane, and returns its number.
     #[inline(always)]
-    pub fn start_next<V: Vector>(
-        &mut self,
-        work: &mut impl Work,
-        boards: &mut Boards,
-        lane: usize,
-    ) -> Option<usize> {
+    pub fn start_next(&mut self, work: &mut impl Work, boards: &mut Boards<V>, lane: usize) -> Option<usize> {
         while self.waiting.is_empty() {
-            self.refill::<V>(work)?;
+            self.refill(work)?;
         }
         let (number, place) = self.waiting.pop()?;
-        boards.move_lane(&self.boards[place / LANES], place % LANES, lane);
+        boards.move_lane(&self.boards[place / V::LANES], place % V::LANES, lane);
         Some(number)
     }
 
     /// `None` if no puzzle is left.
     #[inline(always)]
-    fn refill<V: Vector>(&mut self, work: &mut impl Work) -> Option<()> {
-        let (mut numbers, mut count) = ([0; BOARDS * LANES], 0);
+    fn refill(&mut self, work: &mut impl Work) -> Option<()> {
+        let (mut numbers, mut count) = ([0; BOARDS * MOST_LANES], 0);
         self.boards.clear();
-        while self.boards.len() < BOARDS && count == self.boards.len() * LANES {
+        while self.boards.len() < BOARDS && count == self.boards.len() * V::LANES {
             let mut planes = Planes::default();
-            for lane in 0..LANES {
+            for lane in 0..V::LANES {
                 let Some((number, givens)) = work.next() else { break };
-                planes.set::<V>(lane, givens);
+                planes.set(lane, givens);
                 (numbers[count], count) = (number, count + 1);
             }
-            self.boards.push(Boards::of::<V>(&planes));
+            self.boards.push(Boards::of(&planes));
         }
-        let mut solved = Words::default();
+        let mut solved = V::splat(0);
         if count >= FEWEST_SWEPT {
             self.boards.resize(BOARDS, Boards::default());
-            solved = sweep::<V>(self.boards.first_chunk_mut()?);
+            solved = sweep(self.boards.first_chunk_mut()?);
         }
-        for (board, numbers) in numbers[..count].chunks(LANES).enumerate() {
-            let solutions = self.boards[board].solutions::<V>();
+        for (board, numbers) in numbers[..count].chunks(V::LANES).enumerate() {
+            let solutions = self.boards[board].solutions();
             for (lane, &number) in numbers.iter().enumerate() {
-                if solved.0[lane] >> board & 1 == 1 {
-                    work.finish(number, Ending::Found(1), &solutions.get::<V>(lane));
+                if solved.words()[lane] >> board & 1 == 1 {
+                    work.finish(number, Ending::Found(1), &solutions.get(lane));
                 } else {
-                    self.waiting.push((number, board * LANES + lane));
+                    self.waiting.push((number, board * V::LANES + lane));
                 }
             }
         }

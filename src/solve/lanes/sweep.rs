@@ -1,4 +1,4 @@
-//! The deductions of a [`pass`](super::pass) on 256 puzzles at once, for as long as none needs a guess.
+//! The deductions of a [`pass`](super::pass) on 32 puzzles in each lane, for as long as none needs a guess.
 //!
 //! A word of a [`Boards`] has a bit for each cell. Transposed, it has a bit for each of 32 puzzles:
 //!
@@ -11,12 +11,12 @@
 //! contradictions, which a round does not look for.
 
 use super::boards::{BANDS, Boards, DIGITS};
-use crate::solve::simd::{Vector, Words};
+use crate::solve::simd::Vector;
 
 /// As many boards as a word has bits.
 pub const BOARDS: usize = 32;
-/// With fewer puzzles that get on, a round costs more than their passes would.
-const FEWEST_PUZZLES: u32 = 48;
+/// With fewer puzzles in each lane that get on, a round costs more than their passes would.
+const FEWEST_PUZZLES: u32 = 6;
 
 /// Something for each minirow of a band, or each minicolumn of a stack.
 type Square<V> = [[V; 3]; 3];
@@ -28,13 +28,15 @@ const fn bit(row: usize, column: usize) -> usize {
 
 /// Returns the puzzles that are solved: bit `b` of lane `l` stands for that lane of board `b`.
 #[inline(always)]
-pub fn sweep<V: Vector>(boards: &mut [Boards; BOARDS]) -> Words {
-    transpose::<V>(boards);
+pub fn sweep<V: Vector>(boards: &mut [Boards<V>; BOARDS]) -> V {
+    transpose(boards);
     loop {
-        let (solved, progressing) = round::<V>(boards);
-        if progressing.store().0.into_iter().map(u32::count_ones).sum::<u32>() < FEWEST_PUZZLES {
-            transpose::<V>(boards);
-            return solved.store();
+        let (solved, progressing) = round(boards);
+        if progressing.words().iter().map(|word| word.count_ones()).sum::<u32>()
+            < FEWEST_PUZZLES * V::LANES as u32
+        {
+            transpose(boards);
+            return solved;
         }
     }
 }
@@ -42,31 +44,31 @@ pub fn sweep<V: Vector>(boards: &mut [Boards; BOARDS]) -> Words {
 /// Swaps ever smaller squares of bits across the diagonal, with no more words at a time than there are registers.
 /// The loops are plain ones, since a closure that is not inlined is compiled without the vector instructions.
 #[inline(always)]
-fn transpose<V: Vector>(boards: &mut [Boards; BOARDS]) {
+fn transpose<V: Vector>(boards: &mut [Boards<V>; BOARDS]) {
     for first in 0..4 {
-        for index in 0..Boards::WORDS {
+        for index in 0..Boards::<V>::WORDS {
             let mut words = [V::splat(0); 8];
             for (own, word) in words.iter_mut().enumerate() {
-                *word = V::load(boards[first + 4 * own].word(index));
+                *word = *boards[first + 4 * own].word(index);
             }
             swap::<V, 16>(&mut words, 4, 0x0000_ffff);
             swap::<V, 8>(&mut words, 2, 0x00ff_00ff);
             swap::<V, 4>(&mut words, 1, 0x0f0f_0f0f);
             for (own, word) in words.iter().enumerate() {
-                *boards[first + 4 * own].word(index) = word.store();
+                *boards[first + 4 * own].word(index) = *word;
             }
         }
     }
     for four in boards.as_chunks_mut::<4>().0 {
-        for index in 0..Boards::WORDS {
+        for index in 0..Boards::<V>::WORDS {
             let mut words = [V::splat(0); 4];
             for (own, word) in words.iter_mut().enumerate() {
-                *word = V::load(four[own].word(index));
+                *word = *four[own].word(index);
             }
             swap::<V, 2>(&mut words, 2, 0x3333_3333);
             swap::<V, 1>(&mut words, 1, 0x5555_5555);
             for (own, word) in words.iter().enumerate() {
-                *four[own].word(index) = word.store();
+                *four[own].word(index) = *word;
             }
         }
     }
@@ -103,7 +105,7 @@ type Cells<V> = [[[V; 9]; 3]; BANDS];
 
 /// Returns the puzzles that are solved, and those others in which a cell was decided.
 #[inline(always)]
-fn round<V: Vector>(boards: &mut [Boards; BOARDS]) -> (V, V) {
+fn round<V: Vector>(boards: &mut [Boards<V>; BOARDS]) -> (V, V) {
     let zero = V::splat(0);
     // The cells that some digit has as its only place in a row, and for each digit the rows with several places.
     let (mut taken, mut undecided) = ([[[zero; 9]; 3]; BANDS], [[[zero; 3]; BANDS]; DIGITS]);
@@ -120,8 +122,8 @@ fn round<V: Vector>(boards: &mut [Boards; BOARDS]) -> (V, V) {
                 let (mut places, mut once, mut twice) = ([zero; 9], zero, zero);
                 for (column, place) in places.iter_mut().enumerate() {
                     let word = &mut boards[bit(row, column)].places[digit][band];
-                    *place = V::load(word) & stacks[column / 3][band][column % 3];
-                    *word = place.store();
+                    *place = *word & stacks[column / 3][band][column % 3];
+                    *word = *place;
                     (once, twice) = (once | *place, twice | (once & *place));
                 }
                 undecided[band][row] = twice;
@@ -138,13 +140,13 @@ fn round<V: Vector>(boards: &mut [Boards; BOARDS]) -> (V, V) {
             for (column, &taken) in cells.iter().enumerate() {
                 let (cell, mut once, mut twice) = (&mut boards[bit(row, column)], zero, zero);
                 for (places, undecided) in cell.places.iter_mut().zip(&undecided) {
-                    let place = V::load(&places[band]).without(taken & undecided[band][row]);
-                    places[band] = place.store();
+                    let place = places[band].without(taken & undecided[band][row]);
+                    places[band] = place;
                     (once, twice) = (once | place, twice | (once & place));
                 }
-                progress = progress | V::load(&cell.open[band]).without(twice);
+                progress = progress | cell.open[band].without(twice);
                 solved = solved & taken.without(twice);
-                cell.open[band] = twice.store();
+                cell.open[band] = twice;
             }
         }
     }
@@ -154,7 +156,7 @@ fn round<V: Vector>(boards: &mut [Boards; BOARDS]) -> (V, V) {
 /// Narrows a digit by its singles and then within each band. Returns for each stack the minicolumns that are left.
 #[inline(always)]
 fn match_rows_to_boxes<V: Vector>(
-    boards: &mut [Boards; BOARDS],
+    boards: &mut [Boards<V>; BOARDS],
     digit: usize,
     taken: &Cells<V>,
 ) -> [Square<V>; 3] {
@@ -166,11 +168,11 @@ fn match_rows_to_boxes<V: Vector>(
             let mut has_single = zero;
             for (column, place) in places.iter_mut().enumerate() {
                 let cell = &boards[bit(row, column)];
-                *place = V::load(&cell.places[digit][band]).without(taken[band][row][column]);
-                has_single = has_single | place.without(V::load(&cell.open[band]));
+                *place = cell.places[digit][band].without(taken[band][row][column]);
+                has_single = has_single | place.without(cell.open[band]);
             }
             for (column, place) in places.iter_mut().enumerate() {
-                *place = place.without(has_single & V::load(&boards[bit(row, column)].open[band]));
+                *place = place.without(has_single & boards[bit(row, column)].open[band]);
                 minirows[row][column / 3] = minirows[row][column / 3] | *place;
             }
         }
@@ -178,7 +180,7 @@ fn match_rows_to_boxes<V: Vector>(
         for column in 0..9 {
             for row in 0..3 {
                 let place = places[row][column] & kept[row][column / 3];
-                boards[bit(row, column)].places[digit][band] = place.store();
+                boards[bit(row, column)].places[digit][band] = place;
                 stacks[column / 3][band][column % 3] = stacks[column / 3][band][column % 3] | place;
             }
         }

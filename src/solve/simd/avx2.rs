@@ -1,4 +1,4 @@
-//! AVX2, chosen at run time. This is the only module with `unsafe` code.
+//! AVX2, with eight lanes, chosen at run time.
 //!
 //! The intrinsics are unsafe only because a CPU may lack them. [`Register`] is private and reaches
 //! other code only through [`Avx2::run`], and an [`Avx2`] exists only after the CPU was checked.
@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Kernel, Vector, Words};
+use super::{Kernel, Vector};
 
 /// Proof that this CPU has AVX2 and the bit instructions that come with it.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,7 @@ impl Avx2 {
 }
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 struct Register(__m256i);
 
 /// Defines methods whose bodies may use AVX2 intrinsics and transmute between 32 plain bytes.
@@ -39,11 +40,15 @@ macro_rules! with_avx2 {
     ($(fn $name:ident $(<const $bits:ident>)? ($($parameters:tt)*) -> $result:ty $body:block)*) => {$(
         #[inline(always)]
         fn $name $(<const $bits: i32>)? ($($parameters)*) -> $result {
-            // SAFETY: the CPU has AVX2 (see the module's comment). No body takes a pointer, and
-            // every bit pattern is valid for the types that they transmute.
+            // SAFETY: the CPU has AVX2 (see the module's comment). No body takes a raw pointer. The types
+            // that they transmute allow every bit pattern, and no reference gains size or alignment.
             unsafe { $body }
         }
     )*};
+}
+
+impl Default for Register {
+    with_avx2! { fn default() -> Self { Self(_mm256_setzero_si256()) } }
 }
 
 impl BitAnd for Register {
@@ -62,17 +67,21 @@ impl BitXor for Register {
 }
 
 impl Vector for Register {
+    const LANES: usize = 8;
+
     with_avx2! {
         fn splat(word: u32) -> Self { Self(_mm256_set1_epi32(word as i32)) }
-        fn load(words: &Words) -> Self { Self(transmute::<Words, __m256i>(*words)) }
-        fn store(self) -> Words { transmute::<__m256i, Words>(self.0) }
+        fn load(words: &[u32]) -> Self { transmute::<[u32; 8], Self>(*words.first_chunk().expect("a word for each lane")) }
+        fn words(&self) -> &[u32] { transmute::<&Self, &[u32; 8]>(self) }
+        fn words_mut(&mut self) -> &mut [u32] { transmute::<&mut Self, &mut [u32; 8]>(self) }
         fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
         fn plus(self, other: Self) -> Self { Self(_mm256_add_epi32(self.0, other.0)) }
         fn minus(self, other: Self) -> Self { Self(_mm256_sub_epi32(self.0, other.0)) }
         fn left<const BITS>(self) -> Self { Self(_mm256_slli_epi32::<BITS>(self.0)) }
         fn right<const BITS>(self) -> Self { Self(_mm256_srli_epi32::<BITS>(self.0)) }
-        fn is_zero(self) -> Self { Self(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256())) }
-        fn top_bits(self) -> u32 { _mm256_movemask_ps(_mm256_castsi256_ps(self.0)) as u32 }
+        fn zero_lanes(self) -> u32 {
+            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) as u32
+        }
         fn replaced(self, mask: Self, other: Self) -> Self { Self(_mm256_blendv_epi8(self.0, other.0, mask.0)) }
 
         fn bit_planes(bytes: &[u8; 32]) -> [u32; 4] {

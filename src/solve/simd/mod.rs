@@ -3,33 +3,35 @@
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
-pub mod portable;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod avx512;
+mod portable;
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-/// The number of puzzles in a vector.
-pub const LANES: usize = 8;
+/// No vector has more lanes.
+pub const MOST_LANES: usize = 16;
 
-/// One 32-bit word for each lane, laid out for scalar access.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub struct Words(pub [u32; LANES]);
+/// One 32-bit word for each lane. Arithmetic wraps, and the default is zero.
+pub trait Vector:
+    Copy + Default + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    const LANES: usize;
 
-/// One 32-bit word for each lane, in registers. Arithmetic wraps.
-pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
     fn splat(word: u32) -> Self;
-    fn load(words: &Words) -> Self;
-    fn store(self) -> Words;
+    /// The first [`LANES`](Self::LANES) words.
+    fn load(words: &[u32]) -> Self;
+    fn words(&self) -> &[u32];
+    fn words_mut(&mut self) -> &mut [u32];
     /// `self & !other`.
     fn without(self, other: Self) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn left<const BITS: i32>(self) -> Self;
     fn right<const BITS: i32>(self) -> Self;
-    /// All ones in the lanes that are zero, and zero in the others.
-    fn is_zero(self) -> Self;
-    /// The top bit of each lane, with lane 0 lowest.
-    fn top_bits(self) -> u32;
+    /// A bit for each lane that is zero, with lane 0 lowest.
+    fn zero_lanes(self) -> u32;
     /// `other` in the lanes where `mask` is all ones, and `self` where it is zero.
     fn replaced(self, mask: Self, other: Self) -> Self;
 
@@ -45,11 +47,40 @@ pub trait Kernel {
     fn run<V: Vector>(self);
 }
 
-/// Runs a kernel on the best instructions that this CPU has.
-pub fn run_fastest(kernel: impl Kernel) {
+/// An instruction set that [`Vector`] is implemented for.
+#[derive(Clone, Copy, Debug)]
+pub enum BackEnd {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = avx2::Avx2::detect() {
-        return avx2.run(kernel);
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    Portable,
+}
+
+impl BackEnd {
+    /// Those that this CPU has, the fastest first.
+    pub fn supported() -> impl Iterator<Item = Self> {
+        let back_ends = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Self::Avx2),
+            Some(Self::Portable),
+        ];
+        back_ends.into_iter().flatten()
     }
-    portable::run(kernel);
+
+    pub fn fastest() -> Self {
+        Self::supported().next().unwrap_or(Self::Portable)
+    }
+
+    pub fn run(self, kernel: impl Kernel) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(avx512) => avx512.run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.run(kernel),
+            Self::Portable => portable::run(kernel),
+        }
+    }
 }

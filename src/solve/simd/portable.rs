@@ -2,7 +2,7 @@
 
 use wide::u32x8;
 
-use super::{Kernel, Vector, Words};
+use super::{Kernel, Vector};
 
 pub fn run(kernel: impl Kernel) {
     kernel.run::<u32x8>();
@@ -11,19 +11,26 @@ pub fn run(kernel: impl Kernel) {
 const LOW_BIT_OF_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
 impl Vector for u32x8 {
+    const LANES: usize = 8;
+
     #[inline(always)]
     fn splat(word: u32) -> Self {
         Self::from_array([word; 8])
     }
 
     #[inline(always)]
-    fn load(words: &Words) -> Self {
-        Self::from_array(words.0)
+    fn load(words: &[u32]) -> Self {
+        Self::from_array(*words.first_chunk().expect("a word for each lane"))
     }
 
     #[inline(always)]
-    fn store(self) -> Words {
-        Words(self.to_array())
+    fn words(&self) -> &[u32] {
+        self.as_array()
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut [u32] {
+        self.as_mut_array()
     }
 
     #[inline(always)]
@@ -52,13 +59,8 @@ impl Vector for u32x8 {
     }
 
     #[inline(always)]
-    fn is_zero(self) -> Self {
-        self.simd_eq(Self::ZERO)
-    }
-
-    #[inline(always)]
-    fn top_bits(self) -> u32 {
-        self.to_bitmask()
+    fn zero_lanes(self) -> u32 {
+        self.simd_eq(Self::ZERO).to_bitmask()
     }
 
     #[inline(always)]
