@@ -67,8 +67,8 @@ fn every_back_end_matches_the_reference_on_classic_boards() {
     for status in [Status::Unique, Status::Multiple, Status::Unsolvable, Status::Invalid] {
         assert!(outcomes.iter().filter(|outcome| outcome.status() == status).count() >= 20, "few {status}");
     }
-    // Batches that leave lanes empty, that fill them exactly, and that are just large enough for a sweep.
-    for size in [1, 7, 16, 17, 100, 257, 512] {
+    // Batches that leave lanes empty or fill them, and that just suffice for a sweep or overflow one.
+    for size in [1, 7, 16, 17, 96, 192, 513] {
         let batched: Vec<Outcome> = grids.chunks(size).flat_map(solve_on_each_back_end).collect();
         assert!(batched == outcomes, "batches of {size}");
     }
@@ -76,7 +76,7 @@ fn every_back_end_matches_the_reference_on_classic_boards() {
 
 #[test]
 fn every_back_end_matches_the_reference_after_many_guesses() {
-    // Arto Inkala's puzzle of 2012 with its digits renamed: whole, less a given, and with one more.
+    // Arto Inkala's puzzle of 2012, with its digits renamed and one cell cleared or overwritten.
     let hard: Grid =
         "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..".parse().unwrap();
     let (houses, mut rng) = (Houses::classic(), Rng::with_seed(6));

@@ -1,25 +1,27 @@
 //! Classic 9x9 puzzles, one in each lane of a vector.
 //!
-//! All lanes take the same deductions at once ([`pass`]). Only a lane that is stuck, solved or
-//! contradicted needs attention of its own, and a lane that finishes takes the next puzzle at once.
+//! All lanes take the same deductions at once ([`pass`]), and those that are stuck [`guess`] at once.
+//! Only the stack of branches is kept lane by lane. A lane that finishes takes the next puzzle without waiting.
 //! The first rounds of each puzzle, which need no guess, are made more cheaply by a [`sweep`].
 
 mod boards;
+mod count;
 mod guess;
+mod layout;
 mod pass;
 mod supply;
 mod sweep;
 
 use super::simd::{Kernel, MOST_LANES, Vector};
 use crate::model::CLASSIC_CELLS;
-use boards::Boards;
+use boards::{Board, Boards};
 use supply::Supply;
 
 pub type Cells = [u8; CLASSIC_CELLS];
 
 /// The hardest known puzzles take a few hundred guesses. A board that takes more than this hides a
 /// contradiction that guessing cells is slow to find, and is left to the general solver.
-const GUESS_LIMIT: u32 = 2000;
+const GUESS_LIMIT: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -55,7 +57,7 @@ struct Lane {
     number: usize,
     /// How many branches wait on the stack.
     depth: usize,
-    guesses: u32,
+    guesses: usize,
     found: u8,
     solution: Cells,
 }
@@ -65,11 +67,13 @@ impl<W: Work> Kernel for Search<'_, W> {
     fn run<V: Vector>(self) {
         let Self { goal, work } = self;
         let wanted = if goal == Goal::Count { 2 } else { 1 };
-        let (mut supply, mut boards) = (Supply::default(), Boards::<V>::default());
-        // Entry d holds, in each lane, the branch that waits at depth d.
-        let mut stack: Vec<Boards<V>> = Vec::new();
+        let mut supply = Supply::<V>::new();
+        let (mut boards, mut scratch) = (Boards::<V>::EMPTY, Boards::<V>::EMPTY);
+        // Entry d holds, for each lane, the branch that waits at depth d.
+        let mut stack: Vec<[Board; MOST_LANES]> = Vec::new();
         let mut lanes =
             [Lane { number: 0, depth: 0, guesses: 0, found: 0, solution: [0; CLASSIC_CELLS] }; MOST_LANES];
+        // Each of these has a bit for each lane.
         let (mut busy, mut idle) = (0u32, (1u32 << V::LANES) - 1);
 
         loop {
@@ -84,22 +88,16 @@ impl<W: Work> Kernel for Search<'_, W> {
             if busy == 0 {
                 return;
             }
-            let verdicts = pass::pass(&mut boards);
+            let verdicts = pass::pass(&mut boards, &mut scratch);
 
-            for index in lanes_of(verdicts.stuck & busy) {
-                let lane = &mut lanes[index];
-                let choice = match goal {
-                    Goal::Count => guess::most_telling(&boards, &verdicts.pairs, index),
-                    Goal::Least => guess::first_in_order(&boards, index),
+            let guessing = verdicts.open & verdicts.stalled & busy;
+            if guessing != 0 {
+                let cells = match goal {
+                    Goal::Count => guess::most_telling(&boards),
+                    Goal::Least => guess::first_in_order(&boards),
                 };
-                if lane.depth == stack.len() {
-                    stack.push(Boards::default());
-                }
-                guess::branch(&mut boards, &mut stack[lane.depth], index, choice);
-                lane.depth += 1;
-                lane.guesses += 1;
+                guess::branch(&mut boards, &mut scratch, cells, guessing);
             }
-
             for index in lanes_of((verdicts.solved | verdicts.contradicted) & busy) {
                 let lane = &mut lanes[index];
                 if verdicts.solved >> index & 1 == 1 {
@@ -115,8 +113,18 @@ impl<W: Work> Kernel for Search<'_, W> {
                     idle |= 1 << index;
                 } else {
                     lane.depth -= 1;
-                    boards.copy_lane(&stack[lane.depth], index);
+                    boards.restore(index, &stack[lane.depth][index]);
                 }
+            }
+            // Saving comes last: the next pass waits for the boards restored above, but not for the stack.
+            for index in lanes_of(guessing) {
+                let lane = &mut lanes[index];
+                if lane.depth == stack.len() {
+                    stack.push(Default::default());
+                }
+                scratch.save(index, &mut stack[lane.depth][index]);
+                lane.depth += 1;
+                lane.guesses += 1;
             }
         }
     }

@@ -1,61 +1,93 @@
 //! Hands the lanes their puzzles, after a [`sweep`] has taken each as far as it cheaply can.
 
-use super::boards::{Boards, Planes};
+use super::boards::{Board, Boards, Planes};
+use super::layout::CELLS;
 use super::sweep::{BOARDS, sweep};
-use super::{Ending, Work};
+use super::{Ending, Work, lanes_of};
+use crate::model::CLASSIC_CELLS;
 use crate::solve::simd::{MOST_LANES, Vector};
 
-/// For fewer puzzles, transposing them would cost more than it saves.
-const FEWEST_SWEPT: usize = 100;
+/// For fewer puzzles in each lane, transposing them would cost more than it saves.
+const FEWEST_SWEPT: usize = 12;
 
-#[derive(Default)]
+/// Puzzle i is in lane `i % LANES` of entry `i / LANES` of the givens and the boards.
 pub struct Supply<V> {
+    numbers: Vec<usize>,
+    givens: Vec<Planes<V>>,
     boards: Vec<Boards<V>>,
-    /// The unsolved puzzles on those boards, each as its number and its place there.
-    waiting: Vec<(usize, usize)>,
+    /// The puzzles that need a lane, as indices of `numbers`.
+    waiting: Vec<usize>,
 }
 
 impl<V: Vector> Supply<V> {
+    pub const fn new() -> Self {
+        Self { numbers: Vec::new(), givens: Vec::new(), boards: Vec::new(), waiting: Vec::new() }
+    }
+
     /// Starts the next puzzle in a lane, and returns its number.
     #[inline(always)]
     pub fn start_next(&mut self, work: &mut impl Work, boards: &mut Boards<V>, lane: usize) -> Option<usize> {
         while self.waiting.is_empty() {
-            self.refill(work)?;
+            self.take_givens(work)?;
+            let solved = self.start_boards()?;
+            self.finish_or_queue(work, solved);
         }
-        let (number, place) = self.waiting.pop()?;
-        boards.move_lane(&self.boards[place / V::LANES], place % V::LANES, lane);
-        Some(number)
+        let (place, mut board) = (self.waiting.pop()?, Board::default());
+        self.boards[place / V::LANES].save(place % V::LANES, &mut board);
+        boards.restore(lane, &board);
+        Some(self.numbers[place])
     }
 
-    /// `None` if no puzzle is left.
+    /// Takes as many puzzles as a sweep has room for. `None` if no puzzle is left.
     #[inline(always)]
-    fn refill(&mut self, work: &mut impl Work) -> Option<()> {
-        let (mut numbers, mut count) = ([0; BOARDS * MOST_LANES], 0);
-        self.boards.clear();
-        while self.boards.len() < BOARDS && count == self.boards.len() * V::LANES {
-            let mut planes = Planes::default();
-            for lane in 0..V::LANES {
-                let Some((number, givens)) = work.next() else { break };
-                planes.set(lane, givens);
-                (numbers[count], count) = (number, count + 1);
+    fn take_givens(&mut self, work: &mut impl Work) -> Option<()> {
+        self.numbers.clear();
+        self.givens.clear();
+        for place in 0..BOARDS * V::LANES {
+            let Some((number, givens)) = work.next() else { break };
+            if place.is_multiple_of(V::LANES) {
+                self.givens.push(Planes::BLANK);
             }
-            self.boards.push(Boards::of(&planes));
+            self.givens[place / V::LANES].set(place % V::LANES, givens);
+            self.numbers.push(number);
         }
-        let mut solved = V::splat(0);
-        if count >= FEWEST_SWEPT {
-            self.boards.resize(BOARDS, Boards::default());
-            solved = sweep(self.boards.first_chunk_mut()?);
+        (!self.numbers.is_empty()).then_some(())
+    }
+
+    /// Turns the givens into boards. Returns the puzzles that are solved already, as a [`sweep`] does.
+    #[inline(always)]
+    fn start_boards(&mut self) -> Option<V> {
+        for givens in &mut self.givens {
+            givens.insert_guards();
         }
-        for (board, numbers) in numbers[..count].chunks(V::LANES).enumerate() {
-            let solutions = self.boards[board].solutions();
-            for (lane, &number) in numbers.iter().enumerate() {
-                if solved.words()[lane] >> board & 1 == 1 {
-                    work.finish(number, Ending::Found(1), &solutions.get(lane));
-                } else {
-                    self.waiting.push((number, board * V::LANES + lane));
-                }
+        if self.numbers.len() >= FEWEST_SWEPT * V::LANES {
+            self.givens.resize(BOARDS, Planes::BLANK);
+            self.boards.resize(BOARDS, Boards::EMPTY);
+            return Some(sweep(self.givens.first_chunk_mut()?, self.boards.first_chunk_mut()?));
+        }
+        self.boards.resize(self.givens.len(), Boards::EMPTY);
+        for (boards, givens) in self.boards.iter_mut().zip(&self.givens) {
+            boards.start(givens, V::splat(CELLS));
+        }
+        Some(V::ZERO)
+    }
+
+    /// Reports the solved puzzles, and leaves the others waiting for a lane.
+    #[inline(always)]
+    fn finish_or_queue(&mut self, work: &mut impl Work, solved: V) {
+        let mut solutions = [[0; CLASSIC_CELLS]; MOST_LANES];
+        for (board, numbers) in self.numbers.chunks(V::LANES).enumerate() {
+            let in_use = (1 << numbers.len()) - 1;
+            let unsolved = (solved & V::splat(1 << board)).zero_lanes();
+            let planes = self.boards[board].solutions();
+            // All solutions are written before any is read, since a load that spans fresh stores is slow.
+            for lane in lanes_of(in_use & !unsolved) {
+                solutions[lane] = planes.get(lane);
             }
+            for lane in lanes_of(in_use & !unsolved) {
+                work.finish(numbers[lane], Ending::Found(1), &solutions[lane]);
+            }
+            self.waiting.extend(lanes_of(in_use & unsolved).map(|lane| board * V::LANES + lane));
         }
-        (count > 0).then_some(())
     }
 }

@@ -10,13 +10,15 @@
 //! But all take as many rounds as the slowest, so the last few are left to the lanes. So are all
 //! contradictions, which a round does not look for.
 
-use super::boards::{BANDS, Boards, DIGITS};
+use super::boards::{Boards, DIGITS, Planes};
+use super::count::count_to_two;
+use super::layout::{BANDS, CELLS};
 use crate::solve::simd::Vector;
 
 /// As many boards as a word has bits.
 pub const BOARDS: usize = 32;
 /// With fewer puzzles in each lane that get on, a round costs more than their passes would.
-const FEWEST_PUZZLES: u32 = 6;
+const FEWEST_PUZZLES: u32 = 7;
 
 /// Something for each minirow of a band, or each minicolumn of a stack.
 type Square<V> = [[V; 3]; 3];
@@ -26,16 +28,22 @@ const fn bit(row: usize, column: usize) -> usize {
     10 * row + column
 }
 
-/// Returns the puzzles that are solved: bit `b` of lane `l` stands for that lane of board `b`.
+/// Starts the boards from their givens, which are spent. Returns the puzzles that are solved: bit `b` of
+/// lane `l` stands for that lane of board `b`.
 #[inline(always)]
-pub fn sweep<V: Vector>(boards: &mut [Boards<V>; BOARDS]) -> V {
-    transpose(boards);
+pub fn sweep<V: Vector>(givens: &mut [Planes<V>; BOARDS], boards: &mut [Boards<V>; BOARDS]) -> V {
+    transpose(givens, |planes| planes.0.as_flattened_mut());
+    for (bit, (boards, givens)) in boards.iter_mut().zip(givens).enumerate() {
+        boards.start(givens, V::splat(if CELLS >> bit & 1 == 1 { u32::MAX } else { 0 }));
+    }
+    let mut scratch =
+        Scratch { taken: [[[V::ZERO; 9]; 3]; BANDS], undecided: [[[V::ZERO; 3]; BANDS]; DIGITS] };
     loop {
-        let (solved, progressing) = round(boards);
-        if progressing.words().iter().map(|word| word.count_ones()).sum::<u32>()
-            < FEWEST_PUZZLES * V::LANES as u32
-        {
-            transpose(boards);
+        let (solved, progressing) = round(boards, &mut scratch);
+        let progressing: u32 = progressing.words().iter().map(|word| word.count_ones()).sum();
+        if progressing < FEWEST_PUZZLES * V::LANES as u32 {
+            transpose(boards, |boards| boards.places.as_flattened_mut());
+            transpose(boards, |boards| &mut boards.open);
             return solved;
         }
     }
@@ -44,31 +52,29 @@ pub fn sweep<V: Vector>(boards: &mut [Boards<V>; BOARDS]) -> V {
 /// Swaps ever smaller squares of bits across the diagonal, with no more words at a time than there are registers.
 /// The loops are plain ones, since a closure that is not inlined is compiled without the vector instructions.
 #[inline(always)]
-fn transpose<V: Vector>(boards: &mut [Boards<V>; BOARDS]) {
-    for first in 0..4 {
-        for index in 0..Boards::<V>::WORDS {
-            let mut words = [V::splat(0); 8];
+fn transpose<T, V: Vector>(rows: &mut [T; BOARDS], words_of: impl Fn(&mut T) -> &mut [V]) {
+    for index in 0..words_of(&mut rows[0]).len() {
+        for first in 0..4 {
+            let mut words = [V::ZERO; 8];
             for (own, word) in words.iter_mut().enumerate() {
-                *word = *boards[first + 4 * own].word(index);
+                *word = words_of(&mut rows[first + 4 * own])[index];
             }
             swap::<V, 16>(&mut words, 4, 0x0000_ffff);
             swap::<V, 8>(&mut words, 2, 0x00ff_00ff);
             swap::<V, 4>(&mut words, 1, 0x0f0f_0f0f);
             for (own, word) in words.iter().enumerate() {
-                *boards[first + 4 * own].word(index) = *word;
+                words_of(&mut rows[first + 4 * own])[index] = *word;
             }
         }
-    }
-    for four in boards.as_chunks_mut::<4>().0 {
-        for index in 0..Boards::<V>::WORDS {
-            let mut words = [V::splat(0); 4];
+        for four in rows.as_chunks_mut::<4>().0 {
+            let mut words = [V::ZERO; 4];
             for (own, word) in words.iter_mut().enumerate() {
-                *word = *four[own].word(index);
+                *word = words_of(&mut four[own])[index];
             }
             swap::<V, 2>(&mut words, 2, 0x3333_3333);
             swap::<V, 1>(&mut words, 1, 0x5555_5555);
             for (own, word) in words.iter().enumerate() {
-                *four[own].word(index) = *word;
+                words_of(&mut four[own])[index] = *word;
             }
         }
     }
@@ -103,15 +109,24 @@ fn matched<V: Vector>(occupied: &Square<V>) -> Square<V> {
 /// Something for each cell of the grid, by band, row and column.
 type Cells<V> = [[[V; 9]; 3]; BANDS];
 
+/// What a round works with. It outlives the round, so that none spends time on clearing it.
+struct Scratch<V> {
+    /// The cells that some digit has as its only place in a row. Zero between rounds.
+    taken: Cells<V>,
+    /// For each digit and band, the rows with several places.
+    undecided: [[[V; 3]; BANDS]; DIGITS],
+}
+
 /// Returns the puzzles that are solved, and those others in which a cell was decided.
 #[inline(always)]
-fn round<V: Vector>(boards: &mut [Boards<V>; BOARDS]) -> (V, V) {
-    let zero = V::splat(0);
-    // The cells that some digit has as its only place in a row, and for each digit the rows with several places.
-    let (mut taken, mut undecided) = ([[[zero; 9]; 3]; BANDS], [[[zero; 3]; BANDS]; DIGITS]);
+fn round<V: Vector>(
+    boards: &mut [Boards<V>; BOARDS],
+    Scratch { taken, undecided }: &mut Scratch<V>,
+) -> (V, V) {
+    let zero = V::ZERO;
     let mut solved = V::splat(u32::MAX);
     for (digit, undecided) in undecided.iter_mut().enumerate() {
-        let mut stacks = match_rows_to_boxes(boards, digit, &taken);
+        let mut stacks = match_rows_to_boxes(boards, digit, taken);
         for stack in &mut stacks {
             let ([first, second, third], kept) = (stack[0], matched(stack));
             solved = solved & ((first & kept[0][0]) | (second & kept[0][1]) | (third & kept[0][2]));
@@ -119,13 +134,13 @@ fn round<V: Vector>(boards: &mut [Boards<V>; BOARDS]) -> (V, V) {
         }
         for band in 0..BANDS {
             for row in 0..3 {
-                let (mut places, mut once, mut twice) = ([zero; 9], zero, zero);
+                let mut places = [zero; 9];
                 for (column, place) in places.iter_mut().enumerate() {
                     let word = &mut boards[bit(row, column)].places[digit][band];
                     *place = *word & stacks[column / 3][band][column % 3];
                     *word = *place;
-                    (once, twice) = (once | *place, twice | (once & *place));
                 }
+                let twice = count_to_two(&places).1;
                 undecided[band][row] = twice;
                 for (taken, place) in taken[band][row].iter_mut().zip(places) {
                     *taken = *taken | place.without(twice);
@@ -135,15 +150,16 @@ fn round<V: Vector>(boards: &mut [Boards<V>; BOARDS]) -> (V, V) {
     }
 
     let mut progress = zero;
-    for (band, rows) in taken.iter().enumerate() {
-        for (row, cells) in rows.iter().enumerate() {
-            for (column, &taken) in cells.iter().enumerate() {
-                let (cell, mut once, mut twice) = (&mut boards[bit(row, column)], zero, zero);
-                for (places, undecided) in cell.places.iter_mut().zip(&undecided) {
-                    let place = places[band].without(taken & undecided[band][row]);
-                    places[band] = place;
-                    (once, twice) = (once | place, twice | (once & place));
+    for (band, rows) in taken.iter_mut().enumerate() {
+        for (row, cells) in rows.iter_mut().enumerate() {
+            for (column, taken) in cells.iter_mut().enumerate() {
+                let taken = std::mem::replace(taken, zero);
+                let (cell, mut digits) = (&mut boards[bit(row, column)], [zero; DIGITS]);
+                for (digit, place) in digits.iter_mut().enumerate() {
+                    *place = cell.places[digit][band].without(taken & undecided[digit][band][row]);
+                    cell.places[digit][band] = *place;
                 }
+                let twice = count_to_two(&digits).1;
                 progress = progress | cell.open[band].without(twice);
                 solved = solved & taken.without(twice);
                 cell.open[band] = twice;
@@ -160,7 +176,7 @@ fn match_rows_to_boxes<V: Vector>(
     digit: usize,
     taken: &Cells<V>,
 ) -> [Square<V>; 3] {
-    let zero = V::splat(0);
+    let zero = V::ZERO;
     let mut stacks = [[[zero; 3]; 3]; 3];
     for band in 0..BANDS {
         let (mut places, mut minirows) = ([[zero; 9]; 3], [[zero; 3]; 3]);

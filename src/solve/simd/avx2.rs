@@ -47,10 +47,6 @@ macro_rules! with_avx2 {
     )*};
 }
 
-impl Default for Register {
-    with_avx2! { fn default() -> Self { Self(_mm256_setzero_si256()) } }
-}
-
 impl BitAnd for Register {
     type Output = Self;
     with_avx2! { fn bitand(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) } }
@@ -68,10 +64,11 @@ impl BitXor for Register {
 
 impl Vector for Register {
     const LANES: usize = 8;
+    // SAFETY: every bit pattern is a valid register.
+    const ZERO: Self = unsafe { transmute([0u32; 8]) };
 
     with_avx2! {
         fn splat(word: u32) -> Self { Self(_mm256_set1_epi32(word as i32)) }
-        fn load(words: &[u32]) -> Self { transmute::<[u32; 8], Self>(*words.first_chunk().expect("a word for each lane")) }
         fn words(&self) -> &[u32] { transmute::<&Self, &[u32; 8]>(self) }
         fn words_mut(&mut self) -> &mut [u32] { transmute::<&mut Self, &mut [u32; 8]>(self) }
         fn without(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
@@ -82,7 +79,10 @@ impl Vector for Register {
         fn zero_lanes(self) -> u32 {
             _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) as u32
         }
-        fn replaced(self, mask: Self, other: Self) -> Self { Self(_mm256_blendv_epi8(self.0, other.0, mask.0)) }
+        fn only_in(self, lanes: u32) -> Self {
+            self.where_zero(Self(_mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128)).without(Self::splat(lanes)))
+        }
+        fn where_zero(self, test: Self) -> Self { self & Self(_mm256_cmpeq_epi32(test.0, Self::ZERO.0)) }
 
         fn bit_planes(bytes: &[u8; 32]) -> [u32; 4] {
             let bytes = Self(transmute::<[u8; 32], __m256i>(*bytes));

@@ -9,7 +9,9 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::{Kernel, Vector};
 
-/// Proof that this CPU has AVX-512 and the bit instructions that come with it.
+/// Proof that this CPU has the AVX-512 of Ice Lake, Zen 4 or later.
+///
+/// Asking for VBMI2 leaves out earlier CPUs, which lower their clock for 512-bit instructions.
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512(());
 
@@ -18,7 +20,6 @@ impl Avx512 {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512vpopcntdq")
             && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("popcnt");
@@ -26,7 +27,7 @@ impl Avx512 {
     }
 
     pub fn run(self, kernel: impl Kernel) {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vpopcntdq,avx512vbmi2,bmi1,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vbmi2,bmi1,popcnt")]
         fn with_features(kernel: impl Kernel) {
             kernel.run::<Register>();
         }
@@ -51,10 +52,6 @@ macro_rules! with_avx512 {
     )*};
 }
 
-impl Default for Register {
-    with_avx512! { fn default() -> Self { Self(_mm512_setzero_si512()) } }
-}
-
 impl BitAnd for Register {
     type Output = Self;
     with_avx512! { fn bitand(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) } }
@@ -72,20 +69,32 @@ impl BitXor for Register {
 
 impl Vector for Register {
     const LANES: usize = 16;
+    // SAFETY: every bit pattern is a valid register.
+    const ZERO: Self = unsafe { transmute([0u32; 16]) };
 
     with_avx512! {
         fn splat(word: u32) -> Self { Self(_mm512_set1_epi32(word as i32)) }
-        fn load(words: &[u32]) -> Self { transmute::<[u32; 16], Self>(*words.first_chunk().expect("a word for each lane")) }
         fn words(&self) -> &[u32] { transmute::<&Self, &[u32; 16]>(self) }
         fn words_mut(&mut self) -> &mut [u32] { transmute::<&mut Self, &mut [u32; 16]>(self) }
         fn without(self, other: Self) -> Self { Self(_mm512_andnot_si512(other.0, self.0)) }
         fn plus(self, other: Self) -> Self { Self(_mm512_add_epi32(self.0, other.0)) }
         fn minus(self, other: Self) -> Self { Self(_mm512_sub_epi32(self.0, other.0)) }
-        // The shifts by a constant take it as a `u32`, to which `BITS` cannot be cast. These compile to the same.
+        // The shifts by a constant need a `u32`, to which `BITS` cannot be cast. These compile to the same.
         fn left<const BITS>(self) -> Self { Self(_mm512_sllv_epi32(self.0, _mm512_set1_epi32(BITS))) }
         fn right<const BITS>(self) -> Self { Self(_mm512_srlv_epi32(self.0, _mm512_set1_epi32(BITS))) }
         fn zero_lanes(self) -> u32 { _mm512_testn_epi32_mask(self.0, self.0).into() }
-        fn replaced(self, mask: Self, other: Self) -> Self { Self(_mm512_ternarylogic_epi32::<0xca>(mask.0, other.0, self.0)) }
+        fn only_in(self, lanes: u32) -> Self { Self(_mm512_maskz_mov_epi32(lanes as u16, self.0)) }
+        fn where_zero(self, test: Self) -> Self {
+            Self(_mm512_maskz_mov_epi32(_mm512_testn_epi32_mask(test.0, test.0), self.0))
+        }
+
+        // The constant is the function's truth table. The compiler finds simpler functions by itself.
+        fn select(self, ones: Self, zeros: Self) -> Self {
+            Self(_mm512_ternarylogic_epi32::<0b1100_1010>(self.0, ones.0, zeros.0))
+        }
+        fn majority(self, second: Self, third: Self) -> Self {
+            Self(_mm512_ternarylogic_epi32::<0b1110_1000>(self.0, second.0, third.0))
+        }
 
         fn bit_planes(bytes: &[u8; 32]) -> [u32; 4] {
             let bytes = transmute::<[u8; 32], __m256i>(*bytes);

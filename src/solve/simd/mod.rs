@@ -13,15 +13,14 @@ use std::ops::{BitAnd, BitOr, BitXor};
 /// No vector has more lanes.
 pub const MOST_LANES: usize = 16;
 
-/// One 32-bit word for each lane. Arithmetic wraps, and the default is zero.
-pub trait Vector:
-    Copy + Default + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
-{
+/// One 32-bit word for each lane. Arithmetic wraps.
+pub trait Vector: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    /// The number of puzzles in a vector.
     const LANES: usize;
+    const ZERO: Self;
 
     fn splat(word: u32) -> Self;
-    /// The first [`LANES`](Self::LANES) words.
-    fn load(words: &[u32]) -> Self;
+    /// The lanes, for scalar access.
     fn words(&self) -> &[u32];
     fn words_mut(&mut self) -> &mut [u32];
     /// `self & !other`.
@@ -32,8 +31,22 @@ pub trait Vector:
     fn right<const BITS: i32>(self) -> Self;
     /// A bit for each lane that is zero, with lane 0 lowest.
     fn zero_lanes(self) -> u32;
-    /// `other` in the lanes where `mask` is all ones, and `self` where it is zero.
-    fn replaced(self, mask: Self, other: Self) -> Self;
+    /// Clears the lanes that have no bit in `lanes`.
+    fn only_in(self, lanes: u32) -> Self;
+    /// Clears the lanes in which `test` is not zero.
+    fn where_zero(self, test: Self) -> Self;
+
+    /// The bits of `ones` where `self` has a one, and those of `zeros` elsewhere.
+    #[inline(always)]
+    fn select(self, ones: Self, zeros: Self) -> Self {
+        (self & ones) | zeros.without(self)
+    }
+
+    /// The bits that at least two of the three have.
+    #[inline(always)]
+    fn majority(self, second: Self, third: Self) -> Self {
+        (self & second) | ((self | second) & third)
+    }
 
     /// Bit i of word k is bit k of byte i.
     fn bit_planes(bytes: &[u8; 32]) -> [u32; 4];

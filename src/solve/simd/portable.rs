@@ -12,15 +12,11 @@ const LOW_BIT_OF_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
 impl Vector for u32x8 {
     const LANES: usize = 8;
+    const ZERO: Self = Self::from_array([0; 8]);
 
     #[inline(always)]
     fn splat(word: u32) -> Self {
         Self::from_array([word; 8])
-    }
-
-    #[inline(always)]
-    fn load(words: &[u32]) -> Self {
-        Self::from_array(*words.first_chunk().expect("a word for each lane"))
     }
 
     #[inline(always)]
@@ -64,8 +60,13 @@ impl Vector for u32x8 {
     }
 
     #[inline(always)]
-    fn replaced(self, mask: Self, other: Self) -> Self {
-        self ^ ((self ^ other) & mask)
+    fn only_in(self, lanes: u32) -> Self {
+        self.where_zero(Self::from_array([1, 2, 4, 8, 16, 32, 64, 128]).without(Self::splat(lanes)))
+    }
+
+    #[inline(always)]
+    fn where_zero(self, test: Self) -> Self {
+        self & test.simd_eq(Self::ZERO)
     }
 
     #[inline(always)]
