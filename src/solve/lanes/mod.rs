@@ -23,6 +23,10 @@ pub type Cells = [u8; CLASSIC_CELLS];
 /// contradiction that guessing cells is slow to find, and is left to the general solver.
 const GUESS_LIMIT: usize = 2000;
 
+/// A board that takes this many guesses without a contradiction often has many solutions, and then most
+/// guesses succeed. Until it meets a contradiction, its lane guesses without waiting to be stuck.
+const EAGER_AFTER: usize = 3;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     /// Any solution, and whether there is a second.
@@ -73,10 +77,11 @@ impl<W: Work> Kernel for Search<'_, W> {
         let mut stack: Vec<[Board; MOST_LANES]> = Vec::new();
         let mut lanes =
             [Lane { number: 0, depth: 0, guesses: 0, found: 0, solution: [0; CLASSIC_CELLS] }; MOST_LANES];
-        // Each of these has a bit for each lane.
-        let (mut busy, mut idle) = (0u32, (1u32 << V::LANES) - 1);
+        // Each of these has a bit for each lane. An eager lane guesses after every pass.
+        let (mut busy, mut idle, mut eager) = (0u32, (1u32 << V::LANES) - 1, 0u32);
 
         loop {
+            eager &= !idle;
             for index in lanes_of(std::mem::take(&mut idle)) {
                 busy &= !(1 << index);
                 if let Some(number) = supply.start_next(work, &mut boards, index) {
@@ -89,8 +94,9 @@ impl<W: Work> Kernel for Search<'_, W> {
                 return;
             }
             let verdicts = pass::pass(&mut boards, &mut scratch);
+            eager &= !verdicts.contradicted;
 
-            let guessing = verdicts.open & verdicts.stalled & busy;
+            let guessing = verdicts.open & (verdicts.stalled | eager) & busy;
             if guessing != 0 {
                 let cells = match goal {
                     Goal::Count => guess::most_telling(&boards),
@@ -125,6 +131,7 @@ impl<W: Work> Kernel for Search<'_, W> {
                 scratch.save(index, &mut stack[lane.depth][index]);
                 lane.depth += 1;
                 lane.guesses += 1;
+                eager |= u32::from(lane.guesses == EAGER_AFTER && lane.depth == EAGER_AFTER) << index;
             }
         }
     }
