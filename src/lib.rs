@@ -26,6 +26,7 @@
 //!
 //! It also does all else that the command does: [`Press::check`], [`Press::explain`], [`Press::inspect`] and
 //! [`Press::transform_folder`]. For one grid there are [`explain()`] and [`rate`].
+//! A [`Stylesheet`] runs XSLT on any document, and an [`XsltJob`] stands in for Saxon's command.
 //!
 //! The library never prints or exits. Without the default `cli` feature it uses no terminal crate.
 
@@ -45,37 +46,25 @@ mod uri;
 mod xpath;
 mod xslt;
 
-pub use error::{Error, Misuse, OutputKind, Setting};
+pub use error::{Error, Misuse, OutputKind};
 pub use files::{Interruption, interrupt_writing};
 pub use logic::{explain, rate};
 pub use model::{
-    Addition, AdditionError, Cell, Clash, DateOrder, Diagnostic, Digit, DigitSet, Ending, Explanation,
-    Format, Grade, Grid, GridError, Hint, Metadata, Outcome, Position, Problem, Puzzle, Rating, Rules,
-    Severity, Status, Step, Technique,
+    Addition, AdditionError, Arity, Cell, Clash, DateOrder, Diagnostic, Digit, DigitSet, Ending, Explanation,
+    Format, Grade, Grid, GridError, Hint, Labels, Observer, Outcome, Position, Problem, Puzzle, Rating,
+    Rules, Setting, Settings, Severity, Status, Step, Technique,
 };
 pub use press::{
-    CheckOptions, Destination, FolderOptions, Inputs, Observer, Press, Selection, Summary, render,
+    CheckOptions, Destination, FolderOptions, Inputs, Press, Selection, Summary, XsltJob, render,
 };
 pub use query::{Condition, Query, QueryError, SortKey};
 pub use read::{
     CellOrder, Encoding, EncodingError, Inspection, Mapping, MappingError, PassedOver, PuzzleRun,
-    ReadOptions, Reader, Syntax, inspect,
+    ReadOptions, Reader, Strip, Syntax, inspect,
 };
+pub use render::escape::printable;
 pub use render::explain::ExplainFormat;
 pub use render::report::Report;
 pub use render::{Assets, Length, LengthError, PageSize, Paper, RenderOptions, Sections, Show, Theme};
 pub use solve::{Solutions, Solver};
-pub use stylesheet::Xslt;
-
-/// What the `gridpress` command needs beyond the API. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::files::{Claim, Guard, Outputs};
-    pub use crate::render::escape::printable;
-    pub use crate::stylesheet::{
-        Content, Document, Input, Parameter, Remark, Request, Solving, Strip, Transformer,
-        associated_stylesheet,
-    };
-    pub use crate::uri::{percent_decoded, to_file};
-    pub use crate::xpath::limits::on_large_stack;
-}
+pub use stylesheet::{Parameter, ResultDocument, Solving, Stylesheet, XmlFile, Xslt, XsltOptions};

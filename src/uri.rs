@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use fluent_uri::{Iri, IriRef};
 use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
 /// The bytes that are special somewhere: all but the unreserved ones.
@@ -53,8 +54,12 @@ pub fn of_file(path: &Path) -> String {
 
 /// The file that a `file:` URI names. Any other, and one with a host, names none.
 pub fn to_file(uri: &str) -> Option<PathBuf> {
-    let Parts { scheme, authority, path, .. } = Parts::of(uri);
-    (scheme.eq_ignore_ascii_case("file:") && matches!(authority, "" | "//" | "//localhost")).then_some(())?;
+    let uri =
+        Iri::parse(escaped(uri)).ok().filter(|uri| uri.scheme().as_str().eq_ignore_ascii_case("file"))?;
+    let path = uri
+        .authority()
+        .is_none_or(|host| matches!(host.as_str(), "" | "localhost"))
+        .then(|| uri.path().as_str())?;
     // In `file:///C:/x`, the slash before the drive is not part of the path.
     let has_drive = |rest: &&str| cfg!(windows) && rest.get(1..2) == Some(":");
     // Windows would take a path that starts with two slashes to a server.
@@ -63,54 +68,26 @@ pub fn to_file(uri: &str) -> Option<PathBuf> {
     (!leads_to_server).then_some(path)
 }
 
-/// A URI, cut as RFC 3986 has it. Each part keeps its delimiter, so that together they are the whole.
-struct Parts<'a> {
-    scheme: &'a str,
-    authority: &'a str,
-    path: &'a str,
-    /// The query and the fragment.
-    rest: &'a str,
-}
-
-impl<'a> Parts<'a> {
-    fn of(uri: &'a str) -> Self {
-        let (uri, rest) = uri.split_at(uri.find(['?', '#']).unwrap_or(uri.len()));
-        let colon = uri.find([':', '/']).filter(|&at| at > 0 && uri[at..].starts_with(':'));
-        let (scheme, uri) = uri.split_at(colon.map_or(0, |at| at + 1));
-        let host = uri.strip_prefix("//").map(|after| after.find('/').unwrap_or(after.len()));
-        let (authority, path) = uri.split_at(host.map_or(0, |length| length + 2));
-        Self { scheme, authority, path, rest }
-    }
-}
-
-/// The URI that a reference stands for, seen from a base.
-pub fn resolve(reference: &str, base: &str) -> String {
-    let (own, base) = (Parts::of(reference), Parts::of(base));
-    let scheme = if own.scheme.is_empty() { base.scheme } else { own.scheme };
-    let is_local = own.scheme.is_empty() && own.authority.is_empty();
-    let path = match own.path {
-        _ if !is_local || own.path.starts_with('/') => own.path.to_owned(),
-        "" => base.path.to_owned(),
-        _ if base.path.is_empty() && !base.authority.is_empty() => format!("/{}", own.path),
-        _ => format!("{}{}", base.path.trim_end_matches(|symbol| symbol != '/'), own.path),
+/// People write spaces and the like in an `href`, though a URI has a code for each.
+fn escaped(uri: &str) -> String {
+    let is_code =
+        |rest: &str| rest.get(1..3).is_some_and(|code| code.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let escape = |(at, symbol): (usize, char)| match symbol {
+        '%' if is_code(&uri[at..]) => "%".to_owned(),
+        '\0'..=' ' | '"' | '%' | '<' | '>' | '['..='^' | '`' | '{'..='}' => format!("%{:02X}", symbol as u8),
+        _ => symbol.into(),
     };
-    let mut names: Vec<&str> = Vec::new();
-    for name in
-        path.split('/').chain(path.rsplit('/').next().filter(|last| matches!(*last, "." | "..")).map(|_| ""))
-    {
-        match name {
-            "." => {}
-            ".." if names.len() > 1 || names.last().is_some_and(|last| !last.is_empty()) => _ = names.pop(),
-            ".." if !names.is_empty() => {}
-            _ => names.push(name),
-        }
-    }
-    format!(
-        "{scheme}{}{}{}",
-        if is_local { base.authority } else { own.authority },
-        names.join("/"),
-        own.rest
-    )
+    uri.char_indices().map(escape).collect()
+}
+
+/// The URI that a reference stands for, seen from a base. Without an absolute base, it stays as it is.
+pub fn resolve(reference: &str, base: &str) -> String {
+    let resolved = || {
+        let reference = IriRef::parse(escaped(reference)).ok()?;
+        let base = Iri::parse(if reference.has_scheme() { "file:/".into() } else { escaped(base) }).ok()?;
+        Some(reference.resolve_against(&base.strip_fragment()).ok()?.into_string())
+    };
+    resolved().unwrap_or_else(|| reference.to_owned())
 }
 
 /// The examples are those of RFC 3986, section 5.4.

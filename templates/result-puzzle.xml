@@ -3,7 +3,7 @@
 {%- if let Some(position) = entry.puzzle.position() %} line="{{ position.line }}"{% endif %}
 {%- for (field, text) in self::rule_fields(entry.givens().rules()) %} {{ field }}="{{ text }}"{% endfor %}
 {%- if let Some(rating) = entry.rating %} rating="{{ rating }}" grade="{{ rating.grade() }}" rating-is-lower-bound="{{ rating.lower_bound }}"{% endif %}>
-{%- for (field, text) in entry.puzzle.metadata().fields() %}
+{%- for (field, text) in entry.puzzle.labels().fields() %}
     <{{ field }}>{{ text }}</{{ field }}>
 {%- endfor %}
     <givens>{{ entry.givens()|safe }}</givens>

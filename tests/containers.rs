@@ -123,8 +123,10 @@ fn a_workbook_marks_givens_and_dates_by_style() {
 fn a_workbook_warns_of_what_it_cannot_take_in() {
     let below = |cell: &str| workbook(&format!("{}<row r='20'>{cell}</row>", sheet_rows(PUZZLE)), "");
     pipe("--to line", below("<c r='D20'><f>1+2</f><v/></c>")).ends(0, "Monday!D20 has no stored result");
-    let in_grid = sheet_rows(PUZZLE).replacen("<v>5</v>", "<f>2+3</f>", 1);
-    assert_eq!(pipe("--to line", workbook(&in_grid, "")).ends(2, "error: damaged").stdout, "");
+    for without_value in ["><f>2+3</f>", " t='s'><v>77</v>"] {
+        let rows = sheet_rows(PUZZLE).replacen("><v>5</v>", without_value, 1);
+        assert_eq!(pipe("--to line", workbook(&rows, "")).ends(2, "error: damaged").stdout, "");
+    }
     pipe("--to line", below("<c t='str'><v>Killer Sudoku</v></c>")).ends(0, "mention killer");
 }
 
@@ -175,7 +177,7 @@ fn a_word_document_keeps_its_headings_bold_givens_and_split_runs() {
     let givens: Vec<String> = puzzles.iter().map(|puzzle| puzzle.givens().to_string()).collect();
     assert_eq!((givens, errors), (vec![PUZZLE.to_owned(), other()], vec![]));
     assert_eq!(
-        (puzzles[0].metadata().collection.as_deref(), puzzles[0].member()),
+        (puzzles[0].labels().collection.as_deref(), puzzles[0].member()),
         (Some("Train"), Some("word/document.xml"))
     );
 }

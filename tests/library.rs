@@ -3,7 +3,7 @@
 use crate::support::{PUZZLE, SOLUTION, invalid, pack};
 use gridpress::{
     Cell, CheckOptions, Destination, Digit, Error, ExplainFormat, Format, Grid, GridError, Inputs, Misuse,
-    Outcome, OutputKind, Press, Problem, Puzzle, RenderOptions, Report, Setting, Solver, Status,
+    Outcome, OutputKind, Press, Problem, Puzzle, RenderOptions, Report, Solver, Status,
 };
 
 fn text(cells: Vec<Option<Digit>>) -> String {
@@ -71,8 +71,8 @@ fn a_misuse_is_a_value_and_speaks_of_the_library() {
     let inputs = Inputs::new().reader("a", PUZZLE.as_bytes());
     let error =
         press.transform_all(inputs, Destination::Writer(&mut Vec::new()), &mut Vec::new()).unwrap_err();
-    assert_eq!(error.to_string(), "Press::rate does not apply to Format::Line");
-    let expected = Misuse::Inapplicable { setting: Setting::Rate, output: OutputKind::Other(Format::Line) };
+    assert_eq!(error.to_string(), "the option \"rate\" does not apply to Format::Line");
+    let expected = Misuse::Inapplicable { setting: "rate", output: OutputKind::Other(Format::Line) };
     assert!(matches!(error, Error::Misuse(misuse) if misuse == expected));
 }
 

@@ -10,6 +10,7 @@ mod files;
 mod folders;
 mod histories;
 mod library;
+mod manual;
 mod mapping;
 mod office;
 mod pages;

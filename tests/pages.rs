@@ -46,7 +46,7 @@ fn results_and_pages_read_back_with_their_givens_and_rules() {
                             |stored| Solver::new().solve(original.givens()).solution() == Some(stored)
                         )
                 );
-                assert!(options != "--to xml" || puzzle.metadata() == original.metadata());
+                assert!(options != "--to xml" || puzzle.labels() == original.labels());
             }
         }
     }
@@ -199,7 +199,7 @@ fn embed_takes_out_the_answer_and_nothing_else() {
             format!("<table><tr><td>{PUZZLE}</td><td>{SOLUTION}</td><td>Ann</td></tr></table>"),
             "<td></td><td>Ann".to_owned(),
         ),
-        (format!("<pre>{PUZZLE}</pre><pre class='solution'>{other}</pre>"), other.clone()),
+        (format!("<pre>{PUZZLE}</pre><pre class='solution yesterday'>{other}</pre>"), other.clone()),
     ] {
         let output = pipe("--to embed", format!("<html><body>{body}</body></html>")).ok();
         assert!(

@@ -64,7 +64,7 @@ fn a_book_is_the_same_from_any_thread_and_from_the_library() {
     assert!(book == pdf("--sections grade --paper 148x210mm -j4", file("variants.xml")));
     let (puzzles, mut options, mut own) =
         (read(file("variants.xml")).0, RenderOptions::new(Format::Pdf), Vec::new());
-    (options.sections, options.paper) = (Some(Sections::Grade), Some(Paper::A5));
+    (options.sections, options.page_size) = (Some(Sections::Grade), Some(Paper::A5.into()));
     gridpress::render(puzzles.iter().zip(&Solver::new().solve_all(&puzzles)), &options, &mut own).unwrap();
     assert!(own == book);
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{PUZZLE, SOLUTION};
 use fastrand::Rng;
-use gridpress::{Metadata, Puzzle, Reader};
+use gridpress::{Labels, Puzzle, Reader};
 
 type Shape = fn(&str, &str) -> String;
 
@@ -62,12 +62,11 @@ const WORDS: [&str; 9] = [
     "The long name of 12 May 2026",
 ];
 
-fn summary(puzzle: Puzzle) -> (String, Metadata, usize) {
-    let mut labels = puzzle.metadata().clone();
+fn summary(puzzle: Puzzle) -> (String, String, usize) {
+    let Labels { name, author, level, date, id, .. } = puzzle.labels().clone();
     // The title of a lone puzzle's pack may be taken for its own.
-    labels.collection = None;
-    labels.name.take_if(|name| name == "All");
-    (format!("{:?}", puzzle.givens()), labels, puzzle.notes().len())
+    let labels = [name.filter(|name| name != "All"), author, level, date, id];
+    (format!("{:?}", puzzle.givens()), format!("{labels:?}"), puzzle.notes().len())
 }
 
 #[test]

@@ -136,3 +136,15 @@ fn a_stylesheet_with_a_fixed_board_gets_the_sources_puzzle_even_if_it_reads_a_ti
     ]);
     assert_eq!(sandbox.run("saxon -s:a.xml -xsl:a.xsl").ok(), format!("Friday,{}", board(PUZZLE)));
 }
+
+#[test]
+fn a_stylesheet_that_never_reaches_its_board_may_have_any_source() {
+    let sheet = "<xsl:stylesheet version='2.0' xmlns:xsl='http://www.w3.org/1999/XSL/Transform'>\
+        <xsl:output method='text'/><xsl:param name='board' select='1, 2'/>\
+        <xsl:template name='main'><xsl:value-of select='$board'/></xsl:template>\
+        <xsl:template match='/'><xsl:value-of select='count(//p)'/></xsl:template></xsl:stylesheet>";
+    let pack = crate::support::grids("<pack><p>{P}</p><p>{Q}</p></pack>");
+    let sandbox = Sandbox::with(&[("count.xsl", sheet), ("pack.xml", &pack)]);
+    assert_eq!(sandbox.run("saxon -s:pack.xml -xsl:count.xsl").ok(), "2");
+    sandbox.run("saxon -s:pack.xml -xsl:count.xsl -it:main").ends(2, "there are 2 puzzles");
+}

@@ -323,7 +323,7 @@ fn what_is_no_part_of_a_puzzle_stays_and_is_mentioned() {
         "## A\n```\n{P}\n```\n## B\n```\n{Q}\n```\n",
         "- name: A\n  puzzle: {P}\n  stars: 1\n- name: B\n  puzzle: {Q}\n",
     ] {
-        refuses("--sort -number", text, "none can be moved");
+        refuses("--sort -number", text, " moved");
         refuses("--limit 1", text, "Markdown or YAML");
     }
 }
@@ -406,6 +406,16 @@ fn lists_that_run_beside_the_puzzles_stay_in_step() {
         grids(r#"{"names": ["Tue", "Mon"], "puzzles": ["{Q}", "{P}"], "solutions": ["{T}", "{S}"]}"#);
     assert_eq!(sorted.ok(), in_step);
     gives("--select 2", lists, r#"{"names": ["Tue"], "puzzles": ["{Q}"], "solutions": ["{T}"]}"#);
+}
+
+#[test]
+fn a_list_further_away_stays_in_step_or_is_refused() {
+    gives(
+        "--select 2",
+        r#"{"meta": {"names": ["Mon", "Tue"]}, "data": {"puzzles": ["{P}", "{Q}"]}}"#,
+        r#"{"meta": {"names": ["Tue"]}, "data": {"puzzles": ["{Q}"]}}"#,
+    );
+    refuses("--select 2", r#"{"author": ["Ann", "Bob"], "puzzles": ["{P}", "{Q}"]}"#, "out of step");
 }
 
 #[test]

@@ -16,6 +16,14 @@ fn an_answer_is_that_of_the_puzzle_which_it_names() {
         "<b><puzzle id='a'>{P}</puzzle><puzzle id='b'>{Q}</puzzle><key><answer ref='#b'>SECOND</answer><answer ref='#a'>FIRST</answer></key></b>",
         "<b><answers><answer id='2'>SECOND</answer><answer id='1'>FIRST</answer></answers><puzzle id='1'>{P}</puzzle><puzzle id='2'>{Q}</puzzle></b>",
         r#"{"puzzles": {"mon": "{P}", "tue": "{Q}"}, "solutions": {"tue": "SECOND", "mon": "FIRST"}}"#,
+        r#"{"puzzles": ["{P}", "{Q}"], "solutions": ["FIRST", "SECOND"]}"#,
+        r#"[{"grid": "{P}", "result": "FIRST"}, {"grid": "{Q}", "result": "SECOND"}]"#,
+        "## Alpha\n{P}\n\n## Beta\n{Q}\n\n# Answers\n\n## Alpha\nFIRST\n\n## Beta\nSECOND\n",
+        "<html><h2>A</h2><pre>{P}</pre><h2>B</h2><pre>{Q}</pre><h1>Key</h1><div><h2>A</h2><pre>FIRST</pre></div><div><h2>B</h2><pre>SECOND</pre></div></html>",
+        "<html><h2>Puzzle 1</h2><pre>{P}</pre><h2>Puzzle 2</h2><pre>{Q}</pre><h2>Solution 1</h2><pre>FIRST</pre><h2>Solution 2</h2><pre>SECOND</pre></html>",
+        "<html><pre id='a'>{P}</pre><pre id='b'>{Q}</pre><div class='solution'><a href='#a'>↑</a><pre>FIRST</pre></div><div class='solution'><a href='#b'>↑</a><pre>SECOND</pre></div></html>",
+        "<book><section xml:id='a'><screen>{P}</screen></section><section xml:id='b'><screen>{Q}</screen></section><appendix>\
+         <section><title>Answer to <xref linkend='a'/></title><screen>FIRST</screen></section><section><title>Answer to <xref linkend='b'/></title><screen>SECOND</screen></section></appendix></book>",
         "Puzzle 1\n{P}\n\nPuzzle 2\n{Q}\n\nSolution 2\nSECOND\n\nSolution 1\nFIRST\n",
     ] {
         let with = |first, second| grids(&book.replace("FIRST", first).replace("SECOND", second));
@@ -33,6 +41,13 @@ fn a_rule_that_cannot_be_honoured_is_refused_by_name() {
         ("<sudoku><grid>{P}</grid><xv cells='r1c3 r1c4'/></sudoku>", "xv"),
         ("<sudoku><grid>{P}</grid><zippers><line from='r1c1' to='r1c3'/></zippers></sudoku>", "zippers"),
         (r#"{"grid": "{P}", "whispers": [["R1C1", "R1C2", "R1C3"]]}"#, "whisper"),
+        (
+            "<sudoku><grid>{P}</grid><stepline cells='A3 A4 A5'><note>red</note></stepline></sudoku>",
+            "stepline",
+        ),
+        (r#"{"grid": "{P}", "evenCells": [3, 5, 9]}"#, "evenCells"),
+        (r#"{"grid": "{P}", "sandwich": {"rows": [10, 2, 35]}}"#, "sandwich"),
+        (r#"{"grid": "{P}", "nonconsecutive": true}"#, "nonconsecutive"),
         ("<sudoku size='6'>{P}</sudoku>", "stated size is 6"),
     ] {
         pipe("check", grids(input)).ends(2, name);
@@ -41,7 +56,38 @@ fn a_rule_that_cannot_be_honoured_is_refused_by_name() {
 }
 
 #[test]
+fn what_only_sounds_like_a_rule_or_an_answer_passes() {
+    pipe("check", grids(r#"{"grid": "{P}", "rules": "Normal sudoku rules apply.", "fixedCells": [0, 1]}"#))
+        .ends(0, "1 puzzle");
+    pipe("check", grids(r#"{"puzzle": "{P}", "yesterdaySolution": "{T}"}"#)).ends(0, "1 puzzle checked");
+}
+
+#[test]
+fn a_draft_has_no_date() {
+    for draft in [
+        r#"[{"created": "2020-01-01", "grid": "{P}"}, {"created": "2020-01-01", "goLive": "2099-01-01", "grid": "{Q}"}]"#,
+        "<days date='2020-01-01'><puzzle date=''>{P}</puzzle><puzzle date='2099-01-01'>{Q}</puzzle></days>",
+        "<html><pre>{P}</pre><h2>New</h2><p>For <time datetime='2099-01-01'>then</time></p><pre>{Q}</pre></html>",
+    ] {
+        assert_eq!(labels(draft, "date"), ["", "2099-01-01"], "{draft}");
+    }
+}
+
+#[test]
+fn an_entry_of_yaml_has_its_own_labels() {
+    let pack = "puzzles:\n  - title: A\n    grid: \"{P}\"\n  - grid: \"{Q}\"\n    title: B\n";
+    assert_eq!([labels(pack, "name"), labels(pack, "collection")], [["A", "B"], ["", ""]]);
+}
+
+#[test]
 fn what_is_left_of_a_puzzle_fails_a_check() {
+    let five_rows = by_rows(PUZZLE, |row| format!("{row}\n"))[..50].to_owned();
+    for cut in [five_rows, format!(r#"{{"grid": "{}"}}"#, &PUZZLE[..60])] {
+        Sandbox::with(&[("in/a.txt", PUZZLE), ("in/b.txt", &cut)]).run("check in").ends(2, "b.txt:1:");
+    }
+    pipe("check", grids(r#"[{"grid": "{P}", "id": 1}, {"grid": "", "id": 2}]"#)).ends(2, "damaged");
+    pipe("check", format!(r#"{{"grid": "{PUZZLE}", "solution": "{}"}}"#, &grids("{S}")[..40]))
+        .ends(1, "damaged");
     for length in [17, 36, 60] {
         pipe("check", grids(&format!("{{P}}\n{}\n{{Q}}\n", &PUZZLE[..length])))
             .ends(2, "2:1: error: damaged");

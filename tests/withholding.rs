@@ -30,7 +30,10 @@ fn a_copy_that_would_stay_is_refused_by_its_place() {
         by_cells(row, |_, column, digit| format!("<b c{column}='1'>{digit}</b>"))
     });
     let list = other().replace('.', "0").chars().map(String::from).collect::<Vec<_>>().join(", ");
-    for (copy, what) in [("{T}", "solution"), ("{Q}", "givens"), (&table, "solution"), (&list, "givens")] {
+    let rows = by_rows(&grids("{T}"), |row| format!("Row 12: {row}; "));
+    for (copy, what) in
+        [("{T}", "solution"), (&rows, "solution"), ("{Q}", "givens"), (&table, "solution"), (&list, "givens")]
+    {
         let document = grids(&format!("{DAYS}\n\n<!-- {copy} -->"));
         for format in ["source", "embed"] {
             let run = pipe(&format!("--to {format} --where date<=today"), &document)
@@ -45,6 +48,35 @@ fn a_copy_that_would_stay_is_refused_by_its_place() {
 }
 
 #[test]
+fn a_withheld_grid_is_found_in_any_spelling() {
+    let wide: String = SOLUTION.chars().filter_map(|digit| char::from_u32(digit as u32 + 0xfee0)).collect();
+    for copy in ["img/{S}.2x.png", "v2{S}2026", &wide] {
+        pipe("--to embed", grids(&format!("<html><pre>{{P}}</pre><!-- {copy} --></html>")))
+            .ends(2, "withheld solution");
+    }
+    pipe("--to embed", grids("<html><pre>{M}</pre><pre class='solution'>{S}</pre><!-- {S} --></html>"))
+        .ends(2, "withheld solution");
+    let small = "<p><puzzle>{P}</puzzle><puzzle>.....14..2.3....</puzzle><!-- .....14..2.3.... --></p>";
+    pipe("--to source --limit 1", grids(small)).ends(2, "withheld givens");
+
+    let misplaced =
+        pipe("--to embed", grids("<html><pre>{P}</pre><pre class='solution'>{T}</pre></html>")).ok();
+    assert!(!misplaced.contains(&grids("{T}")));
+    let unread = "<pack><puzzle>{P}</puzzle><puzzle variant='killer' solution='{T}'>{Q}</puzzle></pack>";
+    assert_eq!(pipe("--to embed", grids(unread)).ends(2, "something to withhold").stdout, "");
+}
+
+#[test]
+fn a_page_that_is_not_due_goes_despite_a_damaged_puzzle_or_a_build_of_its_own() {
+    let sandbox = Sandbox::with(&[("days.xml", &grids(DAYS))]);
+    sandbox.run(&format!("days.xml {SITE}")).ok();
+    sandbox.run("days.xml --select 2 --theme play -o site/2099-01-01.html").ok();
+    sandbox.write("days.xml", grids(&DAYS.replace("{P}", &crate::support::PUZZLE[1..])));
+    sandbox.run(&format!("days.xml {SITE} --where date<=today")).ends(2, "2020-01-01.html: warning: kept");
+    assert_eq!(sandbox.list("site"), ["2020-01-01.html", "index.html"]);
+}
+
+#[test]
 fn a_dropped_repeat_is_no_secret() {
     let document = grids("<pack><puzzle solution='{S}'>{P}</puzzle><puzzle>{P}</puzzle></pack>");
     assert_eq!(pipe("--to source --limit 1", document).ok().matches(SOLUTION).count(), 1);
@@ -54,7 +86,7 @@ fn a_dropped_repeat_is_no_secret() {
 fn a_puzzle_that_cannot_be_read_may_be_one_to_withhold() {
     let document = grids(&DAYS.replace("{Q}", &other()[1..]));
     assert_eq!(
-        pipe("--to source --where date<=today", document).ends(2, "may be one to leave out").stdout,
+        pipe("--to source --where date<=today", document).ends(2, "may have something to withhold").stdout,
         ""
     );
 }
@@ -81,7 +113,7 @@ fn a_site_stays_as_it_was_if_a_source_cannot_be_read() {
             sandbox
                 .list("site")
                 .into_iter()
-                .map(|name| sandbox.read(&format!("site/{name}")))
+                .map(|name| sandbox.read(format!("site/{name}")))
                 .collect::<Vec<_>>()
         };
         sandbox.run(&format!("in {SITE}")).ok();
@@ -112,4 +144,41 @@ fn a_site_with_a_manifest_of_version_1_loses_its_early_pages_too() {
     sandbox.write("site/.gridpress-manifest", format!("gridpress manifest 1\n{lines}"));
     sandbox.run(&format!("days.xml {SITE} --where date<=today")).ok();
     assert_eq!(sandbox.list("site"), ["2020-01-01.html", "index.html"]);
+}
+
+#[test]
+fn an_answer_in_the_next_days_record_goes_with_that() {
+    let days = "<days><day date='2020-01-01'><puzzle>{P}</puzzle></day>\
+        <day date='2099-01-01'><puzzle>{Q}</puzzle><solution for='2020-01-01'>{S}</solution></day></days>";
+    let output = pipe("--to source --where date<=today", grids(days)).ok();
+    assert_eq!(output, grids("<days><day date='2020-01-01'><puzzle>{P}</puzzle></day></days>"));
+}
+
+#[test]
+fn a_site_loses_the_pages_of_a_preview_that_had_no_index() {
+    let sandbox = Sandbox::with(&[("days.xml", &grids(DAYS))]);
+    sandbox.run("days.xml -o site/ --split --file-name {date}").ends(0, "2 files");
+    sandbox.run(&format!("days.xml {SITE} --where date<=today")).ends(0, "1 pruned");
+    assert!(sandbox.path("site/2020-01-01.html").exists() && !sandbox.path("site/2099-01-01.html").exists());
+}
+
+#[test]
+fn a_stylesheets_documents_are_pruned_beside_a_named_file() {
+    let sheet = "<xsl:stylesheet version='2.0' xmlns:xsl='http://www.w3.org/1999/XSL/Transform'><xsl:template match='/'><p/>\
+        <xsl:for-each select='*/*'><xsl:result-document href='p/{position()}.html'><p/></xsl:result-document></xsl:for-each>\
+        </xsl:template></xsl:stylesheet>";
+    let sandbox = Sandbox::with(&[("days.xml", &grids(DAYS)), ("pages.xsl", sheet)]);
+    sandbox.run("days.xml --xsl pages.xsl -o site/index.html").ok();
+    sandbox.run("days.xml --xsl pages.xsl -o site/index.html --prune --where date<=today").ok();
+    assert!(sandbox.path("site/p/1.html").exists() && !sandbox.path("site/p/2.html").exists());
+    sandbox.run("days.xml --prune -o book.pdf").ends(2, "--prune needs a folder");
+}
+
+#[test]
+fn a_file_that_a_source_refers_to_is_an_input_though_it_is_not_followed() {
+    let book =
+        "<b xmlns:xi='http://www.w3.org/2001/XInclude'><puzzle>{P}</puzzle><xi:include href='part.xml'/></b>";
+    let sandbox = Sandbox::with(&[("book.xml", &grids(book)), ("part.xml", "<part/>")]);
+    sandbox.run("book.xml --to source -o part.xml").ends(2, "it is an input");
+    assert_eq!(sandbox.read("part.xml"), "<part/>");
 }

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use gridpress::{
-    Addition, Assets, CellOrder, Condition, DateOrder, Encoding, ExplainFormat, Format, Length, PageSize,
-    Report, Rules, Sections, Show, Solver, SortKey, Syntax, Theme,
+    ExplainFormat, FolderOptions, Format, Query, ReadOptions, RenderOptions, Report, Rules, Solver,
 };
+
+use super::flags::Flags;
 
 /// What `-h` prints. It must fit a screen of 80 by 24.
 pub const SHORT_HELP: &str = "\
@@ -74,8 +75,6 @@ Exit status:
   0  every puzzle could be read
   2  bad usage, unreadable input, a damaged puzzle, or no puzzle; the account is still written";
 
-const PER_PAGE: &[(&str, u8)] = &[("1", 1), ("2", 2), ("4", 4), ("6", 6), ("9", 9), ("12", 12)];
-
 /// A parser for one of some named values.
 fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
@@ -123,6 +122,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
+#[command(mut_args(need_output))]
 pub struct Main {
     /// The file or folder to write [default: standard output]
     #[arg(short, long, value_name = "PATH")]
@@ -143,33 +143,25 @@ pub struct Main {
     /// Add a rating and a grade for how hard each puzzle is for a person
     #[arg(long)]
     pub rate: bool,
-    /// With --to source: put the solution into the blanks, or correct a stored one
-    #[arg(long)]
-    pub fill: bool,
-    /// With --to source: give each puzzle an attribute, key or column, as in grade=difficulty,solution
-    ///
-    /// The fields are solution, status, rating, grade, clues and number.
-    #[arg(long, value_name = "FIELD[=NAME]", value_delimiter = ',')]
-    pub add: Vec<Addition>,
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub page: Page,
-    /// Write a file for each puzzle into the folder -o
-    #[arg(long, requires = "output", help_heading = "Folders")]
-    pub split: bool,
-    /// What each of those files is called, with {number}, {id}, {name}, {date} and {grade} for its puzzle's
-    #[arg(long, value_name = "PATTERN", requires = "split", help_heading = "Folders")]
-    pub file_name: Option<String>,
-    /// Add an Atom feed.xml, for a site that is published at this address
-    #[arg(long, value_name = "URL", requires = "output", help_heading = "Folders")]
-    pub feed: Option<String>,
-    /// Add a front page, index.html, and link each modern page to it and to its neighbours
-    #[arg(long, requires = "output", help_heading = "Folders")]
-    pub index: bool,
-    /// Remove the earlier results of these inputs that this run does not make
-    #[arg(long, requires = "output", help_heading = "Folders")]
-    pub prune: bool,
+    pub render: Flags<RenderOptions>,
+    /// Read such words as for --label from a file, with one KEY=TEXT on each line
+    #[arg(long, value_name = "FILE", help_heading = "Pages")]
+    pub labels: Option<PathBuf>,
+    #[command(flatten)]
+    pub folder: Flags<FolderOptions>,
+}
+
+fn need_output(argument: clap::Arg) -> clap::Arg {
+    match argument.get_id().as_str() {
+        "file-name" => argument.requires("split"),
+        key if <FolderOptions as gridpress::Settings>::ALL.iter().any(|setting| setting.key == key) => {
+            argument.requires("output")
+        }
+        _ => argument,
+    }
 }
 
 #[derive(Args)]
@@ -250,61 +242,16 @@ pub struct Common {
     /// Keep only these puzzles: a number, a range (3-7, 3-), a list (1,4-6), a name or an id (id:7)
     #[arg(long, value_name = "WHICH", help_heading = "Choosing")]
     pub select: Vec<String>,
-    /// Keep only the puzzles that pass, as in grade=easy,medium or 'date<=today'
-    ///
-    /// The fields are grade, rating, status, size, clues, rules, number, id, name, collection, author,
-    /// level and date. The operators are =, !=, <, <=, > and >=. If it is given several times, all must hold.
-    #[arg(long = "where", value_name = "TEST", help_heading = "Choosing")]
-    pub conditions: Vec<Condition>,
-    /// Drop a puzzle that repeats an earlier one, even in disguise
-    #[arg(long, help_heading = "Choosing")]
-    pub distinct: bool,
-    /// Order by these fields, as in grade,-date; a minus descends
-    #[arg(
-        long,
-        value_name = "FIELDS",
-        value_delimiter = ',',
-        allow_hyphen_values = true,
-        help_heading = "Choosing"
-    )]
-    pub sort: Vec<SortKey>,
-    /// Keep no more than so many
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..), help_heading = "Choosing")]
-    pub limit: Option<u64>,
-    /// Number the puzzles by their place in the output
-    #[arg(long, help_heading = "Choosing")]
-    pub renumber: bool,
-    /// How to read a puzzle's date such as 03/04/2026 [default: it is an error]
-    #[arg(long, value_name = "ORDER", help_heading = "Choosing",
-        value_parser = one_of(&[("dmy", DateOrder::DayFirst), ("mdy", DateOrder::MonthFirst)]))]
-    pub date_order: Option<DateOrder>,
-
-    /// Use this reader, whatever the input looks like
-    #[arg(long, value_name = "SYNTAX", help_heading = "Reading",
-        value_parser = one_of(&[("xml", Syntax::Xml), ("html", Syntax::Html), ("json", Syntax::Json), ("text", Syntax::Text)]))]
-    pub from: Option<Syntax>,
-    /// The encoding of files that declare none, such as windows-1252 or shift_jis [default: UTF-8]
-    #[arg(long, value_name = "NAME", help_heading = "Reading")]
-    pub encoding: Option<Encoding>,
-    /// Read only inside elements of this name, each of which holds one puzzle
-    #[arg(long, value_name = "NAME", help_heading = "Reading")]
-    pub element: Option<String>,
+    #[command(flatten)]
+    pub query: Flags<Query>,
+    #[command(flatten)]
+    pub read: Flags<ReadOptions>,
     /// Say where the puzzles are, in place of all guessing; or name a file of such lines
     ///
     /// From the root: puzzle. From a puzzle: cells, solution, rules, regions, id, name, collection,
     /// author, level, date. From a cell: row, column, value, given.
     #[arg(long, value_name = "KEY=XPATH", help_heading = "Reading", conflicts_with = "element")]
     pub map: Vec<String>,
-    /// The order of cells that have no coordinates
-    #[arg(long, help_heading = "Reading",
-        value_parser = one_of(&[("rows", CellOrder::Rows), ("columns", CellOrder::Columns), ("boxes", CellOrder::Boxes)]))]
-    pub order: Option<CellOrder>,
-    /// The number of the first row and column
-    #[arg(long, help_heading = "Reading", value_parser = one_of(&[("0", 0u8), ("1", 1u8)]))]
-    pub base: Option<u8>,
-    /// Follow XInclude's references to local files
-    #[arg(long, help_heading = "Reading")]
-    pub xinclude: bool,
 
     /// The number of rows and columns, from 4 to 25
     #[arg(long, value_name = "N", help_heading = "Rules", value_parser = size)]
@@ -334,70 +281,6 @@ pub struct Common {
     /// In folders, leave out what matches
     #[arg(long, value_name = "GLOB", help_heading = "Folders")]
     pub exclude: Vec<String>,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Pages")]
-pub struct Page {
-    /// The look of an HTML page [default: classic]
-    #[arg(long, value_parser = one_of(&[("classic", Theme::Classic), ("modern", Theme::Modern), ("play", Theme::Play)]))]
-    pub theme: Option<Theme>,
-    /// The grids to show [default: solution for classic, both for modern, play and a PDF book, else puzzle]
-    #[arg(long, value_parser = one_of(&[("puzzle", Show::Puzzle), ("solution", Show::Solution), ("both", Show::Both)]))]
-    pub show: Option<Show>,
-    /// The title of the page, sheet or pack
-    #[arg(long, value_name = "TEXT")]
-    pub title: Option<String>,
-    /// Style rules to add after the theme's own
-    #[arg(long, value_name = "FILE")]
-    pub css: Option<PathBuf>,
-    /// The language of the page, such as de
-    #[arg(long, value_name = "TAG")]
-    pub lang: Option<String>,
-    /// Replace a word on the page, as in solution=Lösung
-    #[arg(long, value_name = "KEY=TEXT", value_parser = pair)]
-    pub label: Vec<(String, String)>,
-    /// Read such words from a file, with one KEY=TEXT on each line
-    #[arg(long, value_name = "FILE")]
-    pub labels: Option<PathBuf>,
-    /// Where the style and script go: into each page, or into files that the pages link [default: inline]
-    #[arg(long, value_parser = one_of(&[("inline", Assets::Inline), ("link", Assets::Link)]))]
-    pub assets: Option<Assets>,
-    /// Your own page, with the grids in place of its <?gridpress?> mark
-    ///
-    /// It may have further marks, as in <?gridpress title?>: title, assets, links, previous, next, index,
-    /// number, grade, id, name, collection, author, level, date, and label KEY.
-    #[arg(long, value_name = "FILE")]
-    pub shell: Option<PathBuf>,
-    /// Write the grids alone, for a static site's includes
-    #[arg(long)]
-    pub fragment: bool,
-
-    /// The paper: A4, A5, Letter, Legal, or a size such as 6x9in or 130x200mm [default: A4 for PDF, else the printer's]
-    #[arg(long, value_name = "SIZE", help_heading = "Print")]
-    pub paper: Option<PageSize>,
-    /// Puzzles on each printed page [default: 4; in a PDF fewer where cells would be small]
-    #[arg(long, value_name = "N", help_heading = "Print", value_parser = one_of(PER_PAGE))]
-    pub per_page: Option<u8>,
-    /// Answers on each page of a PDF [default: 9, or fewer where cells would be small]
-    #[arg(long, value_name = "N", help_heading = "Print", value_parser = one_of(PER_PAGE))]
-    pub answers_per_page: Option<u8>,
-    /// Group a PDF's puzzles under headings, with a contents page and bookmarks
-    #[arg(long, value_name = "FIELD", help_heading = "Print",
-        value_parser = one_of(&[("grade", Sections::Grade), ("level", Sections::Level), ("collection", Sections::Collection)]))]
-    pub sections: Option<Sections>,
-    /// The top, bottom and outer margins of a PDF, as in 12mm or 0.5in
-    #[arg(long, value_name = "LENGTH", help_heading = "Print")]
-    pub margin: Option<Length>,
-    /// The margin at the spine [default: enough for Amazon KDP at the book's number of pages]
-    #[arg(long, value_name = "LENGTH", help_heading = "Print")]
-    pub gutter: Option<Length>,
-    /// A TrueType or OpenType font for a PDF; a second one is used for what the first lacks
-    #[arg(long, value_name = "FILE", help_heading = "Print")]
-    pub font: Vec<PathBuf>,
-    /// Make an SVG or PDF figure of this width, cropped to the grid, as in 80mm
-    #[arg(long, value_name = "LENGTH", help_heading = "Print")]
-    pub width: Option<Length>,
 }
 
 fn size(text: &str) -> anyhow::Result<usize> {

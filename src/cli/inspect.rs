@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use gridpress::internal::printable;
+use gridpress::printable;
 use gridpress::{Diagnostic, Inspection, PuzzleRun, Syntax};
 use serde_json::{Value, json};
 

@@ -1,6 +1,7 @@
 //! The commands, and the one place where results become exit statuses.
 
 mod args;
+mod flags;
 mod inspect;
 mod labels;
 mod reporter;
@@ -15,14 +16,12 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-use gridpress::{
-    CheckOptions, Error, ExplainFormat, FolderOptions, Format, Inputs, RenderOptions, Summary, Xslt,
-};
+use gridpress::{CheckOptions, Error, ExplainFormat, FolderOptions, Format, Inputs, Settings, Summary, Xslt};
 
-use args::{Check, Cli, Command, Explain, Inspect, Main, Page, SHORT_HELP};
+use args::{Check, Cli, Command, Explain, Inspect, Main, SHORT_HELP};
 use reporter::{Reporter, Verbosity, say};
 use session::Session;
 use stdout::Stdout;
@@ -44,21 +43,11 @@ impl From<&Summary> for Exit {
     }
 }
 
-/// glibc gives the memory of each batch back to the system, and has to fault it in again for the next.
-/// Once it has seen a block of this size freed, it keeps twice as much. Other allocators take no notice.
-fn keep_freed_memory() {
-    const BLOCK: usize = 1 << 20;
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(BLOCK)));
-}
-
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
     // Saxon's options are not clap's kind, and a drop-in has no time to spare.
     let result = match saxon::arguments_in(&arguments) {
         Some(arguments) => saxon::run(arguments),
-        None => {
-            keep_freed_memory();
-            dispatch(parse(&arguments))
-        }
+        None => dispatch(parse(&arguments)),
     };
     ExitCode::from(match result {
         Ok(exit) => exit,
@@ -137,15 +126,16 @@ fn man_page(out: &mut dyn Write) -> io::Result<()> {
     page.render_synopsis_section(out)?;
     page.render_description_section(out)?;
     page.render_options_section(out)?;
-    for own in command.get_subcommands() {
-        let about = own.get_about().map(ToString::to_string).unwrap_or_default();
-        writeln!(out, ".SH \"GRIDPRESS {}\"\n{about}", own.get_name().to_uppercase())?;
-        if own.get_name() == "saxon" {
+    for subcommand in command.get_subcommands() {
+        let about = subcommand.get_about().map(ToString::to_string).unwrap_or_default();
+        writeln!(out, ".SH \"GRIDPRESS {}\"\n{about}", subcommand.get_name().to_uppercase())?;
+        if subcommand.get_name() == "saxon" {
             writeln!(out, ".PP\n.nf\n{}\n.fi", saxon::HELP)?;
             continue;
         }
-        let without_shared =
-            own.clone().mut_args(|arg| if arg.get_help_heading().is_some() { arg.hide(true) } else { arg });
+        let without_shared = subcommand
+            .clone()
+            .mut_args(|arg| if arg.get_help_heading().is_some() { arg.hide(true) } else { arg });
         let mut section = Vec::new();
         clap_mangen::Man::new(without_shared).render_options_section(&mut section)?;
         out.write_all(String::from_utf8_lossy(&section).replacen(".SH OPTIONS\n", "", 1).as_bytes())?;
@@ -160,11 +150,13 @@ const fn verbosity(is_quiet: bool) -> Verbosity {
 fn transform(options: &Main) -> Result<Exit> {
     let Main { output, common, .. } = options;
     let mut session = Session::new(common, verbosity(common.quiet), output.is_none())?;
-    let folder = output.as_deref().filter(|&output| is_folder_build(options, output));
+    let folders: FolderOptions = options.folder.to_options()?;
+    let folder = output.as_deref().map(|output| as_folder(options, &folders, output)).transpose()?.flatten();
     let file = output.as_deref().filter(|_| folder.is_none());
     let with_parameters =
         |xslt| options.param.iter().fold(xslt, |xslt: Xslt, (name, value)| xslt.parameter(name, value));
-    session.press.xslt = options.xsl.as_ref().map(Xslt::new).map(with_parameters);
+    session.press.xslt =
+        options.xsl.as_ref().map(|path| Xslt::new(path).prune(folders.prune)).map(with_parameters);
     // A stylesheet may write any format.
     let format = options
         .to
@@ -172,26 +164,24 @@ fn transform(options: &Main) -> Result<Exit> {
         .map_or_else(|| format_of(file, Format::of_path), Ok)?;
     let shows_on_terminal = output.is_none() && io::stdout().is_terminal();
     ensure!(format != Format::Pdf || !shows_on_terminal, "a terminal cannot show a PDF; name a file with -o");
-    session.press.render = render_options(format, &options.page)?;
-    (session.press.render.fill, session.press.render.add) = (options.fill, options.add.clone());
-    session.press.rate = options.rate;
-    let inputs = options
-        .page
-        .css
-        .iter()
-        .chain(&options.page.shell)
-        .chain(&options.page.labels)
-        .chain(&options.page.font)
-        .fold(common.to_inputs()?, Inputs::protect);
+    session.press.render = options.render.to_options()?;
+    (session.press.render.format, session.press.rate) = (format, options.rate);
+    if let Some(path) = &options.labels {
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        session
+            .press
+            .render
+            .labels
+            .splice(..0, labels::parse(&bytes).with_context(|| path.display().to_string())?);
+    }
+    let inputs =
+        options.render.files().chain(options.labels.as_deref()).fold(common.to_inputs()?, Inputs::protect);
 
     let Some(folder) = folder else {
         let summary = session.write(file, |press, to, reporter| press.transform_all(inputs, to, reporter))?;
         session.reporter.finish(None);
         return Ok(Exit::from(&summary));
     };
-    let mut folders = FolderOptions::default();
-    (folders.split, folders.index, folders.prune) = (options.split, options.index, options.prune);
-    (folders.file_name, folders.feed) = (options.file_name.clone(), options.feed.clone());
     signals::clean_up_on_interruption();
     let summary = session.press.transform_into_folder(inputs, folder, &folders, &mut session.reporter)?;
     let mut counts =
@@ -228,45 +218,26 @@ fn names_format(path: &Path) -> bool {
     Format::of_path(path).is_some() || Format::is_foreign(path)
 }
 
-/// Whether `-o` names a folder: it is one, it is written as one, or nothing else makes sense.
-fn is_folder_build(options: &Main, output: &Path) -> bool {
-    let ends_in_slash = output.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
-    let reads_folder = options.common.inputs.iter().any(|input| input.is_dir());
+/// What `-o` names, if that is a folder: it is one, it is written as one, or nothing else makes sense.
+fn as_folder<'a>(options: &Main, folders: &FolderOptions, output: &'a Path) -> Result<Option<&'a Path>> {
+    if output.as_os_str().to_string_lossy().ends_with(std::path::is_separator) || output.is_dir() {
+        return Ok(Some(output));
+    }
     let has_format = names_format(output) || (options.xsl.is_some() && output.extension().is_some());
     let could_be_file = output.as_os_str() == "-" || output.exists() || has_format;
-    options.split
-        || options.index
-        || options.prune
-        || options.feed.is_some()
-        || ends_in_slash
-        || output.is_dir()
-        || (reads_folder && !could_be_file)
-}
-
-fn render_options(format: Format, page: &Page) -> Result<RenderOptions> {
-    let read = |path: &Path| std::fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-    let read_text = |path: &Path| {
-        String::from_utf8(read(path)?).with_context(|| format!("{} is not UTF-8", path.display()))
-    };
-    let mut options = RenderOptions::new(format);
-    options.theme = page.theme;
-    options.show = page.show;
-    options.title = page.title.clone();
-    options.css = page.css.as_deref().map(read_text).transpose()?;
-    options.lang = page.lang.clone();
-    let read_labels = |path: &Path| labels::parse(&read(path)?).with_context(|| path.display().to_string());
-    options.labels = page.labels.as_deref().map(read_labels).transpose()?.unwrap_or_default();
-    options.labels.extend(page.label.iter().cloned());
-    options.assets = page.assets;
-    options.per_page = page.per_page;
-    options.page_size = page.paper;
-    options.answers_per_page = page.answers_per_page;
-    options.sections = page.sections;
-    (options.margin, options.gutter, options.width) = (page.margin, page.gutter, page.width);
-    options.fonts = page.font.iter().map(|path| read(path)).collect::<Result<_>>()?;
-    options.shell = page.shell.as_deref().map(read).transpose()?;
-    options.fragment = page.fragment;
-    Ok(options)
+    // A stylesheet may write further files beside the one that is named.
+    let needs_folder = |key: &&str| *key != "prune" || options.xsl.is_none() || !could_be_file;
+    match folders.keys_set().into_iter().find(needs_folder) {
+        Some(key) if could_be_file => {
+            bail!(
+                "--{key} needs a folder, and {} is the name of a file; end a folder's name with /",
+                output.display()
+            )
+        }
+        key => Ok((key.is_some()
+            || (!could_be_file && options.common.inputs.iter().any(|input| input.is_dir())))
+        .then_some(output)),
+    }
 }
 
 fn check(Check { report, output, duplicates, levels, common }: &Check) -> Result<Exit> {

@@ -83,14 +83,10 @@ impl Common {
 impl Session {
     pub fn new(common: &Common, verbosity: Verbosity, writes_to_standard_output: bool) -> Result<Self> {
         let mut press = Press::default();
-        press.read.syntax = common.from;
-        press.read.encoding = common.encoding;
+        (press.read, press.query) = (common.read.to_options()?, common.query.to_options()?);
         press.read.element =
-            common.element.as_ref().map(|name| name.rsplit(':').next().unwrap_or(name).to_owned());
-        press.read.order = common.order;
-        press.read.base = common.base;
+            press.read.element.map(|name| name.rsplit(':').next().unwrap_or(&name).to_owned());
         press.read.mapping = common.mapping()?;
-        press.read.xinclude = common.xinclude;
         press.read.layout = common.layout()?;
         press.read.diagonals = common.rules.iter().any(|rule| rule == "diagonal");
         press.read.hyper = common.rules.iter().any(|rule| rule == "hyper");
@@ -98,12 +94,6 @@ impl Session {
         press.solver = Solver::new().budget(common.budget).portable(common.portable);
         press.threads = common.jobs;
         common.select.iter().for_each(|choice| press.selection.add(choice));
-        press.query.conditions.clone_from(&common.conditions);
-        press.query.distinct = common.distinct;
-        press.query.sort.clone_from(&common.sort);
-        press.query.limit = common.limit;
-        press.query.renumber = common.renumber;
-        press.query.date_order = common.date_order;
         press.force = common.force;
         let may_draw = !(writes_to_standard_output && io::stdout().is_terminal());
         Ok(Self { press, reporter: Reporter::new(verbosity, may_draw) })

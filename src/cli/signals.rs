@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin leave no unfinished file behind.
+//! Ctrl-C and other signals leave no unfinished file behind.
 
 /// From now on, a signal that ends the run first has the temporary files removed.
 #[cfg(unix)]
@@ -8,9 +8,7 @@ pub fn clean_up_on_interruption() {
 
     static INSTALLED: std::sync::Once = std::sync::Once::new();
     INSTALLED.call_once(|| {
-        // Where it cannot be told, the hang-up may be ignored, as under nohup.
-        let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
-        let handled = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0);
+        let handled = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
         let Ok(mut signals) = Signals::new([0; 0]) else { return };
         let handle = signals.handle();
         let watch = move || {
@@ -29,9 +27,16 @@ pub fn clean_up_on_interruption() {
 #[cfg(not(unix))]
 pub const fn clean_up_on_interruption() {}
 
-/// A bit for each signal that the parent process has us ignore. Only Linux tells without `unsafe`.
+/// Whether the parent process has us ignore a signal, as `nohup` does. Asking the system itself would need `unsafe`.
 #[cfg(unix)]
-fn ignored_signals() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    match status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok()) {
+        Some(ignored) => ignored >> (signal - 1) & 1 == 1,
+        // Without /proc, as on macOS: a child ignores what we do, so it survives such a signal.
+        None => std::process::Command::new("/bin/sh")
+            .args(["-c", &format!("kill -{signal} $$")])
+            .status()
+            .is_ok_and(|status| status.success()),
+    }
 }

@@ -2,7 +2,9 @@
 
 use std::io::ErrorKind;
 
-use gridpress::{Diagnostic, Error, Format, Hint, Misuse, OutputKind, Setting};
+use gridpress::{Diagnostic, Error, Format, Hint, Misuse, OutputKind, RenderOptions, Settings};
+
+use super::flags::formats_of;
 
 const FORCE: &str = "; move or remove it, or replace it with --force";
 
@@ -44,7 +46,7 @@ pub fn message(diagnostic: &Diagnostic) -> String {
 /// An error with all its causes.
 pub fn error(error: &anyhow::Error) -> String {
     match error.downcast_ref() {
-        Some(Error::Misuse(own)) => misuse(own),
+        Some(Error::Misuse(cause)) => misuse(cause),
         Some(Error::Input(diagnostic)) => message(diagnostic),
         Some(Error::Output { source, .. }) if source.kind() == ErrorKind::AlreadyExists => {
             format!("{error:#}{FORCE}")
@@ -55,25 +57,12 @@ pub fn error(error: &anyhow::Error) -> String {
 
 fn misuse(misuse: &Misuse) -> String {
     match misuse {
-        Misuse::Inapplicable { setting: setting @ (Setting::Fill | Setting::Add), .. } => {
-            format!("{} applies only to --to source", option_for(*setting))
-        }
-        Misuse::Inapplicable { setting: Setting::Width, .. } => {
-            "--width applies only to --to svg and --to pdf".to_owned()
-        }
-        Misuse::Inapplicable {
-            setting:
-                setting @ (Setting::Margin
-                | Setting::Gutter
-                | Setting::AnswersPerPage
-                | Setting::Sections
-                | Setting::Fonts),
-            output,
-        } if *output != OutputKind::PdfFigures => {
-            format!("{} applies only to --to pdf", option_for(*setting))
-        }
         Misuse::Inapplicable { setting, output } => {
-            format!("{} does not apply to {}", option_for(*setting), name_of(*output))
+            let formats = RenderOptions::ALL.iter().find(|known| known.key == *setting).and_then(formats_of);
+            match formats.filter(|_| *output != OutputKind::PdfFigures) {
+                Some(formats) => format!("--{setting} applies only to {formats}"),
+                None => format!("--{setting} does not apply to {}", name_of(*output)),
+            }
         }
         Misuse::Font { index, cause } => format!("the file of --font number {} {cause}", index + 1),
         Misuse::AssetsNeedFile => "--assets link writes files beside the output, so it needs -o".to_owned(),
@@ -84,37 +73,6 @@ fn misuse(misuse: &Misuse) -> String {
         }
         other => other.to_string(),
     }
-}
-
-fn option_for(setting: Setting) -> String {
-    let option = match setting {
-        Setting::Theme => "--theme",
-        Setting::Show => "--show",
-        Setting::ShowSolution => "--show solution",
-        Setting::Title => "--title",
-        Setting::Css => "--css",
-        Setting::Lang => "--lang",
-        Setting::Labels => "--label",
-        Setting::PerPage => "--per-page",
-        Setting::Paper => "--paper",
-        Setting::Shell => "--shell",
-        Setting::Fragment => "--fragment",
-        Setting::Rate => "--rate",
-        Setting::Xslt => "--xsl",
-        Setting::Split => "--split",
-        Setting::Fill => "--fill",
-        Setting::Add => "--add",
-        Setting::Margin => "--margin",
-        Setting::Gutter => "--gutter",
-        Setting::AnswersPerPage => "--answers-per-page",
-        Setting::Sections => "--sections",
-        Setting::Fonts => "--font",
-        Setting::Width => "--width",
-        Setting::PageSize => "--paper",
-        Setting::Assets => "--assets",
-        other => return other.to_string(),
-    };
-    option.to_owned()
 }
 
 fn option_for_format(format: Format) -> String {

@@ -11,10 +11,10 @@ use crate::model::Format;
 #[non_exhaustive]
 pub enum Misuse {
     /// An option is set that the output has no use for.
-    #[error("{setting} does not apply to {output}")]
+    #[error("the option \"{setting}\" does not apply to {output}")]
     Inapplicable {
-        /// The option.
-        setting: Setting,
+        /// The option's [key](crate::Setting::key).
+        setting: &'static str,
         /// The output.
         output: OutputKind,
     },
@@ -79,91 +79,6 @@ pub enum Misuse {
     /// [`FolderOptions::feed`](crate::FolderOptions::feed) is this, which is no address of a site.
     #[error("a feed needs the whole address of its site, as in https://example.org/sudoku/, and not \"{0}\"")]
     FeedAddress(String),
-}
-
-/// The options that only some outputs take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Setting {
-    /// [`RenderOptions::theme`](crate::RenderOptions::theme)
-    Theme,
-    /// [`RenderOptions::show`](crate::RenderOptions::show)
-    Show,
-    /// [`Show::Solution`](crate::Show::Solution) in particular.
-    ShowSolution,
-    /// [`RenderOptions::title`](crate::RenderOptions::title)
-    Title,
-    /// [`RenderOptions::css`](crate::RenderOptions::css)
-    Css,
-    /// [`RenderOptions::lang`](crate::RenderOptions::lang)
-    Lang,
-    /// [`RenderOptions::labels`](crate::RenderOptions::labels)
-    Labels,
-    /// [`RenderOptions::per_page`](crate::RenderOptions::per_page)
-    PerPage,
-    /// [`RenderOptions::paper`](crate::RenderOptions::paper)
-    Paper,
-    /// [`RenderOptions::shell`](crate::RenderOptions::shell)
-    Shell,
-    /// [`RenderOptions::fragment`](crate::RenderOptions::fragment)
-    Fragment,
-    /// [`Press::rate`](crate::Press::rate)
-    Rate,
-    /// [`Press::xslt`](crate::Press::xslt)
-    Xslt,
-    /// [`FolderOptions::split`](crate::FolderOptions::split)
-    Split,
-    /// [`RenderOptions::fill`](crate::RenderOptions::fill)
-    Fill,
-    /// [`RenderOptions::add`](crate::RenderOptions::add)
-    Add,
-    /// [`RenderOptions::margin`](crate::RenderOptions::margin)
-    Margin,
-    /// [`RenderOptions::gutter`](crate::RenderOptions::gutter)
-    Gutter,
-    /// [`RenderOptions::answers_per_page`](crate::RenderOptions::answers_per_page)
-    AnswersPerPage,
-    /// [`RenderOptions::sections`](crate::RenderOptions::sections)
-    Sections,
-    /// [`RenderOptions::fonts`](crate::RenderOptions::fonts)
-    Fonts,
-    /// [`RenderOptions::width`](crate::RenderOptions::width)
-    Width,
-    /// [`RenderOptions::page_size`](crate::RenderOptions::page_size)
-    PageSize,
-    /// [`RenderOptions::assets`](crate::RenderOptions::assets)
-    Assets,
-}
-
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Theme => "RenderOptions::theme",
-            Self::Show => "RenderOptions::show",
-            Self::ShowSolution => "Show::Solution",
-            Self::Title => "RenderOptions::title",
-            Self::Css => "RenderOptions::css",
-            Self::Lang => "RenderOptions::lang",
-            Self::Labels => "RenderOptions::labels",
-            Self::PerPage => "RenderOptions::per_page",
-            Self::Paper => "RenderOptions::paper",
-            Self::Shell => "RenderOptions::shell",
-            Self::Fragment => "RenderOptions::fragment",
-            Self::Rate => "Press::rate",
-            Self::Xslt => "Press::xslt",
-            Self::Split => "FolderOptions::split",
-            Self::Fill => "RenderOptions::fill",
-            Self::Add => "RenderOptions::add",
-            Self::Margin => "RenderOptions::margin",
-            Self::Gutter => "RenderOptions::gutter",
-            Self::AnswersPerPage => "RenderOptions::answers_per_page",
-            Self::Sections => "RenderOptions::sections",
-            Self::Fonts => "RenderOptions::fonts",
-            Self::Width => "RenderOptions::width",
-            Self::PageSize => "RenderOptions::page_size",
-            Self::Assets => "RenderOptions::assets",
-        })
-    }
 }
 
 /// The outputs that differ in which options they take.

@@ -3,7 +3,7 @@ mod misuse;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use misuse::{Misuse, OutputKind, Setting};
+pub use misuse::{Misuse, OutputKind};
 
 use crate::model::Diagnostic;
 
@@ -30,12 +30,6 @@ pub enum Error {
 impl Error {
     pub(crate) const fn writing(source: io::Error) -> Self {
         Self::Output { path: None, source }
-    }
-
-    /// What went wrong, without the file that it went wrong with.
-    #[doc(hidden)]
-    pub fn into_cause(self) -> io::Error {
-        if let Self::Output { source, .. } = self { source } else { io::Error::other(self) }
     }
 
     /// Names the file of an output error.

@@ -127,21 +127,21 @@ impl Manifest {
     pub fn close(self) -> io::Result<()> {
         *lock(&self.journal) = None;
         let is_empty = self.records().is_empty();
-        match () {
-            () if self.is_foreign || !self.path().exists() => Ok(()),
-            () if is_empty => fs::remove_file(self.path()),
-            () => self.save(),
+        if self.is_foreign || !self.path().exists() {
+            return Ok(());
         }
+        if is_empty { fs::remove_file(self.path()) } else { self.save() }
     }
 }
 
 /// Version 1 has the way to the source, the options of the run, and `adrift` if that way leads nowhere.
 fn origin_of_version_1(fields: &str) -> Option<Origin> {
-    Some(match fields.split('\t').collect::<Vec<_>>()[..] {
-        ["", ..] => Origin::default(),
-        [_, _, "adrift"] => Origin::of(Path::new("adrift/adrift")),
-        [way, ..] => Origin::of(&percent_decoded(way)),
-        [] => return None,
+    let way = fields.split('\t').next()?;
+    Some(match way {
+        "" => Origin::default(),
+        // No input has this path, so nothing takes the result for its own.
+        _ if fields.ends_with("\tadrift") => Origin::of(Path::new("/")),
+        _ => Origin::of(&percent_decoded(way)),
     })
 }
 
@@ -202,10 +202,11 @@ pub(super) fn note_rewritten(file: &Path) {
     for folder in file.ancestors().skip(1) {
         if let Ok(path) = file.strip_prefix(folder)
             && let Some(old) = glance(folder).get(path)
+            && fs::read(folder.join(NAME)).is_ok_and(|text| text.starts_with(HEADER.as_bytes()))
             && let Some(digest) = digest_of(&file).ok().filter(|&digest| digest != old.digest)
             && let Ok(mut list) = File::options().append(true).open(folder.join(NAME))
         {
-            _ = list.write_all(Record { digest, origin: Origin::default() }.line(path).as_bytes());
+            _ = list.write_all(Record { digest, ..old.clone() }.line(path).as_bytes());
         }
     }
 }

@@ -19,5 +19,5 @@ pub use manifest::{Manifest, NAME as MANIFEST_NAME, Record, intact_results};
 pub use origin::{Origin, PathDigest};
 pub use output::OutputFile;
 pub use outputs::{Claim, Outputs, Published};
-pub use paths::{behind_links, folder_of, has_link_below, path_between};
+pub use paths::{behind_links, folder_of, path_between};
 pub use temporary::{Interruption, interrupt_writing, remove_abandoned};

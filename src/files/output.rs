@@ -1,5 +1,6 @@
 //! Output files that are either whole or untouched.
 
+use std::cell::OnceCell;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ pub struct OutputFile {
     target: Option<Target>,
     length: u64,
     digest: Option<Xxh64>,
+    old_digest: OnceCell<Option<u64>>,
 }
 
 enum Target {
@@ -47,7 +49,16 @@ impl OutputFile {
             _ => None,
         };
         let held = Vec::new();
-        Ok(Self { path: resolved, existing, makes_folder: false, held, target, length: 0, digest: None })
+        Ok(Self {
+            path: resolved,
+            existing,
+            makes_folder: false,
+            held,
+            target,
+            length: 0,
+            digest: None,
+            old_digest: OnceCell::new(),
+        })
     }
 
     /// Makes the file's folder if need be.
@@ -86,7 +97,12 @@ impl OutputFile {
     pub(super) fn is_unchanged(&self) -> bool {
         self.existing.as_ref().is_some_and(|existing| existing.is_file() && existing.len() == self.length)
             && self.digest.is_some()
-            && digest_of(&self.path).is_ok_and(|digest| digest == self.digest())
+            && self.old_digest() == Some(self.digest())
+    }
+
+    /// That of the file which it would replace.
+    pub(super) fn old_digest(&self) -> Option<u64> {
+        *self.old_digest.get_or_init(|| digest_of(&self.path).ok())
     }
 
     /// Fails for a file that may not be written. Renaming alone would need no right to it.

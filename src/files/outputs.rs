@@ -1,5 +1,6 @@
 //! The one way by which a result gets to its place.
 
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{RwLock, RwLockReadGuard};
@@ -8,7 +9,7 @@ use super::guard::{Guard, Identity};
 use super::manifest::{Manifest, Record, note_rewritten};
 use super::origin::Origin;
 use super::output::OutputFile;
-use super::paths::normalised;
+use super::paths::{has_link_below, normalised};
 use crate::sync::{exclusive, shared};
 
 /// What right a result has to its path.
@@ -82,6 +83,9 @@ impl Outputs {
     /// Fails if a finished result would cost someone a file. The error's kind is `AlreadyExists` if force would help.
     pub fn check(&self, file: &OutputFile, relative: &Path, claim: &Claim) -> io::Result<()> {
         self.check_input(file)?;
+        if matches!(claim, Claim::Named) {
+            file.check_rights()?;
+        }
         let path = self.path(relative);
         let is_free = || matches!(claim, Claim::Named) && !self.guard().is_in_read_folder(&path);
         if file.replaced().is_none() || self.force || is_free() || file.is_unchanged() {
@@ -89,10 +93,31 @@ impl Outputs {
         }
         let cause = match self.record_of(relative) {
             None => "gridpress has no record of writing it",
-            Some(old) if !old.describes(&path) => "it was edited after gridpress wrote it",
+            Some(old) if Some(old.digest) != file.old_digest() => "it was edited after gridpress wrote it",
             Some(_) => return Ok(()),
         };
         Err(io::Error::new(ErrorKind::AlreadyExists, cause))
+    }
+
+    /// Why an earlier result must stay, if it must.
+    pub fn obstacle(&self, relative: &Path, record: &Record) -> Option<&'static str> {
+        let file = self.path(relative);
+        let is_protected = |metadata: fs::Metadata| {
+            metadata.permissions().readonly() || self.guard().is_input(&Identity::new(&file, &metadata))
+        };
+        if has_link_below(&self.folder, relative) || fs::metadata(&file).is_ok_and(is_protected) {
+            Some("it is an input, is read-only, or lies behind a link")
+        } else {
+            (!record.describes(&file)).then_some("it has been edited")
+        }
+    }
+
+    /// With the folders that this empties.
+    pub fn remove(&self, relative: &Path) -> io::Result<()> {
+        fs::remove_file(self.path(relative))?;
+        let mut parents = relative.ancestors().skip(1).filter(|parent| !parent.as_os_str().is_empty());
+        _ = parents.try_for_each(|parent| fs::remove_dir(self.path(parent)));
+        Ok(())
     }
 
     fn record_of(&self, relative: &Path) -> Option<Record> {
@@ -110,7 +135,11 @@ impl Outputs {
         };
         let old = self.record_of(relative);
         let origin = match claim {
-            Claim::Named => Origin::default(),
+            Claim::Named => old
+                .as_ref()
+                .filter(|old| old.origin.is_site)
+                .map(|old| old.origin.clone())
+                .unwrap_or_default(),
             // A page stays part of its site, even if another kind of build writes it again.
             Claim::Derived(origin) => {
                 origin.clone().in_site(origin.is_site || old.as_ref().is_some_and(|old| old.origin.is_site))

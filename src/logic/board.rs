@@ -2,8 +2,6 @@
 
 use super::bits::{has_several, lowest, ones};
 use super::layout::{Layout, each_house};
-use super::reason::Reason;
-use super::words;
 use crate::model::{DigitSet, Grid};
 
 /// Candidates, kept both by cell and by house so that every technique reads them directly.
@@ -12,9 +10,9 @@ pub struct Board<'a> {
     /// Whether the puzzle is known to have exactly one solution.
     pub unique: bool,
     /// By cell: its digit as a set, or 0 while it is open.
-    filled: Vec<u32>,
+    pub filled: Vec<u32>,
     /// By cell: its candidates, or 0 once it is filled.
-    candidates: Vec<u32>,
+    pub candidates: Vec<u32>,
     /// By house and digit: the places where the digit is a candidate.
     places: Vec<u32>,
     tallies: Vec<Tally>,
@@ -176,24 +174,6 @@ impl<'a> Board<'a> {
             .zip(&self.filled)
             .map(|(open, filled)| DigitSet::from_bits(open | filled))
             .collect()
-    }
-
-    /// A cell without a candidate or a digit without a place, if there is one.
-    pub fn dead_end(&self) -> Option<Reason> {
-        let layout = self.layout;
-        if let Some(cell) = layout.all_cells().find(|&cell| self.candidates[cell] | self.filled[cell] == 0) {
-            return Some(
-                Reason::new([cell], 0, format!("{} has no candidate left", layout.cell(cell)))
-                    .exhausting(self, cell),
-            );
-        }
-        layout.all_houses().find_map(|house| {
-            let digit = ones(self.missing(house)).find(|&digit| self.places(house, digit) == 0)?;
-            let open = layout.cells(house, self.open(house));
-            let (name, names) = (words::digit(digit), words::any_cell(layout, open.clone()));
-            let words = format!("{} needs {name}, which cannot go in {names}", layout.houses[house]);
-            Some(Reason::new(open, 0, words).confining(self, house, 1 << digit))
-        })
     }
 
     /// The only cell of a house where a [cornered](Self::cornered) digit can go.

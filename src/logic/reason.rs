@@ -96,3 +96,23 @@ impl Reason {
         blockers
     }
 }
+
+impl Board<'_> {
+    /// A cell without a candidate or a digit without a place, if there is one.
+    pub fn dead_end(&self) -> Option<Reason> {
+        let layout = self.layout;
+        if let Some(cell) = layout.all_cells().find(|&cell| self.candidates[cell] | self.filled[cell] == 0) {
+            return Some(
+                Reason::new([cell], 0, format!("{} has no candidate left", layout.cell(cell)))
+                    .exhausting(self, cell),
+            );
+        }
+        layout.all_houses().find_map(|house| {
+            let digit = ones(self.missing(house)).find(|&digit| self.places(house, digit) == 0)?;
+            let open = layout.cells(house, self.open(house));
+            let (name, names) = (words::digit(digit), words::any_cell(layout, open.clone()));
+            let words = format!("{} needs {name}, which cannot go in {names}", layout.houses[house]);
+            Some(Reason::new(open, 0, words).confining(self, house, 1 << digit))
+        })
+    }
+}

@@ -48,7 +48,7 @@ impl FromStr for Addition {
     fn from_str(text: &str) -> Result<Self, AdditionError> {
         let (field, name) =
             text.split_once('=').map_or((text, None), |(field, name)| (field, Some(name.trim())));
-        let known = FINDINGS.into_iter().find(|(_, own)| own.eq_ignore_ascii_case(field.trim()));
+        let known = FINDINGS.into_iter().find(|(_, known)| known.eq_ignore_ascii_case(field.trim()));
         let (finding, own_name) = known.ok_or_else(|| AdditionError::UnknownField(field.to_owned()))?;
         let name = Some(name.unwrap_or(own_name))
             .filter(|name| !name.is_empty() && !name.contains(char::is_control));
@@ -68,3 +68,5 @@ impl Changes {
         self.add.iter().any(|addition| addition.finding == finding)
     }
 }
+
+super::setting::value!(Addition, List);

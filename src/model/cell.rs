@@ -1,5 +1,7 @@
 use std::fmt;
 
+use super::Digit;
+
 /// A place in a grid. Rows and columns count from 1 at the top left; it prints as `r2c7`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
@@ -30,5 +32,23 @@ impl Cell {
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "r{}c{}", self.row, self.column)
+    }
+}
+
+/// Two cells that hold the same digit and may not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Clash {
+    /// The earlier cell in reading order.
+    pub first: Cell,
+    /// The later cell.
+    pub second: Cell,
+    /// The digit in both.
+    pub digit: Digit,
+}
+
+impl fmt::Display for Clash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} and {} both hold {}", self.first, self.second, self.digit)
     }
 }

@@ -166,7 +166,7 @@ impl Date {
     /// Compares as far as both are stated, so that a day is equal to its month.
     pub fn roughly_cmp(self, other: Self) -> Ordering {
         let if_stated =
-            |own: Option<i8>, other: Option<i8>| own.zip(other).map_or(Ordering::Equal, |(a, b)| a.cmp(&b));
+            |mine: Option<i8>, other: Option<i8>| mine.zip(other).map_or(Ordering::Equal, |(a, b)| a.cmp(&b));
         self.year
             .cmp(&other.year)
             .then(if_stated(self.month, other.month))
@@ -239,3 +239,5 @@ mod tests {
         }
     }
 }
+
+super::setting::value!(DateOrder { "dmy" => DayFirst, "mdy" => MonthFirst });

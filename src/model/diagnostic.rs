@@ -2,7 +2,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Hint, Location, Member, Message, Position, Puzzle};
+use super::{Hint, Location, Member, Message, Position};
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -187,15 +187,6 @@ impl Diagnostic {
     pub(crate) fn in_member(mut self, member: Option<&Member>) -> Self {
         self.0.member = member.cloned();
         self
-    }
-
-    /// Puts it where a puzzle starts, unless it has a place of its own.
-    pub(crate) fn or_at(self, puzzle: &Puzzle) -> Self {
-        if self.0.position.is_some() {
-            self
-        } else {
-            self.at(puzzle.position()).in_member(puzzle.container_member())
-        }
     }
 
     pub(crate) fn location(&self) -> Option<Location<'_>> {

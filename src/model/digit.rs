@@ -1,16 +1,15 @@
 use std::fmt;
 use std::num::NonZeroU8;
 
-use super::Rules;
-
 /// A value from 1 to 25. It prints as one character: `1` to `9`, then `A` to `P`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Digit(NonZeroU8);
 
 impl Digit {
+    pub(super) const MAX: usize = 25;
     /// The digit with this value, if it is from 1 to 25.
     pub fn new(value: u8) -> Option<Self> {
-        NonZeroU8::new(value).filter(|value| usize::from(value.get()) <= Rules::MAX_SIZE).map(Self)
+        NonZeroU8::new(value).filter(|value| usize::from(value.get()) <= Self::MAX).map(Self)
     }
 
     /// The value, from 1.

@@ -59,8 +59,9 @@ impl Format {
     /// Whether a file's extension plainly names a format that is none of these, as `.png` does.
     /// `.php`, `.inc` and unknown extensions do not.
     pub fn is_foreign(path: &Path) -> bool {
-        path.extension()
-            .is_some_and(|own| FOREIGN_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+        path.extension().is_some_and(|extension| {
+            FOREIGN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        })
     }
 
     /// `None` where a result keeps the extension of its source.

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{CLASSIC_CELLS, Cell, Clash, Digit, DigitSet, Rules};
+use super::{CLASSIC_CELLS, Cell, Clash, Digit, DigitSet, GridError, Rules};
 
 /// A square of digits and blanks, with the rules that bind it.
 ///
@@ -35,30 +35,6 @@ impl std::ops::Deref for Values {
             Self::Other(values) => values,
         }
     }
-}
-
-/// Why a [`Grid`] or its [`Rules`] cannot be made.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GridError {
-    /// The size is outside 4 to 25.
-    #[error("size {0} is outside the supported 4 to 25")]
-    Size(usize),
-    /// This number of cells does not fill the square.
-    #[error("{0} cells do not fill a grid")]
-    CellCount(usize),
-    /// No rectangular boxes tile a grid of this size.
-    #[error("a {0}x{0} grid has no rectangular boxes, so it needs jigsaw regions")]
-    NoBoxes(usize),
-    /// Hyper boxes are not defined for this size.
-    #[error("a {0}x{0} grid has no hyper boxes")]
-    NoHyper(usize),
-    /// The jigsaw regions do not all have this number of cells.
-    #[error("each jigsaw region must have {0} cells")]
-    Regions(usize),
-    /// This cell holds something that is no digit of the grid.
-    #[error("{0} holds no digit of this grid")]
-    Value(Cell),
 }
 
 impl Grid {

@@ -1,50 +1,27 @@
-use std::sync::OnceLock;
-
 /// A string that is cheap to copy.
 pub type Text = ecow::EcoString;
 
-/// The labels of a puzzle, as its source words them.
+/// What a source says about a puzzle, in its own words. Each text derefs to a `str`, and is made with `into`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Metadata {
+pub struct Labels {
     /// The puzzle's own name or title.
-    pub name: Option<String>,
-    /// The name of the pack that it belongs to.
-    pub collection: Option<String>,
+    pub name: Option<Text>,
+    /// The name of the group that it belongs to.
+    pub collection: Option<Text>,
     /// Who made it.
-    pub author: Option<String>,
+    pub author: Option<Text>,
     /// Its stated difficulty.
-    pub level: Option<String>,
-    /// When it was made or published.
-    pub date: Option<String>,
+    pub level: Option<Text>,
+    /// When it is published.
+    pub date: Option<Text>,
     /// What its source knows it by.
-    pub id: Option<String>,
+    pub id: Option<Text>,
+    /// The outermost of the collections that lie in each other.
+    pub(crate) pack: Option<Text>,
 }
 
-impl Metadata {
-    pub(crate) fn none() -> &'static Self {
-        static NONE: Metadata =
-            Metadata { name: None, collection: None, author: None, level: None, date: None, id: None };
-        &NONE
-    }
-
-    /// The labels that are present, each with the name of its field.
-    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let Self { name, collection, author, level, date, id } = self;
-        [
-            ("id", id),
-            ("name", name),
-            ("collection", collection),
-            ("author", author),
-            ("level", level),
-            ("date", date),
-        ]
-        .into_iter()
-        .filter_map(|(field, value)| Some((field, value.as_deref()?)))
-    }
-}
-
-/// The fields of [`Metadata`], in its order.
+/// The fields of [`Labels`], in its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
     Name,
@@ -55,33 +32,47 @@ pub enum Label {
     Id,
 }
 
+/// Indexed by [`Label`].
 pub type LabelTexts = [Option<Text>; Label::Id as usize + 1];
 
-/// Labels whose texts the puzzles of a pack share. They are copied only for someone who asks.
-#[derive(Debug)]
-pub struct Labels {
-    pub texts: LabelTexts,
-    /// The outermost of the collections that lie in each other.
-    pub pack: Option<Text>,
-    metadata: OnceLock<Box<Metadata>>,
-}
-
 impl Labels {
-    pub const fn new(texts: LabelTexts, pack: Option<Text>) -> Self {
-        Self { texts, pack, metadata: OnceLock::new() }
+    pub(crate) fn none() -> &'static Self {
+        static NONE: Labels = Labels {
+            name: None,
+            collection: None,
+            author: None,
+            level: None,
+            date: None,
+            id: None,
+            pack: None,
+        };
+        &NONE
     }
 
-    pub fn metadata(&self) -> &Metadata {
-        self.metadata.get_or_init(|| {
-            let [name, collection, author, level, date, id] =
-                self.texts.each_ref().map(|text| text.as_deref().map(String::from));
-            Box::new(Metadata { name, collection, author, level, date, id })
-        })
+    pub(crate) fn new([name, collection, author, level, date, id]: LabelTexts, pack: Option<Text>) -> Self {
+        Self { name, collection, author, level, date, id, pack }
     }
-}
 
-impl From<Metadata> for Labels {
-    fn from(metadata: Metadata) -> Self {
-        Self { texts: LabelTexts::default(), pack: None, metadata: Box::new(metadata).into() }
+    pub(crate) const fn texts(&self) -> [&Option<Text>; 6] {
+        [&self.name, &self.collection, &self.author, &self.level, &self.date, &self.id]
+    }
+
+    pub(crate) const fn texts_mut(&mut self) -> [&mut Option<Text>; 6] {
+        [
+            &mut self.name,
+            &mut self.collection,
+            &mut self.author,
+            &mut self.level,
+            &mut self.date,
+            &mut self.id,
+        ]
+    }
+
+    /// Those that are present, each with the name of its field, and the id first.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let mut fields = self.texts();
+        fields.rotate_right(1);
+        let names = ["id", "name", "collection", "author", "level", "date"];
+        names.into_iter().zip(fields).filter_map(|(name, text)| Some((name, text.as_deref()?)))
     }
 }

@@ -15,15 +15,17 @@ mod house;
 mod key;
 mod labels;
 mod location;
+mod observer;
 mod outcome;
 mod provenance;
 mod puzzle;
 mod rules;
+pub(crate) mod setting;
 mod syntax;
 
 pub use addition::{Addition, AdditionError};
 pub(crate) use addition::{Changes, Finding};
-pub use cell::Cell;
+pub use cell::{Cell, Clash};
 pub use date::DateOrder;
 pub(crate) use date::{Date, DateError};
 pub use diagnostic::{Diagnostic, Problem, Severity};
@@ -32,22 +34,24 @@ pub(crate) use entry::{Entry, KeptEntry};
 pub(crate) use explanation::Evidence;
 pub use explanation::{Ending, Explanation, Grade, Rating, Step, Technique};
 pub use format::Format;
+pub use grid::Grid;
 pub(crate) use grid::Values;
-pub use grid::{Grid, GridError};
 pub use hint::Hint;
 pub(crate) use hint::Message;
 pub(crate) use house::{House, HouseKind};
 pub(crate) use key::Key;
-pub use labels::Metadata;
-pub(crate) use labels::{Label, LabelTexts, Labels, Text};
+pub use labels::Labels;
+pub(crate) use labels::{Label, LabelTexts, Text};
 pub use location::Position;
 pub(crate) use location::{Location, Member, Span};
-pub use outcome::{Clash, Outcome, Status};
+pub use observer::Observer;
+pub use outcome::{Outcome, Status};
 pub(crate) use provenance::{
     CellSource, GridRole, Medium, Provenance, SourceRange, WrittenGrid, WrittenStatement,
 };
 pub use puzzle::Puzzle;
-pub use rules::Rules;
+pub use rules::{GridError, Rules};
+pub use setting::{Arity, Setting, Settings};
 pub use syntax::Syntax;
 
 /// The number of cells in a 9x9 grid.

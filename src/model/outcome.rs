@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Cell, Digit, Grid};
+use super::{Clash, Grid};
 
 /// What solving a grid found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,23 +74,5 @@ impl Status {
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())
-    }
-}
-
-/// Two cells that hold the same digit and may not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Clash {
-    /// The earlier cell in reading order.
-    pub first: Cell,
-    /// The later cell.
-    pub second: Cell,
-    /// The digit in both.
-    pub digit: Digit,
-}
-
-impl fmt::Display for Clash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} and {} both hold {}", self.first, self.second, self.digit)
     }
 }

@@ -38,7 +38,7 @@ pub struct Provenance {
     /// Where a mapping expects a solution that is missing or damaged: an element, and perhaps an attribute of it.
     pub answer_field: Option<(u64, Option<String>)>,
     /// The row-major index of each cell of a solution, as a string beside the puzzle would list them.
-    pub listing: Vec<usize>,
+    pub cell_order: Vec<usize>,
 }
 
 /// Some elements or lines of a source.
@@ -124,7 +124,7 @@ pub enum CellSource {
 #[derive(Clone, Debug)]
 pub struct WrittenStatement {
     pub key: Key,
-    /// Of a label. It may have become another, as a pack's name becomes each puzzle's collection.
+    /// The label's text, and empty for a rule. The label may have become another, as a pack's name becomes each puzzle's collection.
     pub text: Text,
     /// The number of steps from the root to the element that it is made in, and the XPath from there.
     pub depth: usize,
@@ -149,7 +149,7 @@ impl Provenance {
             fields: Vec::new(),
             columns: Vec::new(),
             answer_field: None,
-            listing: Vec::new(),
+            cell_order: Vec::new(),
         }
     }
 

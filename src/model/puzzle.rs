@@ -1,7 +1,7 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use super::{Diagnostic, Grid, Labels, Location, Member, Metadata, Position, Problem, Provenance};
+use super::{Diagnostic, Grid, Labels, Location, Member, Position, Problem, Provenance};
 
 /// A grid of givens, with what its source says about it.
 #[derive(Clone, Debug)]
@@ -32,8 +32,8 @@ impl Puzzle {
     }
 
     /// The same puzzle with these labels.
-    pub fn with_metadata(self, metadata: Metadata) -> Self {
-        Self { labels: Some(Arc::new(metadata.into())), ..self }
+    pub fn with_labels(self, labels: Labels) -> Self {
+        Self { labels: Some(labels.into()), ..self }
     }
 
     /// The givens, without a player's entries.
@@ -42,13 +42,13 @@ impl Puzzle {
     }
 
     /// Its id, name, author, level and date.
-    pub fn metadata(&self) -> &Metadata {
-        self.labels.as_deref().map_or(Metadata::none(), Labels::metadata)
+    pub fn labels(&self) -> &Labels {
+        self.labels.as_deref().unwrap_or(Labels::none())
     }
 
     /// The name of the whole pack, of which its collection may be only a part.
     pub(crate) fn pack(&self) -> Option<&str> {
-        self.labels.as_ref()?.pack.as_deref().or(self.metadata().collection.as_deref())
+        self.labels.as_ref()?.pack.as_deref().or(self.labels().collection.as_deref())
     }
 
     /// Where it starts in its source.
@@ -105,6 +105,17 @@ impl Puzzle {
 
     pub(crate) fn extras(&mut self) -> &mut Extras {
         self.extras.get_or_insert_default()
+    }
+}
+
+impl Diagnostic {
+    /// Puts it where a puzzle starts, unless it has a place of its own.
+    pub(crate) fn or_at(self, puzzle: &Puzzle) -> Self {
+        if self.position().is_some() {
+            self
+        } else {
+            self.at(puzzle.position()).in_member(puzzle.container_member())
+        }
     }
 }
 

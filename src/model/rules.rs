@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::GridError;
+use super::Cell;
 
 /// The size of a grid and the groups of cells that hold each digit once.
 ///
@@ -20,7 +20,7 @@ pub struct Rules {
 
 impl Rules {
     pub(crate) const MIN_SIZE: usize = 4;
-    pub(crate) const MAX_SIZE: usize = 25;
+    pub(crate) const MAX_SIZE: usize = super::Digit::MAX;
 
     /// 9x9 with 3x3 boxes.
     pub const CLASSIC: Self = Self::plain(9, 3);
@@ -160,4 +160,28 @@ impl fmt::Display for Rules {
         write!(f, "{0}x{0}", self.size)?;
         self.variants().try_for_each(|name| write!(f, " {name}"))
     }
+}
+
+/// Why a [`Grid`] or its [`Rules`] cannot be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GridError {
+    /// The size is outside 4 to 25.
+    #[error("size {0} is outside the supported 4 to 25")]
+    Size(usize),
+    /// This number of cells does not fill the square.
+    #[error("{0} cells do not fill a grid")]
+    CellCount(usize),
+    /// No rectangular boxes tile a grid of this size.
+    #[error("a {0}x{0} grid has no rectangular boxes, so it needs jigsaw regions")]
+    NoBoxes(usize),
+    /// Hyper boxes are not defined for this size.
+    #[error("a {0}x{0} grid has no hyper boxes")]
+    NoHyper(usize),
+    /// The jigsaw regions do not all have this number of cells.
+    #[error("each jigsaw region must have {0} cells")]
+    Regions(usize),
+    /// This cell holds something that is no digit of the grid.
+    #[error("{0} holds no digit of this grid")]
+    Value(Cell),
 }

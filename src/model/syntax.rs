@@ -11,3 +11,5 @@ pub enum Syntax {
     /// JSON or JSON Lines.
     Json,
 }
+
+super::setting::value!(Syntax { "xml" => Xml, "html" => Html, "json" => Json, "text" => Text });

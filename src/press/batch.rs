@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::run::Run;
 use crate::logic;
-use crate::model::{Diagnostic, Entry, Grid, Hint, Outcome, Problem, Puzzle, Rating};
+use crate::model::{Diagnostic, Entry, Grid, Hint, Outcome, Problem, Puzzle, Rating, Severity};
 
 #[derive(Default)]
 pub struct Batch {
@@ -116,15 +116,15 @@ impl Batch {
     /// The errors, and what `describe` adds for each puzzle, in input order and with their places.
     #[inline]
     pub fn messages(&self, mut describe: impl FnMut(&Entry<'_>, &mut Vec<Diagnostic>)) -> Vec<Diagnostic> {
-        let (mut messages, mut own) = (Vec::new(), Vec::new());
+        let (mut messages, mut of_entry) = (Vec::new(), Vec::new());
         let mut errors = self.errors.iter().peekable();
         for (index, entry) in self.entries().enumerate() {
             while let Some(unread) = errors.next_if(|unread| unread.after <= index) {
                 messages.push(unread.error.clone());
             }
-            describe(&entry, &mut own);
-            if !own.is_empty() {
-                messages.extend(own.drain(..).map(|message| self.placed(message, &entry)));
+            describe(&entry, &mut of_entry);
+            if !of_entry.is_empty() {
+                messages.extend(of_entry.drain(..).map(|message| self.placed(message, &entry)));
             }
         }
         messages.extend(errors.map(|unread| unread.error.clone()));
@@ -157,7 +157,7 @@ fn verdict(entry: &Entry<'_>) -> Option<Diagnostic> {
         Outcome::Unique(_) => return None,
         Outcome::Multiple(_) if may_have_other_rules() => {
             let cause = "by the classic rules the puzzle has multiple solutions, so it seems to have others";
-            Diagnostic::new(Problem::Unsupported, Hint::StateRules.after(cause))
+            Diagnostic::new(Problem::Multiple, Hint::StateRules.after(cause)).with_severity(Severity::Error)
         }
         Outcome::Multiple(_) => Diagnostic::new(Problem::Multiple, "the puzzle has multiple solutions"),
         Outcome::Unsolvable => {

@@ -5,11 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::batch::{Batch, Unread, findings};
+use super::batches::Batches;
 use super::destination::Destination;
-use super::feed::Feed;
 use super::input::Input;
 use super::inputs::Inputs;
-use super::observer::Observer;
 use super::options::Press;
 use super::pipeline::{Rendered, each_batch};
 use super::repeats::{Identity, Repeats};
@@ -17,7 +16,7 @@ use super::run::Run;
 use super::summary::Summary;
 use crate::error::Error;
 use crate::logic::rate;
-use crate::model::{Date, DateError, Diagnostic, Entry, Grade, Grid, Outcome, Problem, Severity};
+use crate::model::{Date, DateError, Diagnostic, Entry, Grade, Grid, Observer, Outcome, Problem, Severity};
 use crate::render::report::{Case, Report, ReportWriter, Totals};
 
 /// The cells that a message names, where two solutions differ in more.
@@ -113,18 +112,18 @@ fn each_case(
     observer: &mut dyn Observer,
     mut take: impl FnMut(&Case<'_>) -> Result<(), Error> + Send,
 ) -> Result<(Summary, Totals), Error> {
-    let mut feed = Feed::new(run, inputs, false);
-    feed.restarts_numbers = true;
+    let mut unsolved = Batches::new(run, inputs, false);
+    unsolved.restarts_numbers = true;
     let (mut summary, mut totals, mut repeats) = (Summary::default(), Totals::default(), Repeats::default());
     let mut lacks_levels = options.levels;
     let mut inputs_named = HashMap::<Option<Arc<Path>>, u64>::new();
 
     let examine = |entry: Entry<'_>| {
         let mut problems = problems_of(run, &entry, options);
-        (Identity::of(entry.givens(), options, &mut problems), problems)
+        (Identity::of(entry.givens(), options.duplicates, options.equivalents, &mut problems), problems)
     };
     let work = |batch: &Batch| batch.entries().map(examine).collect::<Vec<_>>();
-    each_batch(feed, work, |batch, problems| {
+    each_batch(unsolved, work, |batch, problems| {
         let inputs = inputs_named.entry(batch.file.clone()).or_default();
         *inputs += u64::from(batch.starts_input);
         let (namesakes, mut result) = (inputs.saturating_sub(1), Ok(()));
@@ -139,9 +138,9 @@ fn each_case(
         let mut problems = problems.into_iter();
         let messages = batch.messages(|entry, messages| {
             lacks_levels = lacks_levels && stated_grade(entry).is_none();
-            let (identity, mut own) = problems.next().unwrap_or_default();
-            own.extend(identity.and_then(|identity| repeats.add(identity, entry, batch.file.as_ref())));
-            messages.extend(own.into_iter().map(|problem| batch.placed(problem, entry)));
+            let (identity, mut of_entry) = problems.next().unwrap_or_default();
+            of_entry.extend(identity.and_then(|identity| repeats.add(identity, entry, batch.file.as_ref())));
+            messages.extend(of_entry.into_iter().map(|problem| batch.placed(problem, entry)));
             add_case(batch.file.as_deref(), Some(entry.number), Some(entry), messages);
         });
         for Unread { number, error, .. } in
@@ -181,7 +180,7 @@ fn problems_of(run: &Run<'_>, entry: &Entry<'_>, options: &CheckOptions) -> Vec<
 }
 
 fn wrong_date(run: &Run<'_>, entry: &Entry<'_>) -> Option<Diagnostic> {
-    let date = entry.puzzle.metadata().date.as_deref()?;
+    let date = entry.puzzle.labels().date.as_deref()?;
     let error =
         Date::parse(date, run.query.date_order).err().filter(|&error| error == DateError::Impossible)?;
     Some(Diagnostic::new(Problem::WrongDate, format!("its date \"{date}\" {error}")))
@@ -201,7 +200,7 @@ fn difference(run: &Run<'_>, givens: &Grid, first: &Grid) -> Option<String> {
 
 /// A puzzle's level, if that is the name of a grade, and that grade.
 fn stated_grade<'a>(entry: &Entry<'a>) -> Option<(&'a str, Grade)> {
-    let level = entry.puzzle.metadata().level.as_deref()?;
+    let level = entry.puzzle.labels().level.as_deref()?;
     Some((level, Grade::ALL.into_iter().find(|grade| grade.as_str().eq_ignore_ascii_case(level))?))
 }
 

@@ -1,5 +1,6 @@
 //! A run that writes one output: to a writer, or safely to a file.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::fs::File;
 use std::io::{Read, Write};
@@ -7,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use super::input::Input;
 use super::inputs::Inputs;
-use super::observer::Observer;
 use super::options::Press;
 use super::pipeline::Rendered;
 use super::publish::{Document, close_manifest, failure_at, open_manifest, publish_all};
@@ -16,9 +16,9 @@ use super::run::Run;
 use super::summary::Summary;
 use crate::error::Error;
 use crate::files::{Claim, Identity, Manifest, Origin, Outputs, folder_of, intact_results};
-use crate::model::{Diagnostic, Problem};
+use crate::model::{Diagnostic, Observer, Problem, Severity};
 use crate::render::report::is_report;
-use crate::stylesheet::Made;
+use crate::stylesheet::ResultDocument;
 
 /// A report shows what it is within this many bytes.
 const REPORT_HEAD: u64 = 256;
@@ -106,8 +106,9 @@ impl<'d> Outlet<'d> {
         // The next run will find these outputs among its sources, so the manifest must tell them apart.
         let manifest = is_among_sources.then(|| open_manifest(folder, observer)).transpose()?;
         if let Some(manifest) = &manifest {
+            let owner = path.and_then(|path| Origin::of(split(path).1).source());
             let others = intact_results(folder)
-                .filter(|(_, source)| has_others && source.is_none())
+                .filter(|(_, source)| has_others && (source.is_none() || *source == owner))
                 .map(|(result, _)| result);
             discovery.leave_out_results(
                 others.chain(path.filter(|path| is_ours(path, manifest)).and_then(Identity::of)),
@@ -166,34 +167,53 @@ impl<'d> Outlet<'d> {
     /// Writes what a stylesheet has made from the files that were `read`.
     pub fn place(
         &mut self,
-        made: Made,
+        results: Vec<ResultDocument>,
         read: impl Iterator<Item = PathBuf>,
+        prunes: bool,
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
         self.outputs.protect(read);
-        let mut documents = Document::of_results(&self.outputs, made.others, &Origin::default())?;
-        if !documents.is_empty() {
+        let name = self.destination.path().map_or(Path::new(""), |path| split(path).1);
+        // The other documents count as made from the principal one, so that a later run finds them.
+        let origin = self.destination.path().map_or_else(Origin::default, |_| Origin::of(name));
+        let mut documents = Document::of_results(&self.outputs, results, name, &origin)?;
+        documents
+            .iter_mut()
+            .filter(|document| document.path == name)
+            .for_each(|named| named.claim = Claim::Named);
+        if prunes || documents.iter().any(|document| document.path != name) {
             // A stylesheet may be the first to write there.
             _ = std::fs::create_dir_all(self.folder);
             self.need_manifest(observer)?;
         }
-        match (&mut self.destination, made.principal) {
-            (Destination::Writer(out), Some(bytes)) => {
-                publish_all(&self.outputs, &documents)?;
-                return out.write_all(&bytes).and_then(|()| out.flush()).map_err(Error::writing);
+        let Destination::Writer(out) = &mut self.destination else {
+            publish_all(&self.outputs, &documents)?;
+            return if prunes { self.prune(&origin, &documents, observer) } else { Ok(()) };
+        };
+        let principal: Vec<Document> = documents.extract_if(.., |document| document.path == name).collect();
+        publish_all(&self.outputs, &documents)?;
+        principal.iter().try_for_each(|document| document.content.write(out)).map_err(Error::writing)
+    }
+
+    /// Removes the earlier results of an origin, but for those just `made`.
+    fn prune(&self, origin: &Origin, made: &[Document], observer: &mut dyn Observer) -> Result<(), Error> {
+        let (outputs, made): (_, HashSet<_>) =
+            (&self.outputs, made.iter().map(|document| &document.path).collect());
+        let Some(mut records) = outputs.manifest.as_ref().map(Manifest::records) else { return Ok(()) };
+        let stale = records.iter().filter(|(path, record)| record.origin == *origin && !made.contains(path));
+        for (path, record) in stale.map(|(path, record)| (path.clone(), record.clone())).collect::<Vec<_>>() {
+            match outputs.obstacle(&path, &record) {
+                None => outputs.remove(&path).map_err(failure_at(outputs, &path))?,
+                Some(_) if !outputs.path(&path).exists() => {}
+                Some(cause) => {
+                    let note = Diagnostic::new(Problem::Unwritable, format!("kept, since {cause}"));
+                    observer.report(note.with_severity(Severity::Warning).or_in_file(&outputs.path(&path)));
+                    continue;
+                }
             }
-            (Destination::File(path), Some(bytes)) => {
-                documents.push(Document { path: split(path).1.into(), bytes, claim: Claim::Named })
-            }
-            (Destination::File(path), None) => {
-                documents
-                    .iter_mut()
-                    .filter(|document| document.path == split(path).1)
-                    .for_each(|named| named.claim = Claim::Named);
-            }
-            (Destination::Writer(_), None) => {}
+            records.remove(&path);
         }
-        publish_all(&self.outputs, &documents).map(drop)
+        Ok(())
     }
 
     /// It is an error if the inputs were only folders without any puzzle.

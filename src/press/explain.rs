@@ -3,17 +3,16 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::batch::findings;
+use super::batches::Batches;
 use super::destination::Destination;
-use super::feed::Feed;
 use super::inputs::Inputs;
-use super::observer::Observer;
 use super::options::Press;
 use super::pipeline::compose;
 use super::run::Run;
 use super::summary::Summary;
 use crate::error::Error;
 use crate::logic;
-use crate::model::{Diagnostic, Ending, Entry, Explanation, Problem};
+use crate::model::{Diagnostic, Ending, Entry, Explanation, Observer, Problem};
 use crate::render::Parts;
 use crate::render::explain::ExplainFormat;
 
@@ -41,10 +40,11 @@ impl Press {
             unfinished.fetch_add(u64::from(explanation.ending == Ending::Stuck), Ordering::Relaxed);
         };
         destination.fill(self, &Run::new(self), inputs, observer, |run, inputs, out, observer| {
-            let mut feed = Feed::new(run, inputs, true);
-            feed.batch_size = PUZZLES_PER_BATCH;
+            let mut unsolved = Batches::new(run, inputs, true);
+            unsolved.batch_size = PUZZLES_PER_BATCH;
             unfinished.store(0, Ordering::Relaxed);
-            let mut rendered = compose(feed, describe, &mut *format.writer(), out, observer, &mut |_| {})?;
+            let mut rendered =
+                compose(unsolved, describe, &mut *format.writer(), out, observer, &mut |_| {})?;
             rendered.summary.faults += unfinished.load(Ordering::Relaxed);
             Ok(rendered)
         })

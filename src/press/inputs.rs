@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::input::Input;
-use super::observer::Observer;
 use super::walk::{Filter, Source};
 use crate::error::Misuse;
 use crate::files::{Guard, Identity};
-use crate::model::{Diagnostic, Severity};
+use crate::model::{Diagnostic, Observer, Severity};
 
 /// Files, folders and readers to take puzzles from, in order.
 ///
@@ -19,13 +18,13 @@ use crate::model::{Diagnostic, Severity};
 /// ```
 #[derive(Default)]
 pub struct Inputs<'a> {
-    places: Vec<Place<'a>>,
+    given: Vec<Given<'a>>,
     include: Vec<String>,
     exclude: Vec<String>,
     guard: Guard,
 }
 
-enum Place<'a> {
+enum Given<'a> {
     Path(PathBuf),
     Reader(Input<'a>),
 }
@@ -38,7 +37,7 @@ impl<'a> Inputs<'a> {
 
     /// Adds a file, or the files in and below a folder.
     pub fn path(mut self, path: impl AsRef<Path>) -> Self {
-        self.places.push(Place::Path(path.as_ref().to_owned()));
+        self.given.push(Given::Path(path.as_ref().to_owned()));
         self
     }
 
@@ -48,7 +47,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub(super) fn stream(mut self, name: Option<Arc<Path>>, reader: impl Read + Send + 'a) -> Self {
-        self.places.push(Place::Reader(Input::pipe(name, reader)));
+        self.given.push(Given::Reader(Input::pipe(name, reader)));
         self
     }
 
@@ -71,27 +70,27 @@ impl<'a> Inputs<'a> {
     }
 
     pub(super) fn first_path(&self) -> Option<&Path> {
-        self.places
+        self.given
             .iter()
-            .find_map(|place| if let Place::Path(path) = place { Some(path.as_path()) } else { None })
+            .find_map(|item| if let Given::Path(path) = item { Some(path.as_path()) } else { None })
     }
 
     pub(super) fn paths(&self) -> Result<Vec<PathBuf>, Misuse> {
-        let path = |place: &Place<'_>| match place {
-            Place::Path(path) => Ok(path.clone()),
-            Place::Reader(_) => Err(Misuse::NeedsFiles),
+        let path = |item: &Given<'_>| match item {
+            Given::Path(path) => Ok(path.clone()),
+            Given::Reader(_) => Err(Misuse::NeedsFiles),
         };
-        self.places.iter().map(path).collect()
+        self.given.iter().map(path).collect()
     }
 
     /// Looks into the folders, but not into `output_folder`. The guard learns of every folder seen.
     pub(super) fn discover(self, output_folder: Option<&Path>) -> Result<Discovery<'a>, Misuse> {
         let (mut filter, mut guard) = (Filter::new(&self.include, &self.exclude, output_folder)?, self.guard);
         let mut found = Vec::new();
-        for place in self.places {
-            match place {
-                Place::Reader(input) => found.push(Found::Reader(input)),
-                Place::Path(path) => {
+        for item in self.given {
+            match item {
+                Given::Reader(input) => found.push(Found::Reader(input)),
+                Given::Path(path) => {
                     let (sources, messages) = filter.walk(&path, &mut guard);
                     found.extend(messages.into_iter().map(Found::Message));
                     found.extend(sources.into_iter().map(Found::File));
@@ -149,15 +148,15 @@ impl<'a> Discovery<'a> {
         (sources, self.guard)
     }
 
-    /// For a run that writes among its sources: drops its `own` earlier results, and those of other
+    /// For a run that writes among its sources: drops its `earlier` results, and those of other
     /// builds that only repeat a source.
-    pub fn leave_out_results(&mut self, own: impl Iterator<Item = Identity>) {
+    pub fn leave_out_results(&mut self, earlier: impl Iterator<Item = Identity>) {
         let files = self
             .found
             .iter()
             .filter_map(|found| if let Found::File(file) = found { Some(file) } else { None });
         let mut results = self.filter.repeats_of(files);
-        results.extend(own);
+        results.extend(earlier);
         // A run that held the folder's lock meanwhile may have replaced or pruned what the walk saw.
         let is_source = |file: &Source| Identity::of(&file.path).is_some_and(|now| !results.contains(&now));
         self.found

@@ -4,13 +4,12 @@ use std::io::{self, Read, Write};
 
 use super::destination::Destination;
 use super::inputs::Inputs;
-use super::observer::Observer;
 use super::options::Press;
 use super::pipeline::Rendered;
 use super::run::Run;
 use super::summary::Summary;
 use crate::error::Error;
-use crate::model::Problem;
+use crate::model::{Observer, Problem};
 use crate::read::{Inspection, ReadOptions, inspect};
 
 impl Press {

@@ -1,21 +1,20 @@
 //! Read, solve and render, joined: for one output, for a folder, for a check and for an explanation.
 //!
 //! ```text
-//! Inputs → Input → Feed → Batch → Sieve → solver → a document, or a rewrite → Outputs
+//! Inputs → Input → Batches → Batch → Sieve → solver → a document, or a rewrite → Outputs
 //! ```
 //!
 //! [`Press`] holds the options. Each command makes a [`run::Run`] of them, which the stages follow.
 
 mod batch;
+mod batches;
 mod check;
 mod destination;
 mod explain;
-mod feed;
 mod folder;
 mod input;
 mod inputs;
 mod inspect;
-mod observer;
 mod options;
 mod ordered;
 mod pipeline;
@@ -29,13 +28,14 @@ mod sieve;
 mod summary;
 mod transform;
 mod walk;
+mod xslt_job;
 
 pub use check::CheckOptions;
 pub use destination::Destination;
 pub use folder::FolderOptions;
 pub use inputs::Inputs;
-pub use observer::Observer;
 pub use options::Press;
 pub use select::Selection;
 pub use summary::Summary;
 pub use transform::render;
+pub use xslt_job::XsltJob;

@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 
 use super::select::Selection;
-use crate::error::{Misuse, OutputKind, Setting};
+use crate::error::{Misuse, OutputKind};
 use crate::model::Format;
 use crate::query::Query;
 use crate::read::ReadOptions;
@@ -42,13 +42,13 @@ impl Press {
     pub(super) fn operation(&self) -> Result<Operation, Misuse> {
         let operation = self.prepare(Operation::new)?;
         if self.rate && !operation.shows_ratings() {
-            Err(self.render.refusal_of(Setting::Rate))
+            Err(self.render.refusal_of("rate"))
         } else {
             Ok(operation)
         }
     }
 
-    /// Makes something of the options for rendering, as a query and a stylesheet leave them.
+    /// Calls `make` with the render options, adjusted for the sort order and for a stylesheet, which is given XML.
     pub(super) fn prepare<T>(
         &self,
         make: impl FnOnce(&RenderOptions) -> Result<T, Misuse>,
@@ -65,7 +65,7 @@ impl Press {
             (Some(_), Format::Html | Format::Xml) => {
                 make(&RenderOptions { format: Format::Xml, ..self.render.clone() }).map_err(blame_stylesheet)
             }
-            (Some(_), _) => Err(self.render.refusal_of(Setting::Xslt)),
+            (Some(_), _) => Err(self.render.refusal_of("xsl")),
         }
     }
 }

@@ -3,14 +3,13 @@
 use std::sync::Mutex;
 
 use super::batch::Batch;
-use super::feed::Feed;
-use super::observer::Observer;
+use super::batches::Batches;
 use super::ordered;
 use super::reread::Out;
 use super::sieve::Sieve;
 use super::summary::Summary;
 use crate::error::Error;
-use crate::model::{Diagnostic, Entry, Problem};
+use crate::model::{Diagnostic, Entry, Observer, Problem};
 use crate::render::{Parts, Writer};
 use crate::sync::lock;
 
@@ -24,13 +23,13 @@ pub struct Rendered {
 /// Is shown each batch of an output, in order.
 pub type Onlooker<'a> = &'a mut (dyn FnMut(&Batch) + Send);
 
-/// Chooses and solves the puzzles of a feed. `work` runs on any thread, and `take` in input order.
+/// Chooses and solves the puzzles of some inputs. `work` runs on any thread, and `take` in input order.
 pub fn each_batch<T: Send>(
-    feed: Feed<'_>,
+    unsolved: Batches<'_>,
     work: impl Fn(&Batch) -> T + Sync,
     mut take: impl FnMut(&Batch, T) -> Result<(), Error> + Send,
 ) -> Result<(), Error> {
-    let run = feed.run;
+    let run = unsolved.run;
     let solve = |mut batch: Batch| {
         batch.solve(run);
         (work(&batch), batch)
@@ -44,29 +43,29 @@ pub fn each_batch<T: Send>(
         None => take(&batch, result),
     };
     if run.query.is_empty() {
-        ordered::run(|| run.threads(), feed, solve, take)
+        ordered::run(|| run.threads(), unsolved, solve, take)
     } else {
-        ordered::run(|| run.threads(), Sieve::new(feed), solve, take)
+        ordered::run(|| run.threads(), Sieve::new(unsolved), solve, take)
     }
 }
 
 /// Writes one document from what `describe` makes of each puzzle.
 pub fn compose(
-    feed: Feed<'_>,
+    unsolved: Batches<'_>,
     describe: impl Fn(&Entry<'_>, &mut Parts, &mut Vec<Diagnostic>) + Sync,
     writer: &mut dyn Writer,
     out: Out<'_>,
     observer: &mut dyn Observer,
     onlooker: Onlooker<'_>,
 ) -> Result<Rendered, Error> {
-    let (mut summary, has_many_inputs) = (Summary::default(), feed.has_many_inputs);
+    let (mut summary, has_many_inputs) = (Summary::default(), unsolved.has_many_inputs);
     let spare_parts: Mutex<Vec<Parts>> = Mutex::default();
     let work = |batch: &Batch| {
         let mut parts = lock(&spare_parts).pop().unwrap_or_default();
         let messages = batch.messages(|entry, messages| describe(entry, &mut parts, messages));
         (parts, messages)
     };
-    each_batch(feed, work, |batch, (mut parts, messages)| {
+    each_batch(unsolved, work, |batch, (mut parts, messages)| {
         summary.add_batch(batch, messages, observer);
         onlooker(batch);
         writer.add(&mut batch.entries(), &parts, out)?;

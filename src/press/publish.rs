@@ -1,38 +1,48 @@
 //! Puts documents that are whole already into their files: assets, an index, and what a stylesheet has made.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use super::observer::Observer;
 use crate::error::Error;
 use crate::files::{Claim, Manifest, Origin, OutputFile, Outputs, Published};
-use crate::model::{Diagnostic, Problem, Severity};
+use crate::model::{Diagnostic, Hint, Observer, Problem, Severity};
+
+use crate::stylesheet::{Content, ResultDocument};
 
 pub struct Document {
     /// From the folder of the outputs.
     pub path: PathBuf,
-    pub bytes: Vec<u8>,
+    pub content: Content,
     pub claim: Claim,
 }
 
 impl Document {
     pub fn derived(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>, origin: &Origin) -> Self {
-        Self { path: path.into(), bytes: bytes.into(), claim: Claim::Derived(origin.clone()) }
+        Self {
+            path: path.into(),
+            content: Content::Bytes(bytes.into()),
+            claim: Claim::Derived(origin.clone()),
+        }
     }
 
-    /// A stylesheet's result documents come by absolute paths, which must not lead out of the folder.
+    /// A stylesheet's results. The `principal` one has an empty path if it is for no file, and no other may leave the folder.
     pub fn of_results(
         outputs: &Outputs,
-        results: Vec<(PathBuf, Vec<u8>)>,
+        results: Vec<ResultDocument>,
+        principal: &Path,
         origin: &Origin,
     ) -> Result<Vec<Self>, Diagnostic> {
-        let document = |(path, bytes): (PathBuf, Vec<u8>)| match outputs.way_to(&path) {
-            Some(way) => Ok(Self::derived(way, bytes, origin)),
-            None => {
-                let message =
-                    format!("the result document {} lies outside the output's folder", path.display());
-                Err(Diagnostic::new(Problem::Unwritable, message))
-            }
+        let outside = |path: &Path| {
+            Diagnostic::new(
+                Problem::Unwritable,
+                format!("the result document {} lies outside the output's folder", path.display()),
+            )
+        };
+        let document = |ResultDocument { path, content }| {
+            let path = path.map_or(Ok(principal.to_owned()), |path| {
+                outputs.way_to(&path).ok_or_else(|| outside(&path))
+            })?;
+            Ok(Self { path, content, claim: Claim::Derived(origin.clone()) })
         };
         results.into_iter().map(document).collect()
     }
@@ -44,18 +54,18 @@ pub fn failure_at(outputs: &Outputs, path: &Path) -> impl FnOnce(io::Error) -> E
 
 /// If one of the documents is refused, none is written.
 pub fn publish_all(outputs: &Outputs, documents: &[Document]) -> Result<Vec<Published>, Error> {
-    let prepare = |Document { path, bytes, claim }: &Document| -> io::Result<OutputFile> {
+    let prepare = |Document { path, content, claim }: &Document| -> io::Result<OutputFile> {
         let mut file = outputs.begin(path)?.making_folder();
         // A pipe would get them before the others are checked.
         if !file.is_direct() {
-            file.write_all(bytes)?;
+            content.write(&mut file)?;
         }
         outputs.check(&file, path, claim).map(|()| file)
     };
     let files =
         documents.iter().map(|document| prepare(document).map_err(failure_at(outputs, &document.path)));
-    let publish = |(mut file, Document { path, bytes, claim }): (OutputFile, &Document)| {
-        let written = if file.is_direct() { file.write_all(bytes) } else { Ok(()) };
+    let publish = |(mut file, Document { path, content, claim }): (OutputFile, &Document)| {
+        let written = if file.is_direct() { content.write(&mut file) } else { Ok(()) };
         written.and_then(|()| outputs.publish(file, path, claim)).map_err(failure_at(outputs, path))
     };
     files.collect::<Result<Vec<_>, _>>()?.into_iter().zip(documents).map(publish).collect()
@@ -76,4 +86,16 @@ pub fn close_manifest(outputs: Outputs) -> Result<(), Error> {
     let Some(manifest) = outputs.manifest else { return Ok(()) };
     let path = manifest.path();
     manifest.close().map_err(|error| Error::writing(error).in_output(&path))
+}
+
+/// In a folder, what goes wrong with one result is a message, and the others are still made.
+pub fn diagnostic_of(error: Error) -> Diagnostic {
+    match &error {
+        Error::Input(diagnostic) => diagnostic.clone(),
+        Error::Output { source, .. } if source.kind() == ErrorKind::AlreadyExists => {
+            Diagnostic::new(Problem::Unwritable, Hint::Force.after(format!("{error}: {source}")))
+        }
+        Error::Output { source, .. } => Diagnostic::new(Problem::Unwritable, format!("{error}: {source}")),
+        Error::Misuse(misuse) => Diagnostic::new(Problem::Unwritable, misuse.to_string()),
+    }
 }

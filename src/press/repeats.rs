@@ -5,7 +5,6 @@ use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::CheckOptions;
 use crate::model::{Diagnostic, Entry, Grid, Problem, Puzzle};
 use crate::query::Fingerprint;
 
@@ -17,12 +16,17 @@ pub enum Identity {
 }
 
 impl Identity {
-    /// `None` if the options do not ask for repeats.
-    pub fn of(givens: &Grid, options: &CheckOptions, problems: &mut Vec<Diagnostic>) -> Option<Self> {
-        match options.equivalents.then(|| Fingerprint::of(givens)) {
+    /// `None` if neither exact `duplicates` nor `equivalents` are looked for.
+    pub fn of(
+        givens: &Grid,
+        duplicates: bool,
+        equivalents: bool,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Option<Self> {
+        match equivalents.then(|| Fingerprint::of(givens)) {
             Some(Ok(fingerprint)) => return Some(Self::InAnyDisguise(fingerprint)),
             Some(Err(warning)) => problems.push(warning),
-            None => options.duplicates.then_some(())?,
+            None => duplicates.then_some(())?,
         }
         Some(Self::Exact(givens.clone().into()))
     }
@@ -54,7 +58,7 @@ impl Repeats {
             format!("the puzzle is a duplicate of the one at {place}")
         } else {
             let name = |puzzle: &Puzzle| {
-                puzzle.metadata().name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default()
+                puzzle.labels().name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default()
             };
             format!("the puzzle{} is equivalent to the one{} at {place}", name(entry.puzzle), name(first))
         };

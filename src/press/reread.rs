@@ -7,11 +7,10 @@ use std::io::{self, Write};
 
 use xxhash_rust::xxh64::Xxh64;
 
-use super::observer::Observer;
 use super::run::Run;
 use crate::error::Error;
 use crate::files::OutputFile;
-use crate::model::{Diagnostic, Problem, Severity};
+use crate::model::{Diagnostic, Observer, Problem, Severity};
 
 /// So much of a first attempt is held back, so that as a rule nobody sees what it got wrong.
 const BYTES_HELD: usize = 256 << 10;
@@ -32,7 +31,7 @@ pub fn until_settled<T>(
     mut job: impl FnMut(&Run<'_>, Out<'_>, &mut dyn Observer) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let mut attempt = |out: Out<'_>, observer: &mut dyn Observer| {
-        let mut held = HeldMessages { observer, messages: Some(Vec::new()) };
+        let mut held = HeldMessages { observer, messages: Some(Vec::new()), progress: 0 };
         match job(run, out, &mut held) {
             Err(Error::Input(late)) if late.problem() == Problem::TooFarApart && !run.read.whole => {
                 Err(held.withdraw(late))
@@ -55,14 +54,15 @@ pub fn until_settled<T>(
         Ok(result) => return held.pass().and_then(|()| held.out.flush()).map_err(Error::writing).and(result),
         Err(late) => late,
     };
-    // What has left must be the start of the right output. Replaying it is cheaper than hashing every output.
+    // What has left must be the start of the right output. To hash it, the first attempt runs again as far
+    // as that, which is cheaper than hashing every output.
     let mut sent =
-        Start { remaining: held.passed, digest: Xxh64::new(0), expected: None, rest: &mut io::sink() };
+        SentPrefix { remaining: held.passed, digest: Xxh64::new(0), expected: None, rest: &mut io::sink() };
     if held.passed > 0 {
         _ = job(run, &mut sent, &mut |_| {});
     }
     let expected = Some(sent.digest.digest());
-    let mut again = Start { remaining: held.passed, digest: Xxh64::new(0), expected, rest: held.out };
+    let mut again = SentPrefix { remaining: held.passed, digest: Xxh64::new(0), expected, rest: held.out };
     let result = job(&run.reading_whole(), &mut again, observer);
     if again.is_right() { result } else { Err(late.into()) }
 }
@@ -71,6 +71,7 @@ struct HeldMessages<'a> {
     observer: &'a mut dyn Observer,
     /// `None` once there are too many.
     messages: Option<Vec<Diagnostic>>,
+    progress: u64,
 }
 
 impl HeldMessages<'_> {
@@ -80,6 +81,7 @@ impl HeldMessages<'_> {
     }
 
     fn withdraw(self, late: Diagnostic) -> Diagnostic {
+        self.observer.expect(self.progress);
         if self.messages.is_none() {
             let note = format!(
                 "{}, so the input is read again and the messages so far do not count",
@@ -103,6 +105,7 @@ impl Observer for HeldMessages<'_> {
     }
 
     fn advance(&mut self, bytes: u64) {
+        self.progress += bytes;
         self.observer.advance(bytes);
     }
 }
@@ -137,20 +140,20 @@ impl Write for HeldBytes<'_> {
 }
 
 /// Hashes the start of an output, and passes on the rest if that start is the expected one.
-struct Start<'a> {
+struct SentPrefix<'a> {
     remaining: u64,
     digest: Xxh64,
     expected: Option<u64>,
     rest: Out<'a>,
 }
 
-impl Start<'_> {
+impl SentPrefix<'_> {
     fn is_right(&self) -> bool {
         self.remaining == 0 && Some(self.digest.digest()) == self.expected
     }
 }
 
-impl Write for Start<'_> {
+impl Write for SentPrefix<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.remaining > 0 {
             let start = &bytes[..self.remaining.min(bytes.len() as u64) as usize];

@@ -1,15 +1,14 @@
 //! The input document again, with its puzzles changed, embedded, dropped or moved.
 
 use super::batch::{Batch, findings};
-use super::feed::Feed;
+use super::batches::Batches;
 use super::input::Input;
-use super::observer::Observer;
 use super::pipeline::{Onlooker, Rendered, each_batch};
 use super::reread::Out;
 use super::run::Run;
 use super::summary::Summary;
 use crate::error::Error;
-use crate::model::{Diagnostic, Finding, Hint, Problem, Severity};
+use crate::model::{Diagnostic, Finding, Hint, Observer, Problem, Severity};
 use crate::read::ReadOptions;
 use crate::rewrite::{Change, Original, Plan, Planner, Splicer};
 
@@ -50,9 +49,10 @@ pub fn rewrite(
         };
         (batch.messages(findings).into_iter().map(soften).collect::<Vec<_>>(), plan)
     };
-    each_batch(Feed::new(run, vec![input], true), work, |batch, (mut messages, plan)| {
+    each_batch(Batches::new(run, vec![input], true), work, |batch, (mut messages, plan)| {
         let mut plan = plan.map_err(in_file)?;
-        plan.refusals.extend(refusal_of(batch, run).filter(|_| !is_refused));
+        plan.refusals
+            .extend(refusal_of(batch, run.withholds() || change.hides_answers()).filter(|_| !is_refused));
         is_refused |= !plan.refusals.is_empty();
         done += plan.done;
         messages.extend(plan.left.drain(..).chain(plan.refusals.drain(..)).map(in_file));
@@ -74,7 +74,8 @@ pub fn rewrite(
     Ok(Rendered { summary, is_whole })
 }
 
-fn refusal_of(batch: &Batch, run: &Run<'_>) -> Option<Diagnostic> {
+/// If the run `withholds` puzzles or answers, one that cannot be read would keep what is to go.
+fn refusal_of(batch: &Batch, withholds: bool) -> Option<Diagnostic> {
     let unread = || {
         batch.errors.iter().find(|unread| {
             unread.number.is_some()
@@ -85,8 +86,8 @@ fn refusal_of(batch: &Batch, run: &Run<'_>) -> Option<Diagnostic> {
         ("it is in a container; unpack that first", None)
     } else {
         (
-            "this puzzle cannot be read, and may be one to leave out",
-            unread().filter(|_| run.withholds())?.error.position(),
+            "this puzzle cannot be read, and may have something to withhold",
+            unread().filter(|_| withholds)?.error.position(),
         )
     };
     Some(

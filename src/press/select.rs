@@ -61,14 +61,14 @@ impl Selection {
         used.resize(self.0.len(), false);
         let mut is_kept = false;
         for (choice, used) in self.0.iter().zip(used) {
-            let is_text = |label: &Option<String>| {
+            let is_text = |label: &Option<crate::model::Text>| {
                 label.as_ref().is_some_and(|label| label.to_lowercase() == choice.text.to_lowercase())
             };
             let matches = match &choice.test {
                 Test::Numbers(numbers) => numbers.contains(&number),
-                Test::Name => is_text(&puzzle.metadata().name),
-                Test::Id => is_text(&puzzle.metadata().id),
-                Test::NameOrId => is_text(&puzzle.metadata().name) || is_text(&puzzle.metadata().id),
+                Test::Name => is_text(&puzzle.labels().name),
+                Test::Id => is_text(&puzzle.labels().id),
+                Test::NameOrId => is_text(&puzzle.labels().name) || is_text(&puzzle.labels().id),
             };
             (is_kept, *used) = (is_kept || matches, *used || matches);
         }

@@ -1,7 +1,6 @@
 use super::batch::Batch;
-use super::observer::Observer;
 use crate::files::Published;
-use crate::model::{Diagnostic, Problem, Severity, Status};
+use crate::model::{Diagnostic, Observer, Problem, Severity, Status};
 
 /// What a run came to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -82,7 +81,7 @@ impl Summary {
     }
 
     pub(crate) fn add(&mut self, other: &Self) {
-        self.statuses.iter_mut().zip(other.statuses).for_each(|(own, other)| *own += other);
+        self.statuses.iter_mut().zip(other.statuses).for_each(|(count, other)| *count += other);
         self.errors += other.errors;
         self.faults += other.faults;
         self.written += other.written;

@@ -4,11 +4,10 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use super::batch::findings;
+use super::batches::Batches;
 use super::destination::{Destination, Outlet};
-use super::feed::Feed;
 use super::input::Input;
 use super::inputs::Inputs;
-use super::observer::{Observer, listener};
 use super::options::Press;
 use super::pipeline::{Onlooker, Rendered, compose};
 use super::reread::Out;
@@ -17,8 +16,8 @@ use super::run::Run;
 use super::summary::Summary;
 use crate::error::{Error, Misuse};
 use crate::logic::rate;
-use crate::model::{Diagnostic, Entry, Format, Outcome, Puzzle};
-use crate::render::{Operation, Parts, RenderOptions, Standing, write_solved};
+use crate::model::{Diagnostic, Entry, Format, Observer, Outcome, Puzzle};
+use crate::render::{Navigation, Operation, Parts, RenderOptions, write_solved};
 use crate::rewrite::Change;
 use crate::stylesheet::Links;
 
@@ -47,7 +46,7 @@ impl Press {
         destination: Destination<'_>,
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
-        let (operation, alone) = (self.operation()?, Standing::default());
+        let (operation, alone) = (self.operation()?, Navigation::default());
         let (run, assets, path) =
             (Run::for_operation(self, &operation), operation.assets(None), destination.path());
         if !assets.is_empty() && path.is_none() {
@@ -65,10 +64,11 @@ impl Press {
                 let mut xml = Vec::new();
                 job(&run, &mut xml, observer).and_then(|Rendered { summary, is_whole }| {
                     if is_whole {
-                        let (made, read) = xslt.with_applier(listener(observer), |applier| {
-                            (applier.apply(&xml, &source, path, Links::new()), applier.take_files_read())
-                        })?;
-                        outlet.place(made?, read.into_iter().chain(run.take_included()), observer)?;
+                        let stylesheet = xslt.compile(observer)?;
+                        let results =
+                            xslt.apply(&stylesheet, (&source, &xml), path, Links::new(), observer)?;
+                        let read = stylesheet.take_files_read().into_iter().chain(run.take_included());
+                        outlet.place(results, read, xslt.prunes && summary.errors == 0, observer)?;
                     }
                     Ok(summary)
                 })
@@ -82,7 +82,7 @@ impl Press {
 pub fn perform(
     run: &Run<'_>,
     operation: &Operation,
-    standing: &Standing,
+    navigation: &Navigation,
     inputs: Vec<&Input<'_>>,
     out: Out<'_>,
     observer: &mut dyn Observer,
@@ -97,8 +97,8 @@ pub fn perform(
                 findings(entry, messages);
                 messages.extend(layout.entry(entry, parts).err().or_else(|| layout.warning(entry)));
             };
-            let feed = Feed::new(run, inputs, layout.is_bulky());
-            return compose(feed, describe, &mut *layout.writer(standing), out, observer, onlooker);
+            let unsolved = Batches::new(run, inputs, layout.is_bulky());
+            return compose(unsolved, describe, &mut *layout.writer(navigation), out, observer, onlooker);
         }
     };
     let [input] = inputs[..] else { return Err(Misuse::NeedsOneDocument(format).into()) };

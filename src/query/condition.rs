@@ -57,13 +57,13 @@ impl Condition {
         subject: &Subject,
         order: Option<DateOrder>,
     ) -> Result<Option<bool>, Diagnostic> {
-        let Some(own) = self.field.of(subject, order)? else { return Ok(None) };
-        let is_listed = || self.values.iter().any(|value| own.compare(value) == Some(Equal));
+        let Some(actual) = self.field.of(subject, order)? else { return Ok(None) };
+        let is_listed = || self.values.iter().any(|value| actual.compare(value) == Some(Equal));
         Ok(match self.test {
             Test::OneOf => Some(is_listed()),
             Test::NoneOf => Some(!is_listed()),
-            Test::Is(wanted) => own.compare(&self.values[0]).map(|found| found == wanted),
-            Test::Not(unwanted) => own.compare(&self.values[0]).map(|found| found != unwanted),
+            Test::Is(wanted) => actual.compare(&self.values[0]).map(|found| found == wanted),
+            Test::Not(unwanted) => actual.compare(&self.values[0]).map(|found| found != unwanted),
         })
     }
 }

@@ -11,43 +11,49 @@ pub use field::{Field, Knowledge, Subject, date_of};
 pub use order::{SortKey, SortValues};
 pub use symmetry::Fingerprint;
 
-use std::fmt;
-
 use crate::model::DateOrder;
+use crate::model::setting::{settings, value};
 
-/// Chooses and orders the puzzles of an output or a check. The default keeps all, as they come.
-///
-/// The fields apply in the order in which they stand here.
-///
-/// ```
-/// use gridpress::{Format, Press, RenderOptions};
-///
-/// let mut press = Press::new(RenderOptions::new(Format::Sdm));
-/// press.query.conditions.push("status=unique".parse()?);
-/// press.query.sort.push("-clues".parse()?);
-/// press.query.limit = Some(1);
-///
-/// let (pack, mut best) = (".....14..2.3....\n1234341.........\n2....14..2.3....\n", Vec::new());
-/// press.transform(pack.as_bytes(), &mut best, &mut Vec::new())?;
-/// assert_eq!(best, b"2....14..2.3....\n");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Query {
-    /// A puzzle must meet all of these. One that lacks a field does not, and a note counts those.
-    pub conditions: Vec<Condition>,
-    /// Drops a puzzle that is an earlier one, or one in disguise: relabelled, turned, mirrored, or
-    /// with its rows, columns, bands or stacks swapped, as far as its rules allow.
-    pub distinct: bool,
-    /// The first key counts most. Puzzles that tie keep their order, and those that lack a field come last.
-    pub sort: Vec<SortKey>,
-    /// Keeps no more than so many.
-    pub limit: Option<u64>,
-    /// Numbers the puzzles by their place in the output, and not in the input.
-    pub renumber: bool,
-    /// How to read the dates of puzzles. Without it, one that can be read in two ways is an error.
-    pub date_order: Option<DateOrder>,
+value!(Condition);
+value!(SortKey, List);
+
+settings! {
+    /// Chooses and orders the puzzles of an output or a check. The default keeps all, as they come.
+    ///
+    /// The fields apply in the order in which they stand here.
+    ///
+    /// ```
+    /// use gridpress::{Format, Press, RenderOptions};
+    ///
+    /// let mut press = Press::new(RenderOptions::new(Format::Sdm));
+    /// press.query.conditions.push("status=unique".parse()?);
+    /// press.query.sort.push("-clues".parse()?);
+    /// press.query.limit = Some(1);
+    ///
+    /// let (pack, mut best) = (".....14..2.3....\n1234341.........\n2....14..2.3....\n", Vec::new());
+    /// press.transform(pack.as_bytes(), &mut best, &mut Vec::new())?;
+    /// assert_eq!(best, b"2000014002030000\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[derive(Clone, Debug, Default)]
+    #[non_exhaustive]
+    pub struct Query in "Choosing" {
+        /// Keep only the puzzles that pass, as in `grade=easy,medium` or `'date<=today'`.
+        ///
+        /// The fields are grade, rating, status, size, clues, rules, number, id, name, collection, author, level and
+        /// date. The operators are =, !=, <, <=, > and >=. Of several tests, all must hold.
+        pub conditions: Vec<Condition> => "where", value: "TEST";
+        /// Drop a puzzle that repeats an earlier one, even in disguise.
+        pub distinct: bool => "distinct";
+        /// Order by these fields, as in `grade,-date`; a minus descends.
+        pub sort: Vec<SortKey> => "sort", value: "FIELDS";
+        /// Keep no more than so many.
+        pub limit: Option<u64> => "limit", value: "N";
+        /// Number the puzzles by their place in the output.
+        pub renumber: bool => "renumber";
+        /// How to read a puzzle's date such as 03/04/2026.
+        pub date_order: Option<DateOrder> => "date-order", value: "ORDER", default: "it is an error";
+    }
 }
 
 impl Query {
@@ -70,18 +76,6 @@ impl Query {
         let fields =
             self.conditions.iter().map(Condition::field).chain(self.sort.iter().map(|key| key.field));
         fields.map(Field::needs).max().unwrap_or(Knowledge::Read)
-    }
-}
-
-/// What it does, in a few words.
-impl fmt::Display for Query {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let steps = (self.conditions.iter().map(|condition| format!("where {condition}")))
-            .chain(self.distinct.then(|| "distinct".to_owned()))
-            .chain(self.sort.iter().map(|key| format!("by {key}")))
-            .chain(self.limit.map(|limit| format!("at most {limit}")))
-            .chain(self.renumber.then(|| "renumbered".to_owned()));
-        f.write_str(&steps.collect::<Vec<_>>().join(", "))
     }
 }
 

@@ -86,9 +86,9 @@ impl Value {
     /// How it stands to the value of a condition. `None` where, say, a word meets a number.
     pub fn compare(&self, wanted: &Self) -> Option<Ordering> {
         match (self, wanted) {
-            (Self::Date(own), Self::Date(wanted)) => Some(own.roughly_cmp(*wanted)),
-            (Self::Rules(own), Self::Rules(wanted))
-                if wanted.first().is_some_and(|rule| own.contains(rule)) =>
+            (Self::Date(found), Self::Date(wanted)) => Some(found.roughly_cmp(*wanted)),
+            (Self::Rules(found), Self::Rules(wanted))
+                if wanted.first().is_some_and(|rule| found.contains(rule)) =>
             {
                 Some(Ordering::Equal)
             }

@@ -35,11 +35,7 @@ impl Engine {
     pub fn new(mut options: ReadOptions) -> Self {
         // Its paths start from the elements of each puzzle.
         options.locates |= options.mapping.as_ref().is_some_and(Mapping::has_only_labels);
-        let dialect = if options.xinclude {
-            Dialect::including(options.file.as_deref(), options.included.clone())
-        } else {
-            Dialect::default()
-        };
+        let dialect = Dialect::plain(&options);
         // A mapping has the whole document in memory anyway.
         let search = Search::new(options.whole || options.mapping.is_some());
         Self { document: Document::new(dialect, options.encoding), options, search, ..Self::default() }

@@ -33,6 +33,8 @@ pub use mapping::{Mapping, MappingError};
 pub use options::{CellOrder, ReadOptions, Syntax};
 pub use source::encoding::{Encoding, EncodingError};
 pub(crate) use source::transcript::Transcript;
+pub(crate) use syntax::dom::Loading;
+pub use syntax::dom::Strip;
 pub(crate) use syntax::markup::Markup;
 pub(crate) use syntax::sink::{External, Sink};
 
@@ -43,6 +45,7 @@ pub(crate) mod lexicon {
     pub use super::syntax::csv::Splitter;
     pub use super::syntax::sink::local_name;
     pub use super::syntax::{named_entity, parse_whole};
+    pub use super::tree::mix;
     pub use super::vocabulary::{Role, names_level, role_of, stem, truth_of};
 }
 

@@ -5,6 +5,7 @@ use super::mapping::Mapping;
 use super::source::encoding::Encoding;
 use crate::model::Rules;
 pub use crate::model::Syntax;
+use crate::model::setting::{settings, value};
 
 /// A list that all copies of some options share.
 pub type IncludedFiles = Arc<Mutex<Vec<PathBuf>>>;
@@ -21,48 +22,54 @@ pub enum CellOrder {
     Boxes,
 }
 
-/// What to tell the reader that it cannot work out itself. The default detects everything.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// The reader to use, whatever the input looks like.
-    pub syntax: Option<Syntax>,
-    /// The encoding of a file that has neither a byte-order mark nor a declaration, if that is not UTF-8.
-    pub encoding: Option<Encoding>,
-    /// The local name of the element that holds one puzzle. Nothing outside such elements is read.
-    pub element: Option<String>,
-    /// Where the puzzles are, in place of all guessing. The document is then held in memory.
-    pub mapping: Option<Mapping>,
-    /// The order of cells that have no coordinates.
-    pub order: Option<CellOrder>,
-    /// The number of the first row and column: 0 or 1.
-    pub base: Option<u8>,
-    /// The size and the boxes or regions of every puzzle, in place of what the input says.
-    pub layout: Option<Rules>,
-    /// Adds the diagonal rule to every puzzle.
-    pub diagonals: bool,
-    /// Adds the hyper rule to every puzzle.
-    pub hyper: bool,
-    /// Sets aside the rules that the input states or hints at, apart from the shape of its boxes.
-    pub classic: bool,
-    /// Follows XInclude's references to local files, which are relative to the [name](Self::named).
-    pub xinclude: bool,
-    /// Reads all of the input before it gives a puzzle, and so holds all puzzles in memory. Without this, an answer,
-    /// label or rule thousands of puzzles after its own is [an error](crate::Problem::TooFarApart).
-    /// A [`Press`](crate::Press) needs no such option, since it then reads the input again.
-    pub whole: bool,
-    /// The name of the input in messages.
-    pub(crate) file: Option<Arc<Path>>,
-    /// Gives each puzzle its provenance, and records what was passed over.
-    pub(crate) locates: bool,
-    /// Gets each further file that an input includes.
-    pub(crate) included: IncludedFiles,
-    /// Takes an XSLT stylesheet to hold no puzzle.
-    pub(crate) skip_stylesheets: bool,
+value!(CellOrder { "rows" => Rows, "columns" => Columns, "boxes" => Boxes });
+value!(Encoding);
+
+settings! {
+    /// What to tell the reader that it cannot work out itself. The default detects everything.
+    #[derive(Clone, Debug, Default)]
+    #[non_exhaustive]
+    pub struct ReadOptions in "Reading" {
+        /// Use this reader, whatever the input looks like.
+        pub syntax: Option<Syntax> => "from", value: "SYNTAX";
+        /// The encoding of files that declare none, such as `windows-1252` or `shift_jis`.
+        pub encoding: Option<Encoding> => "encoding", value: "NAME", default: "UTF-8";
+        /// Read only inside elements of this local name, each of which holds one puzzle.
+        pub element: Option<String> => "element", value: "NAME";
+        /// The order of cells that have no coordinates.
+        pub order: Option<CellOrder> => "order";
+        /// The number of the first row and column.
+        pub base: Option<u8> => "base", choices: &["0", "1"];
+        /// Follow XInclude's references to local files.
+        pub xinclude: bool => "xinclude";
+        ..
+        /// Where the puzzles are, in place of all guessing. The document is then held in memory.
+        pub mapping: Option<Mapping>,
+        /// The size and the boxes or regions of every puzzle, in place of what the input says.
+        pub layout: Option<Rules>,
+        /// Adds the diagonal rule to every puzzle.
+        pub diagonals: bool,
+        /// Adds the hyper rule to every puzzle.
+        pub hyper: bool,
+        /// Sets aside the rules that the input states or hints at, apart from the shape of its boxes.
+        pub classic: bool,
+        /// Reads all of the input before it gives a puzzle, and so holds all puzzles in memory. Without this, an
+        /// answer, label or rule thousands of puzzles after its own is [an error](crate::Problem::TooFarApart).
+        /// A [`Press`](crate::Press) needs no such option, since it then reads the input again.
+        pub whole: bool,
+        /// The name of the input in messages.
+        pub(crate) file: Option<Arc<Path>>,
+        /// Gives each puzzle its provenance, and records what was passed over.
+        pub(crate) locates: bool,
+        /// Gets each further file that an input includes.
+        pub(crate) included: IncludedFiles,
+        /// Takes an XSLT stylesheet to hold no puzzle.
+        pub(crate) skip_stylesheets: bool,
+    }
 }
 
 impl ReadOptions {
-    /// The same options, with a name for the input in messages.
+    /// The same options, with a name for the input in messages. An XInclude is relative to it.
     pub fn named(&self, file: impl AsRef<Path>) -> Self {
         Self { file: Some(file.as_ref().into()), ..self.clone() }
     }

@@ -3,13 +3,14 @@
 use askama::Template;
 
 use super::escape::{printable, style_text};
-use super::operation::PageOptions;
+use super::options::PageOptions;
+use super::stencil::Stencil;
 use super::view::GridView;
-use super::{Frame, Layout, Parts, SLOT, Show, Standing, Writer, framed, text_of};
-use crate::model::{CLASSIC_CELLS, Diagnostic, Entry, Grid};
+use super::{Frame, Layout, Navigation, Parts, SLOT, Show, Writer, framed, text_of};
+use crate::model::{Diagnostic, Entry};
 
-pub const TITLE: &str = "Sudoku - XSLT";
-pub const STYLE: &str = include_str!("../../templates/classic/style.css");
+const TITLE: &str = "Sudoku - XSLT";
+const STYLE: &str = include_str!("../../templates/classic/style.css");
 
 /// How the page is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +30,7 @@ impl Form {
 
 #[derive(Template)]
 #[template(path = "classic/page.html")]
-struct Page<'a> {
+struct ClassicPage<'a> {
     form: Form,
     /// Both are escaped.
     title: &'a str,
@@ -46,17 +47,11 @@ struct Table<'a> {
     blank: &'a str,
 }
 
-/// The table of a classic grid, rendered once, and where in it each digit goes.
-struct Stencil {
-    bytes: Vec<u8>,
-    digits: Vec<usize>,
-}
-
 pub struct Classic {
     form: Form,
     head: Vec<u8>,
     foot: Vec<u8>,
-    stencil: Stencil,
+    stencil: Stencil<80>,
     show: Show,
 }
 
@@ -65,10 +60,8 @@ impl Classic {
         Self::of_escaped(Form::Html, TITLE, STYLE, None)
     }
 
-    pub fn as_xml(title: &str, style: &str) -> Self {
-        let escaped =
-            |text: &str| text.chars().map(|symbol| format!("&#{};", u32::from(symbol))).collect::<String>();
-        Self::of_escaped(Form::Xml, &escaped(title), &escaped(style), None)
+    pub fn as_xml() -> Self {
+        Self::of_escaped(Form::Xml, TITLE, STYLE, None)
     }
 
     pub(super) fn of(options: PageOptions, show: Show) -> Self {
@@ -80,47 +73,35 @@ impl Classic {
     }
 
     fn of_escaped(form: Form, title: &str, style: &str, lang: Option<&str>) -> Self {
-        let page = text_of(&Page { form, title, style, lang });
+        let page = text_of(&ClassicPage { form, title, style, lang });
         let (head, foot) = page.split_once(SLOT).unwrap_or_default();
-        let [ones, twos] = [1, 2].map(|digit| {
-            let grid = Grid::classic([digit; CLASSIC_CELLS]);
-            table(form, &grid, "0")
-        });
-        let digits = (0..ones.len()).filter(|&at| ones[at] != twos[at]).collect();
-        Self {
-            form,
-            head: head.into(),
-            foot: foot.into(),
-            stencil: Stencil { bytes: ones, digits },
-            show: Show::Solution,
-        }
+        Self { form, head: head.into(), foot: foot.into(), stencil: Stencil::new(), show: Show::Solution }
     }
 
-    #[inline]
-    fn append_result(&self, grid: &Grid, body: &mut Vec<u8>) {
-        let Some(values) = grid.as_classic() else { return body.extend(table(self.form, grid, "0")) };
-        let start = body.len();
-        body.extend_from_slice(&self.stencil.bytes);
-        let table = &mut body[start..];
-        self.stencil.digits.iter().zip(values).for_each(|(&at, value)| table[at] = b'0' + value);
+    fn table(&self, grid: &GridView<'_>, blank: &str) -> String {
+        text_of(&Table { form: self.form, grid, blank })
     }
-}
-
-fn table(form: Form, grid: &Grid, blank: &str) -> Vec<u8> {
-    text_of(&Table { form, grid: &GridView::new(grid, grid), blank }).into()
 }
 
 impl Layout for Classic {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(|_| Frame { head: self.head.clone(), middle: Vec::new(), foot: self.foot.clone() })
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
         if self.show != Show::Solution {
-            body.extend(table(self.form, entry.givens(), "&#160;"));
+            body.extend(
+                self.table(&GridView::new(entry.givens(), entry.givens()), "&#160;")
+                    .replace(SLOT, "")
+                    .bytes(),
+            );
         }
         if self.show == Show::Solution || (self.show == Show::Both && entry.outcome.solution().is_some()) {
-            self.append_result(entry.result(), body);
+            self.stencil.append(
+                &GridView::new(entry.result(), entry.result()),
+                &|grid| self.table(grid, "0"),
+                body,
+            );
         }
         Ok(())
     }

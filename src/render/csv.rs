@@ -1,18 +1,18 @@
 //! A table with a row for each puzzle, for spreadsheets and databases.
 
 use super::view::{box_shape, region_map, variant_list};
-use super::{Frame, Layout, Parts, Standing, Writer, framed};
-use crate::model::{Diagnostic, Entry, Metadata, csv};
+use super::{Frame, Layout, Navigation, Parts, Writer, framed};
+use crate::model::{Diagnostic, Entry, Labels, csv};
 
 pub struct Csv;
 
 impl Layout for Csv {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(|_| Frame { head: format!("{}\n", csv::HEADER).into(), ..Frame::default() })
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
-        let Metadata { id, name, collection, author, level, date } = entry.puzzle.metadata();
+        let Labels { id, name, collection, author, level, date, .. } = entry.puzzle.labels();
         let labels = [id, name, collection, author, level, date].map(|label| label.as_deref().map(field));
         let rules = entry.givens().rules();
         let results = [

@@ -3,16 +3,16 @@
 use askama::Template;
 use serde::Serialize;
 
-use super::json::{self, Labels, Rated, Shown};
+use super::json::{self, LabelFields, Rated, Shown};
 use super::stencil::{Stencil, append_around};
 use super::view::{GridView, box_shape, region_map, rule_fields, variant_list};
-use super::{Contents, Frame, Layout, Parts, SLOT, Show, Standing, Writer, append_line, framed, text_of};
+use super::{Contents, Frame, Layout, Navigation, Parts, SLOT, Show, Writer, append_line, framed, text_of};
 use crate::model::{Cell, Diagnostic, Digit, Entry, Grid, Outcome, Problem, RESULT_VERSION, Rules};
 
 pub struct Line(pub Show);
 
 impl Layout for Line {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(|_| Frame::default())
     }
 
@@ -38,7 +38,7 @@ impl Layout for Line {
 pub struct Sdm;
 
 impl Layout for Sdm {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(|_| Frame::default())
     }
 
@@ -64,7 +64,7 @@ impl Layout for Sdm {
 pub struct Json;
 
 impl Layout for Json {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(|_| Frame { head: b"[".into(), foot: b"\n]\n".into(), ..Frame::default() })
     }
 
@@ -81,7 +81,7 @@ pub struct Jsonl;
 struct JsonEntry<'a> {
     number: u64,
     #[serde(flatten)]
-    labels: Labels<'a>,
+    labels: LabelFields<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<Shown<std::path::Display<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -120,7 +120,7 @@ impl<'a> From<&Entry<'a>> for JsonEntry<'a> {
         };
         Self {
             number: entry.number,
-            labels: Labels(entry.puzzle.metadata()),
+            labels: LabelFields(entry.puzzle.labels()),
             file: entry.source.map(|source| Shown(source.display())),
             member: entry.puzzle.member(),
             line: entry.puzzle.position().map(|position| position.line),
@@ -138,7 +138,7 @@ impl<'a> From<&Entry<'a>> for JsonEntry<'a> {
 }
 
 impl Layout for Jsonl {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(|_| Frame::default())
     }
 
@@ -169,7 +169,7 @@ struct XmlRows<'a> {
 static XML_ROWS: Stencil<48> = Stencil::new();
 
 impl Layout for Xml {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(|_| Frame::of(&XmlPage))
     }
 
@@ -200,7 +200,7 @@ struct Game<'a> {
 }
 
 impl Layout for OpenSudoku {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(|contents| {
             // The app makes its folder from the name, so it cannot be empty.
             let name = contents.title(self.title.as_deref()).unwrap_or("Sudoku");

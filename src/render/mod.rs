@@ -25,7 +25,7 @@ use std::io::{BufWriter, Write};
 
 use askama::Template;
 
-pub use html::Standing;
+pub use html::Navigation;
 pub use operation::Operation;
 pub use options::{Assets, RenderOptions, Sections, Show, Theme};
 pub use paper::{Length, LengthError, PageSize, Paper};
@@ -40,8 +40,8 @@ const SLOT: &str = "\0";
 
 /// A kind of document. Its puzzles are rendered on any thread, and its writer then gets them in order.
 pub trait Layout: Sync {
-    /// Starts a document. Only a page has a use for its `standing`.
-    fn writer<'a>(&'a self, standing: &'a Standing) -> Box<dyn Writer + 'a>;
+    /// Starts a document. Only a page has a use for its `navigation`.
+    fn writer<'a>(&'a self, navigation: &'a Navigation) -> Box<dyn Writer + 'a>;
 
     /// Fails, before it writes anything, for a puzzle that the output cannot show.
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic>;
@@ -74,7 +74,7 @@ pub fn write_solved<'a>(
     grade_of: impl Fn(&Puzzle, &Outcome) -> Option<Grade>,
     output: impl Write,
 ) -> Result<(), Error> {
-    let alone = Standing::default();
+    let alone = Navigation::default();
     let (mut writer, mut output, mut parts) =
         (layout.writer(&alone), BufWriter::new(output), Parts::default());
     let mut puzzles = (0..).zip(puzzles).peekable();

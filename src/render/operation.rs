@@ -7,14 +7,15 @@ use super::csv::Csv;
 use super::data::{Json, Jsonl, Line, OpenSudoku, Sdm, Xml};
 use super::embed::Embed;
 use super::html::{Booklet, Fragment, Front, Look, Modern, Shell, Style};
+use super::options::PageOptions;
 use super::paper::GRIDS_PER_PAGE;
 #[cfg(feature = "pdf")]
 use super::pdf::{BookOptions, Fonts, Form, Pdf};
 use super::svg::Svg;
 use super::words::Words;
 use super::{Assets, Layout, Length, PageSize, RenderOptions, Show, Theme};
-use crate::error::{Misuse, OutputKind, Setting};
-use crate::model::{Changes, Format};
+use crate::error::{Misuse, OutputKind};
+use crate::model::{Changes, Format, Settings};
 
 /// In millimetres. Below these, no grid has room.
 const NARROWEST_FIGURE: f64 = 15.0;
@@ -72,7 +73,7 @@ impl Operation {
     pub fn new(options: &RenderOptions) -> Result<Self, Misuse> {
         let mut rest = options.clone();
         let operation = rest.take_operation()?;
-        rest.first_set().map_or(Ok(operation), |setting| Err(options.refusal_of(setting)))
+        rest.keys_set().first().map_or(Ok(operation), |setting| Err(options.refusal_of(setting)))
     }
 
     /// The same beside an index or a feed, which can use some options that the output cannot.
@@ -94,7 +95,7 @@ impl Operation {
                 _ => {}
             }
         }
-        rest.first_set().map_or(Ok((operation, front)), |setting| Err(options.refusal_of(setting)))
+        rest.keys_set().first().map_or(Ok((operation, front)), |setting| Err(options.refusal_of(setting)))
     }
 
     /// Whether its pages have links to their neighbours in a site.
@@ -139,17 +140,12 @@ impl Operation {
     }
 }
 
-/// What every whole page or sheet can be given.
-pub struct PageOptions {
-    pub title: Option<String>,
-    pub css: Option<String>,
-    pub lang: Option<String>,
-}
-
 impl RenderOptions {
-    pub(crate) fn refusal_of(&self, setting: Setting) -> Misuse {
+    pub(crate) fn refusal_of(&self, key: &'static str) -> Misuse {
+        // Every page takes `show`, though not with every value.
+        let setting = if key == "show" && self.format == Format::Html { "show solution" } else { key };
         let output = match (self.format, self.theme) {
-            (Format::Html, Some(Theme::Play)) if setting == Setting::ShowSolution => OutputKind::PlayPage,
+            (Format::Html, Some(Theme::Play)) if key == "show" => OutputKind::PlayPage,
             (Format::Html, _) if self.fragment => OutputKind::Fragment,
             (Format::Html, _) if self.shell.is_some() => OutputKind::Shell,
             (Format::Html, None | Some(Theme::Classic)) => OutputKind::ClassicPage,
@@ -205,8 +201,8 @@ impl RenderOptions {
                 let repeated = changes
                     .add
                     .iter()
-                    .find(|own| !names.insert(own.name.to_lowercase()))
-                    .map(|own| own.name.clone());
+                    .find(|addition| !names.insert(addition.name.to_lowercase()))
+                    .map(|addition| addition.name.clone());
                 return repeated
                     .map_or(Ok(Operation::Rewrite(changes)), |name| Err(Misuse::AddedTwice(name)));
             }
@@ -283,7 +279,7 @@ impl RenderOptions {
     }
 
     fn take_page_size(&mut self) -> Result<Option<PageSize>, Misuse> {
-        let size = self.page_size.take().or(self.paper.take().map(PageSize::from));
+        let size = self.page_size.take();
         let has_room = size.is_none_or(|size| size.width.min(size.height).millimetres() >= SMALLEST_PAGE);
         has_room.then_some(size).ok_or(Misuse::NoRoom)
     }
@@ -304,57 +300,6 @@ impl RenderOptions {
 
     fn take_show(&mut self, default: Show) -> Show {
         self.show.take().unwrap_or(default)
-    }
-
-    fn first_set(&self) -> Option<Setting> {
-        // Without `..`, a new option does not compile until it is listed here.
-        let Self {
-            format,
-            theme,
-            show,
-            title,
-            css,
-            lang,
-            labels,
-            per_page,
-            paper,
-            shell,
-            fragment,
-            fill,
-            add,
-            page_size,
-            margin,
-            gutter,
-            answers_per_page,
-            sections,
-            fonts,
-            width,
-            assets,
-            starts_hardest: _,
-        } = self;
-        let settings = [
-            (Setting::Theme, theme.is_some()),
-            (if *format == Format::Html { Setting::ShowSolution } else { Setting::Show }, show.is_some()),
-            (Setting::Title, title.is_some()),
-            (Setting::Css, css.is_some()),
-            (Setting::Lang, lang.is_some()),
-            (Setting::Labels, !labels.is_empty()),
-            (Setting::PerPage, per_page.is_some()),
-            (Setting::Paper, paper.is_some()),
-            (Setting::Shell, shell.is_some()),
-            (Setting::Fragment, *fragment),
-            (Setting::Fill, *fill),
-            (Setting::Add, !add.is_empty()),
-            (Setting::Margin, margin.is_some()),
-            (Setting::Gutter, gutter.is_some()),
-            (Setting::AnswersPerPage, answers_per_page.is_some()),
-            (Setting::Sections, sections.is_some()),
-            (Setting::Fonts, !fonts.is_empty()),
-            (Setting::Width, width.is_some()),
-            (Setting::PageSize, page_size.is_some()),
-            (Setting::Assets, assets.is_some()),
-        ];
-        settings.into_iter().find_map(|(setting, is_set)| is_set.then_some(setting))
     }
 }
 

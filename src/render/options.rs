@@ -1,4 +1,5 @@
-use super::{Length, PageSize, Paper};
+use super::paper::{Length, PageSize};
+use crate::model::setting::{settings, value};
 use crate::model::{Addition, Format};
 
 /// The looks of an HTML page.
@@ -47,58 +48,79 @@ pub enum Assets {
     Link,
 }
 
-/// What to render. The default is the stylesheet's page.
-///
-/// An option that does not apply to the chosen output is an error.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct RenderOptions {
-    /// The kind of output.
-    pub format: Format,
-    /// The look of an HTML page.
-    pub theme: Option<Theme>,
-    /// Which grids to show, in place of the output's own choice.
-    pub show: Option<Show>,
-    /// The title of the page, sheet or pack.
-    pub title: Option<String>,
-    /// Style rules to add after the theme's own.
-    pub css: Option<String>,
-    /// The language of the page, such as `de`.
-    pub lang: Option<String>,
-    /// Replacements for the words on a page, as pairs of a key and its text.
-    pub labels: Vec<(String, String)>,
-    /// Puzzles on each printed sheet: 1, 2, 4, 6, 9 or 12.
-    pub per_page: Option<u8>,
-    /// The paper to print on, in place of the printer's own or, for PDF, of A4.
-    pub paper: Option<Paper>,
-    /// A page of your own, whose `<?gridpress?>` mark the grids replace. It may have marks for a title, labels and links too.
-    pub shell: Option<Vec<u8>>,
-    /// Writes the grids alone, with no page around them.
-    pub fragment: bool,
-    /// For [`Format::Source`]: puts the solution into the blanks, or corrects a stored one.
-    pub fill: bool,
-    /// For [`Format::Source`]: what to write next to each puzzle.
-    pub add: Vec<Addition>,
-    /// A page of any size, in place of [`paper`](Self::paper).
-    pub page_size: Option<PageSize>,
-    /// For a book: the top, bottom and outer margins.
-    pub margin: Option<Length>,
-    /// For a book: the margin at the spine. The default grows with the number of pages.
-    pub gutter: Option<Length>,
-    /// For a book: answers on each page, from the same numbers as puzzles.
-    pub answers_per_page: Option<u8>,
-    /// For a book: groups the puzzles under headings, and adds a contents page and bookmarks.
-    pub sections: Option<Sections>,
-    /// For PDF: the bytes of TrueType or OpenType files, in place of the built-in fonts. A later one
-    /// is used for the characters that the earlier ones lack.
-    pub fonts: Vec<Vec<u8>>,
-    /// Makes SVG or PDF figures that are just so wide, with no page around them.
-    pub width: Option<Length>,
-    /// Where the style and the script go. The default is [`Assets::Inline`].
-    pub assets: Option<Assets>,
-    /// Whether a query has sorted the puzzles from the hardest down.
-    #[cfg_attr(not(feature = "pdf"), expect(dead_code, reason = "only a book has sections"))]
-    pub(crate) starts_hardest: bool,
+value!(Theme { "classic" => Classic, "modern" => Modern, "play" => Play });
+value!(Show { "puzzle" => Puzzle, "solution" => Solution, "both" => Both });
+value!(Sections { "grade" => Grade, "level" => Level, "collection" => Collection });
+value!(Assets { "inline" => Inline, "link" => Link });
+value!(Length);
+value!(PageSize);
+
+const PER_PAGE: &[&str] = &["1", "2", "4", "6", "9", "12"];
+
+settings! {
+    /// What to render. The default is the stylesheet's page.
+    ///
+    /// An option that does not apply to the chosen output is an error.
+    #[derive(Clone, Debug, Default)]
+    #[non_exhaustive]
+    pub struct RenderOptions in "Pages" {
+        /// The look of an HTML page.
+        pub theme: Option<Theme> => "theme", default: "classic, or modern in a site";
+        /// The grids to show.
+        pub show: Option<Show> => "show",
+            default: "solution for classic, both for modern, play and a PDF book, else puzzle";
+        /// The title of the page, sheet or pack.
+        pub title: Option<String> => "title", value: "TEXT";
+        /// Style rules to add after the theme's own.
+        pub css: Option<String> => "css", value: "FILE";
+        /// The language of the page, such as `de`.
+        pub lang: Option<String> => "lang", value: "TAG";
+        /// Replace a word on the page, as in `solution=Lösung`.
+        pub labels: Vec<(String, String)> => "label", value: "KEY=TEXT";
+        /// Your own page, with the grids in place of its `<?gridpress?>` mark.
+        ///
+        /// It may have further marks, as in `<?gridpress title?>`: title, assets, links, previous, next, index,
+        /// number, grade, id, name, collection, author, level, date, and label KEY.
+        pub shell: Option<Vec<u8>> => "shell", value: "FILE";
+        /// Write the grids alone, for a static site's includes.
+        pub fragment: bool => "fragment";
+        /// Where the style and script go: into each page, or into files that the pages link.
+        pub assets: Option<Assets> => "assets", default: "inline";
+
+        /// Put the solution into the blanks, or correct a stored one.
+        pub fill: bool => "fill", group: "", only_for: &["source"];
+        /// Give each puzzle an attribute, key or column, as in `grade=difficulty,solution`.
+        ///
+        /// The fields are solution, status, rating, grade, clues and number.
+        pub add: Vec<Addition> => "add", value: "FIELD[=NAME]", group: "", only_for: &["source"];
+
+        /// Puzzles on each printed page.
+        pub per_page: Option<u8> => "per-page", value: "N", choices: PER_PAGE, group: "Print",
+            default: "4; in a PDF fewer where cells would be small";
+        /// Answers on each page.
+        pub answers_per_page: Option<u8> => "answers-per-page", value: "N", choices: PER_PAGE, group: "Print",
+            only_for: &["pdf"], default: "9, or fewer where cells would be small";
+        /// Group the puzzles under headings, with a contents page and bookmarks.
+        pub sections: Option<Sections> => "sections", value: "FIELD", group: "Print", only_for: &["pdf"];
+        /// The top, bottom and outer margins, as in `12mm` or `0.5in`.
+        pub margin: Option<Length> => "margin", value: "LENGTH", group: "Print", only_for: &["pdf"];
+        /// The margin at the spine.
+        pub gutter: Option<Length> => "gutter", value: "LENGTH", group: "Print", only_for: &["pdf"],
+            default: "enough for Amazon KDP at the book's number of pages";
+        /// A TrueType or OpenType font. A second one is used for what the first lacks.
+        pub fonts: Vec<Vec<u8>> => "font", value: "FILE", group: "Print", only_for: &["pdf"];
+        /// Make a figure of this width, cropped to the grid, as in `80mm`.
+        pub width: Option<Length> => "width", value: "LENGTH", group: "Print", only_for: &["svg", "pdf"];
+        /// The paper: A4, A5, Letter, Legal, or a size such as `6x9in` or `130x200mm`.
+        pub page_size: Option<PageSize> => "paper", value: "SIZE", group: "Print",
+            default: "A4 for PDF, else the printer's";
+        ..
+        /// The kind of output.
+        pub format: Format,
+        /// Whether a query has sorted the puzzles from the hardest down.
+        #[cfg_attr(not(feature = "pdf"), expect(dead_code, reason = "only a book has sections"))]
+        pub(crate) starts_hardest: bool,
+    }
 }
 
 impl RenderOptions {
@@ -106,4 +128,11 @@ impl RenderOptions {
     pub fn new(format: Format) -> Self {
         Self { format, ..Self::default() }
     }
+}
+
+/// What every whole page or sheet can be given.
+pub struct PageOptions {
+    pub title: Option<String>,
+    pub css: Option<String>,
+    pub lang: Option<String>,
 }

@@ -23,6 +23,10 @@ struct Pieces<const WIDTH: usize> {
     /// For each cell: as a blank, filled, and given.
     cells: Vec<[Piece<WIDTH>; 3]>,
     foot: String,
+    /// The most bytes that the cells can take, with the padding of the last.
+    room: usize,
+    /// The cells of a grid in which all are given, and where each has its digit.
+    solved: (Vec<u8>, Vec<usize>),
 }
 
 /// `WIDTH` must be more than the markup of any cell.
@@ -49,9 +53,17 @@ impl<const WIDTH: usize> Pieces<WIDTH> {
             piece.bytes[..one.len()].copy_from_slice(one.as_bytes());
             piece
         };
-        let cells =
+        let cells: Vec<_> =
             (1..=CLASSIC_CELLS).map(|cell| kinds.map(|[one, two]| piece(&one[cell], &two[cell]))).collect();
-        Self { head: blanks[0].clone(), cells, foot: blanks[CLASSIC_CELLS + 1].clone() }
+        let longest =
+            |kinds: &[Piece<WIDTH>; 3]| kinds.iter().fold(0, |most, piece| most.max(piece.length.into()));
+        let room = cells.iter().map(longest).sum::<usize>() + WIDTH;
+        let mut solved = (Vec::new(), Vec::new());
+        for [.., given] in &cells {
+            solved.1.push(solved.0.len() + usize::from(given.digit));
+            solved.0.extend(&given.bytes[..given.length.into()]);
+        }
+        Self { head: blanks[0].clone(), cells, room, solved, foot: blanks[CLASSIC_CELLS + 1].clone() }
     }
 }
 
@@ -67,10 +79,16 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
         else {
             return render(grid).split(SLOT).for_each(|part| out.extend_from_slice(part.as_bytes()));
         };
-        let Pieces { head, cells, foot } = self.0.get_or_init(|| Pieces::new(render));
+        let Pieces { head, cells, foot, room, solved } = self.0.get_or_init(|| Pieces::new(render));
         out.extend_from_slice(head.as_bytes());
         let mut end = out.len();
-        out.resize(end + CLASSIC_CELLS * WIDTH, 0);
+        if !givens.contains(&0) {
+            out.extend_from_slice(&solved.0);
+            let bytes = &mut out[end..];
+            solved.1.iter().zip(shown).for_each(|(&at, value)| bytes[at] = b'0' + value);
+            return out.extend_from_slice(foot.as_bytes());
+        }
+        out.resize(end + room, 0);
         let bytes = &mut out[..];
         for ((kinds, &given), &value) in cells.iter().zip(givens).zip(shown) {
             let (piece, room) =

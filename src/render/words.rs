@@ -79,24 +79,21 @@ impl Words {
     }
 
     pub fn get<'a>(&'a self, key: &'a str) -> &'a str {
-        let own = self.0.iter().rev().map(|(key, text)| (key.as_str(), text.as_str()));
-        own.chain(ENGLISH.iter().copied()).find(|&(known, _)| known == key).map_or(key, |(_, text)| text)
+        let stated = self.0.iter().rev().map(|(key, text)| (key.as_str(), text.as_str()));
+        stated.chain(ENGLISH.iter().copied()).find(|&(known, _)| known == key).map_or(key, |(_, text)| text)
     }
 
     /// A puzzle's name, or its number if it has none.
     pub fn name_of(&self, entry: &Entry<'_>) -> String {
-        entry
-            .puzzle
-            .metadata()
-            .name
-            .clone()
-            .unwrap_or_else(|| format!("{} {}", self.get("puzzle"), entry.number))
+        let name = entry.puzzle.labels().name.as_deref();
+        name.map_or_else(|| format!("{} {}", self.get("puzzle"), entry.number), String::from)
     }
 
     /// Whether a puzzle's name is no more than its number, as `Puzzle 7`, `#7` and `No. 007` are.
     pub fn is_named_by_number(&self, entry: &Entry<'_>) -> bool {
-        let name = entry.puzzle.metadata().name.as_deref().unwrap_or_default();
-        let (word, number) = name.split_at(name.trim_end_matches(|own: char| own.is_ascii_digit()).len());
+        let name = entry.puzzle.labels().name.as_deref().unwrap_or_default();
+        let (word, number) =
+            name.split_at(name.trim_end_matches(|symbol: char| symbol.is_ascii_digit()).len());
         let word = word.trim_matches([' ', '#', '.']).to_lowercase();
         number.parse() == Ok(entry.number)
             && ["", "no", "nr", "puzzle", "sudoku", &self.get("puzzle").to_lowercase()]
@@ -105,9 +102,9 @@ impl Words {
 
     /// The name, with the number in any case.
     pub fn numbered_name(&self, entry: &Entry<'_>) -> String {
-        match &entry.puzzle.metadata().name {
+        match &entry.puzzle.labels().name {
             Some(name) if !self.is_named_by_number(entry) => format!("{}. {name}", entry.number),
-            Some(name) if name.parse::<u64>().is_err() => name.clone(),
+            Some(name) if name.parse::<u64>().is_err() => name.into(),
             _ => format!("{} {}", self.get("puzzle"), entry.number),
         }
     }
@@ -130,20 +127,17 @@ impl Words {
 
     /// The author, level, date and rating that a puzzle has.
     pub fn byline(&self, entry: &Entry<'_>) -> Vec<String> {
-        let metadata = entry.puzzle.metadata();
-        let author = metadata.author.as_ref().map(|author| format!("{} {author}", self.get("by")));
-        [
-            author,
-            metadata
-                .level
-                .clone()
-                .filter(|level| !entry.rating.is_some_and(|rating| self.is_grade(level, rating))),
-            metadata.date.as_deref().map(|text| self.written_date(text)),
-            entry.rating.map(|rating| self.rating(rating)),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let labels = entry.puzzle.labels();
+        let author = labels.author.as_ref().map(|author| format!("{} {author}", self.get("by")));
+        let level = labels
+            .level
+            .as_deref()
+            .filter(|level| !entry.rating.is_some_and(|rating| self.is_grade(level, rating)));
+        let date = labels.date.as_deref().map(|text| self.written_date(text));
+        [author, level.map(String::from), date, entry.rating.map(|rating| self.rating(rating))]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// Whether a stated level says no more than a rating does.
@@ -154,7 +148,7 @@ impl Words {
 
     /// The words above a grid that stands in someone else's page.
     pub fn caption(&self, entry: &Entry<'_>, grid: &GridView<'_>) -> Vec<String> {
-        let name = entry.puzzle.metadata().name.clone();
+        let name = entry.puzzle.labels().name.as_deref().map(String::from);
         if grid.is_solution {
             return [Some(self.get("solution").to_owned()), name].into_iter().flatten().collect();
         }

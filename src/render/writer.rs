@@ -5,10 +5,9 @@ use std::io::{self, BufReader, Seek, Write};
 use askama::Template;
 use tempfile::SpooledTempFile;
 
-use super::svg::Extent;
 use super::{SLOT, text_of};
 use crate::error::Error;
-use crate::model::{Diagnostic, Entry, Grade, Metadata};
+use crate::model::{Diagnostic, Entry, Grade, Labels};
 
 /// An appendix larger than this waits in a temporary file.
 const APPENDIX_IN_MEMORY: usize = 8 << 20;
@@ -77,7 +76,7 @@ impl Frame {
 #[derive(Clone, Default)]
 pub struct Contents {
     /// The labels, number and grade of the first puzzle.
-    pub first: Metadata,
+    pub first: Labels,
     pub number: Option<u64>,
     pub grade: Option<Grade>,
     pub is_single: bool,
@@ -88,7 +87,7 @@ pub struct Contents {
 impl Contents {
     pub fn starting_with(first: &Entry<'_>) -> Self {
         Self {
-            first: first.puzzle.metadata().clone(),
+            first: first.puzzle.labels().clone(),
             number: Some(first.number),
             grade: first.grade,
             is_single: first.is_only,
@@ -166,4 +165,13 @@ impl<F: Fn(&Contents) -> Frame + Send> Writer for Framed<F> {
         let Some(contents) = &self.contents else { return Ok(false) };
         self.appendix.close((self.frame)(contents), out).map(|()| true)
     }
+}
+
+/// The markup of one figure, which a sheet has yet to place.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub bytes: usize,
+    pub is_solution: bool,
+    pub above: f32,
+    pub below: f32,
 }

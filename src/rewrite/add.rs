@@ -87,10 +87,9 @@ impl Adder<'_> {
                 })?,
             };
             let holds = |written: &WrittenGrid, span: &Span| {
-                written
-                    .cells
-                    .iter()
-                    .any(|(_, spot)| matches!(spot, CellSource::InLines(at) if span.contains(at)))
+                written.cells.iter().any(
+                    |(_, cell_source)| matches!(cell_source, CellSource::InLines(at) if span.contains(at)),
+                )
             };
             match row.span_of(column) {
                 Some(span) if self.provenance.givens().is_none_or(|givens| holds(givens, &span)) => {
@@ -228,8 +227,8 @@ impl Adder<'_> {
             };
             // The cells of a grid are children that share a name.
             let fields: Vec<Field<'_>> = Field::all_in(outline.at(range.span.start)?).collect();
-            for field in fields.iter().filter(|own| {
-                is_reference(own) && fields.iter().filter(|other| other.name == own.name).count() == 1
+            for field in fields.iter().filter(|field| {
+                is_reference(field) && fields.iter().filter(|other| other.name == field.name).count() == 1
             }) {
                 edits.push(field.set(new, self.source.is_json() && field.slot()?.is_string())?);
             }

@@ -14,6 +14,7 @@ use crate::model::{
     Diagnostic, Medium, Position, Problem, Provenance, Puzzle, Severity, SourceRange, Span, Syntax,
 };
 use crate::read::Transcript;
+use crate::read::lexicon::mix;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
@@ -50,19 +51,20 @@ pub fn pieces_of(
             .strip_suffix(',')
             .filter(|item| is_line && item.ends_with(['"', '\'', ']', ')', '}']));
         span.end = item.map_or(span.end, |item| span.start + item.len() as u64);
+        // Answers change places among those in the same element. The `!` keeps that key apart from the puzzles'.
         let section = if is_distant { !range.parent } else { provenance.section };
         Piece { span, fate, is_distant, section, syntax: source.syntax, position: puzzle.position() }
     };
-    let own = piece(&provenance.whole, &provenance.record, false);
+    let whole = piece(&provenance.whole, &provenance.record, false);
     match &provenance.record.medium {
         _ if fate == Fate::Stays => {}
         _ if provenance.obstacle.is_some() => {
             return Err(provenance.obstacle.as_deref().unwrap_or_default().into());
         }
-        _ if own.span.is_empty() => {
+        _ if whole.span.is_empty() => {
             return Err("it comes from an entity or another file, or has no lines of its own".into());
         }
-        Medium::Elements if provenance.elements.is_empty() => _ = Outline::of(source, &own.span)?,
+        Medium::Elements if provenance.elements.is_empty() => _ = Outline::of(source, &whole.span)?,
         Medium::Lines { run: Some(_), .. } => {
             let start = provenance.givens().and_then(|givens| fill::start_of(source, givens));
             start.ok_or("its lines are not written as they are read")?;
@@ -70,7 +72,7 @@ pub fn pieces_of(
         _ => {}
     }
     let distant = provenance.elsewhere.iter().map(|range| piece(&range.span, range, true));
-    Ok(std::iter::once(own).chain(distant).collect())
+    Ok(std::iter::once(whole).chain(distant).collect())
 }
 
 /// Refuses the first so many of some sorted pieces, where they overlap the next and either is to go.
@@ -143,7 +145,7 @@ pub fn split_sections(transcript: &Transcript, pieces: &mut [Piece]) {
             previous.replace((section, end)).filter(|&(before, _)| before == section)
             && may_be_heading(transcript.text(gap_start..start), piece.syntax)
         {
-            parts.insert(section, section ^ start.rotate_left(32));
+            parts.insert(section, mix(section, start));
         }
         piece.section = parts.get(&section).copied().unwrap_or(section);
     }
@@ -181,23 +183,26 @@ pub fn rearranged(
     // A comment at the end of a line can only go to the end of another.
     let moves_comments = exchanges.iter().all(|(place, _)| margins(place).comment().is_some());
     for (place, (_, piece)) in exchanges.into_iter().filter(|(place, (_, piece))| place.span != piece.span) {
-        transcript.encode("")?;
+        transcript.check_splicing()?;
         let comments = margins(place).comment().zip(margins(piece).comment()).filter(|_| moves_comments);
         for (span, from) in std::iter::once((place.span.clone(), piece.span.clone())).chain(comments) {
             let first = patches.partition_point(|patch| patch.span.start < from.start);
-            let own = patches[first..]
+            let inside = patches[first..]
                 .iter()
                 .take_while(|patch| patch.span.end <= from.end && !from.is_empty())
                 .count();
             replacements.push(Patch {
                 span,
-                bytes: patched(transcript, from, &patches[first..first + own]).flatten().copied().collect(),
+                bytes: patched(transcript, from, &patches[first..first + inside])
+                    .flatten()
+                    .copied()
+                    .collect(),
             });
         }
     }
     let mut floor = start;
     for piece in pieces.iter().filter(|piece| piece.fate == Fate::Dropped) {
-        transcript.encode("")?;
+        transcript.check_splicing()?;
         let span = margins(piece).removal(floor);
         floor = floor.max(span.end);
         replacements.push(Patch { span, bytes: Vec::new() });

@@ -51,9 +51,9 @@ impl<'a> Field<'a> {
         let child = move |(child, previous): (Node<'a>, Option<Node<'a>>)| {
             let key = previous.filter(|key| is_property_list(node) && key.name() == "key").map(Slot::text_of);
             // As in `<field name="solution">`.
-            let own = Slot::attributes_of(child).find(|slot| slot.name() == "name" && child.is_leaf());
+            let stated = Slot::attributes_of(child).find(|slot| slot.name() == "name" && child.is_leaf());
             Self {
-                name: key.or(own).map_or(child.name().to_owned(), |name| name.value()),
+                name: key.or(stated).map_or(child.name().to_owned(), |name| name.value()),
                 slot: Some(Slot::text_of(child)),
             }
         };
@@ -66,9 +66,9 @@ impl<'a> Field<'a> {
 
     /// With its tags or its name.
     pub fn span(&self) -> Span {
-        self.slot
-            .as_ref()
-            .map_or(0..0, |slot| slot.attribute.as_ref().map_or(slot.node.span(), |own| own.span.clone()))
+        self.slot.as_ref().map_or(0..0, |slot| {
+            slot.attribute.as_ref().map_or(slot.node.span(), |attribute| attribute.span.clone())
+        })
     }
 
     /// `None` if it holds more than one.
@@ -89,8 +89,9 @@ impl<'a> Field<'a> {
     pub fn set(&self, text: &str, is_string: bool) -> Result<Edit, Refusal> {
         let slot = self.slot()?;
         let (node, name) = (slot.node, local_name(slot.node.name()));
-        let is_typed = |own: Slot<'_>| {
-            own.name() == "office:value" || (own.name() == "ss:Type" && own.value() != "String" && is_string)
+        let is_typed = |attribute: Slot<'_>| {
+            attribute.name() == "office:value"
+                || (attribute.name() == "ss:Type" && attribute.value() != "String" && is_string)
         };
         if slot.attribute.is_some() || node.source().is_json() {
             Ok(slot.set(text, is_string))

@@ -132,8 +132,8 @@ impl<'a> Margins<'a> {
         let rest = trimmed.strip_suffix(',').filter(|_| self.syntax == Syntax::Json)?.trim_ascii_end();
         let is_on_earlier_line = self.before[rest.len()..].contains(LINE_END);
         let follows_comment = is_on_earlier_line && rest.rsplit(LINE_END).next().is_some_and(has_comment);
-        let has_own_comment = self.comment().is_some_and(|own| {
-            !self.after[(own.start - self.span.end) as usize..(own.end - self.span.end) as usize]
+        let has_own_comment = self.comment().is_some_and(|comment| {
+            !self.after[(comment.start - self.span.end) as usize..(comment.end - self.span.end) as usize]
                 .trim()
                 .is_empty()
         });

@@ -240,8 +240,8 @@ impl<'a> Node<'a> {
     pub fn name_spans(self) -> Vec<Span> {
         let (span, length) = (self.span(), self.name().len() as u64);
         let starts = [span.start + 1, self.content().end + 2].into_iter().map(|start| start..start + length);
-        let is_name = |own: &Span| {
-            own.end < span.end && self.source().text(own.clone()).eq_ignore_ascii_case(self.name())
+        let is_name = |written: &Span| {
+            written.end < span.end && self.source().text(written.clone()).eq_ignore_ascii_case(self.name())
         };
         starts.filter(is_name).collect()
     }

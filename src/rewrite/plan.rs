@@ -19,13 +19,19 @@ use crate::render::Show;
 use crate::render::embed::Embed;
 
 /// So much text after a puzzle is at hand, for the rest of its line.
-pub const LOOK_AHEAD: u64 = 64 << 10;
+pub const BYTES_AHEAD: u64 = 64 << 10;
 
 /// What happens to each puzzle that is kept.
 #[derive(Clone, Copy)]
 pub enum Change<'a> {
     InPlace(&'a Changes),
     Embed(&'a Embed),
+}
+
+impl Change<'_> {
+    pub fn hides_answers(self) -> bool {
+        matches!(self, Self::Embed(embed) if embed.show == Show::Puzzle)
+    }
 }
 
 pub struct Planner<'a> {
@@ -71,7 +77,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Whether the result may have to be searched for what it must not hold.
-    pub(super) const fn withholds(&self) -> bool {
+    pub(super) const fn may_have_secrets(&self) -> bool {
         self.chooses || self.embeds()
     }
 
@@ -89,7 +95,7 @@ impl<'a> Planner<'a> {
         let extent =
             extents.reduce(|all, span| all.start.min(span.start)..all.end.max(span.end)).unwrap_or_default();
         let transcript =
-            self.original.through(if self.embeds() { u64::MAX } else { extent.end + LOOK_AHEAD })?;
+            self.original.through(if self.embeds() { u64::MAX } else { extent.end + BYTES_AHEAD })?;
         if !extent.is_empty() && extent.start < transcript.span().start {
             return Err(too_far_apart());
         }
@@ -171,7 +177,7 @@ impl<'a> Planner<'a> {
         entry: &Entry<'_>,
         embed: &Embed,
     ) -> Vec<Edit> {
-        let hides_solution = embed.show == Show::Puzzle;
+        let hides_solution = self.change.hides_answers();
         if hides_solution {
             plan.expectations.withhold(entry.puzzle, entry.outcome, false);
         }

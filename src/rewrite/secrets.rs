@@ -1,51 +1,54 @@
-//! Finds withheld grids in any text, by their digits alone.
+//! Finds withheld grids in any text, however their cells are spaced.
 //!
-//! Blanks, zeros and all other characters are skipped, and in a second pass the tags too. So one search finds each of these:
+//! The text is seen in four ways, and each skips all that it does not name:
 //!
 //! ```text
-//! <!-- 53..7.... -->        [5, 3, 0, 0, 7, …]        <td class="c1">5</td><td class="c2">3</td>…
+//! digits and blanks       <!-- day2-53..7….png -->     [5, 3, 0, 0, 7, …]
+//! digits from 1 to 9      5|3|_|_|7|…
+//! long runs of them       Row 1: 534678912; Row 2: 672195348; …
+//! digits outside tags      <td class="c1">5</td><td class="c2">3</td><td/>…
 //! ```
 
 use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
 
-use xxhash_rust::xxh64::xxh64;
-
 use super::original::Original;
 use crate::model::{Diagnostic, Grid, Position};
 use crate::read::Encoding;
 
-/// Fewer digits could be anything. No classic puzzle has fewer.
-const FEWEST_DIGITS: usize = 17;
+/// Fewer digits could be anything. A 4x4 grid has so many.
+const FEWEST_SYMBOLS: usize = 16;
+/// From this many cells on, no grid turns up by chance in the middle of other digits.
+const UNMISTAKABLE: usize = 36;
+/// A shorter run of digits may be the number of a row or of a line.
+const SHORTEST_ROW: usize = 6;
 /// No grid is written with more.
-const MOST_DIGITS: usize = 2048;
+const MOST_SYMBOLS: usize = 2048;
 const STEP: u64 = 1 << 20;
 
-/// A hash of some digits. Its upper half is that of the last few, so a search can look those up first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Digest(u32, u32);
+/// Some symbols as the digits of one number in this base, so that the digest of any part follows from two prefixes.
+pub type Digest = u64;
+const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 
-impl Digest {
-    fn of_ending(digits: &[u8]) -> u32 {
-        xxh64(&digits[digits.len() - FEWEST_DIGITS..], 0) as u32
-    }
+const fn extended(digest: Digest, symbol: u8) -> Digest {
+    digest.wrapping_add(symbol as u64 + 1).wrapping_mul(BASE)
+}
 
-    fn of(digits: &[u8]) -> Self {
-        Self(Self::of_ending(digits), xxh64(digits, 0) as u32)
-    }
-
-    /// Each with its number of digits. Values past 9 may be written as letters or as numbers.
-    pub fn all_of(grid: &Grid) -> impl Iterator<Item = (Self, usize)> {
-        let is_digit = |value: &u8| (1..=9).contains(value);
-        let beside_letters = grid.values().iter().copied().filter(is_digit).collect();
-        let as_numbers =
-            || grid.values().iter().flat_map(|value| [value / 10, value % 10]).filter(is_digit).collect();
-        let spellings =
-            [Some::<Vec<u8>>(beside_letters), (grid.size() > 9).then(as_numbers)].into_iter().flatten();
-        spellings
-            .filter(|digits| digits.len() >= FEWEST_DIGITS)
-            .map(|digits| (Self::of(&digits), digits.len()))
-    }
+/// The ways in which a grid may be written, each with its length and whether it has the blanks.
+pub fn spellings(grid: &Grid) -> impl Iterator<Item = (Digest, usize, bool)> {
+    let spelling = |symbols: &mut dyn Iterator<Item = u8>, has_blanks| {
+        let (digest, length) =
+            symbols.fold((0, 0), |(digest, length), symbol| (extended(digest, symbol), length + 1));
+        Some((digest, length, has_blanks)).filter(|_| length >= FEWEST_SYMBOLS)
+    };
+    // Values past 9 may be written as letters or as numbers.
+    let values = || grid.values().iter().copied();
+    let as_numbers = || {
+        spelling(&mut values().flat_map(|value| [value / 10, value % 10]).filter(|&digit| digit > 0), false)
+    };
+    let with_blanks = spelling(&mut values().filter(|&value| value <= 9), true);
+    let without = spelling(&mut values().filter(|value| (1..=9).contains(value)), false);
+    [with_blanks, without, (grid.size() > 9).then(as_numbers).flatten()].into_iter().flatten()
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +62,10 @@ pub struct Secret {
 #[derive(Default)]
 pub struct Secrets {
     all: Vec<Secret>,
-    lengths: BTreeSet<usize>,
+    /// Of the spellings without blanks and with them: each length, and the base to that power.
+    lengths: [BTreeSet<(usize, u64)>; 2],
+    /// A bit for the start of each digest, which spares nearly all lookups.
+    filter: Vec<u64>,
 }
 
 /// A secret in a text.
@@ -68,52 +74,86 @@ pub struct Sighting {
     pub position: Position,
 }
 
-/// The latest digits of a text.
+/// The latest symbols of a text.
 #[derive(Default)]
-struct Digits {
-    values: Vec<u8>,
-    /// For each, where it stands and whether it is the first in its word.
-    places: Vec<(Position, bool)>,
+struct Symbols {
+    /// For each: the digest of all before it, where it stands, and whether it is the first in its word.
+    earlier: Vec<(Digest, Position, bool)>,
+    digest: Digest,
     is_in_word: bool,
 }
 
-impl Digits {
-    /// Takes the next byte, and returns whether that ends a word with digits in it.
-    fn push(&mut self, byte: u8, position: Position) -> bool {
-        if let b'1'..=b'9' = byte {
-            if self.values.len() == 2 * MOST_DIGITS {
-                self.values.drain(..MOST_DIGITS);
-                self.places.drain(..MOST_DIGITS);
-            }
-            self.values.push(byte - b'0');
-            self.places.push((position, !std::mem::replace(&mut self.is_in_word, true)));
+/// The ways in which a text is seen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum View {
+    WithBlanks,
+    Digits,
+    LongRuns,
+    OutsideTags,
+}
+
+impl Symbols {
+    /// Forgets the word that has just ended, if it is short. Returns whether it was.
+    fn drop_short_word(&mut self) -> bool {
+        let start = self.earlier.iter().rev().take(SHORTEST_ROW - 1).position(|&(.., is_first)| is_first);
+        let Some(start) = start.map(|back| self.earlier.len() - 1 - back) else { return false };
+        self.digest = self.earlier[start].0;
+        self.earlier.truncate(start);
+        true
+    }
+    fn push(&mut self, symbol: u8, position: Position) {
+        if self.earlier.len() == 2 * MOST_SYMBOLS {
+            self.earlier.drain(..MOST_SYMBOLS);
         }
-        !matches!(byte, b'0'..=b'9' | b'.') && std::mem::take(&mut self.is_in_word)
+        self.earlier.push((self.digest, position, !std::mem::replace(&mut self.is_in_word, true)));
+        self.digest = extended(self.digest, symbol);
+    }
+}
+
+fn symbol_of(character: char) -> Option<u8> {
+    match character {
+        '.' => Some(0),
+        '0'..='9' => Some(character as u8 - b'0'),
+        '０'..='９' => Some((character as u32 - '０' as u32) as u8),
+        _ => None,
     }
 }
 
 impl Secrets {
     pub fn add(&mut self, grid: &Grid, is_givens: bool, line: u32) {
-        for (digest, length) in Digest::all_of(grid) {
+        for (digest, length, has_blanks) in spellings(grid) {
+            // A complete grid is spelled alike in both ways.
+            self.all.pop_if(|last| last.digest == digest);
             self.all.push(Secret { digest, is_givens, line });
-            self.lengths.insert(length);
+            self.lengths[usize::from(has_blanks)].insert((length, BASE.wrapping_pow(length as u32)));
         }
     }
 
     pub fn append(&mut self, mut other: Self) {
         self.all.append(&mut other.all);
-        self.lengths.extend(other.lengths);
+        self.lengths.iter_mut().zip(other.lengths).for_each(|(lengths, more)| lengths.extend(more));
     }
 
     /// Gets ready to search for all but those that are `shown` anyway. Returns whether any is left.
     pub fn prepare(&mut self, shown: &[Digest]) -> bool {
-        let shown: HashSet<&Digest> = shown.iter().filter(|_| !self.all.is_empty()).collect();
-        self.all.retain(|secret| !shown.contains(&secret.digest));
+        if !self.all.is_empty() {
+            let shown: HashSet<&Digest> = shown.iter().collect();
+            self.all.retain(|secret| !shown.contains(&secret.digest));
+        }
         self.all.sort_unstable_by_key(|secret| (secret.digest, secret.line));
+        self.filter = vec![0; self.all.len() / 2 + 1];
+        for secret in &self.all {
+            let (word, bit) = self.place_in_filter(secret.digest);
+            self.filter[word] |= bit;
+        }
         !self.all.is_empty()
     }
 
-    /// The first that `is_wanted`, by its offset and itself.
+    fn place_in_filter(&self, digest: Digest) -> (usize, u64) {
+        ((((digest >> 32) * self.filter.len() as u64) >> 32) as usize, 1 << ((digest >> 26) & 63))
+    }
+
+    /// The first that `is_wanted`, by the offset of its end and itself.
     pub fn find(
         &self,
         text: impl Read + Send,
@@ -122,31 +162,38 @@ impl Secrets {
     ) -> Result<Option<Sighting>, Diagnostic> {
         let (text, mut offset, mut position) =
             (Original::new(text, encoding), 0, Position { line: 1, column: 1 });
-        let (mut everywhere, mut outside_tags, mut is_in_tag, mut has_tags) =
-            (Digits::default(), Digits::default(), false, false);
+        let mut views = [View::WithBlanks, View::Digits, View::LongRuns, View::OutsideTags]
+            .map(|kind| (kind, Symbols::default()));
+        let mut is_in_tag = false;
+        let lengths = self.lengths.each_ref().map(|lengths| lengths.iter().copied().collect::<Vec<_>>());
         loop {
             let transcript = text.through(offset + STEP)?;
             let part = transcript.text(offset..u64::MAX);
-            for (at, byte) in (offset..).zip(if part.is_empty() { "\n" } else { part }.bytes()) {
-                has_tags |= byte == b'<';
-                let ends = [
-                    everywhere.push(byte, position),
-                    has_tags && !is_in_tag && outside_tags.push(byte, position),
-                ];
-                for (digits, _) in
-                    [&everywhere, &outside_tags].into_iter().zip(ends).filter(|&(_, ends_word)| ends_word)
+            for (index, character) in if part.is_empty() { "\n" } else { part }.char_indices() {
+                for (kind, view) in
+                    views.iter_mut().filter(|(kind, _)| *kind != View::OutsideTags || !is_in_tag)
                 {
-                    if let Some(found) =
-                        self.at_end_of(digits).filter(|found| is_wanted(at - 1, &found.secret))
+                    let (has_blanks, symbol) =
+                        (matches!(kind, View::WithBlanks | View::LongRuns), symbol_of(character));
+                    symbol
+                        .filter(|&symbol| has_blanks || symbol > 0)
+                        .into_iter()
+                        .for_each(|symbol| view.push(symbol, position));
+                    let ends_word = symbol.is_none() && std::mem::take(&mut view.is_in_word);
+                    let ends_word = ends_word && !(*kind == View::LongRuns && view.drop_short_word());
+                    if (ends_word || (*kind == View::WithBlanks && symbol.is_some()))
+                        && let Some(found) =
+                            self.at_end_of(view, &lengths[usize::from(has_blanks)], has_blanks, ends_word)
+                        && is_wanted(offset + index as u64 - 1, &found.secret)
                     {
                         return Ok(Some(found));
                     }
                 }
-                is_in_tag = byte == b'<' || (is_in_tag && byte != b'>');
-                position.column += u64::from(byte & 0xc0 != 0x80);
-                if byte == b'\n' {
-                    position = Position { line: position.line + 1, column: 1 };
-                }
+                is_in_tag = character == '<' || (is_in_tag && character != '>');
+                position = match character {
+                    '\n' => Position { line: position.line + 1, column: 1 },
+                    _ => Position { column: position.column + 1, ..position },
+                };
             }
             if part.is_empty() {
                 return Ok(None);
@@ -157,17 +204,25 @@ impl Secrets {
         }
     }
 
-    /// Givens must start a word, or a puzzle would be found in one that has a clue more.
-    fn at_end_of(&self, Digits { values, places, .. }: &Digits) -> Option<Sighting> {
-        let ending = (values.len() >= FEWEST_DIGITS).then(|| Digest::of_ending(values))?;
-        let candidates = &self.all[self.all.partition_point(|secret| secret.digest.0 < ending)..];
-        candidates.first().filter(|secret| secret.digest.0 == ending)?;
-        self.lengths.range(..=values.len()).find_map(|length| {
-            let start = values.len() - length;
-            let (digest, (position, starts_word)) = (Digest::of(&values[start..]), places[start]);
-            let secret = *candidates.get(candidates.partition_point(|secret| secret.digest < digest))?;
-            (secret.digest == digest && (starts_word || !secret.is_givens))
-                .then_some(Sighting { secret, position })
+    /// A short spelling must be whole words, or a puzzle would be found in one that has a clue more.
+    fn at_end_of(
+        &self,
+        view: &Symbols,
+        lengths: &[(usize, u64)],
+        has_blanks: bool,
+        ends_word: bool,
+    ) -> Option<Sighting> {
+        lengths.iter().find_map(|&(length, power)| {
+            let (before, position, starts_word) = view.earlier[view.earlier.len().checked_sub(length)?];
+            let digest = view.digest.wrapping_sub(before.wrapping_mul(power));
+            let (word, bit) = self.place_in_filter(digest);
+            if self.filter[word] & bit == 0
+                || !((has_blanks && length >= UNMISTAKABLE) || (starts_word && ends_word))
+            {
+                return None;
+            }
+            let secret = *self.all.get(self.all.partition_point(|secret| secret.digest < digest))?;
+            (secret.digest == digest).then_some(Sighting { secret, position })
         })
     }
 }

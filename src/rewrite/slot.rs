@@ -26,8 +26,11 @@ impl<'a> Slot<'a> {
     }
 
     pub fn attributes_of(node: Node<'a>) -> impl Iterator<Item = Self> {
-        let slot =
-            move |own: Attribute<'a>| Self { key: format!("@{}", own.name), node, attribute: Some(own) };
+        let slot = move |attribute: Attribute<'a>| Self {
+            key: format!("@{}", attribute.name),
+            node,
+            attribute: Some(attribute),
+        };
         node.attributes().into_iter().map(slot)
     }
 
@@ -37,9 +40,10 @@ impl<'a> Slot<'a> {
 
     fn down_to(node: Node<'a>, depth: usize) -> Vec<Self> {
         let mut slots: Vec<Self> = Self::attributes_of(node).collect();
-        let own = Self::text_of(node);
-        slots
-            .extend((node.is_leaf() || (!node.source().is_json() && !own.value().is_empty())).then_some(own));
+        let text = Self::text_of(node);
+        slots.extend(
+            (node.is_leaf() || (!node.source().is_json() && !text.value().is_empty())).then_some(text),
+        );
         for (position, child) in node.children().enumerate().filter(|_| depth > 0) {
             let rank = node.children().take(position).filter(|other| other.name() == child.name()).count();
             let below = |slot: Self| Self { key: format!("{}[{rank}]/{}", child.name(), slot.key), ..slot };

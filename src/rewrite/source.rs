@@ -93,7 +93,7 @@ impl<'a> Source<'a> {
     /// Whether a namespace has this prefix. The first puzzle asks while the root's tag is at hand.
     pub fn declares(self, prefix: &str) -> bool {
         let mut known = lock(&self.cache.prefixes);
-        let is_known = known.iter().any(|own| own == prefix);
+        let is_known = known.iter().any(|declared| declared == prefix);
         let is_new = !is_known && self.text(0..u64::MAX).contains(&format!("xmlns:{prefix}="));
         known.extend(is_new.then(|| prefix.to_owned()));
         is_known || is_new

@@ -7,7 +7,7 @@ use tempfile::SpooledTempFile;
 
 use super::arrange::{self, Piece};
 use super::edit::{self, Patch};
-use super::plan::{LOOK_AHEAD, Plan, Planner, too_far_apart};
+use super::plan::{BYTES_AHEAD, Plan, Planner, too_far_apart};
 use super::verify::Expectations;
 use crate::error::Error;
 use crate::model::{Diagnostic, Position, Problem, Severity, Span};
@@ -136,7 +136,7 @@ impl<'p, 'a> Splicer<'p, 'a> {
     }
 
     fn write_before(&mut self, frontier: u64) -> Result<(), Error> {
-        let transcript = self.planner.original.through(frontier.saturating_add(LOOK_AHEAD))?;
+        let transcript = self.planner.original.through(frontier.saturating_add(BYTES_AHEAD))?;
         self.pieces.sort_by_key(|piece| piece.span.start);
         self.patches.sort_by_key(|patch| (patch.span.start, patch.span.end));
         let count = self.pieces.iter().take_while(|piece| piece.span.end <= frontier).count();
@@ -172,7 +172,8 @@ impl<'p, 'a> Splicer<'p, 'a> {
             self.result.write_all(transcript.preamble())?;
         }
         self.is_changed |= !patches.is_empty();
-        for Patch { span, .. } in patches.iter().filter(|_| self.planner.withholds()) {
+        let recorded = if self.planner.may_have_secrets() { patches } else { &[] };
+        for Patch { span, .. } in recorded {
             match self.replaced.last_mut() {
                 Some(last) if last.end == span.start => last.end = span.end,
                 _ => self.replaced.push(span.clone()),

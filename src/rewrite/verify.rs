@@ -5,13 +5,17 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{Read, Seek};
 
 use super::edit::Refusal;
-use super::secrets::{Digest, Secret, Secrets};
-use crate::model::{Changes, Diagnostic, Finding, Grid, Label, Outcome, Position, Problem, Puzzle, Span};
+use super::secrets::{Digest, Secret, Secrets, spellings};
+use crate::model::{
+    Changes, Diagnostic, Finding, Grid, GridRole, Label, Outcome, Position, Problem, Puzzle, Span,
+};
 use crate::read::lexicon::role_of;
 use crate::read::{ReadOptions, Reader};
 
 /// Of more copies of one puzzle than this, the labels are not told apart.
 const MOST_COPIES: usize = 1000;
+/// No grid fits between two records that are nearer than this.
+const LONGEST_GAP: u64 = 16;
 
 /// What the result must hold and must not. Hashes stand for grids and labels, so that millions fit.
 #[derive(Default)]
@@ -19,6 +23,8 @@ pub struct Expectations {
     kept: Vec<Kept>,
     secrets: Secrets,
     shown: Vec<Digest>,
+    /// The records of the dropped puzzles, each run of them as one.
+    dropped: Vec<Span>,
 }
 
 struct Kept {
@@ -26,10 +32,19 @@ struct Kept {
     is_found: bool,
     /// Either may be its stored solution.
     answers: [u32; 2],
+    /// Where that stands in the source.
+    answer_at: u64,
     /// Zero where it has none.
     labels: [u16; 6],
     line: u32,
     column: u32,
+}
+
+/// How a puzzle of the result compares with those that were kept.
+enum Match {
+    Same,
+    Changed(Diagnostic),
+    Stranger,
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -41,10 +56,7 @@ fn answer_hash(answer: Option<&Grid>) -> u32 {
 }
 
 fn label_hashes(puzzle: &Puzzle) -> [u16; 6] {
-    let hashes = puzzle.labels.as_ref().map(|labels| {
-        labels.texts.each_ref().map(|text| text.as_ref().map_or(0, |text| hash(text) as u16 | 1))
-    });
-    hashes.unwrap_or_default()
+    puzzle.labels().texts().map(|text| text.as_ref().map_or(0, |text| hash(text) as u16 | 1))
 }
 
 fn line_and_column(puzzle: &Puzzle) -> [u32; 2] {
@@ -79,6 +91,13 @@ impl Expectations {
     pub fn keep(&mut self, puzzle: &Puzzle, solution: Option<&Grid>, changes: &Changes) {
         let (stored, [line, column]) = (puzzle.stored_solution(), line_and_column(puzzle));
         let new = solution.filter(|_| changes.fill || changes.adds(Finding::Solution)).or(stored);
+        let answer_at = puzzle.provenance().and_then(|provenance| {
+            provenance
+                .grids
+                .iter()
+                .find(|grid| grid.role == GridRole::Solution)
+                .map(|grid| grid.range.span.start)
+        });
         let old = if changes.fill { stored.and(new) } else { stored };
         let sets_label = changes.add.iter().any(|addition| role_of(&addition.name).is_property());
         let mut labels = if sets_label { [0; 6] } else { label_hashes(puzzle) };
@@ -91,6 +110,7 @@ impl Expectations {
         self.kept.push(Kept {
             givens: hash(puzzle.givens()),
             is_found: false,
+            answer_at: answer_at.unwrap_or(u64::MAX),
             answers: [old, new].map(answer_hash),
             labels,
             line,
@@ -103,21 +123,24 @@ impl Expectations {
         let [line, _] = line_and_column(puzzle);
         if is_dropped {
             self.secrets.add(puzzle.givens(), true, line);
+            let record = puzzle.provenance().map(|provenance| provenance.whole.clone()).unwrap_or_default();
+            let run = self.dropped.pop_if(|last| (last.end..last.end + LONGEST_GAP).contains(&record.start));
+            self.dropped.push(run.unwrap_or(record.clone()).start..record.end);
         }
-        if let Outcome::Unique(solution) = outcome {
-            self.secrets.add(solution, false, line);
-        }
+        let stored = puzzle.stored_solution().filter(|&stored| Some(stored) != outcome.solution());
+        outcome.solution().into_iter().chain(stored).for_each(|answer| self.secrets.add(answer, false, line));
     }
 
     /// These are no secrets, though they may also be those of a dropped puzzle.
     pub fn show(&mut self, grids: [Option<&Grid>; 3]) {
-        self.shown.extend(grids.into_iter().flatten().flat_map(Digest::all_of).map(|(digest, _)| digest));
+        self.shown.extend(grids.into_iter().flatten().flat_map(spellings).map(|(digest, ..)| digest));
     }
 
     pub fn append(&mut self, mut other: Self) {
         self.kept.append(&mut other.kept);
         self.secrets.append(other.secrets);
         self.shown.append(&mut other.shown);
+        self.dropped.append(&mut other.dropped);
     }
 
     /// If some puzzles' blanks `were_filled`, those are not known again, and may be any grids.
@@ -129,6 +152,14 @@ impl Expectations {
     ) -> Result<(), Diagnostic> {
         if self.kept.is_empty() {
             return Ok(());
+        }
+        // Tomorrow's record may have today's answer, and take it along when it is dropped.
+        self.dropped.sort_by_key(|record| record.start);
+        for kept in &mut self.kept {
+            let next = self.dropped.get(self.dropped.partition_point(|record| record.end <= kept.answer_at));
+            if next.is_some_and(|record| record.contains(&kept.answer_at)) {
+                kept.answers[0] = answer_hash(None);
+            }
         }
         self.kept.sort_by_key(|kept| kept.givens);
         let mut options = ReadOptions { locates: false, ..options.clone() };
@@ -150,8 +181,9 @@ impl Expectations {
         while let Some(item) = reader.next() {
             match item {
                 Ok(puzzle) => match self.tick_off(&puzzle) {
-                    Some(loss) => fault = fault.or(loss.err()),
-                    None => has_stranger = true,
+                    Match::Same => {}
+                    Match::Changed(refusal) => fault = fault.or(Some(refusal)),
+                    Match::Stranger => has_stranger = true,
                 },
                 Err(error) if error.problem() == Problem::TooFarApart => return Err(error),
                 Err(error) if reader.has_failed() => {
@@ -169,19 +201,29 @@ impl Expectations {
         fault.or(lost).or(stranger).map_or(Ok(()), Err)
     }
 
-    /// `None` if no such puzzle is expected.
-    fn tick_off(&mut self, puzzle: &Puzzle) -> Option<Result<(), Diagnostic>> {
+    fn tick_off(&mut self, puzzle: &Puzzle) -> Match {
         let givens = hash(puzzle.givens());
         // Among the copies of a puzzle, those that were found come first.
         let first = self.kept.partition_point(|kept| (kept.givens, !kept.is_found) < (givens, true));
         let copies = self.kept[first..].iter().take(MOST_COPIES).take_while(|kept| kept.givens == givens);
-        let (count, same) = (copies.clone(), copies.clone().position(|kept| kept.loss_in(puzzle).is_none()));
-        let is_vague = same.is_none() && count.count() == MOST_COPIES;
-        copies.clone().next()?;
-        self.kept.swap(first, first + same.unwrap_or(0));
-        let kept = &mut self.kept[first];
-        kept.is_found = true;
-        Some(kept.loss_in(puzzle).filter(|_| !is_vague).map_or(Ok(()), |loss| Err(kept.refusal(loss))))
+        let (index, result) = match copies
+            .clone()
+            .position(|kept| kept.loss_in(puzzle).is_none())
+            .ok_or_else(|| copies.count())
+        {
+            Ok(index) => (index, Match::Same),
+            Err(0) => return Match::Stranger,
+            Err(MOST_COPIES) => (0, Match::Same),
+            Err(_) => (
+                0,
+                Match::Changed(
+                    self.kept[first].refusal(self.kept[first].loss_in(puzzle).unwrap_or_default()),
+                ),
+            ),
+        };
+        self.kept.swap(first, first + index);
+        self.kept[first].is_found = true;
+        result
     }
 
     /// A refusal names the place in the `source`, outside the spans that were `replaced`.

@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::digest::ORIGINAL;
-use super::functions::EXTENSIONS;
-use super::host::{Files, Remark, read_whole};
-use super::native;
-use super::transformer::{base_of, name_of, path_of};
-use crate::model::{Diagnostic, Problem, Severity};
-use crate::xpath::{Item, Name, limits};
-use crate::xslt::{Invocation, Method, Stylesheet};
+use super::host::read_whole;
+use super::options::{Parameter, XsltOptions};
+use super::result::ResultDocument;
+use super::transform::{Stylesheet, name_of};
+use crate::model::{Diagnostic, Observer, Problem, Severity};
+use crate::xslt::Method;
 
 /// An XSLT stylesheet that turns the result of [`Format::Xml`](crate::Format::Xml) into your own markup.
 ///
@@ -23,30 +21,16 @@ use crate::xslt::{Invocation, Method, Stylesheet};
 pub struct Xslt {
     path: PathBuf,
     parameters: Vec<(String, String)>,
+    pub(crate) prunes: bool,
 }
 
 /// Parameters that tell a page about its neighbours, as names and values.
 pub type Links = Vec<(&'static str, String)>;
 
-/// What one run of a stylesheet has made.
-#[derive(Default)]
-pub struct Made {
-    pub principal: Option<Vec<u8>>,
-    /// Its result documents, by absolute path.
-    pub others: Vec<(PathBuf, Vec<u8>)>,
-}
-
-/// A stylesheet that is compiled.
-pub struct Applier<'a> {
-    xslt: &'a Xslt,
-    stylesheet: Stylesheet,
-    files: Files<'a>,
-}
-
 impl Xslt {
     /// The stylesheet in a file. It is read when it is used.
     pub fn new(path: impl AsRef<Path>) -> Self {
-        Self { path: path.as_ref().to_owned(), parameters: Vec::new() }
+        Self { path: path.as_ref().to_owned(), parameters: Vec::new(), prunes: false }
     }
 
     /// Sets one of its global parameters. The text becomes whatever type the stylesheet declares.
@@ -55,52 +39,61 @@ impl Xslt {
         self
     }
 
+    /// Whether to remove the result documents that an earlier run wrote along with the same file, and this one does not.
+    pub const fn prune(mut self, prunes: bool) -> Self {
+        self.prunes = prunes;
+        self
+    }
+
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Compiles the stylesheet, and lets `work` run it any number of times.
-    pub(crate) fn with_applier<T>(
+    pub(crate) fn compile(&self, observer: &mut dyn Observer) -> Result<Stylesheet, Diagnostic> {
+        let about = |words: &str| Diagnostic::new(Problem::Stylesheet, words).or_in_file(&self.path);
+        let bytes =
+            read_whole(&self.path).map_err(|error| Diagnostic::unreadable(error).or_in_file(&self.path))?;
+        let mut stylesheet = Stylesheet::load((&self.path, &bytes), None, false, observer)?;
+        stylesheet.takes_board = false;
+        let declares = |name: &str| {
+            stylesheet
+                .compiled()
+                .zip(name_of(name).ok())
+                .is_some_and(|(compiled, name)| compiled.parameter(&name).is_some())
+        };
+        if let Some((name, _)) = self.parameters.iter().find(|(name, _)| !declares(name)) {
+            return Err(about(&format!("it has no parameter ${name}")));
+        } else if stylesheet.compiled().is_some_and(|compiled| !compiled.looks_at_source()) {
+            let words =
+                "the stylesheet never looks at its source, so no puzzle of the input reaches its output";
+            observer.report(about(words).with_severity(Severity::Warning));
+        }
+        Ok(stylesheet)
+    }
+
+    /// The `xml` result counts as a file beside its `source`. `output` is where the principal document goes.
+    pub(crate) fn apply(
         &self,
-        mut listener: impl FnMut(Remark<'_>),
-        work: impl FnOnce(&mut Applier<'_>) -> T,
-    ) -> Result<T, Diagnostic> {
-        let unreadable = |error| {
-            Diagnostic::new(Problem::Unreadable, format!("cannot read: {error}")).or_in_file(&self.path)
+        stylesheet: &Stylesheet,
+        (source, xml): (&Path, &[u8]),
+        output: Option<&Path>,
+        links: Links,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<ResultDocument>, Diagnostic> {
+        let parameters =
+            links.into_iter().map(|(name, text)| (name.to_owned(), text)).chain(self.parameters.clone());
+        let options = XsltOptions {
+            parameters: parameters.map(|(name, text)| (name, Parameter::Text(text))).collect(),
+            ..XsltOptions::default()
         };
-        let bytes = read_whole(&self.path).map_err(unreadable)?;
-        let compile_and_work = || {
-            let mut files = Files::new(&mut listener);
-            files.read.push(self.path.clone());
-            let module = files.module_from(&self.path, &bytes)?;
-            let mut stylesheet = Stylesheet::compile(&module, None, EXTENSIONS, &mut files)
-                .map_err(|error| files.diagnose(&error))?;
-            native::install(&mut stylesheet, &ORIGINAL);
-            let is_declared =
-                |name: &str| name_of(name).is_ok_and(|name| stylesheet.parameter(&name).is_some());
-            if let Some((name, _)) = self.parameters.iter().find(|(name, _)| !is_declared(name)) {
-                return Err(Diagnostic::new(Problem::Stylesheet, format!("it has no parameter ${name}"))
-                    .or_in_file(&self.path));
-            }
-            if !stylesheet.looks_at_source() {
-                let words =
-                    "the stylesheet never looks at its source, so no puzzle of the input reaches its output";
-                files.warn(
-                    Diagnostic::new(Problem::Stylesheet, words)
-                        .with_severity(Severity::Warning)
-                        .or_in_file(&self.path),
-                );
-            }
-            Ok(work(&mut Applier { xslt: self, stylesheet, files }))
-        };
-        limits::on_large_stack(compile_and_work)
+        stylesheet.transform(Some((&source.with_extension("result.xml"), xml)), output, &options, observer)
     }
 }
 
-impl Applier<'_> {
-    /// What suits the stylesheet's `xsl:output`.
-    pub fn extension(&self) -> &'static str {
-        let output = self.stylesheet.serialization();
+impl Stylesheet {
+    /// What suits its `xsl:output`.
+    pub(crate) fn extension(&self) -> &'static str {
+        let output = self.compiled().map(|compiled| compiled.serialization()).unwrap_or_default();
         match (output.media_type.as_deref(), output.method) {
             (Some("image/svg+xml"), _) => "svg",
             (Some("application/json"), _) => "json",
@@ -110,50 +103,5 @@ impl Applier<'_> {
             (_, Some(Method::Xml)) => "xml",
             (_, Some(Method::Text)) => "txt",
         }
-    }
-
-    pub fn take_files_read(&mut self) -> Vec<PathBuf> {
-        std::mem::take(&mut self.files.read)
-    }
-
-    /// The result counts as a file beside its `source`. `output` is where the principal document goes.
-    pub fn apply(
-        &mut self,
-        result: &[u8],
-        source: &Path,
-        output: Option<&Path>,
-        links: Links,
-    ) -> Result<Made, Diagnostic> {
-        let links = links.into_iter().map(|(name, value)| (Name::plain(name), value));
-        let stated = self
-            .xslt
-            .parameters
-            .iter()
-            .filter_map(|(name, value)| Some((name_of(name).ok()?, value.clone())));
-        let invocation = Invocation {
-            source: Some(self.files.document_from(
-                &source.with_extension("result.xml"),
-                result,
-                &|element| self.stylesheet.strips(element),
-            )?),
-            parameters: links
-                .chain(stated)
-                .map(|(name, value)| (name, Item::Untyped(value.into()).into()))
-                .collect(),
-            output_uri: base_of(output),
-            ..Invocation::default()
-        };
-        let outputs = self
-            .stylesheet
-            .transform(&invocation, &mut self.files)
-            .map_err(|error| self.files.diagnose(&error))?;
-        let mut made = Made::default();
-        for output in outputs {
-            match path_of(&output)? {
-                Some(path) => made.others.push((path, output.bytes)),
-                None => made.principal = Some(output.bytes),
-            }
-        }
-        Ok(made)
     }
 }

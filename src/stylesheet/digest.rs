@@ -1,7 +1,6 @@
 //! Recognises the declarations of Andrew Welch's stylesheet. Their code is not here, only digests.
 //!
-//! Layout, comments, prefixes and the order of attributes do not reach a digest. Nor do the parts
-//! that the author tells his readers to edit.
+//! Layout, comments, prefixes and the order of attributes do not reach a digest.
 
 use xxhash_rust::xxh64::xxh64;
 
@@ -12,52 +11,37 @@ use crate::xslt::NAMESPACE;
 pub const SOLVER_NAMESPACE: &str = "sudoku";
 pub const SOLVE: &str = "solveSudoku";
 
-/// Names such as `function getRow`, each with its digest.
+/// That of the whole stylesheet.
+pub const ORIGINAL: u64 = 0x8f9c3476d053b901;
+
+/// Names of declarations, each with its digest.
 pub type Digests = &'static [(&'static str, u64)];
 
-pub struct Original {
-    /// All that `fn:solveSudoku` depends on, but for `$verbose`.
-    pub solver: Digests,
-    /// The rest.
-    pub page: Digests,
-}
-
-pub const ORIGINAL: Original = Original {
-    solver: &[
-        ("variable rowStarts", 0x54452a54932d0f2a),
-        ("variable topLeftGroup", 0x2dc4f406b3f70837),
-        ("variable topGroup", 0x443c8e8931ac24e6),
-        ("variable topRightGroup", 0xdae1dd7c4bce095f),
-        ("variable midLeftGroup", 0xce109876214902d0),
-        ("variable center", 0x5776973faff3816e),
-        ("variable midRightGroup", 0x3a3261524f7db1e7),
-        ("variable bottomLeftGroup", 0xba5500d946810b05),
-        ("variable bottomGroup", 0x3f33a41c248a42d8),
-        ("variable bottomRightGroup", 0x4d777951cbd3ff74),
-        ("function getRow", 0x392b7f57b4619131),
-        ("function getCol", 0x5f10482ee7f3b872),
-        ("function getGroup", 0xfc7f5bf5e5e62ef9),
-        ("function getAllowedValues", 0x0963d88315804b32),
-        ("function tryValues", 0x9853c79f416f2f32),
-        ("function populateValues", 0x36be99aba8ddfd73),
-        ("function solveSudoku", 0x2fd94718ae54252f),
-    ],
-    page: &[
-        ("stylesheet", 0xcbcd12fb60010e72),
-        ("param board", 0xd5e7487fb8f0eb42),
-        ("param verbose", 0xc0c6252f537a35bc),
-        ("template main", 0xdbaa6f518ec6ddb0),
-        ("template drawResult", 0xd0ddb0727aec5053),
-        ("template drawBoard", 0x43ed7c4238b117a1),
-    ],
-};
+/// All that `fn:solveSudoku` depends on, but for `$verbose`.
+pub const SOLVER: Digests = &[
+    ("variable rowStarts", 0x54452a54932d0f2a),
+    ("variable topLeftGroup", 0x2dc4f406b3f70837),
+    ("variable topGroup", 0x443c8e8931ac24e6),
+    ("variable topRightGroup", 0xdae1dd7c4bce095f),
+    ("variable midLeftGroup", 0xce109876214902d0),
+    ("variable center", 0x5776973faff3816e),
+    ("variable midRightGroup", 0x3a3261524f7db1e7),
+    ("variable bottomLeftGroup", 0xba5500d946810b05),
+    ("variable bottomGroup", 0x3f33a41c248a42d8),
+    ("variable bottomRightGroup", 0x4d777951cbd3ff74),
+    ("function getRow", 0x392b7f57b4619131),
+    ("function getCol", 0x5f10482ee7f3b872),
+    ("function getGroup", 0xfc7f5bf5e5e62ef9),
+    ("function getAllowedValues", 0x0963d88315804b32),
+    ("function tryValues", 0x9853c79f416f2f32),
+    ("function populateValues", 0x36be99aba8ddfd73),
+    ("function solveSudoku", 0x2fd94718ae54252f),
+];
 
 /// As in `function getRow`.
 pub fn name_of(declaration: &Node) -> String {
     let name = declaration.attribute("", "name").map(|name| name.value().into_owned()).unwrap_or_default();
     format!("{} {}", declaration.local_name(), trim(name.rsplit(':').next().unwrap_or_default()))
-        .trim_end()
-        .replace("transform", "stylesheet")
 }
 
 /// The texts and elements in an element. The texts around a comment are one, and mere space is none.
@@ -75,12 +59,6 @@ pub fn content(element: &Node) -> Vec<Result<Node, String>> {
     content
 }
 
-/// The argument, if an expression is a call of the solver.
-pub fn solved_in(expression: &str) -> Option<&str> {
-    let (name, rest) = expression.split_once('(')?;
-    trim(rest).strip_suffix(')').filter(|_| trim(name).strip_suffix(SOLVE) == Some("fn:"))
-}
-
 pub struct Digest<'a> {
     /// The tokens, each followed by a NUL.
     tokens: Vec<u8>,
@@ -88,14 +66,9 @@ pub struct Digest<'a> {
 }
 
 impl<'a> Digest<'a> {
-    /// Of the root element, only the start tag counts.
     pub fn of(declaration: &Node, solver_uri: &'a str) -> u64 {
         let mut digest = Self { tokens: Vec::new(), solver_uri };
-        if declaration.parent().is_some_and(|parent| parent.kind() == Kind::Document) {
-            digest.start_tag(declaration);
-        } else {
-            digest.element(declaration);
-        }
+        digest.element(declaration);
         xxh64(&digest.tokens, 0)
     }
 
@@ -117,12 +90,8 @@ impl<'a> Digest<'a> {
         for attribute in attributes {
             let value = attribute.value();
             [attribute.uri(), attribute.local_name()].into_iter().for_each(|part| self.feed(part));
-            match (element.uri(), attribute.local_name()) {
-                (NAMESPACE, "select")
-                    if element.local_name() == "param"
-                        && matches!(&*name_of(element), "param board" | "param verbose") => {}
-                (NAMESPACE, "select") if solved_in(&value).is_some() => self.feed(SOLVE),
-                (NAMESPACE, _) => self.expression(&value, element),
+            match element.uri() {
+                NAMESPACE => self.expression(&value, element),
                 // Outside its braces, a literal attribute's spaces are output.
                 _ => (0..).zip(value.split(['{', '}'])).for_each(|(index, part)| match index % 2 {
                     0 => self.feed(part),
@@ -146,7 +115,7 @@ impl<'a> Digest<'a> {
         for part in content(element) {
             match part {
                 Ok(child) => self.element(&child),
-                Err(_) if matches!(element.local_name(), "title" | "style") => {}
+                Err(text) if element.uri() != NAMESPACE => self.feed(&text),
                 Err(text) => words(&text).for_each(|word| self.feed(word)),
             }
         }

@@ -3,8 +3,8 @@
 use crate::logic;
 use crate::model::{Grid, Outcome, Rules};
 use crate::solve::Solver;
-use crate::xpath::functions::{Call, all, one};
-use crate::xpath::{Decimal, Error, Item, Result, Sequence, trim, words};
+use crate::xpath::functions::{all, one};
+use crate::xpath::{Call, Decimal, Error, Item, Result, Sequence, trim, words};
 use crate::xslt::Extensions;
 
 pub const EXTENSIONS: Extensions = &[(

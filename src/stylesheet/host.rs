@@ -4,48 +4,58 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::tree::{Loading, Strip};
-use crate::model::{Diagnostic, Problem, Severity};
-use crate::read::{External, Markup};
+use crate::model::{Diagnostic, Observer, Problem, Severity};
+use crate::read::{External, Loading, Markup, Strip};
 use crate::uri;
-use crate::xpath::{self, Error, Kind, Node};
+use crate::xpath::{self, Error, Kind, Name, Node, Sequence};
 use crate::xslt::{Charset, Host, Strips};
 
 /// Bytes in a file that a stylesheet reads. A device might have no end.
 const LARGEST_FILE: u64 = 1 << 30;
 
-/// What a transformation has to say while it runs.
-pub enum Remark<'a> {
-    /// A line from `xsl:message`.
-    Message(&'a str),
-    /// A note or warning.
-    Diagnostic(Diagnostic),
-}
+/// The path of a document, which its references are relative to, and its bytes.
+pub type XmlFile<'a> = (&'a Path, &'a [u8]);
+
+/// A stylesheet's modules by URI, to show an error in its line.
+pub type Modules = HashMap<String, Rc<(PathBuf, Markup)>>;
+
+/// Finds the value of `$board` in the source.
+type FindBoard<'a> = Box<dyn FnOnce(&mut Files<'_>) -> Result<Option<Sequence>, Diagnostic> + 'a>;
 
 pub struct Files<'a> {
+    pub find_board: Option<FindBoard<'a>>,
+    /// Why that has failed, which ends the run.
+    failure: Option<Diagnostic>,
     pub strip: Strip,
     /// Every file that was opened, and so must not be overwritten.
     pub read: Vec<PathBuf>,
-    /// The stylesheet's modules by URI, to show an error in its line.
-    modules: HashMap<String, (PathBuf, Markup)>,
-    listener: &'a mut dyn FnMut(Remark<'_>),
+    pub modules: Modules,
+    observer: &'a mut dyn Observer,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(listener: &'a mut dyn FnMut(Remark<'_>)) -> Self {
-        Self { strip: Strip::default(), read: Vec::new(), modules: HashMap::new(), listener }
+    pub fn new(observer: &'a mut dyn Observer) -> Self {
+        Self {
+            find_board: None,
+            failure: None,
+            strip: Strip::default(),
+            read: Vec::new(),
+            modules: Modules::new(),
+            observer,
+        }
     }
 
     pub fn warn(&mut self, warning: Diagnostic) {
-        (self.listener)(Remark::Diagnostic(warning));
+        self.observer.report(warning);
     }
 
     /// A stylesheet module. It is its author's own, so it may take entities from other files.
     pub fn module_from(&mut self, path: &Path, bytes: &[u8]) -> Result<Node, Diagnostic> {
         let markup = Markup::decode(bytes).map_err(|error| error.or_in_file(path))?;
         let module = self.tree(path, &markup, Strip::None, &|_| false, true)?;
-        self.modules.insert(module.tree_uri().to_string(), (path.to_owned(), markup));
+        self.modules.insert(module.tree_uri().to_string(), (path.to_owned(), markup).into());
         Ok(module)
     }
 
@@ -83,8 +93,14 @@ impl<'a> Files<'a> {
             }
             text.ok().map(|markup| without_declaration(markup.text()).to_owned())
         };
-        Loading { uri: &uri::of_file(path), strip, strips, external: &mut external }
-            .tree_of(markup)
+        markup
+            .tree(Loading {
+                uri: &uri::of_file(path),
+                strip,
+                strips: Some(strips),
+                external: Some(&mut external),
+                ..Loading::default()
+            })
             .map_err(|error| error.or_in_file(path))
     }
 
@@ -105,9 +121,12 @@ impl<'a> Files<'a> {
 
     /// An error of the processor, with its file, line and column.
     pub fn diagnose(&self, error: &Error) -> Diagnostic {
+        if let Some(failure) = &self.failure {
+            return failure.clone();
+        }
         let problem = if error.code().is_some() { Problem::Stylesheet } else { Problem::Unsupported };
         let module =
-            error.place().and_then(|place| Some((place, self.modules.get(place.tree_uri().as_str())?)));
+            error.place().and_then(|place| Some((place, &**self.modules.get(place.tree_uri().as_str())?)));
         let Some((place, (path, markup))) = module else {
             return Diagnostic::new(problem, error.to_string());
         };
@@ -177,7 +196,12 @@ impl Host for Files<'_> {
             .ok_or_else(|| Error::new("FOUT1190", format_args!("{} is no text in {name}", path.display())))
     }
 
+    fn parameter(&mut self, name: &Name) -> xpath::Result<Option<Sequence>> {
+        let Some(find_board) = self.find_board.take_if(|_| name.is("", "board")) else { return Ok(None) };
+        find_board(self).map_err(|failure| Error::plain(self.failure.insert(failure)))
+    }
+
     fn message(&mut self, text: &str) {
-        (self.listener)(Remark::Message(text));
+        self.observer.message(text);
     }
 }

@@ -1,27 +1,26 @@
 //! Users' stylesheets, joined to the solver and to files.
 //!
-//! [`Transformer`] does what Saxon does with a stylesheet and a source. [`Xslt`] applies a stylesheet
-//! to gridpress's own XML result.
+//! A [`Stylesheet`] does what Saxon does with a source. [`Xslt`] applies one to gridpress's own XML result.
 
 mod apply;
 mod digest;
 mod functions;
 mod host;
 mod native;
+mod options;
 mod original;
-mod prefixes;
+mod result;
 mod source;
 mod trace;
-mod transformer;
-mod tree;
+mod transform;
 
-pub use apply::{Applier, Links, Made, Xslt};
-pub use host::Remark;
+pub use apply::{Links, Xslt};
+pub use host::XmlFile;
 pub use native::Solving;
-pub use original::Content;
+pub use options::{Parameter, XsltOptions};
+pub use result::{Content, ResultDocument};
 pub use source::associated_stylesheet;
-pub use transformer::{Document, Input, Parameter, Request, Transformer};
-pub use tree::Strip;
+pub use transform::Stylesheet;
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! Answers a stylesheet's calls of `fn:solveSudoku` with the native solver, if that is the original's.
 
-use super::digest::{Digest, Original, SOLVE, content, name_of};
+use super::digest::{Digest, Digests, SOLVE, content, name_of};
 use super::functions::integers_of;
 use super::trace::{self, Messages};
 use crate::model::{CLASSIC_CELLS, Cell, Grid, Outcome};
@@ -10,6 +10,7 @@ use crate::xslt::{NAMESPACE, Stylesheet};
 
 /// Who does a stylesheet's solving.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Solving {
     /// It is the original, so the native solver does, and the page comes from a template.
     Original,
@@ -21,19 +22,23 @@ pub enum Solving {
     Absent,
 }
 
-pub fn install(stylesheet: &mut Stylesheet, original: &Original) -> Solving {
+pub fn install(stylesheet: &mut Stylesheet, solver: Digests) -> Solving {
     let Some(solve) = stylesheet.functions().map(|(name, _)| name.clone()).find(|name| name.local() == SOLVE)
     else {
         return Solving::Absent;
     };
     let mut messages = Messages::default();
-    for &(name, digest) in original.solver {
+    for &(name, digest) in solver {
         let local = name.rsplit(' ').next().unwrap_or_default();
-        let functions =
-            stylesheet.functions().filter(|(own, _)| own.is(solve.uri(), local)).map(|(_, element)| element);
+        let functions = stylesheet
+            .functions()
+            .filter(|(name, _)| name.is(solve.uri(), local))
+            .map(|(_, element)| element);
         let mut candidates = functions.chain(stylesheet.variable(&Name::plain(local)));
-        match candidates.find(|own| {
-            name_of(own) == name && Digest::of(own, solve.uri()) == digest && has_plain_module(own)
+        match candidates.find(|element| {
+            name_of(element) == name
+                && Digest::of(element, solve.uri()) == digest
+                && has_plain_module(element)
         }) {
             Some(declaration) => messages.adopt(name, &message_texts(declaration)),
             None => return Solving::AsWritten(name.to_owned()),
@@ -61,7 +66,7 @@ fn has_plain_module(declaration: &Node) -> bool {
 pub fn message_texts(declaration: &Node) -> Vec<String> {
     let messages = declaration
         .axis(Axis::Descendant, &NodeTest::ANY)
-        .filter(|own| own.name().is_some_and(|name| name.is(NAMESPACE, "message")));
+        .filter(|node| node.name().is_some_and(|name| name.is(NAMESPACE, "message")));
     messages.flat_map(|message| content(&message)).filter_map(|part| part.err()).collect()
 }
 

@@ -1,17 +1,15 @@
 //! The source document of a transformation.
 
-use super::host::Files;
-use super::prefixes::check_prefixes;
-use super::transformer::Input;
+use super::host::{Files, XmlFile};
 use crate::model::{Diagnostic, Problem, Puzzle, Severity};
-use crate::read::{ReadOptions, Reader, Syntax};
+use crate::read::{Loading, Markup, ReadOptions, Reader, Syntax};
 use crate::xpath::Kind;
 
 /// The puzzles of a source, for a stylesheet that would itself ignore them.
 ///
 /// The source must be well-formed even if a parameter overrides them. A stylesheet holds none.
 pub fn puzzles_in(
-    (path, bytes): Input<'_>,
+    (path, bytes): XmlFile<'_>,
     is_overridden: bool,
     files: &mut Files<'_>,
 ) -> Result<Vec<Puzzle>, Diagnostic> {
@@ -35,7 +33,12 @@ pub fn puzzles_in(
         errors.into_iter().for_each(|error| files.warn(error));
         return Err(last);
     }
-    check_prefixes(bytes).map_err(|error| error.or_in_file(path))?;
+    // Only a tree shows a prefix that is not declared.
+    if bytes.contains(&b':') {
+        Markup::decode(bytes)
+            .and_then(|markup| markup.tree(Loading::default()))
+            .map_err(|error| error.or_in_file(path))?;
+    }
     if is_overridden {
         return Ok(Vec::new());
     }
@@ -50,7 +53,7 @@ pub fn puzzles_in(
 }
 
 /// The `href` of a document's `xml-stylesheet` instruction for XSLT.
-pub fn associated_stylesheet((path, bytes): Input<'_>) -> Result<String, Diagnostic> {
+pub fn associated_stylesheet((path, bytes): XmlFile<'_>) -> Result<String, Diagnostic> {
     let document = Files::new(&mut |_| {}).document_from(path, bytes, &|_| false)?;
     let prolog = document.children().take_while(|node| node.kind() != Kind::Element);
     let mut hrefs = prolog.filter(|node| node.local_name() == "xml-stylesheet").filter_map(|instruction| {

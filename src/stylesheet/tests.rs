@@ -1,24 +1,17 @@
 //! Recognising the original, on a small stand-in with digests of its own.
 
-use super::digest::Original;
+use super::digest::{Digest, Digests, SOLVER_NAMESPACE};
 use super::host::Files;
 use super::native::{self, Solving};
-use super::original::Copy;
-use crate::xpath::{Item, Name, Node, Sequence};
+use super::original::messages_of;
+use crate::xpath::{Name, Node};
 use crate::xslt::{Invocation, Stylesheet};
 
 const STAND_IN: &str = include_str!("../../fixtures/stand-in.xsl");
 
 /// Pinned, because a change to the digests would also disown every copy of the original.
-const DIGESTS: Original = Original {
-    solver: &[("variable steps", 0x9c1ac096bc3965ff), ("function solveSudoku", 0x968a54652a04a1a3)],
-    page: &[
-        ("stylesheet", 0xcbcd12fb60010e72),
-        ("param board", 0x4b9bda3cbc28cb58),
-        ("param verbose", 0x5a149b0c6a05e13e),
-        ("template main", 0xc2c3b1f144ee5ed9),
-    ],
-};
+const DIGESTS: Digests =
+    &[("variable steps", 0x9c1ac096bc3965ff), ("function solveSudoku", 0x968a54652a04a1a3)];
 
 fn edited(edits: &[(&str, &str)], files: &mut Files<'_>) -> Node {
     let apply = |text: String, &(old, new): &(&str, &str)| {
@@ -30,31 +23,23 @@ fn edited(edits: &[(&str, &str)], files: &mut Files<'_>) -> Node {
         .unwrap()
 }
 
-fn copy(edits: &[(&str, &str)]) -> Option<Copy> {
-    let mut ignore = |_: super::Remark<'_>| {};
-    let mut files = Files::new(&mut ignore);
-    Copy::read(&edited(edits, &mut files), &DIGESTS, false)
-}
-
-fn first_cells(edits: &[(&str, &str)], parameters: &[(Name, Sequence)]) -> Option<String> {
-    Some(copy(edits)?.board(parameters, &mut Files::new(&mut |_| {})).unwrap().to_string()[..3].to_owned())
+fn is_unedited(edits: &[(&str, &str)]) -> bool {
+    let module = |edits| edited(edits, &mut Files::new(&mut Vec::new()));
+    let digest = Digest::of(&module(&[]).elements().next().unwrap(), SOLVER_NAMESPACE);
+    messages_of(&module(edits), digest).is_some()
 }
 
 /// Who solves, and the messages of a run.
 fn run(edits: &[(&str, &str)]) -> (Solving, String) {
-    let mut said = String::new();
-    let mut listen = |remark: super::Remark<'_>| {
-        if let super::Remark::Message(line) = remark {
-            said += line;
-        }
-    };
-    let mut files = Files::new(&mut listen);
+    let mut said = Vec::new();
+    let mut files = Files::new(&mut said);
     let mut stylesheet = Stylesheet::compile(&edited(edits, &mut files), None, &[], &mut files).unwrap();
-    let solving = native::install(&mut stylesheet, &DIGESTS);
+    let solving = native::install(&mut stylesheet, DIGESTS);
     stylesheet
         .transform(&Invocation { template: Some(Name::plain("main")), ..Invocation::default() }, &mut files)
         .unwrap();
-    (solving, said)
+    drop(files);
+    (solving, said.iter().map(crate::Diagnostic::message).collect())
 }
 
 #[test]
@@ -67,30 +52,16 @@ fn layout_comments_and_prefixes_are_no_edits() {
         &[("(10, 20, 30,", "( 10,20 , (: third :) 30,")],
         &[("name=\"steps\" as=\"xs:integer+\"", "as='xs:integer+' name='steps'")],
         &[("xsl:", "t:"), ("xmlns:xsl", "xmlns:t")],
-        &[("xsl:stylesheet", "xsl:transform")],
     ] {
-        assert_eq!(first_cells(edits, &[]).as_deref(), Some("5.4"), "{edits:?}");
+        assert!(is_unedited(edits), "{edits:?}");
     }
 }
 
 #[test]
-fn boards_title_and_style_are_edited_without_running_the_stylesheet() {
-    for (edit, cells) in [
-        (("5,0,4,", "0,7,4,"), ".74"),
-        (("Stand-in", "Tea &amp; cake"), "5.4"),
-        (("color: red", "color: blue"), "5.4"),
-        (("solveSudoku($board)", "solveSudoku( $spare )"), "1.."),
-    ] {
-        assert_eq!(first_cells(&[edit], &[]).as_deref(), Some(cells), "{edit:?}");
-    }
-    let nines = (Name::plain("board"), (0..81).map(|_| Item::Integer(9)).collect());
-    let cells = first_cells(&[("solveSudoku($board)", "solveSudoku($spare)")], &[nines]);
-    assert_eq!(cells.unwrap(), "1..", "the main template wins over the parameter");
-}
-
-#[test]
-fn other_edits_leave_the_native_solver_in_place() {
+fn edits_of_the_page_leave_the_native_solver_in_place() {
     for edit in [
+        ("Stand-in", "Tea &amp; cake"),
+        ("color: red", "color:  red"),
         ("<body>", "<body><h1>Hello</h1>"),
         ("<body>", "<body xmlns:x='urn:x'>"),
         ("class=\"a {1}\"", "class=\"a  {1}\""),
@@ -101,7 +72,7 @@ fn other_edits_leave_the_native_solver_in_place() {
         ("\"sudoku\"", "\"urn:mine\""),
         ("fn", "mine"),
     ] {
-        assert!(copy(&[edit]).is_none(), "{edit:?}");
+        assert!(!is_unedited(&[edit]), "{edit:?}");
         assert_eq!(run(&[edit]), (Solving::Native, "Done!".to_owned()), "{edit:?}");
     }
 }
@@ -116,11 +87,4 @@ fn a_changed_solver_is_run_as_written() {
     ] {
         assert_eq!(run(&[edit]), (Solving::AsWritten(declaration.to_owned()), said.to_owned()));
     }
-}
-
-#[test]
-fn another_stylesheet_is_no_copy() {
-    let mut ignore = |_: super::Remark<'_>| {};
-    let mut files = Files::new(&mut ignore);
-    assert!(Copy::read(&edited(&[], &mut files), &super::digest::ORIGINAL, true).is_none());
 }

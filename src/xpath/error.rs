@@ -1,6 +1,6 @@
+use std::any::Any;
 use std::fmt;
-
-use super::Node;
+use std::rc::Rc;
 
 /// What went wrong in an expression or a stylesheet. It prints as `XPTY0004: the cause`.
 #[derive(Clone)]
@@ -11,13 +11,11 @@ struct Details {
     /// The W3C's code. There is none for what is valid, but out of scope or over a limit.
     code: Option<String>,
     cause: String,
-    place: Option<Place>,
+    /// The node of a stylesheet. Its type is not named, since building a tree may fail too.
+    place: Option<Rc<dyn Any>>,
     /// The byte in an expression's text.
     offset: Option<usize>,
 }
-
-/// An element, attribute or text of a stylesheet.
-pub type Place = Node;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -47,11 +45,13 @@ impl Error {
         Self::plain(format_args!("{what} is not supported"))
     }
 
-    /// The innermost place is the one that is kept.
-    #[cold]
-    pub fn at(mut self, place: &Place) -> Self {
-        self.0.place.get_or_insert_with(|| place.clone());
+    pub(super) fn with_place(mut self, place: impl Any) -> Self {
+        self.0.place.get_or_insert_with(|| Rc::new(place));
         self
+    }
+
+    pub(super) fn any_place(&self) -> Option<&dyn Any> {
+        self.0.place.as_deref()
     }
 
     pub fn at_offset(mut self, offset: usize) -> Self {
@@ -61,7 +61,7 @@ impl Error {
 
     /// The same failure under the code that its context gives it.
     pub fn recoded(mut self, code: &str) -> Self {
-        self.0.code.iter_mut().for_each(|own| code.clone_into(own));
+        self.0.code.iter_mut().for_each(|old| code.clone_into(old));
         self
     }
 
@@ -77,10 +77,6 @@ impl Error {
 
     pub fn cause(&self) -> &str {
         &self.0.cause
-    }
-
-    pub fn place(&self) -> Option<&Place> {
-        self.0.place.as_ref()
     }
 
     pub fn offset(&self) -> Option<usize> {

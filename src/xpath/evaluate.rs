@@ -1,59 +1,13 @@
 //! Runs an expression. Paths and predicates are in `path.rs`.
 
+use super::call::{Call, MOST_ARGUMENTS};
 use super::expr::{Cast, FunctionCall, Unary};
-use super::functions::{Call, MOST_ARGUMENTS};
+use super::stack::{Deferred, Slot};
 use super::value::{Operator, any_pair, calculate, compare};
 use super::{
-    AtomicType, Binary, Callee, Collector, Error, Expr, Expression, Item, Kind, Node, Result, Sequence,
-    Stack, Text, fail, limits, path, stack,
+    AtomicType, Binary, Callee, Collector, Environment, Error, Expr, Expression, Focus, Item, Kind, Result,
+    Sequence, Text, fail, limits, path,
 };
-
-/// What an expression needs from whoever runs it.
-pub trait Environment {
-    fn stack(&mut self) -> &mut Stack;
-
-    fn global(&mut self, variable: usize) -> Result<Sequence>;
-
-    /// The arguments are on the stack. A tail call may be left to whoever called the current function.
-    fn call_user(&mut self, function: usize, is_tail: bool) -> Result<Sequence>;
-
-    fn call_hosted(&mut self, function: usize, call: &Call<'_>) -> Result<Sequence>;
-}
-
-/// The item that `.` stands for, and its place among its fellows, from 1.
-#[derive(Clone, Copy)]
-pub struct Focus<'a> {
-    pub item: Option<&'a Item>,
-    pub position: u32,
-    pub size: u32,
-}
-
-impl<'a> Focus<'a> {
-    pub const ABSENT: Self = Self { item: None, position: 0, size: 0 };
-
-    pub const fn on(item: &'a Item) -> Self {
-        Self { item: Some(item), position: 1, size: 1 }
-    }
-
-    /// A focus on each item in turn.
-    #[inline]
-    pub fn each(items: &'a [Item]) -> impl Iterator<Item = Self> {
-        (1..).zip(items).map(|(position, item)| Self { item: Some(item), position, size: items.len() as u32 })
-    }
-
-    #[inline]
-    pub fn item(self) -> Result<&'a Item> {
-        self.item.ok_or_else(|| Error::new("XPDY0002", "there is no context item here"))
-    }
-
-    #[inline]
-    pub fn node(self) -> Result<&'a Node> {
-        match self.item()? {
-            Item::Node(node) => Ok(node),
-            other => fail!("XPTY0020", "the context item must be a node, not {}", other.describe()),
-        }
-    }
-}
 
 impl Expression {
     #[inline]
@@ -80,7 +34,7 @@ impl Expr {
             Self::Constant(value) => Ok(value.clone()),
             Self::Local(slot) => match env.stack().get(*slot) {
                 Some(value) => Ok(value.clone()),
-                None => stack::force(env, *slot),
+                None => force(env, *slot),
             },
             _ => self.compute(env, focus),
         }
@@ -89,7 +43,7 @@ impl Expr {
     fn compute(&self, env: &mut impl Environment, focus: Focus<'_>) -> Result<Sequence> {
         match self {
             Self::Constant(value) => Ok(value.clone()),
-            Self::Local(slot) => stack::force(env, *slot),
+            Self::Local(slot) => force(env, *slot),
             Self::ContextItem => Ok(focus.item()?.clone().into()),
             Self::Position => focus.item().map(|_| Item::Integer(focus.position.into()).into()),
             Self::Last => focus.item().map(|_| Item::Integer(focus.size.into()).into()),
@@ -323,4 +277,18 @@ impl FunctionCall {
             Callee::Hosted(function) => env.call_hosted(function, &call),
         }
     }
+}
+
+/// Evaluates a deferred variable. It refers only to slots of this frame, which are as they were.
+#[inline(never)]
+fn force(env: &mut impl Environment, slot: usize) -> Result<Sequence> {
+    let value = match env.stack().take(slot) {
+        Slot::Value(value) => value,
+        Slot::Deferred(deferred) => {
+            let Deferred { expression, item, position, size } = &*deferred;
+            expression.evaluate(env, Focus { item: item.as_ref(), position: *position, size: *size })?
+        }
+    };
+    env.stack().set(slot, value.clone());
+    Ok(value)
 }

@@ -4,15 +4,13 @@ use std::cmp::Ordering;
 use std::ops::BitOr;
 use std::rc::Rc;
 
-use super::functions::{Body, Signature};
+use super::call::{Body, Signature, Site};
 use super::value::{Comparison, Operator};
-use super::{
-    AtomicType, Axis, Error, Item, ItemType, Namespaces, NodeTest, Place, Sequence, SequenceType, Text,
-};
+use super::{AtomicType, Axis, Error, Item, ItemType, Node, NodeTest, Sequence, SequenceType, Text};
 
 /// An expression, with the place that its errors are reported at.
 #[derive(Clone)]
-pub struct Expression(pub Rc<(Expr, Option<Place>)>);
+pub struct Expression(pub Rc<(Expr, Option<Node>)>);
 
 pub enum Expr {
     Constant(Sequence),
@@ -126,17 +124,6 @@ pub enum Callee {
     Hosted(usize),
 }
 
-/// What an expression inherits from where it is written.
-#[derive(Clone, Default)]
-pub struct Site {
-    pub namespaces: Namespaces,
-    /// The namespace of element names without a prefix.
-    pub default_uri: Text,
-    pub base_uri: Text,
-    /// Whether XPath 1.0's looser rules apply.
-    pub is_compatible: bool,
-}
-
 /// The parts of the focus that an expression reads.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Uses {
@@ -158,7 +145,7 @@ impl BitOr for Uses {
 }
 
 impl Expression {
-    pub fn new(expr: Expr, place: Option<Place>) -> Self {
+    pub fn new(expr: Expr, place: Option<Node>) -> Self {
         Self(Rc::new((expr, place)))
     }
 

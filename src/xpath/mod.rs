@@ -9,9 +9,12 @@
 //! Parsing resolves every name: a variable becomes a slot, and a function a pointer. Nothing here
 //! knows about Sudoku or opens a file. Values are shared through `Rc`, so they stay on one thread.
 
+mod call;
+mod environment;
 mod error;
 mod evaluate;
 mod expr;
+mod focus;
 pub mod functions;
 pub mod limits;
 mod name;
@@ -22,17 +25,20 @@ mod stack;
 mod tree;
 mod value;
 
+pub use call::{Call, Signature, Site};
+pub use environment::Environment;
 pub(crate) use error::fail;
-pub use error::{Error, Place, Result};
-pub use evaluate::{Environment, Focus};
-pub use expr::{Binary, Callee, Expr, Expression, Predicate, SetOperator, Site, Step, Uses};
+pub use error::{Error, Result};
+pub use expr::{Binary, Callee, Expr, Expression, Predicate, SetOperator, Step, Uses};
+pub use focus::Focus;
 pub use name::{Name, Namespaces, is_ncname, split_qname, uris};
 pub use parse::{Scope, canonical, no_such_function, parse, parse_enclosed, parse_type};
 pub use regex::Regex;
 pub use stack::Stack;
-pub use tree::{Axis, Bequest, Builder, Kind, NameTest, Node, NodeTest, in_document_order};
+pub use tree::{Axis, Builder, Inheritance, Kind, NameTest, Node, NodeTest};
 pub use value::{
-    AtomicType, Collector, Date, Decimal, Item, ItemType, Key, Rounding, Sequence, SequenceType, sort_order,
+    AtomicType, Collector, Date, Decimal, Item, ItemType, Key, Rounding, Sequence, SequenceType,
+    in_document_order, sort_order,
 };
 
 /// A string that is cheap to copy. A short one needs no allocation.

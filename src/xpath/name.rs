@@ -186,7 +186,7 @@ impl Namespaces {
     }
 
     pub fn uri_of(&self, prefix: &str) -> Option<&str> {
-        self.iter().find(|&(own, _)| own == prefix).map(|(_, uri)| uri)
+        self.iter().find(|&(bound, _)| bound == prefix).map(|(_, uri)| uri)
     }
 
     pub fn default_uri(&self) -> &str {
@@ -198,7 +198,8 @@ impl Namespaces {
         if self.uri_of(prefix).unwrap_or_default() == uri || prefix == "xml" {
             return self.clone();
         }
-        let mut bindings: Vec<_> = self.0.iter().filter(|(own, _)| own.local() != prefix).cloned().collect();
+        let mut bindings: Vec<_> =
+            self.0.iter().filter(|(bound, _)| bound.local() != prefix).cloned().collect();
         bindings.extend((!uri.is_empty()).then(|| (Name::plain(prefix), uri.into())));
         bindings
             .sort_by(|(a, _), (b, _)| (a.local() == "xml", a.local()).cmp(&(b.local() == "xml", b.local())));

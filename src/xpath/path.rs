@@ -12,9 +12,9 @@ impl Step {
     pub fn select(&self, origin: &Node, wanted: usize, env: &mut impl Environment) -> Result<Sequence> {
         // The predicates that need no positions are applied on the way. So `following::a[@b][1]`
         // stops at the first such node.
-        let (tests, rest) = self
-            .predicates
-            .split_at(self.predicates.iter().take_while(|own| matches!(own, Predicate::Test(_))).count());
+        let (tests, rest) = self.predicates.split_at(
+            self.predicates.iter().take_while(|predicate| matches!(predicate, Predicate::Test(_))).count(),
+        );
         let needed = match rest.first() {
             None => wanted,
             Some(Predicate::Fixed(Expr::Constant(Sequence::One(Item::Integer(position))))) => {
@@ -43,15 +43,19 @@ impl Step {
     /// Whether the step reaches a node that lies on its axis from `origin` and passes its test.
     pub fn keeps(&self, node: &Item, origin: Option<&Node>, env: &mut impl Environment) -> Result<bool> {
         match origin {
-            _ if self.predicates.iter().all(|own| matches!(own, Predicate::Test(_))) => {
+            _ if self.predicates.iter().all(|predicate| matches!(predicate, Predicate::Test(_))) => {
                 passes(&self.predicates, node, env)
             }
             Some(origin) => {
-                Ok(self.select(origin, usize::MAX, env)?.iter().any(|own| own.as_node() == node.as_node()))
+                Ok(self.select(origin, usize::MAX, env)?.iter().any(|item| item.as_node() == node.as_node()))
             }
             None => {
                 let alone = Sequence::One(node.clone());
-                Ok(!self.predicates.iter().try_fold(alone, |rest, own| own.filter(rest, env))?.is_empty())
+                Ok(!self
+                    .predicates
+                    .iter()
+                    .try_fold(alone, |rest, predicate| predicate.filter(rest, env))?
+                    .is_empty())
             }
         }
     }

@@ -89,7 +89,7 @@ impl Regex {
         self.0.captures_iter(text).try_for_each(|found| {
             let found = found.map_err(gave_up)?;
             let groups: Vec<Text> =
-                found.iter().map(|group| group.map_or("", |own| own.as_str()).into()).collect();
+                found.iter().map(|group| group.map_or("", |matched| matched.as_str()).into()).collect();
             take(found.get(0).map_or(0..0, |whole| whole.range()), &groups)
         })
     }
@@ -163,7 +163,7 @@ impl Translator<'_> {
                         .symbols
                         .peek()
                         .and_then(|next| Some(10 * group + next.to_digit(10)?))
-                        .filter(|&own| own <= self.groups)
+                        .filter(|&number| number <= self.groups)
                     {
                         group = longer;
                         self.symbols.next();

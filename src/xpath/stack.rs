@@ -1,6 +1,6 @@
 //! The values of local variables.
 
-use super::{Environment, Expression, Focus, Item, Result, Sequence};
+use super::{Expression, Focus, Item, Sequence};
 
 /// The frames of all calls in progress. Each variable has a slot of its own in its frame.
 #[derive(Default)]
@@ -10,17 +10,17 @@ pub struct Stack {
     base: usize,
 }
 
-enum Slot {
+pub enum Slot {
     Value(Sequence),
     /// Evaluated when it is first read, if ever. Stylesheets rely on that, since Saxon does so.
     Deferred(Box<Deferred>),
 }
 
-struct Deferred {
-    expression: Expression,
-    item: Option<Item>,
-    position: u32,
-    size: u32,
+pub struct Deferred {
+    pub expression: Expression,
+    pub item: Option<Item>,
+    pub position: u32,
+    pub size: u32,
 }
 
 /// What is needed to return to the frame around.
@@ -67,24 +67,12 @@ impl Stack {
         if let Slot::Value(value) = &self.slots[self.base + slot] { Some(value) } else { None }
     }
 
+    pub fn take(&mut self, slot: usize) -> Slot {
+        std::mem::replace(&mut self.slots[self.base + slot], Slot::Value(Sequence::Empty))
+    }
+
     pub fn defer(&mut self, slot: usize, expression: &Expression, Focus { item, position, size }: Focus<'_>) {
         let deferred = Deferred { expression: expression.clone(), item: item.cloned(), position, size };
         self.slots[self.base + slot] = Slot::Deferred(Box::new(deferred));
     }
-}
-
-/// Evaluates a deferred variable. It refers only to slots of this frame, which are as they were.
-#[inline(never)]
-pub fn force(environment: &mut impl Environment, slot: usize) -> Result<Sequence> {
-    let stack = environment.stack();
-    let value = match std::mem::replace(&mut stack.slots[stack.base + slot], Slot::Value(Sequence::Empty)) {
-        Slot::Value(value) => value,
-        Slot::Deferred(deferred) => {
-            let Deferred { expression, item, position, size } = &*deferred;
-            expression
-                .evaluate(environment, Focus { item: item.as_ref(), position: *position, size: *size })?
-        }
-    };
-    environment.stack().set(slot, value.clone());
-    Ok(value)
 }

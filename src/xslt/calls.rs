@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::instructions::{Instruction, Value};
+use super::code::{Instruction, Value};
 use super::sink::Sink;
 use super::{Framed, Run};
 use crate::xpath::{Error, Expression, Focus, Item, Name, Node, Result, Sequence, SequenceType, limits};

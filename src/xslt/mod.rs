@@ -9,6 +9,7 @@
 //! Compile and run inside [`on_large_stack`](crate::xpath::limits::on_large_stack), to have room to recurse.
 
 mod calls;
+mod code;
 mod compile;
 mod functions;
 mod instructions;
@@ -20,16 +21,18 @@ mod serialize;
 mod sink;
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 pub use compile::evaluate;
-pub use run::Run;
 pub use serialize::{Charset, Method, Serialization};
 
 use crate::xpath::functions::Table;
-use crate::xpath::{Date, Environment, Item, Name, NameTest, Node, Result, Sequence, SequenceType};
-use calls::{Function, Parameter, Template};
-use functions::{DecimalFormat, Key};
-use instructions::Instruction;
+use crate::xpath::{
+    Date, Environment, Item, Name, NameTest, Node, Result, Sequence, SequenceType, Stack, Text,
+};
+use calls::{Function, Parameter, TailCall, Template, Tunnel};
+use code::Instruction;
+use functions::{DecimalFormat, Ids, Index, Key};
 use rules::Mode;
 
 pub const NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
@@ -48,6 +51,11 @@ pub trait Host {
 
     fn text(&mut self, uri: &str, encoding: Option<&str>) -> Result<String>;
 
+    /// A value for a global parameter that the invocation has none for. It is asked for when it is first read.
+    fn parameter(&mut self, _name: &Name) -> Result<Option<Sequence>> {
+        Ok(None)
+    }
+
     /// A line from `xsl:message` or `trace()`.
     fn message(&mut self, text: &str);
 }
@@ -62,8 +70,6 @@ pub struct Stylesheet {
     initial_mode: usize,
     functions: Vec<Function>,
     globals: Vec<Global>,
-    /// Those that some expression reads.
-    global_reads: Vec<usize>,
     attribute_sets: Vec<Vec<Framed<Instruction>>>,
     keys: Vec<(Name, Key)>,
     decimal_formats: HashMap<Option<Name>, DecimalFormat>,
@@ -155,10 +161,10 @@ impl Stylesheet {
         global.is_parameter.then_some(global.binding.inner.wanted.as_ref())
     }
 
-    /// Whether a global parameter is read somewhere, and has a default that does not depend on the source.
-    pub fn uses_fixed_default(&self, name: &Name) -> bool {
-        let is_used = |&index: &usize| self.globals[index].is_parameter && self.global_reads.contains(&index);
-        let Some(parameter) = self.global_named(name).filter(is_used) else { return false };
+    /// Whether a global parameter has a default that does not depend on the source.
+    pub fn has_fixed_default(&self, name: &Name) -> bool {
+        let parameter = self.global_named(name).filter(|&index| self.globals[index].is_parameter);
+        let Some(parameter) = parameter else { return false };
         let (mut waiting, mut seen) = (vec![parameter], HashSet::new());
         while let Some(global) = waiting.pop() {
             waiting.extend(self.globals[global].reads.iter().filter(|&&other| seen.insert(other)));
@@ -188,7 +194,9 @@ impl Stylesheet {
     pub fn looks_at_source(&self) -> bool {
         let mut waiting: Vec<usize> = self.modes[self.initial_mode].templates_for_any_document().collect();
         // Each of those runs only if the one before passes the document on.
-        let Some(last) = waiting.iter().position(|&own| !self.templates[own].passes_on) else { return true };
+        let Some(last) = waiting.iter().position(|&template| !self.templates[template].passes_on) else {
+            return true;
+        };
         waiting.truncate(last + 1);
         let mut reached = waiting.clone();
         while let Some(template) = waiting.pop() {
@@ -210,4 +218,47 @@ impl Stylesheet {
             self.modes.iter().position(|mode| mode.name.as_ref() == Some(name))
         })
     }
+}
+
+/// The state of one transformation.
+pub struct Run<'a> {
+    stylesheet: &'a Stylesheet,
+    invocation: &'a Invocation,
+    host: &'a mut dyn Host,
+    stack: Stack,
+    current: Current,
+    /// A call that the innermost template or function has left to its caller.
+    tail_call: Option<TailCall>,
+    globals: Vec<GlobalValue>,
+    /// By URI, so that reading a file twice gives the same nodes.
+    documents: HashMap<String, Node>,
+    /// By key and tree. `None` while it is being built.
+    indexes: HashMap<(Name, u64), Option<Rc<Index>>>,
+    /// For each `xsl:number`, the node that it counted last and its number.
+    counts: HashMap<(u64, u32, u32), (Node, usize)>,
+    /// For each tree, its number and those of its nodes, as `generate-id()` gives them.
+    ids: HashMap<u64, (usize, Ids)>,
+    outputs: Vec<Output>,
+}
+
+/// What an instruction sets for all that runs inside it.
+#[derive(Default)]
+struct Current {
+    mode: usize,
+    /// The number of the template rule in that mode.
+    rule: Option<usize>,
+    tunnel: Tunnel,
+    /// The items of `current-group()`, and its key.
+    group: Option<(Sequence, Option<Item>)>,
+    /// What `regex-group()` gives.
+    captures: Vec<Text>,
+    /// Whether a variable or function is being evaluated, in which no result document may start.
+    is_temporary: bool,
+}
+
+#[derive(Clone)]
+enum GlobalValue {
+    Unread,
+    Evaluating,
+    Known(Sequence),
 }

@@ -113,7 +113,7 @@ impl Pattern {
                 Start::Among(nodes) | Start::Filtered(nodes) => nodes
                     .evaluate(run, Focus::on(&node.clone().into()))?
                     .iter()
-                    .any(|own| own.as_node() == Some(node)),
+                    .any(|item| item.as_node() == Some(node)),
             });
         };
         let is_first = before.is_empty() && matches!(self.start, Start::Anywhere);
@@ -156,7 +156,10 @@ pub const fn name_priority(test: &NameTest) -> f64 {
 /// Whether one of a pattern's alternatives matches.
 pub fn any_matches(alternatives: &[Pattern], item: &Item, run: &mut Run<'_>) -> Result<bool> {
     let first = |run: &mut Run<'_>| {
-        alternatives.iter().map(|own| own.matches(item, run)).find(|result| !matches!(result, Ok(false)))
+        alternatives
+            .iter()
+            .map(|pattern| pattern.matches(item, run))
+            .find(|result| !matches!(result, Ok(false)))
     };
     run.with(|current| &mut current.captures, Vec::new(), first).unwrap_or(Ok(false))
 }

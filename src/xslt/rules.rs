@@ -8,7 +8,7 @@ use super::calls::Arguments;
 use super::pattern::Pattern;
 use super::sink::Sink;
 use super::{Framed, Run};
-use crate::xpath::{Bequest, Focus, Item, Kind, Name, NameTest, Node, Result, Sequence, fail, limits};
+use crate::xpath::{Focus, Inheritance, Item, Kind, Name, NameTest, Node, Result, Sequence, fail, limits};
 
 #[derive(Clone)]
 pub struct Rule {
@@ -184,7 +184,7 @@ impl Run<'_> {
                 out.document(&node.base_uri(), |out| descend(node, out))
             }
             (ShallowCopy, Some((node, Kind::Element))) => {
-                out.start_copy(node, true, Bequest::All)?;
+                out.start_copy(node, true, Inheritance::All)?;
                 descend(node, out)?;
                 out.end_element()
             }

@@ -1,59 +1,15 @@
-//! The state of one transformation.
+//! Starts a transformation, and keeps its global variables and its results.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use super::calls::{Arguments, TailCall, Tunnel};
-use super::functions::{self, Ids, Index};
+use super::calls::{Arguments, TailCall};
+use super::functions;
 use super::serialize::Serialization;
 use super::sink::Sink;
-use super::{Host, Invocation, NAMESPACE, Output, Stylesheet};
-use crate::xpath::functions::Call;
+use super::{Current, GlobalValue, Host, Invocation, NAMESPACE, Output, Run, Stylesheet};
 use crate::xpath::{
-    Environment, Error, Focus, Item, Name, Node, Result, Sequence, Stack, Text, fail, limits,
+    Call, Environment, Error, Focus, Item, Name, Node, Result, Sequence, Stack, fail, limits,
 };
-
-pub struct Run<'a> {
-    pub(super) stylesheet: &'a Stylesheet,
-    pub(super) invocation: &'a Invocation,
-    pub(super) host: &'a mut dyn Host,
-    pub(super) stack: Stack,
-    pub(super) current: Current,
-    /// A call that the innermost template or function has left to its caller.
-    pub(super) tail_call: Option<TailCall>,
-    globals: Vec<Global>,
-    /// By URI, so that reading a file twice gives the same nodes.
-    pub(super) documents: HashMap<String, Node>,
-    /// By key and tree. `None` while it is being built.
-    pub(super) indexes: HashMap<(Name, u64), Option<Rc<Index>>>,
-    /// For each `xsl:number`, the node that it counted last and its number.
-    pub(super) counts: HashMap<(u64, u32, u32), (Node, usize)>,
-    /// For each tree, its number and those of its nodes, as `generate-id()` gives them.
-    pub(super) ids: HashMap<u64, (usize, Ids)>,
-    outputs: Vec<Output>,
-}
-
-/// What an instruction sets for all that runs inside it.
-#[derive(Default)]
-pub struct Current {
-    pub mode: usize,
-    /// The number of the template rule in that mode.
-    pub rule: Option<usize>,
-    pub tunnel: Tunnel,
-    /// The items of `current-group()`, and its key.
-    pub group: Option<(Sequence, Option<Item>)>,
-    /// What `regex-group()` gives.
-    pub captures: Vec<Text>,
-    /// Whether a variable or function is being evaluated, in which no result document may start.
-    pub is_temporary: bool,
-}
-
-#[derive(Clone)]
-enum Global {
-    Unread,
-    Evaluating,
-    Known(Sequence),
-}
 
 impl<'a> Run<'a> {
     pub(super) fn new(
@@ -68,7 +24,7 @@ impl<'a> Run<'a> {
             stack: Stack::default(),
             current: Current::default(),
             tail_call: None,
-            globals: vec![Global::Unread; stylesheet.globals.len()],
+            globals: vec![GlobalValue::Unread; stylesheet.globals.len()],
             documents: HashMap::new(),
             indexes: HashMap::new(),
             counts: HashMap::new(),
@@ -193,17 +149,26 @@ impl<'a> Run<'a> {
     fn evaluate_global(&mut self, index: usize) -> Result<Sequence> {
         let (binding, source) =
             (&self.stylesheet.globals[index].binding, self.invocation.source.clone().map(Item::Node));
-        if matches!(std::mem::replace(&mut self.globals[index], Global::Evaluating), Global::Evaluating) {
+        if matches!(
+            std::mem::replace(&mut self.globals[index], GlobalValue::Evaluating),
+            GlobalValue::Evaluating
+        ) {
             let cause = format_args!("the variable ${} depends on itself", binding.inner.name);
             return Err(Error::new("XTDE0640", cause).at(&binding.inner.element));
         }
-        let (supplied, focus) = (self.supplied(index), source.as_ref().map_or(Focus::ABSENT, Focus::on));
+        let supplied = match self.supplied(index) {
+            None if self.stylesheet.globals[index].is_parameter => {
+                self.host.parameter(&binding.inner.name)?
+            }
+            supplied => supplied,
+        };
+        let focus = source.as_ref().map_or(Focus::ABSENT, Focus::on);
         let value = self.with(
             |current| current,
             Current::default(),
             |run| run.in_frame(binding.slots, |run| binding.inner.value(supplied, run, focus)),
         );
-        self.globals[index] = value.clone().map_or(Global::Unread, Global::Known);
+        self.globals[index] = value.clone().map_or(GlobalValue::Unread, GlobalValue::Known);
         value
     }
 }
@@ -216,7 +181,7 @@ impl Environment for Run<'_> {
 
     #[inline]
     fn global(&mut self, variable: usize) -> Result<Sequence> {
-        if let Global::Known(value) = &self.globals[variable] {
+        if let GlobalValue::Known(value) = &self.globals[variable] {
             Ok(value.clone())
         } else {
             self.evaluate_global(variable)

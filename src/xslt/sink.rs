@@ -1,7 +1,7 @@
 //! Where instructions put what they make.
 
 use crate::xpath::{
-    Bequest, Builder, Collector, Item, Kind, Name, Namespaces, Node, Result, Sequence, Text, limits,
+    Builder, Collector, Inheritance, Item, Kind, Name, Namespaces, Node, Result, Sequence, Text, limits,
 };
 
 /// While an element or document is open, all goes into it. Otherwise it goes to the top level.
@@ -116,18 +116,23 @@ impl Sink {
         &mut self,
         name: Name,
         namespaces: Namespaces,
-        bequest: Bequest,
+        inheritance: Inheritance,
         base_uri: &Text,
     ) -> Result<()> {
-        self.builder(base_uri).start_element(name, namespaces, bequest)
+        self.builder(base_uri).start_element(name, namespaces, inheritance)
     }
 
     /// Starts an element with another's name, and perhaps its namespaces.
-    pub fn start_copy(&mut self, element: &Node, with_namespaces: bool, bequest: Bequest) -> Result<()> {
+    pub fn start_copy(
+        &mut self,
+        element: &Node,
+        with_namespaces: bool,
+        inheritance: Inheritance,
+    ) -> Result<()> {
         let namespaces = if with_namespaces { element.namespaces() } else { Namespaces::default() };
-        element
-            .name()
-            .map_or(Ok(()), |name| self.start_element(name.clone(), namespaces, bequest, element.tree_uri()))
+        element.name().map_or(Ok(()), |name| {
+            self.start_element(name.clone(), namespaces, inheritance, element.tree_uri())
+        })
     }
 
     pub fn end_element(&mut self) -> Result<()> {

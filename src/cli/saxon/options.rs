@@ -3,8 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use gridpress::internal::{Parameter, Request, Strip, percent_decoded, to_file};
+use anyhow::{Result, anyhow, bail, ensure};
+use gridpress::{Parameter, Strip, XsltJob};
 
 /// What an option takes after its colon.
 #[derive(Clone, Copy)]
@@ -103,16 +103,8 @@ const REFUSED: &[(&str, &str, &[&str])] = &[
 
 #[derive(Default)]
 pub struct Options {
-    pub source: Option<PathBuf>,
-    pub stylesheet: Option<PathBuf>,
-    pub output: Option<PathBuf>,
-    pub request: Request,
-    pub uses_associated: bool,
-    pub shows_timing: bool,
-    pub only_compiles: bool,
+    pub job: XsltJob,
     pub wants_help: bool,
-    /// An option that only the original can do without.
-    pub only_for_original: Option<String>,
     /// Whether `-u` makes the names of the source and the stylesheet URIs.
     takes_uris: bool,
 }
@@ -139,18 +131,6 @@ fn respelt(arguments: &[OsString]) -> Vec<OsString> {
     all
 }
 
-/// The files of a folder in the order of their names, but for hidden ones.
-pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries =
-        std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut files: Vec<PathBuf> = entries.with_context(|| format!("cannot read {}", folder.display()))?;
-    files.retain(|file| {
-        !file.is_dir() && !file.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
-    });
-    files.sort();
-    Ok(files)
-}
-
 impl Options {
     pub fn parse(arguments: &[OsString]) -> Result<Self> {
         let (mut options, mut positional) = (Self::default(), Vec::new());
@@ -158,7 +138,7 @@ impl Options {
         for argument in &respelt(arguments) {
             let text = argument.to_string_lossy();
             if ONLY_FOR_ORIGINAL.iter().any(|start| text.starts_with(start)) {
-                options.only_for_original = Some(text.to_string());
+                options.job.only_for_original = Some(text.to_string());
             }
             match (text.strip_prefix('-').filter(|option| !option.is_empty()), text.split_once('=')) {
                 (Some(option), _) => {
@@ -170,25 +150,25 @@ impl Options {
                 (None, None) => positional.push(path_of(argument, 0, options.takes_uris)?),
             }
         }
-        let has_template = options.request.template.is_some();
+        let has_template = options.job.options.template.is_some();
         let mut positional = positional.into_iter();
-        let wants_source = !has_template || (positional.len() == 2 && options.stylesheet.is_none());
-        if options.source.is_none() && wants_source {
-            options.source = positional.next();
+        let wants_source = !has_template || (positional.len() == 2 && options.job.stylesheet.is_none());
+        if options.job.source.is_none() && wants_source {
+            options.job.source = positional.next();
         }
-        if options.stylesheet.is_none() && !options.uses_associated {
-            options.stylesheet = positional.next();
+        if options.job.stylesheet.is_none() && !options.job.uses_associated {
+            options.job.stylesheet = positional.next();
         }
         if let Some(extra) = positional.next() {
             bail!("unrecognised argument {}; a parameter is written name=value", extra.display());
         }
         ensure!(
-            !(options.uses_associated && options.stylesheet.is_some()),
+            !(options.job.uses_associated && options.job.stylesheet.is_some()),
             "-a and -xsl cannot be used together"
         );
-        ensure!(!(options.uses_associated && has_template), "-a and -it cannot be used together");
+        ensure!(!(options.job.uses_associated && has_template), "-a and -it cannot be used together");
         let has_start =
-            options.source.is_some() || has_template || options.only_compiles || options.wants_help;
+            options.job.source.is_some() || has_template || options.job.only_compiles || options.wants_help;
         ensure!(has_start, "there is no source: give -s:FILE, or -it:NAME to start without one");
         Ok(options)
     }
@@ -207,30 +187,29 @@ impl Options {
         let path =
             |is_uri: bool| required().and_then(|_| path_of(argument, name.len() + 2, is_uri)).map(Some);
         match name {
-            "s" => self.source = path(self.takes_uris)?,
-            "xsl" => self.stylesheet = path(self.takes_uris)?,
-            "o" => self.output = path(false)?,
-            "it" => self.request.template = Some(value.unwrap_or("xsl:initial-template").to_owned()),
+            "s" => self.job.source = path(self.takes_uris)?,
+            "xsl" => self.job.stylesheet = path(self.takes_uris)?,
+            "o" => self.job.output = path(false)?,
+            "it" => self.job.options.template = Some(value.unwrap_or("xsl:initial-template").to_owned()),
             "im" => {
-                self.request.mode = Some(required()?)
+                self.job.options.mode = Some(required()?)
                     .filter(|mode| !matches!(*mode, "#default" | "#unnamed"))
                     .map(String::from)
             }
-            "now" => self.request.now = Some(required()?.to_owned()),
+            "now" => self.job.options.now = Some(required()?.to_owned()),
             "u" => _ = switch()?,
             "strip" => {
-                self.request.strip = match required()? {
+                self.job.options.strip = match required()? {
                     "all" => Strip::All,
                     "none" => Strip::None,
                     "ignorable" => Strip::Ignorable,
                     _ => bail!("-strip takes one of all, none, ignorable"),
                 }
             }
-            "a" => self.uses_associated = switch()?,
-            "t" => self.shows_timing = switch()?,
-            "nogo" => self.only_compiles = switch()?,
+            "a" => self.job.uses_associated = switch()?,
+            "t" => self.job.is_verbose = switch()?,
+            "nogo" => self.job.only_compiles = switch()?,
             "threads" => ensure!(required()?.parse::<u32>().is_ok(), "-threads takes a number"),
-            "-ignore-edits" => self.request.ignores_edits = true,
             "?" | "-?" | "h" | "-help" => self.wants_help = true,
             _ => match (HARMLESS.iter().find(|(known, _)| *known == name), name.strip_prefix('-')) {
                 (Some((_, Takes::Switch)), _) => _ = switch()?,
@@ -260,17 +239,20 @@ impl Options {
         let (name, parameter) = match name.split_at_checked(1) {
             None if name.is_empty() => bail!("a parameter needs a name before its ="),
             Some(("!", name)) => {
-                self.request.serialization.push((name.to_owned(), value.to_owned()));
+                self.job.options.serialization.push((name.to_owned(), value.to_owned()));
                 return Ok(());
             }
             Some(("+", name)) => {
-                let path = path_of_uri(value, self.takes_uris)?;
-                (name, Parameter::Documents(if path.is_dir() { files_in(&path)? } else { vec![path] }))
+                let path = XsltJob::path_of(value, self.takes_uris)?;
+                (
+                    name,
+                    Parameter::Documents(if path.is_dir() { XsltJob::files_in(&path)? } else { vec![path] }),
+                )
             }
             Some(("?", name)) => (name, Parameter::Expression(value.to_owned())),
             _ => (name, Parameter::Text(value.to_owned())),
         };
-        self.request.parameters.push((name.to_owned(), parameter));
+        self.job.options.parameters.push((name.to_owned(), parameter));
         Ok(())
     }
 }
@@ -278,7 +260,7 @@ impl Options {
 /// The file name or `file:` URI that follows the first `skipped` bytes of an argument.
 fn path_of(argument: &OsStr, skipped: usize, is_uri: bool) -> Result<PathBuf> {
     match argument.to_str() {
-        Some(text) => path_of_uri(&text[skipped..], is_uri),
+        Some(text) => Ok(XsltJob::path_of(&text[skipped..], is_uri)?),
         #[cfg(unix)]
         None => {
             Ok(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(&argument.as_encoded_bytes()[skipped..])
@@ -286,16 +268,5 @@ fn path_of(argument: &OsStr, skipped: usize, is_uri: bool) -> Result<PathBuf> {
         }
         #[cfg(not(unix))]
         None => bail!("{} is not valid Unicode", argument.display()),
-    }
-}
-
-/// A name is taken as it is, unless it starts with `file:` or `is_uri` says that it is a URI.
-pub fn path_of_uri(name: &str, is_uri: bool) -> Result<PathBuf> {
-    match name.split_once(':') {
-        Some(("file", path)) if !path.starts_with('/') => Ok(percent_decoded(path)),
-        Some(("file" | "http" | "https" | "ftp", _)) => {
-            to_file(name).ok_or_else(|| anyhow!("gridpress fetches nothing from the network: {name}"))
-        }
-        _ => Ok(if is_uri { percent_decoded(name) } else { name.into() }),
     }
 }

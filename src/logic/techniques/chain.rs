@@ -35,7 +35,7 @@ pub struct Link {
     pub kind: HouseKind,
     house: usize,
     /// The set of just that house.
-    own: HouseSet,
+    house_bit: HouseSet,
     head: End,
     tail: End,
     /// The houses that hold any of its cells.
@@ -51,16 +51,16 @@ struct End {
 
 impl Link {
     fn new(layout: &Layout, house: usize, head: u32, tail: u32) -> Self {
-        let (own, mut touched): (HouseSet, HouseSet) = (1 << house, 0);
+        let (house_bit, mut touched): (HouseSet, HouseSet) = (1 << house, 0);
         let mut end = |places| {
-            let mut homes = !own;
+            let mut homes = !house_bit;
             for cell in layout.cells(house, places) {
                 homes &= layout.homes(cell);
                 touched |= layout.homes(cell);
             }
             End { places, homes }
         };
-        Self { kind: layout.houses[house].kind, house, own, head: end(head), tail: end(tail), touched }
+        Self { kind: layout.houses[house].kind, house, house_bit, head: end(head), tail: end(tail), touched }
     }
 
     pub const fn is_grouped(&self) -> bool {
@@ -104,7 +104,7 @@ fn collect_links(board: &Board, pattern: &Pattern, digit: usize, links: &mut Vec
         let mut split = |head: u32| {
             let link = Link::new(board.layout, house, head, places & !head);
             // After pointing and claiming, a link that lies in two houses is a link of both.
-            let is_repeat = link.head.homes & link.tail.homes & (link.own - 1) != 0;
+            let is_repeat = link.head.homes & link.tail.homes & (link.house_bit - 1) != 0;
             if link.tail.homes != 0 && !is_repeat {
                 links.extend([link, Link { head: link.tail, tail: link.head, ..link }]);
             }
@@ -126,7 +126,7 @@ struct Target {
 
 impl Target {
     const fn sees_tail_of(&self, link: &Link) -> bool {
-        self.homes & link.tail.homes != 0 && self.homes & link.own == 0
+        self.homes & link.tail.homes != 0 && self.homes & link.house_bit == 0
     }
 }
 
@@ -135,7 +135,7 @@ fn collect_targets(board: &Board, first: &Link, digit: usize, targets: &mut Vec<
     for house in each_house(first.head.homes) {
         for cell in board.layout.cells(house, board.places(house, digit)) {
             let homes = board.layout.homes(cell);
-            if homes & first.own == 0 {
+            if homes & first.house_bit == 0 {
                 targets.push(Target { cell, homes });
             }
         }
@@ -149,7 +149,7 @@ fn complete(chain: &mut Vec<Link>, pattern: &Pattern, links: &[Link], targets: &
     // A cell in two links could satisfy both sides of the join.
     let touched = chain.iter().fold(0, |touched, link| touched | link.touched);
     for next in links.iter().filter(|next| next.head.homes & tail.homes != 0) {
-        if touched & next.own != 0
+        if touched & next.house_bit != 0
             || is_final && !targets.iter().any(|target| target.sees_tail_of(next))
             || !(pattern.joins)(kind, next.kind)
         {

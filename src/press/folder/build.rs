@@ -1,7 +1,6 @@
 //! The results of each source file.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -11,20 +10,19 @@ use super::options::FolderOptions;
 use super::plan::Job;
 use crate::error::Error;
 use crate::files::{Claim, OutputFile, Outputs, Published};
-use crate::model::{Diagnostic, Entry, Hint, Problem, Severity};
+use crate::model::{Diagnostic, Entry, Observer, Problem, Severity};
 use crate::press::batch::{Batch, findings};
-use crate::press::feed::Feed;
-use crate::press::observer::Observer;
+use crate::press::batches::Batches;
 use crate::press::ordered;
 use crate::press::pipeline::each_batch;
-use crate::press::publish::{Document, failure_at, publish_all};
+use crate::press::publish::{Document, diagnostic_of, failure_at, publish_all};
 use crate::press::reread::{Out, Sink, until_settled};
 use crate::press::run::Run;
 use crate::press::summary::Summary;
 use crate::press::transform::perform;
 use crate::query::date_of;
 use crate::render::html::{Listing, Site};
-use crate::render::{Layout, Operation, Parts, Standing};
+use crate::render::{Layout, Navigation, Operation, Parts};
 use crate::stylesheet::Xslt;
 use crate::sync::lock;
 
@@ -94,24 +92,12 @@ pub struct Builder<'a> {
     pub site: Option<&'a Site<'a>>,
 }
 
-/// In a folder, what goes wrong with one result is a message, and the others are still made.
-pub fn diagnostic_of(error: Error) -> Diagnostic {
-    match &error {
-        Error::Input(diagnostic) => diagnostic.clone(),
-        Error::Output { source, .. } if source.kind() == ErrorKind::AlreadyExists => {
-            Diagnostic::new(Problem::Unwritable, Hint::Force.after(format!("{error}: {source}")))
-        }
-        Error::Output { source, .. } => Diagnostic::new(Problem::Unwritable, format!("{error}: {source}")),
-        Error::Misuse(misuse) => Diagnostic::new(Problem::Unwritable, misuse.to_string()),
-    }
-}
-
 impl Builder<'_> {
     pub fn build_all<'j>(&self, jobs: &'j [Job], take: impl FnMut(&'j Job, Built) + Send) {
         let build = |run: &Run<'_>, job: &Job| {
             let mut built = Built::default();
             let result = match (&job.rival, self.operation) {
-                (Some(rival), _) => Err(Diagnostic::new(Problem::Unwritable, format!("refused: {rival}"))),
+                (Some(refusal), _) => Err(refusal.clone()),
                 (None, Operation::Compose(document)) if self.options.split => {
                     self.split(run, document.layout(), job, &mut built).map_err(diagnostic_of)
                 }
@@ -168,8 +154,7 @@ impl Builder<'_> {
     /// Adds a puzzle to the listing of its file, if anything lists files. Returns a warning if its date is ambiguous.
     pub fn list(&self, entry: &Entry<'_>, listing: &mut Listing) -> Option<Diagnostic> {
         self.options.is_site().then_some(())?;
-        let date =
-            entry.puzzle.metadata().date.as_deref().map(|text| date_of(text, self.run.query.date_order));
+        let date = entry.puzzle.labels().date.as_deref().map(|text| date_of(text, self.run.query.date_order));
         listing.add(entry, date.clone().and_then(Result::ok));
         date?
             .err()
@@ -177,16 +162,16 @@ impl Builder<'_> {
             .map(|fault| fault.with_severity(Severity::Warning))
     }
 
-    fn standing_of(&self, path: &Path) -> Standing {
+    fn navigation_of(&self, path: &Path) -> Navigation {
         let root = "../".repeat(path.components().count().saturating_sub(1));
-        let mut standing = Standing {
+        let mut navigation = Navigation {
             root,
             has_index: self.options.index,
             has_feed: self.options.feed.is_some(),
-            ..Standing::default()
+            ..Navigation::default()
         };
-        self.site.inspect(|site| site.place(path, &mut standing));
-        standing
+        self.site.inspect(|site| site.place(path, &mut navigation));
+        navigation
     }
 
     pub fn publish(&self, documents: &[Document]) -> Result<Vec<Published>, Diagnostic> {
@@ -195,7 +180,7 @@ impl Builder<'_> {
 
     /// One file for the whole source.
     fn whole(&self, run: &Run<'_>, job: &Job, built: &mut Built) -> Result<(), Error> {
-        let (path, standing) = (job.target.clone(), self.standing_of(&job.target));
+        let (path, navigation) = (job.target.clone(), self.navigation_of(&job.target));
         let render = |run: &Run<'_>, out: Out<'_>, observer: &mut dyn Observer| {
             let (mut listing, mut doubt) = (Listing::default(), None);
             let mut list = |batch: &Batch| {
@@ -205,7 +190,7 @@ impl Builder<'_> {
                 }
             };
             let mut rendered =
-                perform(run, self.operation, &standing, vec![&job.source.input], out, observer, &mut list)?;
+                perform(run, self.operation, &navigation, vec![&job.source.input], out, observer, &mut list)?;
             doubt.into_iter().for_each(|doubt| rendered.summary.report(doubt, observer));
             Ok((rendered, listing))
         };
@@ -247,7 +232,7 @@ impl Builder<'_> {
             });
             (results, messages)
         };
-        each_batch(Feed::new(run, vec![&job.source.input], true), work, |batch, (results, messages)| {
+        each_batch(Batches::new(run, vec![&job.source.input], true), work, |batch, (results, messages)| {
             built.summary.add_batch(batch, messages, &mut built.messages);
             built.results.extend(results);
             Ok(())
@@ -270,8 +255,8 @@ impl Builder<'_> {
         let (mut parts, mut listing, mut bytes) = (Parts::default(), Listing::default(), Vec::new());
         layout.entry(entry, &mut parts)?;
         warnings.extend(self.list(entry, &mut listing).into_iter().chain(layout.warning(entry)));
-        let standing = self.standing_of(&path);
-        let mut writer = layout.writer(&standing);
+        let navigation = self.navigation_of(&path);
+        let mut writer = layout.writer(&navigation);
         let written = writer
             .add(&mut std::iter::once(*entry), &parts, &mut bytes)
             .and_then(|()| writer.finish(&mut bytes));

@@ -18,21 +18,20 @@ use std::path::{Path, PathBuf};
 pub use options::FolderOptions;
 
 use super::inputs::{Found, Inputs};
-use super::observer::Observer;
 use super::options::Press;
-use super::publish::{close_manifest, open_manifest};
+use super::publish::{close_manifest, diagnostic_of, open_manifest};
 use super::run::{Run, Seen};
 use super::summary::Summary;
-use crate::error::{Error, Misuse, Setting};
+use crate::error::{Error, Misuse};
 use crate::files::{Outputs, intact_results};
-use crate::model::{Diagnostic, Format, Problem, Severity};
+use crate::model::{Diagnostic, Format, Observer, Problem, Severity};
 use crate::render::{Operation, RenderOptions, Theme};
-use build::{Builder, Built, Made, diagnostic_of};
+use build::{Builder, Built, Made};
 use names::Pattern;
 use plan::{Job, plan};
 use prune::Pruner;
 use site::SiteFiles;
-use survey::survey;
+use survey::{possible_results, survey};
 
 impl Press {
     /// Renders each file in and below `input` to the same path below `output`.
@@ -60,9 +59,9 @@ impl Press {
             (folder.as_ref(), inputs.paths()?, self.folder_operation(options)?);
         // A stylesheet with an error stops the build before anything is written.
         let (extension, modules) = match &self.xslt {
-            Some(xslt) => {
-                xslt.with_applier(|_| {}, |applier| (Some(applier.extension()), applier.take_files_read()))?
-            }
+            Some(xslt) => xslt
+                .compile(&mut |_| {})
+                .map(|stylesheet| (Some(stylesheet.extension()), stylesheet.take_files_read()))?,
             None => (self.render.format.extension(), Vec::new()),
         };
         let pattern = options
@@ -129,7 +128,7 @@ impl Press {
             if options.is_site() { self.prepare(with_front)? } else { (self.operation()?, None) };
         match operation {
             Operation::Embed(_) | Operation::Rewrite(_) if options.split => {
-                Err(self.render.refusal_of(Setting::Split))
+                Err(self.render.refusal_of("split"))
             }
             _ if options.file_name.is_some() && !options.split => {
                 Err(Misuse::FileName("is for a file for each puzzle".into()))
@@ -205,6 +204,11 @@ fn build(
             }
         }
     }
-    made.extend(site_files.names().into_iter().map(PathBuf::from));
-    pruner.prune(outputs, &made.into_iter().collect(), summary, observer);
+    let made = made.into_iter().chain(site_files.names().into_iter().map(PathBuf::from)).collect();
+    let undecided = pruner.undecided_sources(outputs, &made);
+    for job in jobs.iter().filter(|job| job.origin.source().is_some_and(|source| undecided.contains(&source)))
+    {
+        pruner.withheld.extend(possible_results(&builder, job));
+    }
+    pruner.prune(outputs, &made, summary, observer);
 }

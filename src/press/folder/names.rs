@@ -24,7 +24,7 @@ fn slug(text: &str) -> String {
 
 /// The name without a pattern. The number keeps it apart from the others.
 pub fn usual_stem(entry: &Entry<'_>) -> String {
-    let name = slug(entry.puzzle.metadata().name.as_deref().unwrap_or_default());
+    let name = slug(entry.puzzle.labels().name.as_deref().unwrap_or_default());
     format!("{:03}-{name}", entry.number).trim_end_matches('-').to_owned()
 }
 
@@ -58,11 +58,11 @@ impl Pattern {
     }
 
     pub fn has(&self, field: &str) -> bool {
-        self.0.iter().skip(1).step_by(2).any(|own| own == field)
+        self.0.iter().skip(1).step_by(2).any(|known| known == field)
     }
 
     pub fn stem(&self, entry: &Entry<'_>, order: Option<DateOrder>) -> Result<PathBuf, Diagnostic> {
-        let labels = entry.puzzle.metadata();
+        let labels = entry.puzzle.labels();
         let date = || {
             labels
                 .date

@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 use super::build::Builder;
 use super::plan::Job;
 use crate::files::{Published, folder_of, path_between};
-use crate::model::{Diagnostic, Problem};
-use crate::press::observer::{Observer, listener};
+use crate::model::{Diagnostic, Observer, Problem};
 use crate::press::publish::Document;
 use crate::render::html::{INDEX, Listing};
-use crate::stylesheet::{Applier, Links, Made};
+use crate::stylesheet::{Links, ResultDocument};
 use crate::uri::percent_encoded;
 
 /// A result that waits for the stylesheet.
@@ -35,25 +34,24 @@ pub fn make_all<'j>(
 ) -> Vec<(Pending<'j>, Placed)> {
     let Some(xslt) = builder.xslt.filter(|_| !pages.is_empty()) else { return Vec::new() };
     let paths: Vec<&Path> = pages.iter().map(|page| page.path.as_path()).collect();
-    let make = |applier: &mut Applier<'_>, number: usize| {
-        let (page, output) = (&pages[number], builder.outputs.path(paths[number]));
+    let stylesheet = xslt.compile(observer);
+    let make = |(number, page): (usize, &Pending<'_>)| {
+        let (stylesheet, output) =
+            (stylesheet.as_ref().map_err(Clone::clone)?, builder.outputs.path(&page.path));
         let links = if builder.options.split {
             links_of(number, &paths, builder.options.index)
         } else {
             Links::new()
         };
-        let made = applier.apply(&page.xml, &page.job.source.path, Some(&output), links);
-        builder.outputs.protect(applier.take_files_read());
-        made.map_err(|error| {
+        let results =
+            xslt.apply(stylesheet, (&page.job.source.path, &page.xml), Some(&output), links, observer);
+        builder.outputs.protect(stylesheet.take_files_read());
+        results.map_err(|error| {
             let message = format!("{}, while making {}", error.message(), output.display());
             error.reworded(message)
         })
     };
-    let all: Vec<Result<Made, Diagnostic>> = xslt
-        .with_applier(listener(observer), |applier| {
-            (0..pages.len()).map(|number| make(applier, number)).collect()
-        })
-        .unwrap_or_else(|error| pages.iter().map(|_| Err(error.clone())).collect());
+    let all: Vec<Result<_, Diagnostic>> = pages.iter().enumerate().map(make).collect();
     let mut taken: HashSet<PathBuf> =
         paths.into_iter().chain(site_files.iter().map(Path::new)).map(Path::to_owned).collect();
     let placed: Vec<Placed> =
@@ -62,16 +60,20 @@ pub fn make_all<'j>(
 }
 
 /// `taken` has the paths of all other results.
-fn place(builder: &Builder<'_>, page: &Pending<'_>, made: Made, taken: &mut HashSet<PathBuf>) -> Placed {
-    let mut documents = Document::of_results(builder.outputs, made.others, &page.job.origin)?;
+fn place(
+    builder: &Builder<'_>,
+    page: &Pending<'_>,
+    results: Vec<ResultDocument>,
+    taken: &mut HashSet<PathBuf>,
+) -> Placed {
+    let documents = Document::of_results(builder.outputs, results, &page.path, &page.job.origin)?;
     if let Some(Document { path, .. }) =
-        documents.iter().find(|document| !taken.insert(document.path.clone()))
+        documents.iter().find(|document| document.path != page.path && !taken.insert(document.path.clone()))
     {
         let message =
             format!("cannot write {}: another result goes there too", builder.outputs.path(path).display());
         return Err(Diagnostic::new(Problem::Unwritable, message));
     }
-    documents.extend(made.principal.map(|bytes| Document::derived(&page.path, bytes, &page.job.origin)));
     let published = builder.publish(&documents)?;
     Ok(documents.into_iter().map(|document| document.path).zip(published).collect())
 }

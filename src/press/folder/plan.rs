@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::FolderOptions;
 use crate::files::{Identity, Origin, behind_links};
+use crate::model::{Diagnostic, Problem};
 use crate::press::walk::Source;
 use crate::read::ReadOptions;
 
@@ -16,7 +17,7 @@ pub struct Job {
     /// The file, or the folder for a file for each puzzle, relative to the output folder.
     pub target: PathBuf,
     /// Why it is refused: something else wants the same place.
-    pub rival: Option<String>,
+    pub rival: Option<Diagnostic>,
 }
 
 /// A path without its extension, unless that would leave `.` or `..`, as of `...txt`.
@@ -61,7 +62,7 @@ pub fn plan(
 }
 
 fn mark_rivals(jobs: &mut [Job], read: &ReadOptions, site_files: &[&str], folder: &Path) {
-    let mut places = Places {
+    let mut places = RealPaths {
         folder,
         has_links: fs::read_dir(folder).map_or(true, |entries| {
             entries.flatten().any(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()))
@@ -89,23 +90,24 @@ fn mark_rivals(jobs: &mut [Job], read: &ReadOptions, site_files: &[&str], folder
             } else {
                 other.display().to_string()
             };
-            jobs[number].rival = Some(format!(
-                "{other} would be written to {} too",
+            let message = format!(
+                "refused: {other} would be written to {} too",
                 folder.join(&jobs[number].target).display()
-            ));
+            );
+            jobs[number].rival = Some(Diagnostic::new(Problem::Unwritable, message));
         }
     }
 }
 
 /// Tells which targets are the same file.
-struct Places<'a> {
+struct RealPaths<'a> {
     folder: &'a Path,
     /// A folder with only plain files has no links to follow.
     has_links: bool,
     parents: HashMap<PathBuf, PathBuf>,
 }
 
-impl Places<'_> {
+impl RealPaths<'_> {
     fn of(&mut self, target: &Path) -> OsString {
         let mut path = self.folder.join(target);
         if self.has_links

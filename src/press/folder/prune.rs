@@ -7,11 +7,9 @@ use std::path::{Path, PathBuf};
 use super::options::FolderOptions;
 use super::plan::Job;
 use crate::files::{
-    Identity, Manifest, Origin, Outputs, PathDigest, Record, folder_of, has_link_below, path_between,
-    remove_abandoned,
+    Manifest, Origin, Outputs, PathDigest, Record, folder_of, path_between, remove_abandoned,
 };
-use crate::model::{Diagnostic, Problem, Severity};
-use crate::press::observer::Observer;
+use crate::model::{Diagnostic, Observer, Problem, Severity};
 use crate::press::summary::Summary;
 use crate::press::walk::real_path;
 
@@ -24,6 +22,8 @@ pub struct Pruner<'a> {
     neighbours: HashMap<PathDigest, HashSet<PathDigest>>,
     /// What became of each source of this run.
     sources: HashMap<PathDigest, Reading>,
+    /// The pages that some sources' readable puzzles would have. Unless they were made, they were left out.
+    pub withheld: HashSet<PathBuf>,
 }
 
 /// Of a source that is read twice, the worse counts.
@@ -35,7 +35,7 @@ enum Reading {
 }
 
 impl<'a> Pruner<'a> {
-    /// `home` is the output folder. Unless the `inputs` could all be `listed`, no source counts as gone.
+    /// `home` is the output folder. Unless all `inputs` `are_listed`, no source counts as gone.
     pub fn new(
         manifest: &Manifest,
         options: &'a FolderOptions,
@@ -65,6 +65,7 @@ impl<'a> Pruner<'a> {
                 .filter_map(listing)
                 .collect(),
             sources: HashMap::new(),
+            withheld: HashSet::new(),
         }
     }
 
@@ -93,6 +94,23 @@ impl<'a> Pruner<'a> {
     /// Keeps all results of a source, since something has gone wrong with it.
     pub fn spare(&mut self, job: &Job) {
         self.sources.extend(job.origin.source().map(|source| (source, Reading::Flawed)));
+    }
+
+    /// The sources of a site with pages that only [`withheld`](Self::withheld) can decide on: they have an
+    /// error, or a build without an index has made those pages.
+    pub fn undecided_sources(&self, outputs: &Outputs, made: &HashSet<PathBuf>) -> HashSet<PathDigest> {
+        let Some(manifest) = outputs.manifest.as_ref().filter(|_| self.options.is_site()) else {
+            return HashSet::new();
+        };
+        let is_undecided = |(path, Record { origin, .. }): &(&PathBuf, &Record)| {
+            !made.contains(*path) && (!origin.is_site || self.reading_of(origin) == Some(Reading::Flawed))
+        };
+        manifest
+            .records()
+            .iter()
+            .filter(is_undecided)
+            .filter_map(|(_, record)| record.origin.source())
+            .collect()
     }
 
     fn reading_of(&self, origin: &Origin) -> Option<Reading> {
@@ -125,7 +143,8 @@ impl<'a> Pruner<'a> {
         summary: &mut Summary,
         observer: &mut dyn Observer,
     ) {
-        let Some(manifest) = outputs.manifest.as_ref().filter(|_| self.options.prune || self.updates_site())
+        let Some(manifest) =
+            outputs.manifest.as_ref().filter(|_| self.options.prune || self.options.is_site())
         else {
             return;
         };
@@ -139,43 +158,30 @@ impl<'a> Pruner<'a> {
         records.retain(|path, record| {
             let Record { origin, .. } = &*record;
             let is_front = origin.is_site && origin.source().is_none();
-            let is_stale = self.is_stale(origin, has_puzzles) || (is_front && breaks_site);
-            let is_spared_page = origin.is_site && self.updates_site();
-            if !is_old(path) || !(is_stale || is_spared_page) {
-                return true;
-            }
+            let is_site_page = origin.is_site && self.updates_site();
+            let is_stale = self.is_stale(origin, has_puzzles)
+                || (is_front && breaks_site)
+                || self.withheld.contains(path);
             let file = outputs.path(path);
-            let say = |words: String| Diagnostic::new(Problem::Unwritable, words).or_in_file(&file);
-            let obstacle = match () {
-                () if file.symlink_metadata().is_err() => return false,
-                () if !is_stale => Some("its source has an error"),
-                () if is_off_limits(outputs, path) => {
-                    Some("it is an input, is read-only, or lies behind a link")
-                }
-                () => (!record.describes(&file)).then_some("it has been edited"),
-            };
-            if let Some(cause) = obstacle {
-                // A page that stays on a site may be one that is not yet due.
-                let severity = if is_spared_page { Severity::Warning } else { Severity::Note };
-                observer.report(say(format!("kept, since {cause}")).with_severity(severity));
-                return is_spared_page || record.describes(&file);
-            } else if let Err(error) = fs::remove_file(&file) {
-                summary.report(say(format!("cannot remove: {error}")), observer);
+            if !is_old(path) || !(is_stale || is_site_page) {
                 return true;
+            } else if file.symlink_metadata().is_err() {
+                return false;
             }
-            summary.pruned += 1;
-            let mut parents = path.ancestors().skip(1).filter(|parent| !parent.as_os_str().is_empty());
-            _ = parents.try_for_each(|parent| fs::remove_dir(outputs.path(parent)));
-            false
+            let say = |words: String| Diagnostic::new(Problem::Unwritable, words).or_in_file(&file);
+            if let Some(cause) =
+                if is_stale { outputs.obstacle(path, record) } else { Some("its source has an error") }
+            {
+                // A page that stays on a site may be one that is not yet due.
+                let severity = if is_site_page { Severity::Warning } else { Severity::Note };
+                observer.report(say(format!("kept, since {cause}")).with_severity(severity));
+                return is_site_page || record.describes(&file);
+            }
+            match outputs.remove(path) {
+                Ok(()) => summary.pruned += 1,
+                Err(error) => summary.report(say(format!("cannot remove: {error}")), observer),
+            }
+            file.exists()
         });
     }
-}
-
-/// Whether a file is an input, is read-only, or may lie outside the output folder.
-fn is_off_limits(outputs: &Outputs, path: &Path) -> bool {
-    let file = outputs.path(path);
-    has_link_below(&outputs.path(Path::new("")), path)
-        || fs::metadata(&file).is_ok_and(|metadata| {
-            metadata.permissions().readonly() || outputs.guard().is_input(&Identity::new(&file, &metadata))
-        })
 }

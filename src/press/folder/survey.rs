@@ -10,10 +10,12 @@ use super::names::Rivals;
 use super::plan::Job;
 use crate::model::{Diagnostic, Problem, Severity};
 use crate::press::batch::Batch;
-use crate::press::feed::Feed;
+use crate::press::batches::Batches;
 use crate::press::pipeline::each_batch;
 use crate::press::run::{Run, Seen};
+use crate::press::select::Selection;
 use crate::press::summary::Summary;
+use crate::query::Query;
 use crate::render::html::Listing;
 
 #[derive(Default)]
@@ -45,7 +47,9 @@ pub fn survey<'j>(builder: &Builder<'_>, jobs: &'j [Job], site_files: &[&str]) -
         |run, job| look_at(builder, run, job),
         |job, Findings { files, summary, errors }| {
             for (path, listing, number) in files {
-                builder.pattern.inspect(|_| survey.rivals.add(&path, &job.source.path, number));
+                if builder.pattern.is_some() {
+                    survey.rivals.add(&path, &job.source.path, number);
+                }
                 survey.files.push((path, listing));
             }
             survey.has_puzzles |= summary.found > 0;
@@ -55,6 +59,13 @@ pub fn survey<'j>(builder: &Builder<'_>, jobs: &'j [Job], site_files: &[&str]) -
     );
     survey.files.retain(|(path, _)| !survey.rivals.is_contested(path));
     survey
+}
+
+/// The results that a source's readable puzzles would make if all were chosen.
+pub fn possible_results(builder: &Builder<'_>, job: &Job) -> Vec<PathBuf> {
+    let query = Query { date_order: builder.run.query.date_order, ..Query::default() };
+    let run = Run { query: &query, selection: &Selection::default(), ..builder.run.reading_whole() };
+    look_at(builder, &run, job).files.into_iter().map(|(path, ..)| path).collect()
 }
 
 fn look_at(builder: &Builder<'_>, run: &Run<'_>, job: &Job) -> Findings {
@@ -80,8 +91,9 @@ fn look_at(builder: &Builder<'_>, run: &Run<'_>, job: &Job) -> Findings {
         }
         Ok(())
     };
-    if job.rival.is_none() {
-        _ = each_batch(Feed::new(run, vec![&job.source.input], true), |_| (), take);
+    match &job.rival {
+        None => _ = each_batch(Batches::new(run, vec![&job.source.input], true), |_| (), take),
+        Some(refusal) => found.errors.push(refusal.clone().or_in_file(&job.source.path)),
     }
     let is_whole = !builder.options.split && found.summary.puzzles() > 0 && !found.summary.is_incomplete;
     found.files.extend(is_whole.then(|| (job.target.clone(), whole, 0)));

@@ -28,30 +28,34 @@ pub fn appraise(batch: &mut Batch, query: &Query, solver: &Solver) -> Vec<Apprai
         messages: Vec::new(),
     };
     let mut all: Vec<Appraisal> = batch.take_puzzles().map(start).collect();
-    kept(&mut all).for_each(|own| own.test(query, Knowledge::Read));
+    kept(&mut all).for_each(|appraisal| appraisal.test(query, Knowledge::Read));
     if query.needs() >= Knowledge::Solved {
-        let givens: Vec<_> = kept(&mut all).map(|own| &own.subject.puzzle).collect();
+        let givens: Vec<_> = kept(&mut all).map(|appraisal| &appraisal.subject.puzzle).collect();
         let outcomes = solver.solve_all(&givens);
-        for (own, outcome) in kept(&mut all).zip(outcomes) {
-            own.subject.outcome = Some(outcome);
-            own.test(query, Knowledge::Solved);
+        for (appraisal, outcome) in kept(&mut all).zip(outcomes) {
+            appraisal.subject.outcome = Some(outcome);
+            appraisal.test(query, Knowledge::Solved);
         }
     }
-    for own in kept(&mut all).filter(|_| query.needs() == Knowledge::Rated) {
-        let Subject { puzzle, outcome, rating, .. } = &mut own.subject;
+    for appraisal in kept(&mut all).filter(|_| query.needs() == Knowledge::Rated) {
+        let Subject { puzzle, outcome, rating, .. } = &mut appraisal.subject;
         *rating = outcome.as_ref().and_then(|outcome| rate(puzzle.givens(), outcome));
-        own.test(query, Knowledge::Rated);
+        appraisal.test(query, Knowledge::Rated);
     }
-    kept(&mut all).for_each(|own| own.measure(query));
-    for Appraisal { subject, messages, .. } in all.iter_mut().filter(|own| !own.messages.is_empty()) {
-        *messages =
-            messages.drain(..).map(|own| own.or_at(&subject.puzzle).in_file(batch.file.as_ref())).collect();
+    kept(&mut all).for_each(|appraisal| appraisal.measure(query));
+    for Appraisal { subject, messages, .. } in
+        all.iter_mut().filter(|appraisal| !appraisal.messages.is_empty())
+    {
+        *messages = messages
+            .drain(..)
+            .map(|message| message.or_at(&subject.puzzle).in_file(batch.file.as_ref()))
+            .collect();
     }
     all
 }
 
 fn kept(all: &mut [Appraisal]) -> impl Iterator<Item = &mut Appraisal> {
-    all.iter_mut().filter(|own| matches!(own.fate, Fate::Kept(..)))
+    all.iter_mut().filter(|appraisal| matches!(appraisal.fate, Fate::Kept(..)))
 }
 
 impl Appraisal {

@@ -1,4 +1,4 @@
-//! Applies a [`Query`] to the batches of a feed, and gives batches again.
+//! Applies a [`Query`] to the batches of some inputs, and gives batches again.
 //!
 //! Batches are [appraised](appraisal) a round at a time on all threads. What depends on the puzzles
 //! before, such as repeats and the limit, is then settled here in input order.
@@ -12,7 +12,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::batch::{Batch, Unread};
-use super::feed::Feed;
+use super::batches::Batches;
 use super::ordered::{self, Jobs};
 use super::run::{Run, Seen};
 use crate::query::{Knowledge, Query, SortValues, Subject};
@@ -32,7 +32,7 @@ struct Waiting {
 
 pub struct Sieve<'a> {
     run: &'a Run<'a>,
-    feed: Feed<'a>,
+    unsolved: Batches<'a>,
     seen: Seen,
     tally: Tally,
     waiting: VecDeque<Waiting>,
@@ -44,11 +44,11 @@ pub struct Sieve<'a> {
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(feed: Feed<'a>) -> Self {
+    pub fn new(unsolved: Batches<'a>) -> Self {
         Self {
-            run: feed.run,
-            seen: feed.run.seen.clone().unwrap_or_default(),
-            feed,
+            run: unsolved.run,
+            seen: unsolved.run.seen.clone().unwrap_or_default(),
+            unsolved,
             tally: Tally::default(),
             waiting: VecDeque::new(),
             ready: VecDeque::new(),
@@ -75,7 +75,7 @@ impl<'a> Sieve<'a> {
         let no_query = Query::default();
         let query = if self.is_full() { &no_query } else { self.query() };
         let batches: Vec<Batch> =
-            std::iter::from_fn(|| self.feed.next()).take(threads * BATCHES_PER_THREAD).collect();
+            std::iter::from_fn(|| self.unsolved.next()).take(threads * BATCHES_PER_THREAD).collect();
         let Ok(()) = ordered::run(
             || threads,
             batches.into_iter().peekable(),
@@ -85,7 +85,7 @@ impl<'a> Sieve<'a> {
                 Ok::<(), Infallible>(())
             },
         );
-        if self.feed.is_spent() {
+        if self.unsolved.is_spent() {
             self.end();
         }
     }
@@ -152,8 +152,8 @@ impl<'a> Sieve<'a> {
     fn end(&mut self) {
         let mut last = Batch::default();
         self.sort(&mut last);
-        let is_required = self.feed.is_required && self.run.seen.is_none();
-        self.tally.report(self.query(), is_required, self.feed.only_file(), &mut last);
+        let is_required = self.unsolved.is_required && self.run.seen.is_none();
+        self.tally.report(self.query(), is_required, self.unsolved.only_file(), &mut last);
         self.ready.push_back(last);
         self.is_over = true;
     }
@@ -161,8 +161,9 @@ impl<'a> Sieve<'a> {
     /// The next sorted puzzles that come from one file.
     fn next_sorted(&mut self) -> Option<Batch> {
         let mut batch = Batch::default();
-        (batch.file, batch.names_source) = (self.waiting.front()?.file.clone(), self.feed.has_many_inputs);
-        while batch.puzzles.len() < self.feed.batch_size
+        (batch.file, batch.names_source) =
+            (self.waiting.front()?.file.clone(), self.unsolved.has_many_inputs);
+        while batch.puzzles.len() < self.unsolved.batch_size
             && self.waiting.front().is_some_and(|next| next.file == batch.file)
             && let Some(next) = self.waiting.pop_front()
         {

@@ -149,9 +149,9 @@ impl Draft {
     }
 
     /// Says where its cells are written, row by row. Any that are left over are absent.
-    pub fn locate(&mut self, spots: impl IntoIterator<Item = CellSource>) -> &mut WrittenGrid {
+    pub fn locate(&mut self, sources: impl IntoIterator<Item = CellSource>) -> &mut WrittenGrid {
         let cells =
-            self.values.iter().copied().zip(spots.into_iter().chain(std::iter::repeat(CellSource::Absent)));
+            self.values.iter().copied().zip(sources.into_iter().chain(std::iter::repeat(CellSource::Absent)));
         let grid = WrittenGrid { cells: cells.collect(), ..WrittenGrid::default() };
         let written = &mut self.details_mut().written;
         *written = vec![grid];
@@ -178,7 +178,7 @@ impl Draft {
         let mut values = self.values.to_vec();
         values.rotate_right(cells);
         self.values = values[..].into();
-        self.written_cells().for_each(|own| own.rotate_right(cells));
+        self.written_cells().for_each(|written| written.rotate_right(cells));
     }
 
     pub fn solution(&self) -> Option<&[u8]> {

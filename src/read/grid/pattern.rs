@@ -37,6 +37,8 @@ impl Pattern {
             return true;
         }
         cells.iter_mut().zip(&self.cells).for_each(|(cell, &at)| *cell = text[usize::from(at)]);
-        text.iter().zip(&self.frame).fold(true, |fits, (&own, &frame)| fits & ((frame == 0) | (frame == own)))
+        text.iter()
+            .zip(&self.frame)
+            .fold(true, |fits, (&byte, &frame)| fits & ((frame == 0) | (frame == byte)))
     }
 }

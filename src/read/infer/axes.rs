@@ -1,33 +1,12 @@
 //! Which fields of some cells give their places.
 
-use super::levels::{CELL_TEXT, Levels, number_of};
+use super::levels::{Levels, number_of};
 use super::{Context, Evidence, FEWEST_GIVENS};
 use crate::model::Rules;
 use crate::read::grid::{Symbol, size_for};
 use crate::read::mapping::{Field, Fields, Notation, Places, is_coordinate};
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::Role;
-
-/// A cell has fewer descendants than this.
-const CELL_PARTS: usize = 12;
-
-/// Whether an element has one row and one column, as attributes or below it.
-pub fn are_named(element: Element<'_>) -> bool {
-    let parts = || element.descendants().take(CELL_PARTS);
-    let count = |axis: Role| {
-        let attributes = std::iter::once(element).chain(parts()).flat_map(Element::attributes);
-        let leaves = parts().filter(|part| {
-            part.role() == axis
-                && part.descendants().nth(1).is_none()
-                && part.text().trim().len() <= CELL_TEXT
-        });
-        attributes.filter(|(name, _)| name.role == axis).count() + leaves.count()
-    };
-    element.child_count() < CELL_PARTS
-        && count(Role::Row) == 1
-        && count(Role::Column) == 1
-        && parts().all(|part| part.role() != Role::Cell)
-}
 
 /// Whether an element has anything that could be a coordinate, and is no row of cells.
 pub fn are_possible(element: Element<'_>) -> bool {

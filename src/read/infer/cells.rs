@@ -134,9 +134,9 @@ impl Cells<'_, '_> {
         let Some(groups) = self.levels.groups.last().map(|level| &level.elements) else { return true };
         let (size, mut rest) = (draft.size(), &indices[..]);
         self.levels.last.parents.chunk_by(|a, b| a == b).all(|members| {
-            let own = rest.split_off(..members.len()).unwrap_or_default();
+            let indices = rest.split_off(..members.len()).unwrap_or_default();
             let spread = |axis: fn(usize, usize) -> usize| {
-                let lines = own.iter().map(|&index| axis(index, size));
+                let lines = indices.iter().map(|&index| axis(index, size));
                 lines.clone().max().unwrap_or(0) - lines.min().unwrap_or(0) + 1
             };
             let is_named = matches!(groups[members[0]].role(), Role::Row | Role::Column | Role::Box);

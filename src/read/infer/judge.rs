@@ -3,7 +3,7 @@
 //! Content comes first, and names only tip the balance. What neither settles is a [`Doubt`], which
 //! waits for the rest of the input: a flawed grid among whole ones is a damaged puzzle.
 
-use super::{Candidate, Company, Kind, Shape};
+use super::{Candidate, PathKind, Precedents, Shape};
 use crate::model::{CLASSIC_CELLS, Rules};
 use crate::read::grid::{Draft, Flaw, SAMURAI_SIZE, Symbol, Tally, clash_count, is_diagram};
 use crate::read::vocabulary::{Part, Role};
@@ -38,7 +38,7 @@ pub enum Evidence {
 /// What the judge is told about the place of a candidate.
 #[derive(Clone, Copy, Default)]
 pub struct Setting {
-    pub kind: Kind,
+    pub kind: PathKind,
     /// Of its element or attribute.
     pub role: Role,
     pub part: Part,
@@ -64,7 +64,7 @@ pub struct Doubt {
     /// Why it is passed over otherwise.
     pub reason: Reason,
     /// If a puzzle has its name, or stands beside it.
-    pub if_kin: bool,
+    pub if_near: bool,
     /// If the input has no puzzle besides.
     pub if_alone: bool,
 }
@@ -111,42 +111,42 @@ impl Reason {
     }
 
     const fn unless_alike(self) -> Verdict {
-        Verdict::Doubtful(Doubt { reason: self, if_kin: false, if_alone: false })
+        Verdict::Doubtful(Doubt { reason: self, if_near: false, if_alone: false })
     }
 
     const fn unless_alone(self) -> Verdict {
-        Verdict::Doubtful(Doubt { reason: self, if_kin: false, if_alone: true })
+        Verdict::Doubtful(Doubt { reason: self, if_near: false, if_alone: true })
     }
 
-    const fn unless_kin_or_alone(self) -> Verdict {
-        Verdict::Doubtful(Doubt { reason: self, if_kin: true, if_alone: true })
+    const fn unless_near_or_alone(self) -> Verdict {
+        Verdict::Doubtful(Doubt { reason: self, if_near: true, if_alone: true })
     }
 }
 
 impl Doubt {
     /// Whether it is a puzzle after all. `size` is that of a whole grid.
-    pub fn is_puzzle(self, kind: Kind, size: Option<usize>, company: &Company) -> bool {
+    pub fn is_puzzle(self, kind: PathKind, size: Option<usize>, precedents: &Precedents) -> bool {
         // These stand in the very places of puzzles.
         let is_companion = matches!(self.reason, Reason::Answer | Reason::Diagram);
-        (!is_companion && company.has_alike(kind, size.filter(|_| self.reason != Reason::Fragment)))
-            || (self.if_kin && company.has_kin(kind))
-            || (self.if_alone && company.is_empty())
+        (!is_companion && precedents.has_alike(kind, size.filter(|_| self.reason != Reason::Fragment)))
+            || (self.if_near && precedents.has_near(kind))
+            || (self.if_alone && precedents.is_empty())
     }
 }
 
 /// The verdict on nearly every string of a pack, for a fraction of the work: it is a puzzle if it
 /// has the blanks and digits of one, and the last in such a place was one.
 #[inline(always)]
-pub fn is_routine(values: &[u8; CLASSIC_CELLS], kind: Kind, company: &Company) -> bool {
+pub fn is_routine(values: &[u8; CLASSIC_CELLS], kind: PathKind, precedents: &Precedents) -> bool {
     let (blanks, highest) = values
         .iter()
         .fold((0u8, 0), |(blanks, highest), &value| (blanks + u8::from(value == 0), value.max(highest)));
-    blanks > 9 && highest > 1 && company.has_alike(kind, Some(9))
+    blanks > 9 && highest > 1 && precedents.has_alike(kind, Some(9))
 }
 
 /// May find a flaw in a candidate that seemed whole.
 #[inline]
-pub fn judge(candidate: &mut Candidate, setting: Setting, company: &Company) -> Verdict {
+pub fn judge(candidate: &mut Candidate, setting: Setting, precedents: &Precedents) -> Verdict {
     let is_certain = matches!(candidate.shape, Shape::Known(_) | Shape::Mapped);
     if let Ok(draft) = &candidate.reading
         && (draft.size() == 8 || draft.size() > 9)
@@ -156,7 +156,7 @@ pub fn judge(candidate: &mut Candidate, setting: Setting, company: &Company) -> 
         candidate.reading = Err(flaw);
     }
     if let Ok(draft) = &mut candidate.reading
-        && (company.has_digits_from_zero && setting.part == Part::Solution)
+        && (precedents.has_digits_from_zero && setting.part == Part::Solution)
         && (draft.highest(), draft.given_count()) == (draft.size() - 1, draft.size() * (draft.size() - 1))
     {
         draft.raise_digits();
@@ -164,7 +164,7 @@ pub fn judge(candidate: &mut Candidate, setting: Setting, company: &Company) -> 
     let verdict = match &candidate.reading {
         Ok(draft) if setting.part == Part::Solution && draft.is_complete() => Verdict::ANSWER,
         _ if is_certain => Verdict::Puzzle,
-        Ok(draft) => whole(draft, candidate.shape, setting, company),
+        Ok(draft) => whole(draft, candidate.shape, setting, precedents),
         Err(flaw) => flaw.tally.map_or(Verdict::Puzzle, |tally| flawed(tally, candidate.shape, setting)),
     };
     // Where puzzles are rare, only a whole one counts.
@@ -214,7 +214,7 @@ fn clashes(draft: &Draft) -> usize {
 }
 
 #[inline]
-fn whole(draft: &Draft, shape: Shape, setting: Setting, company: &Company) -> Verdict {
+fn whole(draft: &Draft, shape: Shape, setting: Setting, precedents: &Precedents) -> Verdict {
     let (size, givens) = (draft.size(), draft.given_count());
     if is_mask(draft) {
         return if setting.role == Role::Puzzle {
@@ -227,7 +227,7 @@ fn whole(draft: &Draft, shape: Shape, setting: Setting, company: &Company) -> Ve
     if givens + size >= size * size && is_diagram(&draft.values) && Rules::jigsaw(&draft.values).is_ok() {
         return Reason::Diagram.unless_alike();
     }
-    if company.has_alike(setting.kind, Some(size)) {
+    if precedents.has_alike(setting.kind, Some(size)) {
         return Verdict::Puzzle;
     }
     first_of_its_kind(draft, shape, setting)
@@ -254,7 +254,7 @@ fn first_of_its_kind(draft: &Draft, shape: Shape, setting: Setting) -> Verdict {
     if clashes * GIVENS_PER_CLASH > givens && size >= 9 {
         return match (is_vouched_for, size, shape) {
             (.., Shape::Run) => Reason::Clashes.unless_alike(),
-            (true, ..) => Reason::Clashes.unless_kin_or_alone(),
+            (true, ..) => Reason::Clashes.unless_near_or_alone(),
             (false, 9, _) => Reason::Clashes.unless_alone(),
             (false, ..) => Reason::Clashes.unless_alike(),
         };
@@ -310,15 +310,16 @@ fn flawed(tally: Tally, shape: Shape, setting: Setting) -> Verdict {
     // A line that is longer than a classic puzzle is more often two things than a large grid.
     let may_be_one_grid = is_near && (size <= 9 || shape != Shape::Line);
     let has_remains = tally.are_cells() && cells >= FEWEST_REMAINS;
+    let is_written_as_grid = size == 9 && (setting.role == Role::Grid || shape == Shape::TextGrid);
     if (is_near || is_pile) && is_puzzle_like && size >= 9 {
-        Reason::NearMiss.unless_kin_or_alone()
+        Reason::NearMiss.unless_near_or_alone()
     } else if may_be_one_grid && is_large_enough && (is_structured || setting.evidence == Evidence::Named) {
         Reason::NearMiss.unless_alone()
-    } else if may_be_one_grid {
+    } else if may_be_one_grid || (has_remains && setting.role == Role::Solution) {
         Reason::NearMiss.unless_alike()
-    } else if is_puzzle_like && is_named && cells >= FEWEST_NAMED_REMAINS {
-        Reason::Fragment.unless_alone()
-    } else if has_remains && shape == Shape::Remains {
+    } else if (is_puzzle_like && is_named && cells >= FEWEST_NAMED_REMAINS)
+        || (has_remains && (shape == Shape::Remains || (is_puzzle_like && is_written_as_grid)))
+    {
         Reason::Fragment.unless_alone()
     } else if (has_remains && (is_puzzle_like || is_named)) || (tally.are_cells() && cells == size * size) {
         Reason::Fragment.unless_alike()

@@ -1,6 +1,5 @@
 //! The elements at each depth below one that may hold a grid.
 
-use super::axes;
 use crate::model::Rules;
 use crate::read::limits::MOST_CHILDREN;
 use crate::read::tree::{Element, Name};
@@ -116,7 +115,7 @@ impl<'a> Level<'a> {
             matches!(element.role(), Role::Blank | Role::Givens | Role::Fixed | Role::Progress)
                 || element.name().is("input")
         };
-        let has_coordinates = self.elements.iter().any(|&element| axes::are_named(element));
+        let has_coordinates = self.elements.iter().any(|&element| names_axes(element));
         let mut families: Vec<u64> = self.elements.iter().map(|element| element.name().family).collect();
         families.sort_unstable();
         let Some(main) = families.chunk_by(|a, b| a == b).max_by_key(|run| run.len()) else { return };
@@ -125,7 +124,7 @@ impl<'a> Level<'a> {
         let keeps_all = 2 * main.len() <= families.len() || has_many_named;
         let keeps = |element: &Element<'_>| {
             if has_coordinates {
-                axes::are_named(*element)
+                names_axes(*element)
             } else {
                 keeps_all || element.name().family == main[0] || is_named_cell(element)
             }
@@ -141,8 +140,8 @@ fn is_member(element: Element<'_>) -> bool {
     let is_small = || element.child_count() <= 3 && element.text().trim().len() <= CELL_TEXT;
     match element.role() {
         Grid | Row | Column | Box | Cell | Blank | Value | Number | Fixed | Editable | Other | Index => true,
-        Givens | Progress => is_small() || axes::are_named(element),
-        Puzzle => axes::are_named(element),
+        Givens | Progress => is_small() || names_axes(element),
+        Puzzle => names_axes(element),
         _ => element.name().is_address && element.is_leaf() && is_small(),
     }
 }
@@ -189,3 +188,24 @@ pub fn repeated_number(groups: &[Element<'_>]) -> Option<(String, Option<u64>)> 
     let repeat = repeats.next().filter(|_| repeats.next().is_none())?;
     Some((format!("the number {} is used twice", numbers[repeat]), Some(groups[repeat].offset())))
 }
+
+/// Whether an element has one row and one column, as attributes or below it.
+pub fn names_axes(element: Element<'_>) -> bool {
+    let parts = || element.descendants().take(CELL_PARTS);
+    let count = |axis: Role| {
+        let attributes = std::iter::once(element).chain(parts()).flat_map(Element::attributes);
+        let leaves = parts().filter(|part| {
+            part.role() == axis
+                && part.descendants().nth(1).is_none()
+                && part.text().trim().len() <= CELL_TEXT
+        });
+        attributes.filter(|(name, _)| name.role == axis).count() + leaves.count()
+    };
+    element.child_count() < CELL_PARTS
+        && count(Role::Row) == 1
+        && count(Role::Column) == 1
+        && parts().all(|part| part.role() != Role::Cell)
+}
+
+/// A cell has fewer descendants than this.
+const CELL_PARTS: usize = 12;

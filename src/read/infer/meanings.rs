@@ -94,7 +94,7 @@ impl Meanings {
             if is_digits && !field.is_flag() {
                 let cells = field.symbols.iter().zip(&digits.symbols);
                 draft.leave_out(
-                    cells.filter(|(own, given)| own.number() > Some(0) && given.is_blank()).count(),
+                    cells.filter(|(symbol, given)| symbol.number() > Some(0) && given.is_blank()).count(),
                 );
             } else if field.role == Role::Other && self.mapping.given.is_none() && field.is_flag() {
                 let filled = field.texts.iter().zip(&digits.symbols).filter(|(_, symbol)| !symbol.is_blank());

@@ -3,20 +3,19 @@
 
 mod axes;
 mod cells;
-mod company;
 mod judge;
 mod levels;
 mod meanings;
+mod precedents;
 pub mod rows;
 pub mod sheet;
 pub mod table;
 pub mod text;
 
-pub use company::{Company, Kind};
 pub use judge::{Doubt, Evidence, FEWEST_GIVENS, Reason, Setting, Verdict, is_mask, is_routine, judge};
+pub use precedents::{PathKind, Precedents};
 
-use crate::model::Key;
-use crate::model::{CellSource, SourceRange, Text};
+use crate::model::{CellSource, Key, SourceRange, Text};
 use crate::read::grid::{Reading, Symbol};
 use crate::read::known::{self, Claim};
 use crate::read::mapping::{Layout, string};
@@ -105,11 +104,11 @@ impl Candidate {
         )
     }
 
-    /// Says where the cells of the string that it was made from are, given the spot of each byte.
-    pub fn locate_in(&mut self, text: &str, spot: impl Fn(usize) -> CellSource) {
+    /// Says where the cells of the string that it was made from are, given the source of each byte.
+    pub fn locate_in(&mut self, text: &str, cell_source: impl Fn(usize) -> CellSource) {
         let starts = known::cell_starts(text).unwrap_or_else(|| string::cell_starts(text));
         if let (Ok(draft), false) = (&mut self.reading, starts.is_empty()) {
-            draft.locate(starts.into_iter().map(spot));
+            draft.locate(starts.into_iter().map(cell_source));
         }
     }
 }

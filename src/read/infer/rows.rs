@@ -6,8 +6,7 @@ use super::levels::{Levels, numbering_child, repeated_number, stated_order};
 use super::sheet::{self, Block, Row};
 use super::text::row_in;
 use super::{Candidate, Context, Proposal, Shape};
-use crate::model::Key;
-use crate::model::{CellSource, Rules, Text};
+use crate::model::{CellSource, Key, Rules, Text};
 use crate::read::grid::{Flaw, Mark, Symbol};
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::Role;
@@ -127,7 +126,7 @@ fn row_of(element: Element<'_>, has_spaces_for_blanks: bool, locates: bool) -> O
     };
     if locates {
         row.end = Some(element.span().end);
-        row.spots.extend(
+        row.sources.extend(
             row.offsets.iter().map(|at| CellSource::InElement(element.offset(), (at - start) as u32)),
         );
     }
@@ -154,9 +153,9 @@ fn in_attributes(element: Element<'_>, locates: bool) -> Option<Row> {
         element.attributes().zip(0..).filter(|((name, _), _)| name.family == family).collect();
     cells.sort_by_key(|((name, _), _)| (name.raw.len(), &name.raw));
     let symbols: Vec<Symbol> = cells.iter().map(|((_, value), _)| Symbol::of_text(value)).collect();
-    let spots =
+    let sources =
         cells.iter().filter(|_| locates).map(|&(_, rank)| CellSource::Attribute(element.offset(), rank));
-    (symbols.len() >= Rules::MIN_SIZE).then(|| Row { symbols, spots: spots.collect(), ..Row::default() })
+    (symbols.len() >= Rules::MIN_SIZE).then(|| Row { symbols, sources: sources.collect(), ..Row::default() })
 }
 
 fn could_be_row(element: Element<'_>) -> bool {

@@ -78,23 +78,23 @@ pub fn of_boxes(table: Element<'_>) -> Option<Reading> {
     let rules =
         Rules::with_boxes(size.checked_div(height)?, height).ok().filter(|rules| rules.size() == size)?;
     let mut cells = Vec::new();
-    for (count, own) in (1..).zip(boxes) {
-        if own.role() == Role::Table {
+    for (count, one_box) in (1..).zip(boxes) {
+        if one_box.role() == Role::Table {
             cells.extend(
-                rows_of(own)
+                rows_of(one_box)
                     .flat_map(cells_of)
                     .map(|cell| (content_of(cell), cell.offset(), CellSource::Element(cell.offset()))),
             );
         } else {
-            for line in own.text().lines() {
+            for line in one_box.text().lines() {
                 let (split::Cells { symbols, offsets }, start) =
-                    (split::cells(line), split::start_of(line, own.text()));
-                let spot = |at: u32| CellSource::InElement(own.offset(), start as u32 + at);
+                    (split::cells(line), split::start_of(line, one_box.text()));
+                let cell_source = |at: u32| CellSource::InElement(one_box.offset(), start as u32 + at);
                 cells.extend(
                     symbols
                         .into_iter()
                         .zip(offsets)
-                        .map(|(symbol, at)| ((symbol, None), own.offset(), spot(at))),
+                        .map(|(symbol, at)| ((symbol, None), one_box.offset(), cell_source(at))),
                 );
             }
         }
@@ -104,7 +104,7 @@ pub fn of_boxes(table: Element<'_>) -> Option<Reading> {
         cells.iter().map(|&(content, ..)| content).unzip();
     keep_givens(symbols.iter_mut().zip(marks));
     Some(Draft::from_symbols(&symbols, |index| Some(cells[index].1)).map(|mut draft| {
-        draft.locate(cells.iter().map(|&(.., spot)| spot));
+        draft.locate(cells.iter().map(|&(.., cell_source)| cell_source));
         draft.fixed_in(CellOrder::Boxes, Some(&rules)).with_rules(Some(rules))
     }))
 }
@@ -294,8 +294,8 @@ impl Table {
             next = column.saturating_add(repeats);
             let copies = columns.count(column..next);
             if self.locates {
-                row.spots.resize(row.symbols.len(), CellSource::Absent);
-                row.spots.extend(std::iter::repeat_n(CellSource::Element(cell.offset()), copies));
+                row.sources.resize(row.symbols.len(), CellSource::Absent);
+                row.sources.extend(std::iter::repeat_n(CellSource::Element(cell.offset()), copies));
             }
             row.add(symbol, mark.filter(|_| has_marks), cell.offset(), copies);
             if pads_spans {

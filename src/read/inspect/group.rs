@@ -46,7 +46,7 @@ pub fn print_of(puzzle: &Puzzle) -> Print {
 }
 
 fn label_of(puzzle: &Puzzle, key: Key) -> Option<&str> {
-    puzzle.metadata().fields().find(|&(name, _)| name == key.name()).map(|(_, text)| text)
+    puzzle.labels().fields().find(|&(name, _)| name == key.name()).map(|(_, text)| text)
 }
 
 /// Where something about a puzzle is stated: so many steps up from its element, then along a path.

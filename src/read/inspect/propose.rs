@@ -6,8 +6,7 @@
 use std::collections::HashSet;
 
 use super::group::{ASPECTS, Group, Print, Source, print_of};
-use crate::model::Key;
-use crate::model::{Digit, Problem, Rules};
+use crate::model::{Digit, Key, Problem, Rules};
 use crate::read::{CellOrder, Mapping, ReadOptions, Reader};
 
 /// A path names only so many elements that it must leave out.
@@ -82,9 +81,9 @@ fn compare(expected: &[Print], input: &[u8], options: ReadOptions) -> Outcome {
     let (mut rest, mut extra, mut wrong) = (expected.iter().peekable(), Vec::new(), HashSet::new());
     for (number, item) in (1..).zip(Reader::with_options(input, options)) {
         match item.as_ref().map(print_of) {
-            Ok((position, aspects)) => match rest.next_if(|(own, _)| *own == position) {
-                Some((_, own)) => {
-                    wrong.extend((0..aspects.len()).filter(|&aspect| aspects[aspect] != own[aspect]))
+            Ok((position, aspects)) => match rest.next_if(|(at, _)| *at == position) {
+                Some((_, found)) => {
+                    wrong.extend((0..aspects.len()).filter(|&aspect| aspects[aspect] != found[aspect]))
                 }
                 None => extra.push(number.to_string()),
             },
@@ -123,7 +122,7 @@ fn attempts_for(key: Key, group: &Group) -> Vec<Attempt> {
         let paths: Vec<String> = group
             .sources
             .iter()
-            .filter(|(own, source)| *own == key && !source.is_apart)
+            .filter(|(known, source)| *known == key && !source.is_apart)
             .map(|(_, source)| write(source))
             .collect();
         match &paths[..] {
@@ -170,12 +169,12 @@ fn attempts_for(key: Key, group: &Group) -> Vec<Attempt> {
 
 /// The ways to read the cells: with each way to tell the givens, in each order, from each base.
 fn grid_attempts(group: &Group, masks: Vec<String>) -> Vec<Attempt> {
-    let has = |key: Key| group.paths.iter().any(|&(own, _)| own == key);
+    let has = |key: Key| group.paths.iter().any(|&(known, _)| known == key);
     let is_table = group.paths[0].1.contains("/td");
     let marks = MARKS_IN_TABLES.iter().filter(|_| is_table).map(|&mark| mark.to_owned());
-    let own = group.paths.iter().find(|(key, _)| *key == Key::Given).map(|(_, path)| path.to_string());
+    let stated = group.paths.iter().find(|(key, _)| *key == Key::Given).map(|(_, path)| path.to_string());
     let givens: Vec<Option<String>> =
-        own.into_iter().chain(masks).map(Some).chain([None]).chain(marks.map(Some)).collect();
+        stated.into_iter().chain(masks).map(Some).chain([None]).chain(marks.map(Some)).collect();
     let options = if has(Key::Row) {
         vec![(None, None), (None, Some(0)), (Some(CellOrder::Columns), None)]
     } else {

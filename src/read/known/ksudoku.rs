@@ -1,7 +1,6 @@
 //! KSudoku's saves: letters from `b` for 1, column by column, beside a graph of the rules.
 
-use crate::model::Key;
-use crate::model::{CellSource, GridRole, Rules, WrittenGrid};
+use crate::model::{CellSource, GridRole, Key, Rules, WrittenGrid};
 use crate::read::grid::{Draft, Flaw, Reading, rules_of_groups, size_for};
 use crate::read::options::CellOrder;
 use crate::read::tree::Element;
@@ -36,11 +35,14 @@ fn draft(graph: Element<'_>, givens: Element<'_>, solution: Option<Element<'_>>)
         return Err(Flaw::unsupported("samurai"));
     }
     let mut draft = Draft::new(&values(givens, size)?);
-    draft.locate(spots(givens));
-    match solution.filter(|own| !own.text().trim().is_empty()).map(|own| (values(own, size), own)) {
+    draft.locate(sources(givens));
+    match solution
+        .filter(|element| !element.text().trim().is_empty())
+        .map(|element| (values(element, size), element))
+    {
         Some((Ok(solution), element)) => {
             draft.store_solution(&solution);
-            let written = Draft::new(&solution).locate(spots(element)).clone();
+            let written = Draft::new(&solution).locate(sources(element)).clone();
             draft.details_mut().written.push(WrittenGrid { role: GridRole::Solution, ..written });
         }
         Some((Err(_), _)) => draft.note_damaged_solution(),
@@ -51,7 +53,7 @@ fn draft(graph: Element<'_>, givens: Element<'_>, solution: Option<Element<'_>>)
     Ok(draft.fixed_in(CellOrder::Columns, None).with_rules(rules.transpose()?))
 }
 
-fn spots(element: Element<'_>) -> impl Iterator<Item = CellSource> {
+fn sources(element: Element<'_>) -> impl Iterator<Item = CellSource> {
     let letters = (0..).zip(element.text().bytes()).filter(|(_, byte)| !byte.is_ascii_whitespace());
     letters.map(move |(index, _)| CellSource::InElement(element.offset(), index))
 }

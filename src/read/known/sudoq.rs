@@ -1,7 +1,6 @@
 //! SudoQ's saves: cells with coordinates, whose rules only a number on the root states.
 
-use crate::model::Key;
-use crate::model::{GridError, Problem, Rules};
+use crate::model::{GridError, Key, Problem, Rules};
 use crate::read::grid::{Flaw, Reading};
 use crate::read::mapping::{CellMapping, Fields, Layout, Places};
 use crate::read::tree::Element;

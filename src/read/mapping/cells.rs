@@ -55,7 +55,7 @@ impl CellMapping {
             |index: usize| Some(fields.offsets[indices.iter().position(|&other| other == index)?]);
         let mut draft = Draft::from_symbols(&placement.arranged(&digits, Symbol::Empty), offset_of)?;
         if layout.locates {
-            draft.locate(placement.arranged(&fields.spots(), CellSource::Absent));
+            draft.locate(placement.arranged(&fields.sources(), CellSource::Absent));
         }
         if let Some(solution) = solution {
             add_solution(&mut draft, &placement.arranged(&solution, Symbol::Empty));

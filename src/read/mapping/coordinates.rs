@@ -122,7 +122,7 @@ impl Places {
     pub fn uses(&self, field: usize) -> bool {
         match *self {
             Self::Axes { row, column } => field == row || field == column,
-            Self::Pair(own, _) | Self::Index(own) => field == own,
+            Self::Pair(first, _) | Self::Index(first) => field == first,
             Self::InOrder | Self::Sorted(_) => false,
         }
     }

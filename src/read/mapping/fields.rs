@@ -91,7 +91,7 @@ pub struct Fields<'a> {
     /// Where each cell starts in the input.
     pub offsets: Vec<u64>,
     /// Where each is written, if it is not simply the element there.
-    pub spots: Option<Vec<CellSource>>,
+    pub sources: Option<Vec<CellSource>>,
     pub all: Vec<Field<'a>>,
     /// Whether the cells repeat a child, as groups of cells would.
     pub has_tuples: bool,
@@ -100,7 +100,7 @@ pub struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub const fn new(offsets: Vec<u64>) -> Self {
-        Self { offsets, spots: None, all: Vec::new(), has_tuples: false, has_lists: false }
+        Self { offsets, sources: None, all: Vec::new(), has_tuples: false, has_lists: false }
     }
 
     /// `None` if the elements hold too much to be cells.
@@ -122,8 +122,10 @@ impl<'a> Fields<'a> {
         self.offsets.len()
     }
 
-    pub fn spots(&self) -> Vec<CellSource> {
-        self.spots.clone().unwrap_or_else(|| self.offsets.iter().copied().map(CellSource::Element).collect())
+    pub fn sources(&self) -> Vec<CellSource> {
+        self.sources
+            .clone()
+            .unwrap_or_else(|| self.offsets.iter().copied().map(CellSource::Element).collect())
     }
 
     /// Returns the index of the field.

@@ -7,19 +7,18 @@
 mod cells;
 mod coordinates;
 mod fields;
-mod load;
 mod path;
 mod provenance;
 mod select;
 pub mod string;
-mod told;
+mod user;
 
 use crate::model::Key;
 pub use cells::{CellMapping, Extracted};
 pub use coordinates::{Notation, Places, is_coordinate};
 pub use fields::{Field, Fields};
 pub use select::{Selected, select, select_labels};
-pub use told::{Mapping, MappingError};
+pub use user::{Mapping, MappingError};
 
 /// What the options or the source state that must be known to place a cell.
 #[derive(Clone, Copy, Default)]

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use crate::xpath::functions::{self, Call, Signature};
+use crate::xpath::functions::{self};
 use crate::xpath::{
-    self, Callee, Environment, Error, Expr, Focus, Name, Namespaces, Result, Scope, Sequence, Site, Stack,
-    is_ncname, uris,
+    self, Call, Callee, Environment, Error, Expr, Focus, Name, Namespaces, Result, Scope, Sequence,
+    Signature, Site, Stack, is_ncname, uris,
 };
 
 pub struct Path {
@@ -21,7 +21,7 @@ pub fn namespace_for(prefix: &str) -> &str {
         "xs" => uris::SCHEMA,
         "fn" => uris::FUNCTIONS,
         "math" => uris::MATH,
-        own => own,
+        other => other,
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::load::Loaded;
 use super::string;
 use crate::model::{CellSource, Medium, Provenance, SourceRange, Syntax, Text, WrittenGrid};
 use crate::read::grid::{Draft, split};
+use crate::read::syntax::dom::Loaded;
 use crate::read::tree::mix;
 use crate::xpath::{Item, Kind, Node};
 
@@ -20,24 +20,25 @@ fn place_of(element: &Node, document: &Loaded) -> Option<SourceRange> {
     Some(SourceRange { span, medium: Medium::Elements, parent })
 }
 
-/// The spot of each cell in some items: one with the whole grid, one for each row, or one for each cell.
+/// The source of each cell in some items: one with the whole grid, one for each row, or one for each cell.
 /// A computed text is looked for in the puzzle's element.
-pub fn spots_of(items: &[Item], texts: &[Text], are_cells: bool, puzzle: u64) -> Vec<CellSource> {
+pub fn cell_sources_of(items: &[Item], texts: &[Text], are_cells: bool, puzzle: u64) -> Vec<CellSource> {
     let hosts: Vec<u64> =
-        items.iter().map(|item| element_of(item).map_or(puzzle, |own| own.offset() as u64)).collect();
+        items.iter().map(|item| element_of(item).map_or(puzzle, |element| element.offset() as u64)).collect();
     let shares_elements = hosts.windows(2).any(|pair| pair[0] == pair[1]);
-    let rank = |item: &Item| element_of(item)?.attributes().position(|own| Some(&own) == item.as_node());
-    let mut spots = Vec::new();
+    let rank =
+        |item: &Item| element_of(item)?.attributes().position(|attribute| Some(&attribute) == item.as_node());
+    let mut sources = Vec::new();
     for ((item, text), &host) in items.iter().zip(texts).zip(&hosts) {
         let within = |at: usize| CellSource::InElement(host, at as u32);
         match rank(item).filter(|_| shares_elements) {
-            Some(rank) if are_cells => spots.push(CellSource::Attribute(host, rank as u32)),
-            _ if are_cells => spots.push(CellSource::Element(host)),
-            _ if items.len() == 1 => spots.extend(string::cell_starts(text).into_iter().map(within)),
-            _ => spots.extend(split::cells(text).offsets.into_iter().map(|at| within(at as usize))),
+            Some(rank) if are_cells => sources.push(CellSource::Attribute(host, rank as u32)),
+            _ if are_cells => sources.push(CellSource::Element(host)),
+            _ if items.len() == 1 => sources.extend(string::cell_starts(text).into_iter().map(within)),
+            _ => sources.extend(split::cells(text).offsets.into_iter().map(|at| within(at as usize))),
         }
     }
-    spots
+    sources
 }
 
 /// A puzzle's provenance, and the elements outside it that give its labels and its solution.
@@ -57,20 +58,20 @@ impl MappedProvenance {
 
     /// The least element around some items, or the puzzle's if that holds them.
     fn around(&self, items: &[Item], document: &Loaded) -> SourceRange {
-        let (own, places) = (&self.provenance.record, || {
+        let (record, places) = (&self.provenance.record, || {
             items.iter().filter_map(|item| place_of(&element_of(item)?, document))
         });
         let holds_all = |outer: &SourceRange| places().all(|place| outer.contains(&place.span));
-        let first = items.iter().find_map(element_of).filter(|_| !holds_all(own));
+        let first = items.iter().find_map(element_of).filter(|_| !holds_all(record));
         let outer = first
             .and_then(|first| first.lineage().filter_map(|node| place_of(&node, document)).find(holds_all));
-        outer.unwrap_or_else(|| own.clone())
+        outer.unwrap_or_else(|| record.clone())
     }
 
     /// Notes items that say something of the puzzle.
     pub fn add(&mut self, items: &[Item], document: &Loaded) {
-        let (place, own) = (self.around(items, document), &self.provenance.record);
-        self.outside.extend((!place.contains(&own.span)).then_some(place));
+        let (place, record) = (self.around(items, document), &self.provenance.record);
+        self.outside.extend((!place.contains(&record.span)).then_some(place));
     }
 
     pub fn add_grids(&mut self, draft: &mut Draft, cells: &[Item], solution: &[Item], document: &Loaded) {

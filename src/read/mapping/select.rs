@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
-use super::load::{Loaded, load};
 use super::path::Path;
-use super::provenance::{MappedProvenance, spots_of};
+use super::path::namespace_for;
+use super::provenance::{MappedProvenance, cell_sources_of};
 use super::{CellMapping, Field, Fields, Key, Layout, Mapping, Places, string};
 use crate::model::{GridRole, Label, Problem, Rules, Syntax, Text, WrittenGrid};
 use crate::read::fault::{Fault, Result};
 use crate::read::grid::{Draft, Flaw, Reading, Symbol, size_for, split};
 use crate::read::source::window::Window;
 use crate::read::syntax::Parser;
+use crate::read::syntax::dom::{Loaded, Loading};
 use crate::read::syntax::sink::Sink;
 use crate::read::vocabulary::{Role, truth_of};
 use crate::xpath::limits::on_large_stack;
@@ -159,7 +160,7 @@ impl<'a> Selector<'a> {
 
     /// Nothing, if the key has no path.
     fn evaluate(&mut self, key: Key, focus: Focus<'_>) -> Result<Sequence> {
-        let Some((_, path)) = self.paths.iter().find(|&&(own, _)| own == key) else {
+        let Some((_, path)) = self.paths.iter().find(|&&(known, _)| known == key) else {
             return Ok(Sequence::Empty);
         };
         let value = path.evaluate(focus).map_err(|error| self.failure(key, &error, focus.item))?;
@@ -203,8 +204,8 @@ impl<'a> Selector<'a> {
                 Ok(mut stored) if stored.size() == draft.size() => {
                     draft.store_solution(&stored.values);
                     if self.layout.locates {
-                        let spots = spots_of(&solution, &answer, !are_rows(&answer), offset);
-                        let grid = WrittenGrid { role: GridRole::Solution, ..stored.locate(spots).clone() };
+                        let sources = cell_sources_of(&solution, &answer, !are_rows(&answer), offset);
+                        let grid = WrittenGrid { role: GridRole::Solution, ..stored.locate(sources).clone() };
                         draft.details_mut().written.push(grid);
                     }
                 }
@@ -245,13 +246,13 @@ impl<'a> Selector<'a> {
             self.of_each(Key::Given, cells)?,
         );
         let are_cells = axes.is_some() || !are_rows(&values);
-        let spots = self.layout.locates.then(|| spots_of(cells, &values, are_cells, puzzle));
+        let sources = self.layout.locates.then(|| cell_sources_of(cells, &values, are_cells, puzzle));
         if axes.is_none() && given.is_none() && values.len() == 1 {
             let start =
                 cells[0].as_node().filter(|node| node.kind() == Kind::Text).map(|node| node.offset() as u64);
             let mut reading = whole_grid(&values, start);
-            if let (Ok(draft), Some(spots)) = (&mut reading, spots) {
-                draft.locate(spots);
+            if let (Ok(draft), Some(sources)) = (&mut reading, sources) {
+                draft.locate(sources);
             }
             return Ok(reading);
         }
@@ -262,7 +263,7 @@ impl<'a> Selector<'a> {
         };
         let mut fields =
             Fields::new(symbols.iter().map(|&(_, cell)| offset_of(&cells[cell]).unwrap_or(0)).collect());
-        fields.spots = spots;
+        fields.sources = sources;
         let flags = given.map(|given| flags_in(&given, symbols.len() > cells.len()));
         if flags.as_ref().is_some_and(|flags| flags.len() != symbols.len()) {
             return Ok(Err(Flaw::damaged(format_args!(
@@ -319,4 +320,10 @@ fn flags_in(texts: &[Option<Text>], are_masks: bool) -> Vec<bool> {
         return flags.map(|flag| flag != "." && is_true(flag)).collect();
     }
     texts.iter().map(|text| text.as_deref().is_some_and(is_true)).collect()
+}
+
+/// The window must hold the whole document. `also` gets the same events.
+fn load(parser: &mut Parser, window: &Window, records_ends: bool, also: &mut impl Sink) -> Result<Loaded> {
+    let loading = Loading { namespace_for: Some(namespace_for), records_ends, ..Loading::default() };
+    loading.load(|loader| parser.advance(window, &mut (loader, also)).map(drop))
 }

@@ -11,19 +11,20 @@
 use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
 
-use super::finds::{Find, Finds};
+use super::finds::{Find, Finds, KeyKind};
 use super::index::{ByGivens, ByKey};
-use super::keys::KeyKind;
 use super::relation::{Relation, extends};
 use crate::read::grid::Draft;
 use crate::read::infer::Reason;
 use crate::read::limits::LOOK_AHEAD;
-use crate::read::vocabulary::Part;
 
 /// In a stream, answers are settled once they lie so many grids back, and at the latest at twice that.
 const WAIT: u64 = LOOK_AHEAD as u64 / 4;
 /// So many grids after the last puzzle that got its answer are searched for the next in order.
 const REACH: usize = 64;
+
+/// An answer may belong to a puzzle that has left the queue, or has yet to come.
+pub struct OutOfSight;
 
 #[derive(Default)]
 pub struct Answers {
@@ -65,20 +66,29 @@ impl Answers {
                 .is_some_and(|last| last.is_sure() && last.is_like(find))
     }
 
-    /// Takes a new grid. Returns false if it may be the answer of a puzzle that is gone.
-    pub fn arrive(&mut self, finds: &mut Finds, number: u64, scope_start: u64) -> bool {
+    /// Takes a new grid.
+    pub fn arrive(&mut self, finds: &mut Finds, number: u64, scope_start: u64) -> Result<(), OutOfSight> {
         let find = &finds[number];
         if find.is_answer() {
             self.waiting.push_back(number);
-        } else if find.part == Part::Unnamed && find.draft().is_some_and(Draft::is_complete) {
+        } else if find.may_be_answer() {
             let previous = finds.live_before(number);
             let is_near =
                 |&other: &u64| other >= scope_start || finds[other].kind.parent == finds[number].kind.parent;
-            let is_placed = self.by_content(finds, number, previous.filter(is_near));
+            let owner = self.solved_by(finds, number, previous.filter(is_near));
+            // Its title may name another puzzle than the one that it solves.
+            if owner.is_some_and(|owner| finds[number].is_titled_unlike(&finds[owner])) {
+                finds.take_as_answer(number);
+                self.waiting.push_back(number);
+                return Ok(());
+            }
+            let is_placed = self.give(finds, number, owner);
             self.find_wrong_answer(finds, number);
-            return is_placed || !self.has_released_unanswered;
+            if !is_placed && self.has_released_unanswered {
+                return Err(OutOfSight);
+            }
         }
-        true
+        Ok(())
     }
 
     #[inline(always)]
@@ -92,8 +102,8 @@ impl Answers {
         self.waiting.front().is_some_and(|&oldest| oldest + 2 * WAIT < finds.numbers().end)
     }
 
-    /// Settles the older answers, or all if the input `is_over`. Returns false if a puzzle out of sight may own one.
-    pub fn settle(&mut self, finds: &mut Finds, is_over: bool) -> bool {
+    /// Settles the older answers, or all if the input `is_over`.
+    pub fn settle(&mut self, finds: &mut Finds, is_over: bool) -> Result<(), OutOfSight> {
         let end = finds.numbers().end.saturating_sub(if is_over { 0 } else { WAIT });
         let is_open = |finds: &Finds, number: u64| {
             finds.get(number).is_some_and(|find| find.is_answer() && !find.is_joined)
@@ -105,9 +115,12 @@ impl Answers {
         if answers.iter().any(|&number| finds[number].has_keys()) {
             let (index, mut named) = (ByKey::of(finds), HashSet::new());
             answers.retain(|&number| !by_key(finds, number, &index, &mut named, sees_all));
-            // A reference binds, so content must not place an answer whose puzzle may be out of sight.
-            if !sees_all && answers.iter().any(|&number| finds[number].has_reference()) {
-                return false;
+            // A name binds, so content must not place an answer whose puzzle may be out of sight.
+            let is_bound = |answer: &Find| {
+                answer.has_reference() || answer.keys().any(|(_, key)| !index.get(&key, false).is_empty())
+            };
+            if !sees_all && answers.iter().any(|&number| is_bound(&finds[number])) {
+                return Err(OutOfSight);
             }
         }
         answers.retain(|&number| {
@@ -116,22 +129,25 @@ impl Answers {
                 .iter()
                 .copied()
                 .find(|&other| finds.get(other).is_some_and(Find::is_unanswered));
-            !self.by_content(finds, number, near)
+            let owner = self.solved_by(finds, number, near);
+            !self.give(finds, number, owner)
         });
         if !sees_all {
-            return answers.is_empty() || finds.company.is_empty();
+            // With no puzzle so far, none can be out of sight.
+            return if answers.is_empty() || finds.precedents.is_empty() { Ok(()) } else { Err(OutOfSight) };
         }
+        // An answer whose reference names no puzzle may go to its neighbour, but is never paired by order.
         answers.retain(|&number| !finds[number].has_reference() || !by_neighbour(finds, number));
         answers.retain(|&number| !finds[number].has_reference());
         if !in_order(finds, &answers) {
             answers.into_iter().for_each(|number| _ = by_neighbour(finds, number));
         }
-        true
+        Ok(())
     }
 
-    /// Gives a complete grid to a puzzle that it solves, and returns whether there is one.
-    fn by_content(&mut self, finds: &mut Finds, number: u64, near: Option<u64>) -> bool {
-        let Some(answer) = finds[number].draft().map(|draft| draft.values.clone()) else { return false };
+    /// A puzzle that a complete grid solves.
+    fn solved_by(&mut self, finds: &Finds, number: u64, near: Option<u64>) -> Option<u64> {
+        let answer = &finds[number].draft()?.values;
         let fits = |&puzzle: &u64| finds.get(puzzle).is_some_and(|puzzle| solves(&finds[number], puzzle));
         // A grid may solve two puzzles, one of which has only some givens of the other.
         let merit =
@@ -139,11 +155,16 @@ impl Answers {
         let likely = [self.next_in_order(finds), near].into_iter().flatten().filter(fits).max_by_key(merit);
         let any = || {
             self.by_givens
-                .candidates(finds, &answer)
+                .candidates(finds, answer)
                 .filter(fits)
                 .max_by_key(|puzzle| (merit(puzzle), Reverse(*puzzle)))
         };
-        let Some(owner) = likely.or_else(any) else { return false };
+        likely.or_else(any)
+    }
+
+    /// Returns whether there is an owner.
+    fn give(&mut self, finds: &mut Finds, number: u64, owner: Option<u64>) -> bool {
+        let Some(owner) = owner else { return false };
         finds.absorb(owner, number, Relation::Solution);
         self.cursor = owner + 1;
         true
@@ -195,6 +216,7 @@ fn by_key(finds: &mut Finds, number: u64, index: &ByKey, named: &mut HashSet<u64
                 .filter(|&puzzle| fits(puzzle))
                 .min_by_key(|puzzle| named.contains(puzzle)),
         };
+    // First a named puzzle that it solves; failing that, the only puzzle of that name.
     let owner = [true, false]
         .into_iter()
         .find_map(|must_fit| answer.naming_keys().find_map(|key| owner_by(key, must_fit)));
@@ -219,14 +241,9 @@ fn by_neighbour(finds: &mut Finds, number: u64) -> bool {
 
 /// As at the back of a book: pairs the answers that fit nothing with as many puzzles that lack one.
 fn in_order(finds: &mut Finds, answers: &[u64]) -> bool {
-    let is_lacking = |(_, find): &(u64, &Find)| {
-        !find.is_answer()
-            && find.is_puzzle(&finds.company)
-            && find.draft().is_none_or(|draft| draft.solution().is_none())
-    };
     let lacking: Vec<u64> = finds
-        .live_in(0..u64::MAX)
-        .filter(is_lacking)
+        .puzzles_in(0..u64::MAX)
+        .filter(|(_, find)| find.draft().is_none_or(|draft| draft.solution().is_none()))
         .map(|(owner, _)| owner)
         .take(answers.len() + 1)
         .collect();

@@ -49,6 +49,7 @@ impl Fact {
             Role::Collection => Self::label(Label::Collection, value)?,
             Role::Author => Self::label(Label::Author, value)?,
             Role::Level => Self::label(Label::Level, value)?,
+            Role::Date if truth_of(value) == Some(true) => return None,
             Role::Date => Self::label(Label::Date, value).unwrap_or(Self::NoDate),
             Role::Created => Self::Created(label_text(Label::Date, value)?),
             Role::Id => Self::label(Label::Id, value)?,
@@ -178,7 +179,7 @@ pub struct Stated {
     pub labels: LabelTexts,
     /// See [`Fact::Created`] and [`Fact::NoDate`].
     pub created: Option<Text>,
-    pub has_date_field: bool,
+    pub is_unscheduled: bool,
     /// A variant that a name or title mentions.
     pub hint: Option<&'static str>,
     /// What the size may be, and what it must be.
@@ -204,7 +205,7 @@ impl Stated {
             Fact::Label(label, text) => self.labels[*label as usize] = Some(text.clone()),
             Fact::Description(_) => {}
             Fact::Created(text) => self.created = Some(text.clone()),
-            Fact::NoDate => self.has_date_field = true,
+            Fact::NoDate => self.is_unscheduled = true,
             &Fact::Size { size, is_exact } => {
                 self.size = Some(size as u8);
                 self.exact_size = self.size.filter(|_| is_exact).or(self.exact_size);
@@ -221,34 +222,37 @@ impl Stated {
         }
     }
 
-    pub fn final_labels(&self) -> LabelTexts {
+    /// If the input `has_dates` of publication anywhere, a puzzle without one is a draft.
+    pub fn final_labels(&self, has_dates: bool) -> LabelTexts {
         let mut labels = self.labels.clone();
         let date = &mut labels[Label::Date as usize];
-        *date = date.take().or(self.created.clone().filter(|_| !self.has_date_field));
+        *date = date.take().or(self.created.clone().filter(|_| !has_dates));
         labels
     }
 
     /// Fills the gaps from what is said further out.
     pub fn inside(mut self, outer: &Self) -> Self {
-        self.labels = labels_inside(self.labels, &outer.labels);
+        let is_undated = self.is_unscheduled && self.labels[Label::Date as usize].is_none();
+        self.labels = labels_inside(self.labels, outer.labels.each_ref());
+        self.labels[Label::Date as usize].take_if(|_| is_undated);
         (self.size, self.exact_size) = (self.size.or(outer.size), self.exact_size.or(outer.exact_size));
         self.created = self.created.or_else(|| outer.created.clone());
-        self.has_date_field |= outer.has_date_field;
-        let is_complete = self.rules.as_ref().is_some_and(|own| own.variants.is_complete);
+        let is_complete = self.rules.as_ref().is_some_and(|rules| rules.variants.is_complete);
         self.hint = self.hint.or(outer.hint).filter(|_| !is_complete);
         match (&mut self.rules, &outer.rules) {
-            (Some(own), Some(outer)) => {
+            (Some(rules), Some(outer)) => {
                 if !is_complete {
-                    let inner = std::mem::replace(&mut own.variants, outer.variants.clone());
-                    own.variants.add(&inner);
+                    let inner = std::mem::replace(&mut rules.variants, outer.variants.clone());
+                    rules.variants.add(&inner);
                 }
-                let has_layout = is_complete || own.box_width.or(own.box_height).is_some();
-                own.regions = own.regions.take().or_else(|| outer.regions.clone().filter(|_| !has_layout));
-                (own.box_width, own.box_height) =
-                    (own.box_width.or(outer.box_width), own.box_height.or(outer.box_height));
-                (own.order, own.base) = (own.order.or(outer.order), own.base.or(outer.base));
+                let has_layout = is_complete || rules.box_width.or(rules.box_height).is_some();
+                rules.regions =
+                    rules.regions.take().or_else(|| outer.regions.clone().filter(|_| !has_layout));
+                (rules.box_width, rules.box_height) =
+                    (rules.box_width.or(outer.box_width), rules.box_height.or(outer.box_height));
+                (rules.order, rules.base) = (rules.order.or(outer.order), rules.base.or(outer.base));
             }
-            (own @ None, outer) => own.clone_from(outer),
+            (rules @ None, outer) => rules.clone_from(outer),
             (Some(_), None) => {}
         }
         self
@@ -256,11 +260,15 @@ impl Stated {
 }
 
 /// A name further out than the puzzle's own names its collection.
-pub fn labels_inside(mut own: LabelTexts, outer: &LabelTexts) -> LabelTexts {
-    let [name, collection, ..] = &mut own;
-    if name.is_some() && collection.is_none() && *name != outer[Label::Name as usize] {
-        collection.clone_from(&outer[Label::Name as usize]);
+pub fn labels_inside(mut inner: LabelTexts, outer: [&Option<Text>; 6]) -> LabelTexts {
+    let [name, collection, ..] = &mut inner;
+    if name.is_some() && collection.is_none() && name != outer[Label::Name as usize] {
+        collection.clone_from(outer[Label::Name as usize]);
     }
-    own.iter_mut().zip(outer).filter(|(own, _)| own.is_none()).for_each(|(own, outer)| own.clone_from(outer));
-    own
+    inner
+        .iter_mut()
+        .zip(outer)
+        .filter(|(inner, _)| inner.is_none())
+        .for_each(|(inner, outer)| inner.clone_from(outer));
+    inner
 }

@@ -4,17 +4,18 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::keys::KeyKind;
-use super::provenance::ProvenanceBuilder;
-use crate::model::{CLASSIC_CELLS, Diagnostic, Label, Labels, Member, Message, Position, Problem, Text};
+use crate::model::{
+    CLASSIC_CELLS, Diagnostic, Label, Labels, Member, Message, Position, Problem, Provenance, SourceRange,
+    Text,
+};
 use crate::read::grid::Draft;
-use crate::read::infer::{Company, Kind, Reason, Verdict};
+use crate::read::infer::{PathKind, Precedents, Reason, Verdict};
 use crate::read::vocabulary::Part;
 
 pub struct Find {
     pub reading: Result<Draft, Diagnostic>,
     pub position: Position,
-    pub kind: Kind,
+    pub kind: PathKind,
     pub part: Part,
     pub verdict: Verdict,
     /// Whether it has become part of another.
@@ -35,8 +36,10 @@ pub struct Extras {
     pub member: Option<Member>,
     /// What it is known by, as written.
     pub keys: Vec<(KeyKind, Text)>,
-    /// Of an answer, the puzzles beside it. Of a grid that has been joined, its puzzle.
+    /// Of an answer, the puzzles beside it.
     pub neighbours: Vec<u64>,
+    /// Of a grid that has been joined, the puzzle that has its provenance now.
+    pub owner: Option<u64>,
     /// Labels from a list beside the puzzles or from a mapping. They replace those of its scopes.
     pub labels: Vec<(Label, Option<Text>)>,
     /// The key of JSON that it stands under, as a label that it gets if it has no such.
@@ -46,6 +49,11 @@ pub struct Extras {
 impl Find {
     pub fn is_answer(&self) -> bool {
         self.reason() == Some(Reason::Answer)
+    }
+
+    /// Whether it is complete, and nothing says what it is.
+    pub fn may_be_answer(&self) -> bool {
+        self.part == Part::Unnamed && self.draft().is_some_and(Draft::is_complete)
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
@@ -64,9 +72,9 @@ impl Find {
 
     /// A string that was cut short may happen to fill a smaller square. Among 9x9 puzzles it is a damaged one.
     #[inline(always)]
-    pub fn refuse_if_cut_short(&mut self, company: &Company) {
+    pub fn refuse_if_cut_short(&mut self, precedents: &Precedents) {
         if let (Some(Reason::Fragment), Some(draft)) = (self.reason(), self.draft())
-            && !company.has_alike(self.kind, Some(draft.size()))
+            && !precedents.has_alike(self.kind, Some(draft.size()))
         {
             let cause = format!("damaged puzzle: it has {} cells, not {CLASSIC_CELLS}", draft.values.len());
             self.reading = Err(self.diagnose(Problem::Damaged, cause));
@@ -103,12 +111,12 @@ impl Find {
     }
 
     #[inline]
-    pub fn is_puzzle(&self, company: &Company) -> bool {
+    pub fn is_puzzle(&self, precedents: &Precedents) -> bool {
         !self.is_joined
             && match self.verdict {
                 Verdict::Puzzle => true,
                 Verdict::Doubtful(doubt) => {
-                    doubt.is_puzzle(self.kind, self.draft().map(Draft::size), company)
+                    doubt.is_puzzle(self.kind, self.draft().map(Draft::size), precedents)
                 }
                 Verdict::PassedOver(_) => false,
             }
@@ -119,7 +127,7 @@ impl Find {
 pub struct Finds {
     finds: VecDeque<Find>,
     start: u64,
-    pub company: Company,
+    pub precedents: Precedents,
     /// How many are sure.
     sure: usize,
     /// The last puzzle that was handed on.
@@ -157,6 +165,11 @@ impl Finds {
         numbers.map(|number| (number, &self[number])).filter(|(_, find)| !find.is_joined)
     }
 
+    /// Those of them that are puzzles, as far as is known.
+    pub fn puzzles_in(&self, numbers: Range<u64>) -> impl Iterator<Item = (u64, &Find)> {
+        self.live_in(numbers).filter(|(_, find)| !find.is_answer() && find.is_puzzle(&self.precedents))
+    }
+
     /// The nearest before a number that is neither joined nor an answer.
     pub fn live_before(&mut self, number: u64) -> Option<u64> {
         let mut end = number;
@@ -183,7 +196,7 @@ impl Finds {
     pub fn push(&mut self, find: Find) {
         if find.is_sure() {
             self.sure += 1;
-            self.company.add(find.kind, find.draft());
+            self.precedents.add(find.kind, find.draft());
         }
         self.finds.push_back(find);
     }
@@ -199,7 +212,7 @@ impl Finds {
     pub fn join(&mut self, number: u64) {
         if self[number].is_sure() {
             self.sure -= 1;
-            self.company.remove(self[number].kind);
+            self.precedents.remove(self[number].kind);
         }
         self[number].is_joined = true;
     }
@@ -216,7 +229,7 @@ impl Finds {
         let find = &mut self.finds[(number - self.start) as usize];
         if std::mem::replace(&mut find.verdict, Verdict::Puzzle) != Verdict::Puzzle {
             self.sure += 1;
-            self.company.add(find.kind, find.draft());
+            self.precedents.add(find.kind, find.draft());
         }
     }
 }
@@ -247,11 +260,41 @@ impl Puzzles<'_> {
     }
 
     pub fn any_in(self, numbers: Range<u64>) -> bool {
-        self.0.live_in(numbers).any(|(_, find)| find.is_puzzle(&self.0.company))
+        self.0.live_in(numbers).any(|(_, find)| find.is_puzzle(&self.0.precedents))
     }
 
     /// Whether some numbers around the puzzle that is being handed on have a further one.
     pub fn has_another(self, puzzle: u64, numbers: Range<u64>) -> bool {
         self.0.latest_puzzle >= Some(numbers.start) || self.any_in(puzzle + 1..numbers.end)
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum KeyKind {
+    /// Such as `for="2"`: it is there only to name something else.
+    Reference,
+    Id,
+    Title,
+    Date,
+}
+
+/// An element around a grid.
+pub struct Holder {
+    pub range: SourceRange,
+    pub kind: PathKind,
+    /// The depth of its parent's scope.
+    pub outer_depth: usize,
+    /// Whether it has data that is not known to be the puzzle's, and is not named or listed as a puzzle.
+    pub has_other_data: bool,
+}
+
+/// What is known of a find's provenance so far.
+pub struct ProvenanceBuilder {
+    pub provenance: Provenance,
+    /// The depth of the scope around its grid.
+    pub(super) outer_depth: usize,
+    /// The elements that hold no other puzzle, innermost first.
+    pub holders: Vec<Holder>,
+    /// Whether an element around it was no puzzle's record, so that none further out is.
+    pub is_enclosed: bool,
 }

@@ -3,7 +3,7 @@
 use super::facts::{Stated, StatedRules, mention};
 use crate::model::{Diagnostic, Grid, Hint, Location, Problem, Provenance, Puzzle, Rules};
 use crate::read::grid::{Draft, Flaw, OpenQuestions};
-use crate::read::infer::{Company, Kind};
+use crate::read::infer::{PathKind, Precedents};
 use crate::read::options::{CellOrder, ReadOptions};
 use crate::read::vocabulary::Variants;
 
@@ -11,8 +11,8 @@ use crate::read::vocabulary::Variants;
 pub struct Finisher<'a> {
     pub options: &'a ReadOptions,
     pub stated: &'a Stated,
-    pub company: &'a Company,
-    pub kind: Kind,
+    pub precedents: &'a Precedents,
+    pub kind: PathKind,
 }
 
 impl Finisher<'_> {
@@ -28,7 +28,7 @@ impl Finisher<'_> {
             && self.stated.hint.is_none()
             && self.stated.exact_size.is_none()
             && provenance.is_none()
-            && !self.company.has_digits_from_zero
+            && !self.precedents.has_digits_from_zero
             && layout.is_none()
             && order.is_none()
             && !diagonals
@@ -66,7 +66,7 @@ impl Finisher<'_> {
             draft.details_mut().ranks = (0..draft.values.len()).collect();
         }
         if !questions.are_digits_from_zero
-            && self.company.counts_digits_from_zero(self.kind)
+            && self.precedents.counts_digits_from_zero(self.kind)
             && draft.highest() < draft.size()
         {
             draft.raise_digits();
@@ -79,8 +79,8 @@ impl Finisher<'_> {
             puzzle.extras().stored_solution = Some(Grid::of_values(rules, solution));
         }
         if let Some(mut provenance) = provenance {
-            (provenance.grids, provenance.listing) = (details.written, (0..details.ranks.len()).collect());
-            provenance.listing.sort_by_key(|&cell| details.ranks[cell]);
+            (provenance.grids, provenance.cell_order) = (details.written, (0..details.ranks.len()).collect());
+            provenance.cell_order.sort_by_key(|&cell| details.ranks[cell]);
             puzzle.extras().provenance = Some(provenance);
         }
         for (problem, message) in details.notes {
@@ -94,7 +94,7 @@ impl Finisher<'_> {
 
     /// Answers the open questions about coordinates, and says what still has to be assumed.
     fn settle_places(&self, draft: &mut Draft, questions: &OpenQuestions, stated: &StatedRules) {
-        match (questions.base_shift, stated.base.or_else(|| self.company.base(self.kind))) {
+        match (questions.base_shift, stated.base.or_else(|| self.precedents.base(self.kind))) {
             (Some(shift), Some(0)) => draft.shift(shift),
             (Some(_), None) => draft.assume(
                 Hint::CountFromZero.after("no coordinate shows whether they count from 0 or 1; 1 was taken"),
@@ -119,7 +119,7 @@ impl Finisher<'_> {
             let has_usual_boxes =
                 Rules::for_size(rules.size()).is_ok_and(|usual| usual.box_shape() == rules.box_shape());
             order = self
-                .company
+                .precedents
                 .grouping(self.kind)
                 .or(grouping.fit)
                 .filter(|_| has_usual_boxes)
@@ -150,9 +150,10 @@ impl Finisher<'_> {
             return Err(Flaw::damaged(format_args!("it is {size}x{size}, but its stated size is {stated}"))
                 .with_hint(Hint::StateSize));
         }
-        let own = draft.rules().filter(|own| !options.classic || own.variants().next().is_none());
+        let of_grid = draft.rules().filter(|of_grid| !options.classic || of_grid.variants().next().is_none());
         let mut rules =
-            match (options.layout.as_ref().or(own), stated.regions.as_ref().filter(|_| !options.classic)) {
+            match (options.layout.as_ref().or(of_grid), stated.regions.as_ref().filter(|_| !options.classic))
+            {
                 (Some(rules), _) => rules.clone(),
                 (None, Some(regions)) => regions.clone()?,
                 (None, None) if variants.jigsaw => {
@@ -168,10 +169,11 @@ impl Finisher<'_> {
                 "it is {size}x{size}, but the stated boxes or regions are for {rules}"
             )));
         }
-        if variants.diagonals == Some(true) || options.diagonals || own.is_some_and(Rules::has_diagonals) {
+        if variants.diagonals == Some(true) || options.diagonals || of_grid.is_some_and(Rules::has_diagonals)
+        {
             rules = rules.and_diagonals();
         }
-        if variants.hyper == Some(true) || options.hyper || own.is_some_and(Rules::has_hyper) {
+        if variants.hyper == Some(true) || options.hyper || of_grid.is_some_and(Rules::has_hyper) {
             rules = rules.and_hyper().map_err(Flaw::damaged)?;
         }
         // Whoever states a rule has settled what the words around the puzzle meant.

@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use super::finds::Finds;
 use crate::read::limits::LOOK_AHEAD;
 
+/// At most this many puzzles with the same first givens are tried, so that time stays linear.
+const MOST_ALIKE: usize = 4096;
+
 /// The first few givens of a puzzle: which cells they are in, and their digits.
 type Cells = [u16; 3];
 type Digits = [u8; 3];
@@ -44,8 +47,7 @@ impl ByGivens {
         self.puzzles
             .iter()
             .filter_map(|(&cells, by_digits)| by_digits.get(&digits_in(answer, cells)))
-            .flatten()
-            .copied()
+            .flat_map(|alike| alike.iter().copied().take(MOST_ALIKE))
     }
 }
 
@@ -62,7 +64,7 @@ impl ByKey {
     /// If no puzzle has a key, each has its place from 1, or from 0 if some answer refers to that.
     pub fn of(finds: &Finds) -> Self {
         let live = || finds.live_in(0..u64::MAX);
-        let all = || live().filter(|(_, find)| !find.is_answer() && find.is_puzzle(&finds.company));
+        let all = || finds.puzzles_in(0..u64::MAX);
         let mut puzzles: HashMap<String, Vec<u64>> = HashMap::new();
         for (number, find) in all() {
             for (_, key) in find.keys() {

@@ -5,18 +5,9 @@
 //! Puzzle No. 03         Solution to puzzle 3      both have the key `3`
 //! ```
 
-use super::finds::Find;
+use super::finds::{Find, KeyKind};
 use crate::model::{Date, Label, Text};
-use crate::read::vocabulary::{Role, role_of, words_in};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum KeyKind {
-    /// Such as `for="2"`: it is there only to name something else.
-    Reference,
-    Id,
-    Title,
-    Date,
-}
+use crate::read::vocabulary::{Role, names_earlier_day, role_of, words_in};
 
 impl KeyKind {
     pub const fn of(label: Label) -> Option<Self> {
@@ -38,7 +29,7 @@ impl KeyKind {
         let is_filler = |word: &str| {
             let is_generic = matches!(role_of(word), Role::Puzzle | Role::Solution)
                 || ["to", "for", "of", "no", "nr"].contains(&word);
-            is_generic && !word.contains(char::is_numeric)
+            is_generic && !word.contains(char::is_numeric) && !names_earlier_day(word)
         };
         let text = text.to_lowercase();
         let words = words_in(&text).filter(|word| !is_filler(word));
@@ -60,7 +51,7 @@ impl Find {
         let labels = self.labels.iter().flat_map(|labels| {
             [Label::Id, Label::Name, Label::Date]
                 .into_iter()
-                .filter_map(|label| KeyKind::of(label).zip(labels.texts[label as usize].as_ref()))
+                .filter_map(|label| KeyKind::of(label).zip(labels.texts()[label as usize].as_ref()))
         });
         self.extras.iter().flat_map(|extras| &extras.keys).map(|(kind, text)| (*kind, text)).chain(labels)
     }
@@ -81,6 +72,11 @@ impl Find {
     pub fn naming_keys(&self) -> impl Iterator<Item = (KeyKind, String)> {
         let has_reference = self.has_reference();
         self.keys().filter(move |&(kind, _)| kind == KeyKind::Reference || !has_reference)
+    }
+
+    /// Whether it has a key, and none of a puzzle's.
+    pub fn is_titled_unlike(&self, puzzle: &Self) -> bool {
+        self.keys().next().is_some() && !self.keys().any(|(_, key)| puzzle.keys().any(|other| other.1 == key))
     }
 
     /// Whether an answer says that it is not that of a puzzle: by a reference, or by another number or date.

@@ -21,8 +21,7 @@ mod scopes;
 mod track;
 
 pub use facts::{Fact, label_text, mention};
-pub use finds::{Extras, Find};
-pub use keys::KeyKind;
-pub use provenance::{Holder, ProvenanceBuilder};
+pub use finds::{Extras, Find, Holder, KeyKind, ProvenanceBuilder};
+pub use neighbours::join_lists;
 pub use queue::{Queue, StatedLabel};
 pub use track::Statement;

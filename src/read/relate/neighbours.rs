@@ -3,13 +3,12 @@
 
 use std::ops::Range;
 
-use super::finds::{Find, Finds};
-use super::keys::KeyKind;
+use super::finds::{Find, Finds, KeyKind};
 use super::relation::Relation;
 use crate::read::infer::is_mask;
 use crate::read::vocabulary::Part;
 
-/// No record holds its puzzle more often.
+/// A record holds its puzzle at most this many times.
 const MOST_COPIES: usize = 3;
 
 /// Joins a grid and the one before it, in whichever direction they are related.
@@ -54,6 +53,41 @@ pub fn join_pair(finds: &mut Finds, puzzle: u64, grids: Range<u64>) {
     let relation = answer.relation_to(&finds[puzzle], true).filter(|_| !is_claimed);
     drop(answers);
     relation.inspect(|&relation| finds.absorb(puzzle, number, relation));
+}
+
+/// In an element with one puzzle and one complete grid of another name, that is its answer, though it is wrong.
+/// Returns the puzzle.
+///
+/// ```json
+/// {"grid": "5.3…", "result": "214…"}
+/// ```
+pub fn join_unnamed_answer(finds: &mut Finds, grids: Range<u64>) -> Option<u64> {
+    (grids.end - grids.start == 2).then_some(())?;
+    let (puzzle, answer) = (finds.get(grids.start)?, finds.get(grids.start + 1)?);
+    let is_pair = puzzle.is_unanswered()
+        && puzzle.is_sure()
+        && answer.may_be_answer()
+        && answer.is_sure()
+        && answer.kind.name != puzzle.kind.name
+        && answer.draft()?.size() == puzzle.draft()?.size()
+        && !answer.keys().any(|(kind, _)| kind != KeyKind::Id);
+    is_pair.then(|| finds.absorb(grids.start, grids.start + 1, Relation::Solution))?;
+    Some(grids.start)
+}
+
+/// Pairs two lists of JSON by their order, as a program that loads them would, unless an answer names its puzzle.
+pub fn join_lists(finds: &mut Finds, puzzles: Range<u64>, answers: Range<u64>) {
+    let is_pair = |(puzzle, answer): (u64, u64)| {
+        finds.get(puzzle).is_some_and(Find::is_unanswered)
+            && finds.get(answer).is_some_and(|find| find.is_answer() && !find.is_joined && !find.has_keys())
+    };
+    let pairs = || puzzles.clone().zip(answers.clone());
+    if puzzles.end - puzzles.start == answers.end - answers.start && pairs().all(is_pair) {
+        for (puzzle, answer) in pairs() {
+            let relation = finds[answer].relation_to(&finds[puzzle], true).unwrap_or(Relation::Solution);
+            finds.absorb(puzzle, answer, relation);
+        }
+    }
 }
 
 /// Makes one puzzle of an element that has the same givens in several forms, and returns it.

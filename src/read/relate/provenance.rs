@@ -10,11 +10,11 @@
 use std::collections::HashSet;
 
 use super::facts::Fact;
-use super::finds::{Finds, Puzzles};
+use super::finds::{Finds, Holder, ProvenanceBuilder, Puzzles};
 use super::scopes::Scopes;
 use super::track::Side;
 use crate::model::{GridRole, Key, Label, Medium, Provenance, SourceRange, Text, WrittenStatement};
-use crate::read::infer::Kind;
+use crate::read::infer::PathKind;
 use crate::read::tree::mix;
 use crate::read::vocabulary::names_level;
 
@@ -22,27 +22,6 @@ use crate::read::vocabulary::names_level;
 const MOST_GROUPS: usize = 50_000;
 /// The input and its document are scopes around the root.
 const OUTER_SCOPES: usize = 2;
-
-/// An element around a grid.
-pub struct Holder {
-    pub range: SourceRange,
-    pub kind: Kind,
-    /// The depth of its parent's scope.
-    pub outer_depth: usize,
-    /// Whether it has data that is not known to be the puzzle's, and is not named or listed as a puzzle.
-    pub has_other_data: bool,
-}
-
-/// What is known of a find's provenance so far.
-pub struct ProvenanceBuilder {
-    pub provenance: Provenance,
-    /// The depth of the scope around its grid.
-    outer_depth: usize,
-    /// The elements that hold no other puzzle, innermost first.
-    pub holders: Vec<Holder>,
-    /// Whether an element around it was no puzzle's record, so that none further out is.
-    pub is_enclosed: bool,
-}
 
 /// What the input as a whole shows about its elements.
 #[derive(Default)]
@@ -56,7 +35,7 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn add(&mut self, kind: Kind) {
+    pub fn add(&mut self, kind: PathKind) {
         self.paths.extend((self.paths.len() < MOST_GROUPS).then_some(kind.path));
     }
 
@@ -184,10 +163,13 @@ impl Finds {
     pub(super) fn add_written_grids(&mut self, owner: u64, other: u64, role: Option<GridRole>) -> Option<()> {
         let ProvenanceBuilder { provenance, holders, .. } =
             *self[other].extras.as_mut()?.provenance.take()?;
-        self[other].extras().neighbours = vec![owner];
+        self[other].extras().owner = Some(owner);
+        // It is adjacent if every grid between the two belongs to one of them.
+        let owner_of = |number: u64| self.get(number)?.extras.as_ref()?.owner;
+        let is_adjacent = (owner.min(other) + 1..owner.max(other))
+            .all(|between| owner_of(between).is_some_and(|its| its == owner || its == other));
         let (mut grids, known) = (provenance.grids, &mut self.builder(owner)?.provenance.grids);
         (grids[0].role, grids[0].holders) = (role?, holders.into_iter().map(|holder| holder.range).collect());
-        let is_adjacent = owner.abs_diff(other) <= (known.len() + grids.len() - 1) as u64;
         grids.iter_mut().for_each(|grid| grid.is_adjacent = is_adjacent);
         known.append(&mut grids);
         Some(())

@@ -4,22 +4,23 @@
 //! it means, so if something turns up that bears on a puzzle which is gone, the reading ends with an error.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::answers::Answers;
 use super::facts::Fact;
-use super::finds::{Extras, Find, Finds, Puzzles};
+use super::finds::{Extras, Find, Finds, KeyKind, Puzzles};
 use super::finish::Finisher;
-use super::keys::KeyKind;
 use super::misses::Misses;
 use super::provenance::Groups;
 use super::scopes::Scopes;
 use super::track::Statement;
 use super::{neighbours, samurai};
-use crate::model::{Diagnostic, Hint, Label, Labels, Location, Message, Problem, Puzzle, Text};
+use crate::model::{Diagnostic, Hint, Label, Location, Message, Problem, Puzzle, Text};
 use crate::read::grid::Draft;
-use crate::read::infer::{Doubt, Kind, Reason, Verdict};
+use crate::read::infer::{Doubt, PathKind, Reason, Verdict};
 use crate::read::limits::LOOK_AHEAD;
 use crate::read::options::ReadOptions;
+use crate::read::vocabulary::Part;
 
 /// Each puzzle may bring a few grids and scopes more, such as its solution.
 const MOST_HELD: usize = 4 * LOOK_AHEAD;
@@ -41,7 +42,7 @@ pub struct Queue {
     /// The latest title in an open scope, if no grid has come since.
     title: Option<Text>,
     /// The doubts that were settled before the input ended, each with the size of its grid and whether that was a puzzle.
-    early_verdicts: HashSet<(Doubt, Kind, Option<usize>, bool)>,
+    early_verdicts: HashSet<(Doubt, PathKind, Option<usize>, bool)>,
     /// What has turned up too late.
     late: Option<String>,
     /// For the next puzzle that is handed on.
@@ -84,6 +85,10 @@ impl Queue {
         if let Fact::Label(Label::Name, title) = &statement.fact {
             self.set_title(title.clone());
         }
+        self.scopes.has_dates |= matches!(statement.fact, Fact::Label(Label::Date, _) | Fact::NoDate);
+        if self.scopes.has_dates && self.scopes.has_used_creation {
+            self.too_late("the lack of a day of publication");
+        }
         let at = self.count();
         self.scopes.innermost().state(at, statement);
     }
@@ -91,6 +96,9 @@ impl Queue {
     #[inline(always)]
     pub fn push(&mut self, mut find: Find) {
         if let Some(title) = self.title.take() {
+            if find.may_be_answer() && Part::named_in(&title) == Some(Part::Solution) {
+                (find.verdict, find.part) = (Verdict::ANSWER, Part::Solution);
+            }
             find.add_key(KeyKind::Title, title);
         }
         let (number, scope_start) = (self.count(), self.scopes.innermost().grids.start);
@@ -102,7 +110,7 @@ impl Queue {
 
     #[inline(never)]
     fn relate(&mut self, number: u64, scope_start: u64) {
-        if !self.answers.arrive(&mut self.finds, number, scope_start) {
+        if self.answers.arrive(&mut self.finds, number, scope_start).is_err() {
             self.too_late("a complete grid");
         }
         neighbours::meet(&mut self.finds, number, scope_start);
@@ -118,7 +126,7 @@ impl Queue {
     }
 
     /// What the element that has just ended says of its one grid, if that is only labels. Also whether
-    /// an id stands in for a missing name there.
+    /// an id stands in for a missing name there. `None` if it says more, such as a rule.
     pub fn labels_of_latest(&self, grid: u64) -> Option<(Vec<StatedLabel<'_>>, bool)> {
         let Some(scope) =
             self.scopes.latest().filter(|scope| scope.grids.start == grid && scope.depth > self.depth())
@@ -157,10 +165,17 @@ impl Queue {
             self.title = None;
         }
         self.scopes.close();
-        late.inspect(|path| self.too_late(&format!("what {path} says")));
-        if grids.is_empty() {
-            return;
+        if let Some(path) = late {
+            self.too_late(&format!("what {path} says"));
         }
+        if !grids.is_empty() {
+            self.join_within(grids, sole, is_record);
+        }
+    }
+
+    /// Joins the grids of an element that has ended. Its one puzzle, if it has one, then meets those before it.
+    fn join_within(&mut self, grids: std::ops::Range<u64>, sole: Option<u64>, is_record: bool) {
+        let sole = sole.or_else(|| neighbours::join_unnamed_answer(&mut self.finds, grids.clone()));
         if let Some(sole) =
             sole.or_else(|| is_record.then(|| neighbours::join_copies(&mut self.finds, grids.clone()))?)
         {
@@ -176,11 +191,11 @@ impl Queue {
     /// The input has ended, so nothing needs to wait any longer.
     pub fn end(&mut self) {
         self.is_over = true;
-        if !self.answers.settle(&mut self.finds, true) {
+        if self.answers.settle(&mut self.finds, true).is_err() {
             self.too_late("an answer");
         }
-        let is_overturned = |&(doubt, kind, size, was_puzzle): &(Doubt, Kind, Option<usize>, bool)| {
-            doubt.is_puzzle(kind, size, &self.finds.company) != was_puzzle
+        let is_overturned = |&(doubt, kind, size, was_puzzle): &(Doubt, PathKind, Option<usize>, bool)| {
+            doubt.is_puzzle(kind, size, &self.finds.precedents) != was_puzzle
         };
         if self.early_verdicts.iter().any(is_overturned) {
             self.too_late("what shows whether a grid is a puzzle");
@@ -214,7 +229,7 @@ impl Queue {
     pub fn next(&mut self, options: &ReadOptions) -> Option<Item> {
         if self.answers.are_overdue(&self.finds)
             && self.is_due()
-            && !self.answers.settle(&mut self.finds, false)
+            && self.answers.settle(&mut self.finds, false).is_err()
         {
             self.too_late("an answer");
         }
@@ -240,7 +255,7 @@ impl Queue {
         let (number, find) = self.finds.pop()?;
         if let (Verdict::Doubtful(doubt), false) = (find.verdict, find.is_joined || self.is_over) {
             let size = find.draft().map(Draft::size);
-            self.early_verdicts.insert((doubt, find.kind, size, find.is_puzzle(&self.finds.company)));
+            self.early_verdicts.insert((doubt, find.kind, size, find.is_puzzle(&self.finds.precedents)));
         }
         self.scopes.move_to(number);
         Some((number, find))
@@ -253,12 +268,12 @@ impl Queue {
             self.warnings.push(Diagnostic::new(Problem::Assumed, cause));
         });
         self.answers.note_release(&find, self.is_over);
-        find.refuse_if_cut_short(&self.finds.company);
+        find.refuse_if_cut_short(&self.finds.precedents);
         let builder = find.extras.as_mut().and_then(|extras| extras.provenance.take());
         let provenance = builder
             .map(|builder| builder.finish(number, &mut self.groups, &self.scopes, Puzzles(&self.finds)));
         let (stated, labels) = self.scopes.stated(find.labels.take());
-        let finisher = Finisher { options, stated, company: &self.finds.company, kind: find.kind };
+        let finisher = Finisher { options, stated, precedents: &self.finds.precedents, kind: find.kind };
         let member = find.extras.as_ref().and_then(|extras| extras.member.as_ref());
         let mut item = find
             .reading
@@ -282,7 +297,7 @@ impl Queue {
     #[inline(never)]
     fn drop_unsure(&mut self) {
         while let Some(front) = self.finds.first()
-            && !front.is_puzzle(&self.finds.company)
+            && !front.is_puzzle(&self.finds.precedents)
             && (front.is_joined || self.is_due())
             && let Some((_, find)) = self.pop()
         {
@@ -337,11 +352,9 @@ fn add_labels(puzzle: &mut Puzzle, Extras { labels, key_as_label, .. }: &Extras)
     if labels.is_empty() && key_as_label.is_none() {
         return;
     }
-    let (mut texts, pack) =
-        puzzle.labels.as_ref().map(|old| (old.texts.clone(), old.pack.clone())).unwrap_or_default();
-    labels.iter().for_each(|(label, text)| texts[*label as usize] = text.clone());
+    let texts = Arc::make_mut(puzzle.labels.get_or_insert_default()).texts_mut();
+    labels.iter().for_each(|(label, text)| texts[*label as usize].clone_from(text));
     if let Some((label, text)) = key_as_label {
         texts[*label as usize].get_or_insert_with(|| text.clone());
     }
-    puzzle.labels = Some(Labels::new(texts, pack).into());
 }

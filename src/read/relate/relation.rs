@@ -68,7 +68,7 @@ impl Find {
             // With as many blanks as a puzzle has, it is a damaged puzzle whatever its name.
             (Err(_), _) if !is_beside || !is_named_solution || self.is_sure() => None,
             (Err(_), _) => match self.verdict {
-                Verdict::Doubtful(doubt) if doubt.if_kin => None,
+                Verdict::Doubtful(doubt) if doubt.if_near => None,
                 Verdict::Doubtful(doubt) if doubt.reason == Reason::NearMiss => {
                     Some(Relation::DamagedSolution)
                 }
@@ -190,10 +190,10 @@ fn apply_mask(draft: &mut Draft, mask: &[u8], bit: u8) {
 
 fn as_mask(mask: &Draft, part: Part, grid: &Draft) -> Option<Relation> {
     let cells = || grid.values.iter().zip(mask.values.iter());
-    let marks_only_digits = |bit: u8| cells().all(|(&value, &own)| value != 0 || own != bit);
-    let repeats_blanks = |bit: u8| cells().all(|(&value, &own)| (value != 0) == (own == bit));
+    let marks_only_digits = |bit: u8| cells().all(|(&value, &flag)| value != 0 || flag != bit);
+    let repeats_blanks = |bit: u8| cells().all(|(&value, &flag)| (value != 0) == (flag == bit));
     let leaves_enough =
-        |bit: u8| cells().filter(|&(_, &own)| own == bit).count() * CELLS_PER_GIVEN >= mask.values.len();
+        |bit: u8| cells().filter(|&(_, &flag)| flag == bit).count() * CELLS_PER_GIVEN >= mask.values.len();
     let bit = match part {
         _ if mask.size() != grid.size() => return None,
         _ if repeats_blanks(0) || repeats_blanks(1) => return Some(Relation::Nothing),

@@ -38,8 +38,8 @@ fn overlap(grids: &[&[u8]]) -> bool {
     let corner = |grid: &[u8], first: usize| [0, 1, 2, 9, 10, 11, 18, 19, 20].map(|step| grid[first + step]);
     grids.iter().any(|&middle| {
         let shared = CORNERS.map(|first| corner(middle, first));
-        let has_partner = |(own, opposite): (&[u8; 9], usize)| {
-            grids.iter().any(|&other| other != middle && corner(other, opposite) == *own)
+        let has_partner = |(shared, opposite): (&[u8; 9], usize)| {
+            grids.iter().any(|&other| other != middle && corner(other, opposite) == *shared)
         };
         shared.as_flattened().iter().filter(|&&value| value != 0).count() >= FEWEST_SHARED
             && shared.iter().zip(CORNERS.into_iter().rev()).all(has_partner)

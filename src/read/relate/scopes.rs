@@ -35,12 +35,15 @@ pub struct Scopes {
     reached: u64,
     /// The open scopes, each as its place in `waiting` plus `reached` at the time.
     open: Vec<u64>,
+    /// Whether any has a field for the day of publication, and whether a day of creation has stood in for one.
+    pub has_dates: bool,
+    pub has_used_creation: bool,
 }
 
 static SILENCE: Stated = Stated {
     labels: [const { None }; _],
     created: None,
-    has_date_field: false,
+    is_unscheduled: false,
     hint: None,
     size: None,
     exact_size: None,
@@ -121,17 +124,20 @@ impl Scopes {
         }
     }
 
-    /// What applies to that puzzle, and its labels. It may bring some of its `own`.
+    /// What applies to that puzzle, and its labels. `brought` are the labels that it came with.
     #[inline]
-    pub fn stated(&mut self, own: Option<Arc<Labels>>) -> (&Stated, Option<Arc<Labels>>) {
+    pub fn stated(&mut self, brought: Option<Arc<Labels>>) -> (&Stated, Option<Arc<Labels>>) {
         let stated = self.active.last().map_or(&SILENCE, |active| &active.stated);
         let pack =
-            || self.active.iter().find_map(|own| own.stated.labels[Label::Collection as usize].clone());
-        let outer = self.labels.get_or_insert_with(|| shared(stated.final_labels(), pack()));
-        let Some(mut labels) = own else { return (stated, outer.clone()) };
-        if let (Some(own), Some(outer)) = (Arc::get_mut(&mut labels), outer) {
-            (own.texts, own.pack) =
-                (labels_inside(std::mem::take(&mut own.texts), &outer.texts), outer.pack.clone());
+            || self.active.iter().find_map(|active| active.stated.labels[Label::Collection as usize].clone());
+        let outer = self.labels.get_or_insert_with(|| {
+            self.has_used_creation |= stated.created.is_some() && !self.has_dates;
+            shared(stated.final_labels(self.has_dates), pack())
+        });
+        let Some(mut labels) = brought else { return (stated, outer.clone()) };
+        if let (Some(brought), Some(outer)) = (Arc::get_mut(&mut labels), outer) {
+            let texts = labels_inside(brought.texts_mut().map(Option::take), outer.texts());
+            *brought = Labels::new(texts, outer.pack.clone());
         }
         (stated, Some(labels))
     }
@@ -141,9 +147,9 @@ impl Scopes {
         let (outer, inner) = self.active.split_at_mut(self.fresh);
         let active = &mut inner[0];
         active.scope.begin(puzzle, puzzles).into_iter().for_each(doubt);
-        let (own, valid_until) = active.scope.stated_for(puzzle, puzzles);
+        let (stated, valid_until) = active.scope.stated_for(puzzle, puzzles);
         active.valid_until = valid_until;
-        active.stated = own.inside(outer.last().map_or(&SILENCE, |outer| &outer.stated));
+        active.stated = stated.inside(outer.last().map_or(&SILENCE, |outer| &outer.stated));
         (self.fresh, self.labels) = (self.fresh + 1, None);
     }
 

@@ -1,6 +1,6 @@
 //! What the names from the root to an element say about it.
 
-use crate::read::infer::{Context, Evidence, Kind, Setting};
+use crate::read::infer::{Context, Evidence, PathKind, Setting};
 use crate::read::known::result;
 use crate::read::mapping::{Layout, string};
 use crate::read::options::ReadOptions;
@@ -9,7 +9,7 @@ use crate::read::vocabulary::{Part, Role};
 
 #[derive(Clone, Copy, Default)]
 pub struct Around {
-    pub kind: Kind,
+    pub kind: PathKind,
     pub role: Role,
     pub part: Part,
     /// The number of the first grid in the element that names that part.
@@ -60,8 +60,8 @@ impl Around {
 
     /// The kind of place of a child.
     #[inline]
-    pub const fn kind_of(&self, family: u64) -> Kind {
-        Kind { path: mix(self.kind.path, family), parent: self.kind.path, name: family }
+    pub const fn kind_of(&self, family: u64) -> PathKind {
+        PathKind { path: mix(self.kind.path, family), parent: self.kind.path, name: family }
     }
 
     pub const fn may_read(&self, options: &ReadOptions) -> bool {
@@ -100,7 +100,7 @@ impl Around {
             _ => Evidence::None,
         };
         // The element stands in for its attribute, so that `<a x="…"/>` and `<b x="…"/>` are siblings.
-        let kind = Kind {
+        let kind = PathKind {
             path: mix(self.kind.path, !name.family),
             parent: mix(self.kind.parent, !name.family),
             name: mix(self.kind.name, !name.family),

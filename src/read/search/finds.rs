@@ -6,7 +6,7 @@ use super::Walk;
 use crate::model::{CLASSIC_CELLS, Diagnostic, Labels, Location, Position, Text};
 use crate::read::fault::Fault;
 use crate::read::grid::{Draft, Flaw};
-use crate::read::infer::{self, Candidate, Kind, Reason, Setting, Shape, Verdict};
+use crate::read::infer::{self, Candidate, PathKind, Reason, Setting, Shape, Verdict};
 use crate::read::relate::{Extras, Find};
 use crate::read::vocabulary::Part;
 
@@ -17,7 +17,7 @@ fn path_of(steps: impl Iterator<Item = Text>) -> String {
 impl Walk<'_> {
     #[inline]
     pub(super) fn judge(&self, candidate: &mut Candidate, setting: Setting) -> Verdict {
-        infer::judge(candidate, setting, &self.search.queue.finds.company)
+        infer::judge(candidate, setting, &self.search.queue.finds.precedents)
     }
 
     /// Adds a candidate that belongs to the innermost element.
@@ -49,9 +49,9 @@ impl Walk<'_> {
 
     /// Whether it is sure to be a puzzle, of which nothing needs to be recorded.
     #[inline(always)]
-    pub(super) fn is_routine(&self, values: &[u8; CLASSIC_CELLS], kind: Kind) -> bool {
+    pub(super) fn is_routine(&self, values: &[u8; CLASSIC_CELLS], kind: PathKind) -> bool {
         !(self.options.locates || self.search.member.is_some())
-            && infer::is_routine(values, kind, &self.search.queue.finds.company)
+            && infer::is_routine(values, kind, &self.search.queue.finds.precedents)
     }
 
     #[inline(always)]
@@ -59,7 +59,7 @@ impl Walk<'_> {
         &mut self,
         values: [u8; CLASSIC_CELLS],
         offset: u64,
-        (kind, part): (Kind, Part),
+        (kind, part): (PathKind, Part),
         labels: Option<Arc<Labels>>,
     ) {
         let (position, depth) = (self.window.locate(offset), self.search.queue.depth());
@@ -80,7 +80,7 @@ impl Walk<'_> {
     /// Until there is a puzzle, the nearest miss may be asked for.
     #[inline]
     fn wants_misses(&self) -> bool {
-        self.options.locates || self.search.queue.finds.company.is_empty()
+        self.options.locates || self.search.queue.finds.precedents.is_empty()
     }
 
     #[inline]
@@ -167,7 +167,7 @@ impl Walk<'_> {
     }
 
     /// Whether there was more than a fragment.
-    pub(super) fn has_weighty_grid_since(&self, first: u64) -> bool {
+    pub(super) fn has_substantial_grid_since(&self, first: u64) -> bool {
         self.finds_since(first).any(|find| find.reason().is_none_or(|reason| reason >= Reason::NearMiss))
     }
 

@@ -9,12 +9,12 @@ use crate::read::relate::{Fact, Statement};
 use crate::read::syntax::json;
 use crate::read::syntax::sink::local_name;
 use crate::read::tree::{Element, Name};
-use crate::read::vocabulary::{Part, Role, Variants, may_name_cells};
+use crate::read::vocabulary::{Part, Role, Variants, may_name_cells, names_marked_cells};
 
 /// An element that is named for a variant and holds no more than this is a score or a setting, not a puzzle.
 const MOST_IN_REMARK: usize = 8;
 
-/// No rule has more parts.
+/// Only this many descendants of a possible rule are looked at.
 const MOST_IN_RULE: usize = 2000;
 
 /// How many cells a value names, if it is nothing but names such as `r1c3`.
@@ -37,12 +37,26 @@ pub fn cells_named_in(value: &str) -> usize {
     count
 }
 
+/// Whether a word is a cell's name as a spreadsheet has it, or nothing.
+fn is_like_b2(word: &str) -> bool {
+    matches!(word.as_bytes(), [] | [b'A'..=b'J' | b'a'..=b'j', b'1'..=b'9'])
+}
+
 /// Whether an element that holds no grid lists cells, as `<xv cells="r1c3 r1c4"/>` or `{"cells": [[0, 2], [0, 3]]}` does.
 pub fn lists_cells(element: Element<'_>) -> bool {
-    let parts = || element.subtree().take(MOST_IN_RULE);
-    let is_remark = |part: Element<'_>| {
+    let is_remark = |part: &Element<'_>| {
         !may_name_cells(&part.name().raw)
             || (!part.is_leaf() && part.own_texts().any(|(text, _)| text.contains(char::is_alphabetic)))
+    };
+    // A remark is skipped with all that is in it.
+    let parts = || {
+        let mut skipped_until = 0;
+        element.subtree().take(MOST_IN_RULE).filter(move |part| {
+            if part.index() >= skipped_until && is_remark(part) {
+                skipped_until = part.index() + part.subtree().count() as u32;
+            }
+            part.index() >= skipped_until
+        })
     };
     let weight = |(name, value): (&Name, &str)| {
         let has_numbers =
@@ -50,11 +64,16 @@ pub fn lists_cells(element: Element<'_>) -> bool {
         match name.role {
             Role::Id | Role::Name | Role::Ignored => 0,
             _ if name.is("cells") && has_numbers() && value.trim().contains([' ', ',']) => 2,
+            _ if name.is("cells") && value.split([' ', ',', ';', '-']).all(is_like_b2) && value.len() > 2 => {
+                2
+            }
             _ if name.is("cell") || name.is("cells") => 2 * cells_named_in(value),
             _ => cells_named_in(value),
         }
     };
-    let is_list = |part: Element<'_>| part.name().is("cells") && part.child_count() > 1;
+    let is_list = |part: Element<'_>| {
+        part.child_count() > 1 && (part.name().is("cells") || names_marked_cells(&part.name().raw))
+    };
     let leaves = parts().filter(|part| part.is_leaf()).map(|leaf| (leaf.name(), leaf.text()));
     let has_digits = || {
         parts().any(|part| {
@@ -64,9 +83,8 @@ pub fn lists_cells(element: Element<'_>) -> bool {
     match element.role() {
         Role::MayBeClues if !element.is_leaf() && has_digits() => true,
         Role::MayBeClues | Role::Other | Role::Row => {
-            (parts().flat_map(Element::attributes).chain(leaves).map(weight).sum::<usize>() > 1
-                || parts().any(is_list))
-                && !parts().any(is_remark)
+            parts().flat_map(Element::attributes).chain(leaves).map(weight).sum::<usize>() > 1
+                || parts().any(is_list)
         }
         _ => false,
     }
@@ -116,8 +134,8 @@ impl Walk<'_> {
             || (role == Role::Foreign
                 && element.is_some_and(|element| element.descendants().nth(MOST_IN_REMARK).is_some()));
         let is_in_pack = match &levels[..] {
-            [_, .., outer, own] => {
-                outer.around.role == Role::Pack || own.name == json::ITEM || own.first >= outer.first + 2
+            [_, .., outer, inner] => {
+                outer.around.role == Role::Pack || inner.name == json::ITEM || inner.first >= outer.first + 2
             }
             _ => true,
         };

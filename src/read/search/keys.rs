@@ -8,6 +8,9 @@ use crate::read::syntax::json;
 use crate::read::tree::Element;
 use crate::read::vocabulary::{Role, is_reference, names_earlier_day};
 
+/// A link to the puzzle is among the first few elements of an answer.
+const MOST_AROUND_LINK: usize = 8;
+
 impl Walk<'_> {
     /// To be called before the innermost element ends. Its labels become keys in the queue.
     pub(super) fn note_keys(&mut self, element: Element<'_>) {
@@ -25,6 +28,12 @@ impl Walk<'_> {
                 find.add_key(KeyKind::Id, value.into());
             }
         }
+        // A link in an answer may lead to its puzzle, or just to the top of the page.
+        let links =
+            element.descendants().take(if is_answer { MOST_AROUND_LINK } else { 0 }).filter_map(|inner| {
+                inner.attribute("linkend").or_else(|| inner.attribute("href")?.strip_prefix('#'))
+            });
+        links.for_each(|target| find.add_key(KeyKind::Id, target.into()));
         if is_answer && names_earlier_day(&name.raw) {
             find.add_key(KeyKind::Reference, name.raw.clone());
         }

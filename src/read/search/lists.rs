@@ -10,11 +10,12 @@ use std::ops::Range;
 
 use super::Walk;
 use crate::model::{Key, Label, Medium, SourceRange, Span, Text, WrittenStatement};
-use crate::read::relate::{KeyKind, label_text};
+use crate::read::relate::{KeyKind, join_lists, label_text};
+use crate::read::syntax::json;
 use crate::read::tree::Element;
 use crate::read::vocabulary::{Role, label_of_list};
 
-/// An element has no more lists that are compared with each other.
+/// At most this many lists in one element are compared.
 const MOST_LISTS: usize = 64;
 
 /// The children of an element, as far as they have been read.
@@ -61,22 +62,35 @@ impl List {
 impl Walk<'_> {
     /// To be called before the innermost element ends. A large one is gone by then.
     pub(super) fn close_lists(&mut self, element: Option<Element<'_>>) {
-        let lists = std::mem::take(&mut self.level().lists);
+        let (mut lists, mut is_matched) = (std::mem::take(&mut self.level().lists), false);
+        let is_json = self.is_json();
         for puzzles in lists.iter().filter(|list| !list.grids.is_empty()) {
-            let beside =
-                lists.iter().filter(|other| other.grids.is_empty() && other.list.count == puzzles.list.count);
-            beside.for_each(|other| self.share_out(other, puzzles.grids.clone()));
+            for answers in lists.iter().filter(|other| is_json && other.list.count == puzzles.list.count) {
+                join_lists(&mut self.search.queue.finds, puzzles.grids.clone(), answers.grids.clone());
+            }
+            for other in
+                lists.iter().filter(|other| other.grids.is_empty() && other.list.count == puzzles.list.count)
+            {
+                self.share_out(other, puzzles.grids.clone());
+                is_matched = true;
+            }
+        }
+        let Some(outer) = self.search.levels.len().checked_sub(2).filter(|&outer| outer > 0) else { return };
+        // The two may stand in objects of their own, as in `{"meta": {"names": […]}, "data": {"puzzles": […]}}`.
+        if is_json && !is_matched && self.level().name != json::ITEM {
+            let outer = &mut self.search.levels[outer].lists;
+            outer.extend(lists.drain(..).take(MOST_LISTS.saturating_sub(outer.len())));
         }
         let (grids, role) = (self.level().first..self.search.queue.count(), self.around().role);
         let count = element.map_or(self.level().list.count, Element::child_count);
-        // A size or the rules may be a list too, and a grid is one of rows.
-        let is_other =
-            (role.is_property() && !role.is_label()) || matches!(role, Role::Author | Role::History);
-        // Only JSON shows that one child is a list.
-        if count < 2 - usize::from(self.is_json())
-            || is_other
-            || (1..count as u64).contains(&(grids.end - grids.start))
-            || self.search.levels.len() < 3
+        // In XML, only a plural shows that one child is a list.
+        let is_too_short = count < 2 - usize::from(is_json || self.level().name.ends_with('s'));
+        let has_fewer_grids_than_items = (1..count as u64).contains(&(grids.end - grids.start));
+        // A size or the rules may be a list too.
+        if is_too_short
+            || has_fewer_grids_than_items
+            || (role.is_property() && !role.is_label())
+            || role == Role::History
         {
             return;
         }
@@ -89,7 +103,6 @@ impl Walk<'_> {
             start: level.span.start,
             grids,
         };
-        let outer = self.search.levels.len() - 2;
         let lists = &mut self.search.levels[outer].lists;
         lists.extend((!closed.list.is_mixed && lists.len() < MOST_LISTS).then_some(closed));
     }
@@ -101,14 +114,15 @@ impl Walk<'_> {
         } else if grids.start < queue.finds.numbers().start {
             return queue.too_late(&format!("an item of {name}"));
         }
-        let puzzles = queue
-            .finds
-            .live_in(grids)
-            .filter(|(_, find)| !find.is_answer() && find.is_puzzle(&queue.finds.company));
-        let puzzles: Vec<u64> = puzzles.map(|(number, _)| number).collect();
-        for (index, &number) in puzzles.iter().enumerate().filter(|_| puzzles.len() == list.count) {
+        let puzzles: Vec<u64> = queue.finds.puzzles_in(grids).map(|(number, _)| number).collect();
+        if puzzles.len() != list.count {
+            return;
+        }
+        for (index, number) in puzzles.into_iter().enumerate() {
             let Some((label, (text, span))) = list.label.zip(list.items.get(index)) else {
-                let obstacle = format!("\"{name}\" has an item for each puzzle, and would fall out of step");
+                let obstacle = format!(
+                    "\"{name}\" has an item for each puzzle, and would fall out of step; put its items in the puzzles' records, or take it out"
+                );
                 queue
                     .finds
                     .builder(number)

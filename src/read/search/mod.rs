@@ -16,8 +16,7 @@ mod runs;
 mod sheet;
 mod strings;
 
-use crate::model::Key;
-use crate::model::{CLASSIC_CELLS, Diagnostic, Member, Span, Syntax, Text};
+use crate::model::{CLASSIC_CELLS, Diagnostic, Key, Member, Span, Syntax, Text};
 use crate::read::grid::{Flaw, Tally};
 use crate::read::infer::table::Table;
 use crate::read::infer::text::Scanner;
@@ -257,12 +256,14 @@ impl Walk<'_> {
                 self.learn_routine(element, first);
             }
         }
-        if self.has_weighty_grid_since(first) {
+        if self.has_substantial_grid_since(first) {
             return;
         } else if role.is_property() {
             properties::of_child(element, self.is_json(), &mut |property| {
                 self.state(property, element.span())
             });
+        } else if let Some(date) = properties::date_line(element) {
+            self.state(date, element.span());
         }
         if foreign::lists_cells(element) {
             self.state_unknown_rule(element.name(), element.span());
@@ -338,7 +339,7 @@ impl Walk<'_> {
         }
         let may_be_grid = self.may_read() && self.level().table_level.is_none();
         self.level().allows_runs = element.child_count() >= FEWEST_IN_RUN || element.is_open();
-        let is_expected = self.search.queue.finds.company.has_alike(self.around().kind, None);
+        let is_expected = self.search.queue.finds.precedents.has_alike(self.around().kind, None);
         let context = Context { is_expected, ..self.around().context(self.options) };
         if may_be_grid && let Some(proposal) = infer::propose(element, context) {
             return self.grid_and_children(element, proposal);
@@ -408,11 +409,11 @@ impl Walk<'_> {
         self.end_run();
         self.end_table(element);
         let (first, Around { role, kind, .. }) = (self.level().first, *self.around());
-        let foreign = self.level().foreign.take().filter(|_| !self.has_weighty_grid_since(first));
+        let foreign = self.level().foreign.take().filter(|_| !self.has_substantial_grid_since(first));
         let passed_on =
             foreign.and_then(|(variant, is_shown)| self.refuse_without_grid(variant, is_shown, element));
         if role == Role::Puzzle && self.has_puzzle_since(first) {
-            self.search.queue.finds.company.add(kind, None);
+            self.search.queue.finds.precedents.add(kind, None);
         } else if let Some(element) =
             element.filter(|_| role == Role::Puzzle && self.search.queue.count() == first && self.may_read())
         {

@@ -66,6 +66,14 @@ pub fn as_field(element: Element<'_>) -> Option<Property<'_>> {
     })
 }
 
+/// The date in a paragraph such as `<p>For <time datetime="2027-01-01">New Year</time></p>`.
+pub fn date_line(element: Element<'_>) -> Option<Property<'_>> {
+    let is_line = ["p", "div", "span", "small", "header"].contains(&&*element.name().raw);
+    let parts = element.descendants().take(if is_line { MOST_IN_LABEL } else { 0 });
+    let date = parts.filter(|part| part.name().raw == "time").find_map(as_field)?;
+    Some(Property { path: element.name().step.clone() + "//" + &*date.path, ..date })
+}
+
 /// The element after a `key` of a property list.
 pub fn under_key<'a>(key: &'a str, element: Element<'a>) -> Property<'a> {
     let (role, path) =
@@ -128,14 +136,22 @@ pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
         return;
     }
     // An office program names its tables `Table1` and so on.
-    let is_automatic = |own: &Name, value: &str| own.raw == "table:name" && role_of(value) == Role::Table;
-    let says_something = |&(own, value): &(&Name, &str)| {
-        own.role.is_property() && own.role != Role::Description && !is_automatic(own, value)
+    let is_automatic = |attribute_name: &Name, value: &str| {
+        attribute_name.raw == "table:name" && role_of(value) == Role::Table
     };
-    for (own, value) in element.attributes().filter(says_something) {
+    let says_something = |&(attribute_name, value): &(&Name, &str)| {
+        attribute_name.role.is_property()
+            && attribute_name.role != Role::Description
+            && !is_automatic(attribute_name, value)
+    };
+    for (attribute_name, value) in element.attributes().filter(says_something) {
         take(attribute(
-            if (own.role, name.role) == (Role::Name, Role::Level) { Role::Level } else { own.role },
-            own,
+            if (attribute_name.role, name.role) == (Role::Name, Role::Level) {
+                Role::Level
+            } else {
+                attribute_name.role
+            },
+            attribute_name,
             value,
         ));
     }
@@ -171,7 +187,7 @@ pub fn is_statement(child: Element<'_>) -> bool {
 /// What a child that holds no grid says about its siblings.
 pub fn of_child<'a>(child: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     let (name, role) = (child.name(), child.role());
-    let own = |value: Cow<'a, str>| Property {
+    let property = |value: Cow<'a, str>| Property {
         role,
         name: &name.raw,
         value,
@@ -182,27 +198,27 @@ pub fn of_child<'a>(child: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     match role {
         // `<antiknight/>` switches a rule on, unlike `<cages/>` and JSON's `null` and `[]`.
         _ if is_switched_off(child) => {}
-        Role::Date if is_empty => take(own("".into())),
+        Role::Date if is_empty => take(property("".into())),
         _ if is_empty && (is_json || !matches!(role, Role::Foreign | Role::Diagonal | Role::Hyper)) => {}
         Role::MayBeClues => {}
         Role::Foreign | Role::Cages | Role::Diagonal | Role::Hyper => {
-            take(own(
-                if child.is_leaf() { child.attribute("value").unwrap_or(child.text()) } else { "" }.into()
+            take(property(
+                if child.is_leaf() { child.attribute("value").unwrap_or(child.text()) } else { "" }.into(),
             ));
         }
         Role::Regions if !child.is_leaf() => {
             // Cells in regions are read as cells. Other lists of numbers are regions in an unknown form.
             let has_numbers = || child.text().bytes().filter(u8::is_ascii_digit).count() >= string::SHORTEST;
             if let Some(map) = region_map(child).or_else(|| has_numbers().then(|| UNKNOWN_FORM.into())) {
-                take(own(map.into()));
+                take(property(map.into()));
             }
         }
         _ if role.is_label() && (child.is_leaf() || !is_json) => {
             if child.descendants().nth(MOST_IN_LABEL).is_none() {
-                take(own(child.text().into()));
+                take(property(child.text().into()));
             }
         }
-        _ if child.is_leaf() && !child.text().is_empty() => take(own(child.text().into())),
+        _ if child.is_leaf() && !child.text().is_empty() => take(property(child.text().into())),
         _ => of_group(child, is_json, &mut |inner| {
             take(Property { path: name.step.clone() + "/" + &*inner.path, ..inner })
         }),

@@ -3,7 +3,7 @@
 use super::{Level, Walk};
 use crate::model::{Medium, Provenance, SourceRange, Text, WrittenGrid};
 use crate::read::infer::Candidate;
-use crate::read::relate::{Find, Holder, ProvenanceBuilder};
+use crate::read::relate::{Holder, ProvenanceBuilder};
 use crate::read::syntax::json;
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::Role;
@@ -53,7 +53,7 @@ impl Walk<'_> {
         if !find.is_joined {
             return finds.builder(number)?.provenance.grids.first_mut();
         }
-        let grids = &mut finds.builder(*find.neighbours().first()?)?.provenance.grids[1..];
+        let grids = &mut finds.builder(find.extras.as_ref()?.owner?)?.provenance.grids[1..];
         grids.iter_mut().rfind(|grid| element.contains(&grid.holders.last().unwrap_or(&grid.range).span))
     }
 
@@ -61,18 +61,17 @@ impl Walk<'_> {
     pub(super) fn note_holder(&mut self, element: Option<Element<'_>>) {
         let (first, kind) = (self.level().first, self.around().kind);
         let (finds, (range, outer_depth)) = (&self.search.queue.finds, self.range_of_level());
-        let first_two = |is_wanted: &dyn Fn(&Find) -> bool| -> Vec<u64> {
-            finds
-                .live_in(first..u64::MAX)
-                .filter(|(_, find)| is_wanted(find))
-                .map(|(number, _)| number)
-                .take(2)
-                .collect()
-        };
-        let mut puzzles = first_two(&|find| find.is_puzzle(&finds.company) && !find.is_answer());
+        let mut puzzles: Vec<u64> =
+            finds.puzzles_in(first..u64::MAX).map(|(number, _)| number).take(2).collect();
         if puzzles.is_empty() {
             // They are answers, or puzzles further on may yet show that these are some too.
-            puzzles = first_two(&|find| find.reading.is_ok());
+            puzzles.extend(
+                finds
+                    .live_in(first..u64::MAX)
+                    .filter(|(_, find)| find.reading.is_ok())
+                    .map(|(number, _)| number)
+                    .take(2),
+            );
         }
         match (&puzzles[..], element) {
             ([], Some(element)) if self.search.queue.count() == first + 1 && !self.is_frame(element) => {
@@ -126,26 +125,34 @@ impl Walk<'_> {
             || element.children().any(|child| child.role() == Role::Other && !holds_grid(child))
     }
 
-    fn add_holder(&mut self, number: u64, element: Element<'_>, holder: Holder) -> Option<()> {
+    /// Notes an element around the one puzzle in it. It may be that puzzle's record, unless it is:
+    ///
+    /// ```text
+    /// <body><pre>P</pre></body>            a frame, which could hold more
+    /// <week><game data="P"/></week>        the root of XML, which may as well be a pack of one
+    /// <table><tr><td>P</td></tr></table>   in a table, and further out than the row
+    /// ```
+    fn add_holder(&mut self, number: u64, element: Element<'_>, holder: Holder) {
         let (is_frame, depth) = (self.is_frame(element), self.search.levels.len() - 1);
         let is_in_table = self.level().table_level.is_some();
         let is_chosen = self.options.element.as_deref().is_some_and(|name| element.name().is(name));
-        // Only JSON has several roots. In XML, the root may as well be a pack of one.
         let has_child = |role: Role| element.children().any(|child| child.role() == role);
-        let is_own_root = self.is_json()
-            || has_child(Role::Solution)
-            || (element.role() == Role::Puzzle && !has_child(Role::Puzzle));
-        let builder = self.search.queue.finds.builder(number).filter(|builder| !builder.is_enclosed)?;
-        let is_lone_root = depth == 1 && !is_own_root && builder.provenance.grids.len() == 1;
-        let is_own = is_chosen
-            || builder.provenance.record == holder.range
-            || !(is_frame || is_lone_root || (is_in_table && !builder.holders.is_empty()));
-        builder.is_enclosed = is_chosen || !is_own;
-        if is_own {
+        let is_about_one =
+            has_child(Role::Solution) || (element.role() == Role::Puzzle && !has_child(Role::Puzzle));
+        let may_be_pack = depth == 1 && !self.is_json() && !is_about_one;
+        let Some(builder) = self.search.queue.finds.builder(number).filter(|builder| !builder.is_enclosed)
+        else {
+            return;
+        };
+        let is_outside = is_frame
+            || (may_be_pack && builder.provenance.grids.len() == 1)
+            || (is_in_table && !builder.holders.is_empty());
+        let may_be_record = is_chosen || builder.provenance.record == holder.range || !is_outside;
+        builder.is_enclosed = is_chosen || !may_be_record;
+        if may_be_record {
             builder.holders.push(holder);
             builder.provenance.fields.extend(fields_of(element).map(|step| (depth, step)));
         }
-        Some(())
     }
 
     /// Whether an element is there for any number of puzzles, or for more than puzzles.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use super::Walk;
 use crate::model::{CLASSIC_CELLS, Label, LabelTexts, Labels, Text};
 use crate::read::grid::{Pattern, Symbol, split};
-use crate::read::infer::{FEWEST_GIVENS, Kind};
+use crate::read::infer::{FEWEST_GIVENS, PathKind};
 use crate::read::mapping::string;
 use crate::read::relate::{Find, KeyKind, StatedLabel, label_text};
 use crate::read::tree::{Element, Name};
@@ -41,7 +41,7 @@ struct Routine {
     values: Vec<(u64, Use)>,
     /// Which of those elements the puzzle starts at.
     start: usize,
-    place: (Kind, Part),
+    place: (PathKind, Part),
     /// Whether an id stands in for a missing name.
     has_stand_ins: bool,
 }
@@ -86,7 +86,7 @@ impl Routine {
     ) -> Option<()> {
         let (mut uses, mut count, mut text_of_leaves) = (self.values.iter(), 0, 0);
         let mut take = |name: &Name, text: &str| {
-            match &uses.next().filter(|(own, _)| *own == name.hash)?.1 {
+            match &uses.next().filter(|(hash, _)| *hash == name.hash)?.1 {
                 Use::Cell => {
                     (text.len() <= 1).then_some(())?;
                     cells[count] = text.bytes().next().unwrap_or(b'0');
@@ -98,7 +98,7 @@ impl Routine {
                         .then_some(())?;
                     count += pattern.cell_count();
                 }
-                Use::Fixed(own) => (own == text).then_some(())?,
+                Use::Fixed(fixed) => (fixed == text).then_some(())?,
                 &Use::Label(label) => {
                     // An id such as `current` says what its grid is.
                     let is_plain =
@@ -110,8 +110,9 @@ impl Routine {
             Some(())
         };
         (child.subtree().len() == self.elements.len()).then_some(())?;
-        for (element, &own) in child.subtree().zip(&self.elements) {
-            (own == (element.name().hash, element.child_count(), element.attributes().len())).then_some(())?;
+        for (element, &recorded) in child.subtree().zip(&self.elements) {
+            (recorded == (element.name().hash, element.child_count(), element.attributes().len()))
+                .then_some(())?;
             element.attributes().try_for_each(|(name, text)| take(name, text))?;
             if element.is_leaf() {
                 text_of_leaves += element.text().len();
@@ -132,11 +133,11 @@ impl Routine {
             let has_cells =
                 element.index() != child.index() && values_of(element).any(|(name, _)| name.hash == cells);
             for (name, text) in values_of(element) {
-                let says = |&&(source, label, own): &&StatedLabel<'_>| {
+                let says = |&&(source, label, stated): &&StatedLabel<'_>| {
                     [name.family, !name.family].contains(&source)
-                        && label_text(label, text.trim()).as_ref() == Some(own)
+                        && label_text(label, text.trim()).as_ref() == Some(stated)
                 };
-                let own = match statements.iter().find(says) {
+                let usage = match statements.iter().find(says) {
                     _ if name.hash == cells && text.len() <= 1 => Use::Cell,
                     _ if name.hash == cells => Use::Cells(Pattern::of(text)?),
                     Some(&(_, label, _)) => Use::Label(label),
@@ -153,16 +154,16 @@ impl Routine {
                     }
                     None => Use::Fixed(text.into()),
                 };
-                count += if let Use::Cells(pattern) = &own {
+                count += if let Use::Cells(pattern) = &usage {
                     pattern.cell_count()
                 } else {
-                    usize::from(matches!(own, Use::Cell))
+                    usize::from(matches!(usage, Use::Cell))
                 };
-                values.push((name.hash, own));
+                values.push((name.hash, usage));
             }
         }
         let uses_of = |label: Label| {
-            values.iter().filter(|(_, own)| matches!(own, Use::Label(own) if *own == label)).count()
+            values.iter().filter(|(_, usage)| matches!(usage, Use::Label(used) if *used == label)).count()
         };
         (count == CLASSIC_CELLS && statements.iter().all(|&(_, label, _)| uses_of(label) == 1))
             .then_some(values)
@@ -223,10 +224,10 @@ impl Walk<'_> {
         let mut routine = Routine {
             elements: child
                 .subtree()
-                .map(|own| (own.name().hash, own.child_count(), own.attributes().len()))
+                .map(|element| (element.name().hash, element.child_count(), element.attributes().len()))
                 .collect(),
             values: Vec::new(),
-            start: child.subtree().position(|own| self.window.locate(own.offset()) == *position)?,
+            start: child.subtree().position(|element| self.window.locate(element.offset()) == *position)?,
             place: (*kind, *part),
             has_stand_ins,
         };
@@ -239,7 +240,7 @@ impl Walk<'_> {
             if routine
                 .read(child, &mut cells, &mut None)
                 .and_then(|()| split::gathered(&cells))
-                .is_some_and(|own| own == *draft.values)
+                .is_some_and(|values| values == *draft.values)
             {
                 return Some(routine);
             }

@@ -2,8 +2,7 @@
 
 use super::Walk;
 use super::properties::Property;
-use crate::model::Key;
-use crate::model::{CLASSIC_CELLS, CellSource, Text};
+use crate::model::{CLASSIC_CELLS, CellSource, Key, Text};
 use crate::read::grid::{Draft, Reading, Symbol, size_for};
 use crate::read::infer::sheet::{Row, Run};
 use crate::read::infer::table::{self, Table};
@@ -49,7 +48,7 @@ impl Walk<'_> {
             Role::Other | Role::Row | Role::Cell | Role::Column | Role::Value | Role::Number | Role::Index
         );
         let is_puzzle_place =
-            || self.search.queue.finds.company.has_alike(self.around().kind_of(family), None);
+            || self.search.queue.finds.precedents.has_alike(self.around().kind_of(family), None);
         if !may_be_part
             || !self.may_read()
             || element.attributes().any(|(_, value)| value.len() > LONGEST_ROW_ATTRIBUTE)
@@ -116,8 +115,8 @@ impl Walk<'_> {
         // The cells of one grid would have been found as a whole, so fewer than two are a list of numbers.
         let is_list = loose.is_of_cells && !loose.has_begun && rows.len() < 2 * rows[0].symbols.len();
         let grids = if is_list { Vec::new() } else { loose.run.take(is_over) };
-        // It has a kind of its own, since a child that is a whole puzzle is no row.
-        let kind = self.around().kind_of(!loose.family.rotate_left(1));
+        // A grid of several `<g>` must set no precedent for a grid in one `<g>`, so it gets a name of its own.
+        let kind = self.around().kind_of(crate::read::tree::mix(loose.family, loose.family));
         if grids.is_empty() {
             self.count_loose_digits(digits, kind.path, Some(&|| loose.step.clone()), start);
         }

@@ -3,12 +3,12 @@
 use super::Walk;
 use super::foreign::cells_named_in;
 use super::properties::Property;
-use crate::model::Key;
-use crate::model::{CLASSIC_CELLS, CellSource, Medium, Span, Text};
+use crate::model::{CLASSIC_CELLS, CellSource, Key, Medium, Span, Text};
 use crate::read::grid::{Draft, split};
 use crate::read::infer::text::{Findings, Scanner};
 use crate::read::infer::{Candidate, Evidence, Setting, Shape, Verdict};
 use crate::read::mapping::string;
+use crate::read::syntax::json;
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::{Part, Role};
 
@@ -36,7 +36,7 @@ impl Walk<'_> {
 
     fn attribute(&mut self, element: Element<'_>, name: &Name, value: &str) {
         let mut setting = self.around().attribute_setting(name, self.options);
-        if value.is_empty() && self.search.queue.finds.company.has_alike(setting.kind, None) {
+        if value.is_empty() && self.search.queue.finds.precedents.has_alike(setting.kind, None) {
             (setting.evidence, setting.role) = (Evidence::Named, Role::Grid);
         }
         if value.len() < string::SHORTEST && !self.is_expected(setting) {
@@ -77,9 +77,20 @@ impl Walk<'_> {
 
     /// The text of an element that has no other content.
     pub(super) fn whole_text(&mut self, element: Element<'_>, text: &str) {
-        let setting = self.around().setting(self.options);
-        let is_idle_script = setting.role == Role::Script && !self.search.queue.finds.company.is_empty();
-        if text.is_empty() || !self.may_read() || is_idle_script {
+        let mut setting = self.around().setting(self.options);
+        let is_idle_script = setting.role == Role::Script && !self.search.queue.finds.precedents.is_empty();
+        // Where other records have their puzzle, an empty value is a lost one.
+        let is_lost = || {
+            self.is_json()
+                && self.search.queue.finds.precedents.has_alike(setting.kind, None)
+                && element.name().raw != json::ITEM
+        };
+        if text.is_empty() && is_lost() {
+            (setting.evidence, setting.role) = (Evidence::Named, Role::Grid);
+        } else if text.is_empty() {
+            return;
+        }
+        if !self.may_read() || is_idle_script {
             return;
         } else if text.len() < string::SHORTEST && !self.is_expected(setting) {
             return self.count_loose_digits(

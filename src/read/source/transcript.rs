@@ -124,15 +124,20 @@ impl Transcript {
         &self.bytes[..self.index_of(0)]
     }
 
+    /// Fails for an encoding in which no bytes can be taken out or moved.
+    pub fn check_splicing(&self) -> Result<(), String> {
+        self.encode("").map(drop)
+    }
+
     /// A text in the input's encoding, or why it cannot be put among the input's bytes.
     pub fn encode(&self, text: &str) -> Result<Vec<u8>, String> {
         match self.decoder.as_ref().map_or(UTF_8, encoding_rs::Decoder::encoding) {
-            own if own == UTF_16LE => Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-            own if own == UTF_16BE => Ok(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-            own if own == ISO_2022_JP => Err(
+            encoding if encoding == UTF_16LE => Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+            encoding if encoding == UTF_16BE => Ok(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+            encoding if encoding == ISO_2022_JP => Err(
                 "nothing can be put into ISO-2022-JP without changing the bytes around it; save the document as UTF-8".into(),
             ),
-            own => match own.encode(text) {
+            encoding => match encoding.encode(text) {
                 (bytes, _, false) => Ok(bytes.into_owned()),
                 _ => Err(format!("the document's encoding has no way to write {}", text.trim())),
             },

@@ -1,13 +1,11 @@
 //! Stands between the XML parser and its sink, and retells what a sink could not take as it is.
 
-use std::path::Path;
-
 use super::office::{Excel, Kind, OpenDocument, Word};
 use super::sink::Sink;
 use super::xinclude::{Included, Includes};
 use crate::model::Span;
 use crate::read::fault::{Fault, Result};
-use crate::read::options::IncludedFiles;
+use crate::read::options::ReadOptions;
 
 pub enum Dialect {
     Plain(Plain),
@@ -42,9 +40,9 @@ impl Dialect {
         plain.may_include
     }
 
-    /// Plain XML whose references are followed, from the folder of a file.
-    pub fn including(input: Option<&Path>, opened: IncludedFiles) -> Self {
-        Self::Plain(Plain { includes: Includes::followed_from(input, opened), ..Plain::default() })
+    /// XML as it is written, which may refer to other files.
+    pub fn plain(options: &ReadOptions) -> Self {
+        Self::Plain(Plain { includes: Includes::new(options), ..Plain::default() })
     }
 }
 

@@ -5,8 +5,10 @@ use crate::read::fault::Fault;
 use crate::read::source::decode::{CHUNK, Decoder};
 use crate::read::source::encoding::declares_latin1;
 use crate::read::source::window::Window;
+use crate::read::syntax::dom::Loading;
 use crate::read::syntax::sink::Sink;
 use crate::read::syntax::xml;
+use crate::xpath::Node;
 
 /// Decoded, and with every line end as a line feed.
 pub struct Markup(Window);
@@ -38,6 +40,11 @@ impl Markup {
 
     pub fn parse(&self, sink: &mut impl Sink) -> Result<(), Diagnostic> {
         xml::Parser::default().advance(&self.0, sink).map_err(|fault| self.0.diagnose(*fault))
+    }
+
+    pub fn tree(&self, loading: Loading<'_>) -> Result<Node, Diagnostic> {
+        let loaded = loading.load(|loader| xml::Parser::default().advance(&self.0, loader));
+        loaded.map(|loaded| loaded.root).map_err(|fault| self.0.diagnose(*fault))
     }
 
     /// A message with the line and column of an offset, and the text around it.

@@ -2,6 +2,7 @@
 
 pub mod csv;
 pub mod dialect;
+pub mod dom;
 mod html;
 pub mod json;
 pub mod markup;

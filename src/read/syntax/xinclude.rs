@@ -7,7 +7,7 @@ use super::markup::Markup;
 use crate::model::{Diagnostic, Hint, Message, Problem};
 use crate::read::fault::{Fault, Result};
 use crate::read::limits;
-use crate::read::options::IncludedFiles;
+use crate::read::options::{IncludedFiles, ReadOptions};
 use crate::uri;
 
 const NAMESPACES: [&str; 2] = ["http://www.w3.org/2001/XInclude", "http://www.w3.org/2003/XInclude"];
@@ -32,19 +32,22 @@ pub enum Included {
 
 #[derive(Default)]
 pub struct Includes {
-    /// The input and the files that are being included, outermost first. None if they are not followed.
+    /// The input and the files that are being included, outermost first. None in a container.
     files: Vec<PathBuf>,
+    follows: bool,
     /// The attributes that have bound a prefix to XInclude.
     bindings: Vec<String>,
     pub reference: Option<Reference>,
     cost: u64,
-    opened: IncludedFiles,
+    /// With those that are not followed, since they are part of the document too.
+    named: IncludedFiles,
     pub warnings: Vec<Fault>,
 }
 
 impl Includes {
-    pub fn followed_from(input: Option<&Path>, opened: IncludedFiles) -> Self {
-        Self { files: vec![input.unwrap_or(Path::new("-")).to_owned()], opened, ..Self::default() }
+    pub fn new(options: &ReadOptions) -> Self {
+        let files = vec![options.file.as_deref().unwrap_or(Path::new("-")).to_owned()];
+        Self { files, follows: options.xinclude, named: options.included.clone(), ..Self::default() }
     }
 
     pub fn open(&mut self, name: &str, offset: u64) {
@@ -95,7 +98,6 @@ impl Includes {
                 format!("included files pass the limit of {mebibytes} MiB or {depth} levels"),
             ));
         }
-        self.opened.lock().unwrap_or_else(PoisonError::into_inner).push(path.clone());
         self.files.push(path);
         let markup = Markup::decode(&bytes).map_err(|error| self.fault_in_file(&error, *offset))?;
         Ok(Some((if reference.is_text { Included::Text(markup) } else { Included::Xml(markup) }, *offset)))
@@ -116,12 +118,15 @@ impl Includes {
     /// The error is the end of a sentence that says why not.
     fn read(&self, reference: &Reference) -> std::result::Result<(PathBuf, Vec<u8>), Message> {
         let outer = self.files.last().ok_or_else(|| Hint::FollowIncludes.after(""))?;
-        if reference.has_pointer {
+        let base = uri::of_file(&std::path::absolute(outer).unwrap_or_default());
+        let path = uri::to_file(&uri::resolve(&reference.href, &base));
+        self.named.lock().unwrap_or_else(PoisonError::into_inner).extend(path.clone());
+        if !self.follows {
+            return Err(Hint::FollowIncludes.after(""));
+        } else if reference.has_pointer {
             return Err(", since xpointer is not supported".into());
         }
-        let base = uri::of_file(&std::path::absolute(outer).unwrap_or_default());
-        let path = uri::to_file(&uri::resolve(&reference.href, &base))
-            .ok_or(", since nothing is fetched from a URL")?;
+        let path = path.ok_or(", since nothing is fetched from a URL")?;
         let path = path.canonicalize().map_err(|error| format!(": {error}"))?;
         let is_small_file =
             path.metadata().is_ok_and(|file| file.is_file() && file.len() <= limits::UNPACKED_ALLOWANCE);

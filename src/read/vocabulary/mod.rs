@@ -6,10 +6,11 @@ mod rules;
 mod values;
 
 pub use names::{
-    Role, is_reference, label_of_list, may_name_cells, names_exact_size, rank_of, role_of, stem,
+    Role, is_reference, label_of_list, may_name_cells, names_earlier_day, names_exact_size,
+    names_marked_cells, rank_of, role_of, stem,
 };
 pub use rules::{Variants, hinted_variant};
-pub use values::{Part, is_level, names_earlier_day, names_level, order_named, truth_of, words_in};
+pub use values::{Part, is_level, names_level, order_named, truth_of, words_in};
 
 /// Whether a list of words with spaces between them has this one, in any case.
 fn has_word(words: &str, word: &str) -> bool {

@@ -102,7 +102,7 @@ const WORDS: &[(Role, &str)] = &[
     ),
     (
         Role::Solution,
-        "solution solutions solved answer answers correct loesung lösung solucion solución soluzione solucao oplossing",
+        "solution solutions soln solved answer answers answerkey correct loesung lösung solucion solución soluzione solucao oplossing",
     ),
     (Role::Progress, "progress current user player entries entered guess guesses saved attempt working"),
     (Role::Table, "table informaltable tgroup"),
@@ -161,7 +161,7 @@ const WORDS: &[(Role, &str)] = &[
     (
         Role::Cages,
         "cage cages killercage killercages thermo thermos thermometer thermometers renban whispers \
-     palindrome palindromes sandwichsum littlekillersum betweenline quadruple extraregion extraregions \
+     palindrome palindromes sandwichsum littlekillersum sandwich sandwiches betweenline quadruple extraregion extraregions \
      xv germanwhispers regionsum regionsumline entropicline zipperline lockoutline",
     ),
     (Role::MayBeClues, "arrow arrows sums inequality inequalities dots"),
@@ -177,12 +177,26 @@ const FILLERS: [&str; 23] = [
 ];
 
 /// What stands before or after the event in the name of a date, as in `publish_date` and `createdAt`.
-const DATE_AFFIXES: [&str; 11] =
-    ["datetime", "timestamp", "dateof", "date", "datum", "time", "day", "tag", "at", "on", "for"];
+const DATE_AFFIXES: [&str; 14] = [
+    "datetime",
+    "timestamp",
+    "dateof",
+    "date",
+    "datum",
+    "time",
+    "day",
+    "tag",
+    "at",
+    "on",
+    "for",
+    "from",
+    "after",
+    "until",
+];
 /// The events, each in the forms that name a date on their own and in those that need an affix.
 const PUBLICATION: [&str; 2] = [
-    "published publication released scheduled posted issued erscheint veroeffentlicht veröffentlicht parution",
-    "publish publishing pub release schedule post issue live golive print run air available due launch display \
+    "published publication released scheduled posted issued golive embargo erscheint veroeffentlicht veröffentlicht parution",
+    "publish publishing pub release schedule post issue live print run air available due launch display unlock visible valid \
      erscheinungs veroeffentlichungs veröffentlichungs fechadepublicacion depublication deparution",
 ];
 const CREATION: [&str; 2] = ["created generated", "create creation"];
@@ -240,32 +254,23 @@ pub fn label_of_list(name: &str) -> Option<Label> {
 
 /// Whether cells that are listed under this name may be those of a rule, and not of a game or a remark.
 pub fn may_name_cells(name: &str) -> bool {
-    const HARMLESS: [&str; 22] = [
-        "hint",
-        "highlight",
-        "select",
-        "cursor",
-        "focus",
-        "error",
-        "errat",
-        "mistake",
-        "conflict",
-        "clash",
-        "step",
-        "note",
-        "mark",
-        "candidate",
-        "move",
-        "symmetr",
-        "technique",
-        "comment",
-        "log",
-        "solv",
-        "elimin",
-        "empty",
-    ];
+    const PARTS: &str = "highlight select cursor focus error errat mistake conflict candidate symmetr technique comment solv elimin";
+    // These are parts of other words too, as in `stepline`.
+    const ENDINGS: &str = "hint clash step note mark move log empty";
     let stem = stem(name);
-    !HARMLESS.iter().any(|word| stem.contains(word))
+    let is_ending = |word: &str| {
+        stem.rsplit_once(word)
+            .is_some_and(|(_, rest)| ["", "s", "es", "ed", "cells", "edcells", "list"].contains(&rest))
+    };
+    !PARTS.split(' ').any(|part| stem.contains(part)) && !ENDINGS.split(' ').any(is_ending)
+}
+
+/// Whether a list under this name is one of cells that are special in some unknown way, as `evenCells` is.
+pub fn names_marked_cells(name: &str) -> bool {
+    stem(name).strip_suffix("cells").is_some_and(|kind| {
+        role_of(kind) == Role::Other
+            && !has_word("all filled open missing remaining removed wrong invalid", kind)
+    })
 }
 
 /// A name in lower case, without its prefix, punctuation or trailing number.
@@ -283,6 +288,9 @@ pub fn role_of(name: &str) -> Role {
     let is_numbered = name.ends_with(|symbol: char| symbol.is_ascii_digit());
     let by_part = || match () {
         () if stem.contains("killer") || stem.contains("samurai") => Some(Role::Foreign),
+        () if names_earlier_day(&stem) && ["solution", "answer"].iter().any(|word| stem.ends_with(word)) => {
+            Some(Role::Solution)
+        }
         () if stem.contains("sudoku") && !is_numbered => Some(Role::Puzzle),
         () if dates(&stem, PUBLICATION) => Some(Role::Date),
         () => dates(&stem, CREATION).then_some(Role::Created),
@@ -314,4 +322,12 @@ fn compound(stem: &str, fillers_left: usize) -> Option<Role> {
     rests
         .filter(|&rest| rest.len() > 1 || rest == "x" || rest == "y")
         .find_map(|rest| compound(rest, fillers_left - 1))
+}
+
+/// Whether a name or a value says that something belongs to an earlier issue, as `yesterdaysSolution` does.
+pub fn names_earlier_day(text: &str) -> bool {
+    let text = text.to_lowercase();
+    ["yesterday", "previous", "lastweek", "last week", "last-week", "gestern", "vortag"]
+        .iter()
+        .any(|word| text.contains(word))
 }

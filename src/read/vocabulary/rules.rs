@@ -5,8 +5,7 @@ use crate::model::Text;
 
 const CLASSIC: &str = "classic standard normal regular plain default none basic traditional vanilla";
 /// Words that say nothing in a list of rules. The last are those of a table's `rules` attribute.
-const NEUTRAL: &str =
-    "sudoku puzzle and row rows column columns box boxes block blocks unique all groups cols";
+const NEUTRAL: &str = "sudoku puzzle rule rules apply and row rows column columns box boxes block blocks unique all groups cols";
 const DIAGONAL: &str = "x diagonal diagonals xsudoku sudokux";
 const HYPER: &str = "hyper hypersudoku windoku nrc";
 const JIGSAW: &str = "jigsaw irregular squiggly nonomino geometric aztec";
@@ -18,8 +17,20 @@ const FOREIGN: &str = "samurai tinysamurai killer killersudoku roxdoku mathdoku 
 const IN_FOREIGN_RULES: &str =
     "cage cages sum sums knight king thermometer thermometers arrows adjacent parity odd";
 /// The names that suggest a variant even in a title.
-const TELLING: [&str; 10] =
-    ["diagonal", "xsudoku", "sudokux", "hyper", "windoku", "jigsaw", "killer", "samurai", "thermo", "kropki"];
+const TELLING: [&str; 12] = [
+    "antiknight",
+    "antiking",
+    "diagonal",
+    "xsudoku",
+    "sudokux",
+    "hyper",
+    "windoku",
+    "jigsaw",
+    "killer",
+    "samurai",
+    "thermo",
+    "kropki",
+];
 
 /// What is said about the rules beyond rows, columns and boxes. `None` is silence.
 #[derive(Clone, Default)]
@@ -74,7 +85,8 @@ impl Variants {
     /// The variant that an element such as `<cages>` or `<samuraiSudoku>` belongs to.
     pub fn implied_by(name: &str) -> Self {
         let stem = stem(name);
-        let known = FOREIGN.split_ascii_whitespace().find(|variant| stem.contains(variant));
+        let known = FOREIGN.split_ascii_whitespace().filter(|variant| stem.contains(variant));
+        let known = known.min_by_key(|variant| (stem.find(variant), std::cmp::Reverse(variant.len())));
         Self::foreign(known.unwrap_or(if stem.contains("cage") { "killer" } else { &stem }))
     }
 
@@ -109,6 +121,7 @@ pub fn hinted_variant(title: &str) -> Option<&'static str> {
         let named = TELLING.into_iter().find(|name| name.eq_ignore_ascii_case(word));
         named
             .or((is_pair("sudoku", "x") || is_pair("x", "sudoku")).then_some("diagonal"))
+            .or(["knight", "king"].into_iter().any(|piece| is_pair("anti", piece)).then_some("a chess rule"))
             .filter(|_| !has_word("no non not", before))
     })
 }

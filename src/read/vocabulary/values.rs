@@ -81,14 +81,6 @@ pub fn names_level(title: &str) -> bool {
     words_in(title).any(is_level)
 }
 
-/// Whether a name or a value says that something belongs to an earlier issue, as `yesterdaysSolution` does.
-pub fn names_earlier_day(text: &str) -> bool {
-    let text = text.to_lowercase();
-    ["yesterday", "previous", "lastweek", "last week", "last-week", "gestern", "vortag"]
-        .iter()
-        .any(|word| text.contains(word))
-}
-
 pub fn truth_of(value: &str) -> Option<bool> {
     match value.trim() {
         // Visual Basic writes true as -1.

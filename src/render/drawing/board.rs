@@ -21,14 +21,19 @@ pub fn marks(grid: &GridView<'_>, scale: Scale) -> Vec<Mark> {
     let at = |column: f32, row: f32| point(border / 2.0 + column * cell, border / 2.0 + row * cell);
     let corner = |column: usize, row: usize| at(column as f32, row as f32);
 
-    let shade = |own: &CellView| {
-        let (class, ink) = match own {
+    let shade = |view: &CellView| {
+        let (class, ink) = match view {
             CellView { clashes: true, .. } => ("clash", Ink::Clash),
             CellView { in_window: true, .. } => ("hyper", Ink::Shade),
             // Beside hyper boxes, shading would not show which is which.
-            _ => (own.is_shaded() && !grid.rules.has_hyper()).then_some(("diagonal", Ink::Shade))?,
+            _ => (view.is_shaded() && !grid.rules.has_hyper()).then_some(("diagonal", Ink::Shade))?,
         };
-        Some(Mark::Square { class, corner: corner(own.place.column - 1, own.place.row - 1), side: cell, ink })
+        Some(Mark::Square {
+            class,
+            corner: corner(view.place.column - 1, view.place.row - 1),
+            side: cell,
+            ink,
+        })
     };
     let mut marks: Vec<Mark> = grid.cells().iter().filter_map(shade).collect();
     if grid.rules.has_diagonals() {
@@ -37,7 +42,12 @@ pub fn marks(grid: &GridView<'_>, scale: Scale) -> Vec<Mark> {
         let dashes = (0..=size)
             .map(|corner| [(corner as f32 - DASH).max(DIAGONAL), (corner as f32 + DASH).min(end - DIAGONAL)]);
         let segments = dashes
-            .flat_map(|ends| [ends.map(|own| at(own, own)), ends.map(|own| at(end - own, own))])
+            .flat_map(|ends| {
+                [
+                    ends.map(|distance| at(distance, distance)),
+                    ends.map(|distance| at(end - distance, distance)),
+                ]
+            })
             .collect();
         marks.push(Mark::Lines { class: "diagonals", segments, width, ink: Ink::Diagonal });
     }
@@ -53,11 +63,11 @@ pub fn marks(grid: &GridView<'_>, scale: Scale) -> Vec<Mark> {
     });
 
     // Layout programs disagree on any way to centre a text but by its baseline.
-    let digit = |own: &CellView| {
+    let digit = |view: &CellView| {
         (
-            at(own.place.column as f32 - 0.5, own.place.row as f32 - 0.5 + DIGIT * HALF_DIGIT),
-            own.digit,
-            own.is_given,
+            at(view.place.column as f32 - 0.5, view.place.row as f32 - 0.5 + DIGIT * HALF_DIGIT),
+            view.digit,
+            view.is_given,
         )
     };
     marks.push(Mark::Digits { size: DIGIT * cell, digits: grid.cells().iter().map(digit).collect() });

@@ -99,7 +99,7 @@ impl Captions {
 
     /// For a figure that is no part of a book. One that stands alone has a name only if it is a solution.
     pub fn of_figure(entry: &Entry<'_>, grid: &GridView<'_>, words: &Words, is_alone: bool) -> Self {
-        let (name, solution) = (entry.puzzle.metadata().name.as_deref(), words.get("solution"));
+        let (name, solution) = (entry.puzzle.labels().name.as_deref(), words.get("solution"));
         let name = match (grid.is_solution, entry.is_only, name) {
             (false, ..) if is_alone => None,
             (false, true, _) => Some(words.name_of(entry)),
@@ -157,8 +157,8 @@ impl Figure {
         );
 
         let clearance = CLEARANCE * note("").size;
-        let [above, below] =
-            [&upper, &lower].map(|own| if own.blocks.is_empty() { 0.0 } else { own.height + clearance });
+        let [above, below] = [&upper, &lower]
+            .map(|caption| if caption.blocks.is_empty() { 0.0 } else { caption.height + clearance });
         let marks = upper.marks(-above).chain(lower.marks(scale.side + clearance));
         Self { marks: marks.collect(), above, below }
     }
@@ -202,6 +202,6 @@ impl Stack<'_> {
     }
 
     fn marks(self, top: f32) -> impl Iterator<Item = Mark> {
-        self.blocks.into_iter().flat_map(move |(block, own)| block.marks(0.0, top + own))
+        self.blocks.into_iter().flat_map(move |(block, offset)| block.marks(0.0, top + offset))
     }
 }

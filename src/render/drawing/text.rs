@@ -151,8 +151,8 @@ fn elided(symbols: &[char], kept: usize) -> String {
         return symbols.iter().collect();
     }
     let (head, tail) = (&symbols[..kept - kept / 3], &symbols[symbols.len() - kept / 3..]);
-    let end = head.iter().rev().take(LONGEST_WORD).position(|&own| own == ' ').unwrap_or(0);
-    let start = tail.iter().take(LONGEST_WORD).position(|&own| own == ' ').unwrap_or(0);
+    let end = head.iter().rev().take(LONGEST_WORD).position(|&symbol| symbol == ' ').unwrap_or(0);
+    let start = tail.iter().take(LONGEST_WORD).position(|&symbol| symbol == ' ').unwrap_or(0);
     head[..head.len() - end].iter().chain(&['…']).chain(&tail[start..]).collect()
 }
 

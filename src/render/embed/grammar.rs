@@ -92,7 +92,7 @@ const ONLY_IN_JATS: &str = "back body book-back book-body floats-group front";
 const WITHOUT_TITLES: &str = "caption example figure footnote informalexample informalfigure textobject";
 
 pub fn is_among(list: &str, name: &str) -> bool {
-    list.split_ascii_whitespace().any(|own| own == name)
+    list.split_ascii_whitespace().any(|listed| listed == name)
 }
 
 /// How a table takes the place of an element.
@@ -107,8 +107,9 @@ pub struct Fit {
 impl Vocabulary {
     /// From the names on the way from the root to a puzzle.
     pub fn of(path: &[String]) -> Self {
-        let is =
-            |roots: &str, own: &str| is_among(roots, &path[0]) && path.iter().any(|name| is_among(own, name));
+        let is = |roots: &str, marks: &str| {
+            is_among(roots, &path[0]) && path.iter().any(|name| is_among(marks, name))
+        };
         match () {
             () if is(DITA_ROOTS, ONLY_IN_DITA) => Self::Dita,
             () if is(JATS_ROOTS, ONLY_IN_JATS) => Self::Jats,
@@ -148,21 +149,21 @@ impl Vocabulary {
     /// For the last element of a path. Fails with the name of an element that is in the way.
     pub fn fit(self, path: &[String], has_content: bool) -> Result<Fit, &str> {
         let is_closed = |name: &&String| is_among(self.grammar().closed, name);
-        let (own, outer) = path.split_last().ok_or("")?;
+        let (element, outer) = path.split_last().ok_or("")?;
         let may_have_title = self != Self::Docbook || !path.iter().any(|name| is_among(WITHOUT_TITLES, name));
         let fit = |keeps_element, room| Ok(Fit { keeps_element, room, may_have_title });
         let room_beside = outer.last().and_then(|parent| self.room_in(parent));
-        let is_lone_paragraph = own == self.paragraph() && room_beside != Some(Room::Table);
+        let is_lone_paragraph = element == self.paragraph() && room_beside != Some(Room::Table);
         // DocBook's tables do not nest, whatever its DTD lets through.
         if let Some(cell) = outer.iter().find(|name| self == Self::Docbook && is_among("entry td th", name)) {
             return Err(cell);
         }
-        match (self.room_in(own).filter(|_| has_content), room_beside) {
-            _ if own == "tgroup" && self != Self::Html => fit(false, Room::Rows),
-            (Some(room), _) if self.is_structure(own) || is_lone_paragraph => fit(true, room),
-            _ if self != Self::Html && !self.is_carrier(own) && is_closed(&own) => Err(own),
+        match (self.room_in(element).filter(|_| has_content), room_beside) {
+            _ if element == "tgroup" && self != Self::Html => fit(false, Room::Rows),
+            (Some(room), _) if self.is_structure(element) || is_lone_paragraph => fit(true, room),
+            _ if self != Self::Html && !self.is_carrier(element) && is_closed(&element) => Err(element),
             (_, Some(room)) => fit(false, room),
-            _ if self.is_carrier(own) => Err(outer.last().unwrap_or(own)),
+            _ if self.is_carrier(element) => Err(outer.last().unwrap_or(element)),
             _ => {
                 let mut unknown = outer.iter().rev().take_while(|name| self.room_in(name).is_none());
                 unknown.find(is_closed).map_or(fit(false, Room::Table), |host| Err(host))

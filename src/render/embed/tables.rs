@@ -111,10 +111,10 @@ impl Surroundings {
         };
         let content = match self.vocabulary {
             Vocabulary::Html => {
-                let mut own = GuestTable::new(&embed.words, entry, grid, !embed.style.is_linked);
-                (own.dialect, own.declares_namespace) = (self.dialect, self.needs_namespace);
-                own.kept = kept;
-                return own.text();
+                let mut guest = GuestTable::new(&embed.words, entry, grid, !embed.style.is_linked);
+                (guest.dialect, guest.declares_namespace) = (self.dialect, self.needs_namespace);
+                guest.kept = kept;
+                return guest.text();
             }
             Vocabulary::Docbook => text_of(&Docbook { table }),
             Vocabulary::Dita => text_of(&Dita { table }),

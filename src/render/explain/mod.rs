@@ -8,7 +8,7 @@ use askama::Template;
 use serde::Serialize;
 
 use super::escape::printable;
-use super::json::{self, Labels, Rated, Shown};
+use super::json::{self, LabelFields, Rated, Shown};
 use super::view::rule_fields;
 use super::words::Words;
 use super::{Frame, Parts, SLOT, Writer, append_line, framed};
@@ -106,7 +106,7 @@ struct Text<'a> {
 struct Json<'a> {
     number: u64,
     #[serde(flatten)]
-    labels: Labels<'a>,
+    labels: LabelFields<'a>,
     givens: Shown<&'a Grid>,
     status: &'static str,
     steps: Vec<JsonStep<'a>>,
@@ -147,7 +147,7 @@ impl<'a> From<Walk<'a>> for Json<'a> {
         };
         Self {
             number: entry.number,
-            labels: Labels(entry.puzzle.metadata()),
+            labels: LabelFields(entry.puzzle.labels()),
             givens: Shown(entry.givens()),
             status: entry.outcome.status().as_str(),
             steps: explanation.steps.iter().map(step).collect(),

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::{Walk, capitalised};
 use crate::model::{Cell, Digit, DigitSet, Ending, Evidence, Step};
-use crate::render::html::{Head, Standing, Style};
+use crate::render::html::{Head, Navigation, Style};
 use crate::render::view::{CellView, GridView};
 use crate::render::words::Words;
 use crate::render::writer::Contents;
@@ -15,7 +15,7 @@ const STYLE: &str = include_str!("../../../templates/explain/steps.css");
 
 #[derive(Template)]
 #[template(path = "explain/page.html")]
-struct Page<'a> {
+struct StepsPage<'a> {
     head: Head<'a>,
     is_single: bool,
 }
@@ -35,8 +35,8 @@ struct Steps<'a> {
 
 pub fn frame(contents: &Contents) -> Frame {
     let assets =
-        Style { css: Some(STYLE.into()), ..Style::default() }.tags(&Standing::default(), true, false);
-    Frame::of(&Page {
+        Style { css: Some(STYLE.into()), ..Style::default() }.tags(&Navigation::default(), true, false);
+    Frame::of(&StepsPage {
         head: Head { title: "Step by step".into(), lang: "en", assets },
         is_single: contents.is_single,
     })
@@ -55,7 +55,7 @@ fn candidates(marks: impl IntoIterator<Item = (usize, Digit)>) -> String {
     marks.into_iter().map(|(cell, digit)| format!("{cell}:{digit}")).collect::<Vec<_>>().join(" ")
 }
 
-fn marks_of(evidence: &Evidence, own: Marks) -> Marks {
+fn marks_of(evidence: &Evidence, of_step: Marks) -> Marks {
     let cells = |cells: &[usize]| cells.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
     let shared = [
         ("house", cells(&evidence.houses)),
@@ -63,9 +63,9 @@ fn marks_of(evidence: &Evidence, own: Marks) -> Marks {
         ("pivot", cells(evidence.pivot.as_slice())),
         ("used", candidates(evidence.candidates.iter().copied())),
         ("bypassed", candidates(evidence.bypassed.iter().copied())),
-        (if own.is_empty() { "broken" } else { "pattern" }, cells(&evidence.cells)),
+        (if of_step.is_empty() { "broken" } else { "pattern" }, cells(&evidence.cells)),
     ];
-    shared.into_iter().chain(own).filter(|(_, value)| !value.is_empty()).collect()
+    shared.into_iter().chain(of_step).filter(|(_, value)| !value.is_empty()).collect()
 }
 
 impl Steps<'_> {

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::article::Article;
-use super::links::Standing;
+use super::links::Navigation;
 use super::shell::{Filling, Shell};
 use super::{GuestTable, Look, SPOKEN};
 use crate::model::{Diagnostic, Entry, Problem, Severity};
@@ -25,25 +25,25 @@ struct Playable<'a> {
 }
 
 impl Layout for Fragment {
-    fn writer<'a>(&'a self, standing: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, navigation: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(move |contents| {
             let look @ Look { words, style, .. } = &self.look;
-            let title = standing
+            let title = navigation
                 .titles
                 .as_ref()
-                .map(|(own, _)| own.as_str())
+                .map(|(title, _)| title.as_str())
                 .or(contents.title(self.title.as_deref()));
             // Nobody knows into which page a fragment goes, so that page must link the files itself.
             let assets = match &self.shell {
-                Some(_) => style.tags(standing, false, look.is_playable),
+                Some(_) => style.tags(navigation, false, look.is_playable),
                 None if style.is_linked => String::new(),
-                None => style.tags(&Standing::default(), false, look.is_playable),
+                None => style.tags(&Navigation::default(), false, look.is_playable),
             };
             let filling = Filling {
                 title: title.unwrap_or(words.get("title")),
                 assets: &assets,
                 contents,
-                standing,
+                navigation,
                 words,
             };
             let [mut head, after] = self.shell.as_ref().unwrap_or(&Shell::bare()).around(&filling);
@@ -60,7 +60,7 @@ impl Layout for Fragment {
         if look.is_playable {
             let mut article = Article::new(look, entry);
             let has_title = self.shell.as_ref().is_some_and(Shell::has_title) && self.title.is_none();
-            article.is_named_above = entry.is_only && (has_title || entry.puzzle.metadata().name.is_none());
+            article.is_named_above = entry.is_only && (has_title || entry.puzzle.labels().name.is_none());
             let mut markup = Vec::new();
             article.append(&mut markup);
             body.extend(ascii_only(as_text(&markup)).bytes());

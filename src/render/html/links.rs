@@ -2,12 +2,11 @@
 
 use askama::Template;
 
-use super::site::INDEX;
 use crate::render::words::Words;
 
 /// The default is that of a page on its own.
 #[derive(Default)]
-pub struct Standing {
+pub struct Navigation {
     /// The way up to the top of the site: nothing, or some `../`.
     pub root: String,
     /// What sets the page apart from the others, and what the site is called.
@@ -31,11 +30,11 @@ pub struct Link<'a> {
 #[derive(Template)]
 #[template(path = "site/links.html")]
 pub struct Links<'a> {
-    pub standing: &'a Standing,
+    pub navigation: &'a Navigation,
     pub words: &'a Words,
 }
 
-impl Standing {
+impl Navigation {
     /// For the label `previous`, `next` or `index`, if there is such a page.
     pub fn link<'a>(&'a self, key: &'a str, words: &'a Words) -> Option<Link<'a>> {
         let text = words.get(key);
@@ -57,3 +56,7 @@ impl Standing {
         }
     }
 }
+
+pub const INDEX: &str = "index.html";
+
+pub const FEED: &str = "feed.xml";

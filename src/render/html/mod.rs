@@ -13,10 +13,11 @@ mod table;
 
 pub use booklet::Booklet;
 pub use fragment::Fragment;
-pub use links::Standing;
+pub use links::Navigation;
+pub use links::{FEED, INDEX};
 pub use modern::Modern;
 pub use shell::Shell;
-pub use site::{FEED, Front, INDEX, Listing, Site};
+pub use site::{Front, Listing, Site};
 pub use style::{Head, Style};
 pub use table::{Dialect, GuestTable, Kept};
 

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::article::Article;
-use super::links::{Links, Standing};
+use super::links::{Links, Navigation};
 use super::{Head, Look, SPOKEN};
 use crate::model::{Diagnostic, Entry, Hint};
 use crate::render::drawing::{Scale, too_small};
@@ -22,7 +22,7 @@ pub struct Modern {
 
 #[derive(Template)]
 #[template(path = "modern/page.html")]
-struct Page<'a> {
+struct ModernPage<'a> {
     theme: &'a Modern,
     look: &'a Look,
     head: Head<'a>,
@@ -31,7 +31,7 @@ struct Page<'a> {
     is_single: bool,
 }
 
-impl Page<'_> {
+impl ModernPage<'_> {
     fn has_long_heading(&self) -> bool {
         self.heading.chars().count() > LONGEST_HEADING
     }
@@ -44,19 +44,19 @@ impl Modern {
 }
 
 impl Layout for Modern {
-    fn writer<'a>(&'a self, standing: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, navigation: &'a Navigation) -> Box<dyn Writer + 'a> {
         framed(move |contents| {
             let look = &self.look;
             let alone = contents.title(self.title.as_deref()).unwrap_or(look.words.get("title"));
-            let (heading, title) = match &standing.titles {
-                Some((own, site)) if own != site => (own.as_str(), format!("{own} – {site}")),
-                Some((own, _)) => (own.as_str(), own.clone()),
+            let (heading, title) = match &navigation.titles {
+                Some((page, site)) if page != site => (page.as_str(), format!("{page} – {site}")),
+                Some((page, _)) => (page.as_str(), page.clone()),
                 None => (alone, alone.to_owned()),
             };
             let (lang, assets) =
-                (self.lang.as_deref().unwrap_or("en"), look.style.tags(standing, true, look.is_playable));
-            let links = text_of(&Links { standing, words: &look.words });
-            Frame::of(&Page {
+                (self.lang.as_deref().unwrap_or("en"), look.style.tags(navigation, true, look.is_playable));
+            let links = text_of(&Links { navigation, words: &look.words });
+            Frame::of(&ModernPage {
                 theme: self,
                 look,
                 head: Head { title, lang, assets },
@@ -69,9 +69,10 @@ impl Layout for Modern {
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
         let mut article = Article::new(&self.look, entry);
-        let has_other_title = |name: &String| self.title.as_ref().is_some_and(|title| title != name);
+        let has_other_title =
+            |name: &crate::model::Text| self.title.as_ref().is_some_and(|title| title != name);
         article.is_named_above =
-            entry.is_only && !entry.puzzle.metadata().name.as_ref().is_some_and(has_other_title);
+            entry.is_only && !entry.puzzle.labels().name.as_ref().is_some_and(has_other_title);
         article.starts_sheet = entry.ordinal > 0 && entry.ordinal.is_multiple_of(self.per_page());
         article.has_id = true;
         article.append(&mut parts.body);

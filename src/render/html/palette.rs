@@ -37,7 +37,7 @@ impl Palette<'_> {
             .filter_map(|rule| rule.rsplit_once('{'))
             .filter(|(selector, _)| is_selector(selector.trim_end()));
         let mut declarations =
-            rules.flat_map(|(_, body)| body.split(';')).filter_map(|own| own.split_once(':'));
+            rules.flat_map(|(_, body)| body.split(';')).filter_map(|declaration| declaration.split_once(':'));
         declarations.any(|(property, _)| is_property(property.rsplit("*/").next().unwrap_or(property).trim()))
     }
 

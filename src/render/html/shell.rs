@@ -3,7 +3,7 @@
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 use memchr::memmem;
 
-use super::links::{Links, Standing};
+use super::links::{Links, Navigation};
 use crate::error::Misuse;
 use crate::render::escape::{Context, ascii_only};
 use crate::render::text_of;
@@ -43,7 +43,7 @@ pub struct Filling<'a> {
     pub title: &'a str,
     pub assets: &'a str,
     pub contents: &'a Contents,
-    pub standing: &'a Standing,
+    pub navigation: &'a Navigation,
     pub words: &'a Words,
 }
 
@@ -168,7 +168,7 @@ fn context_after(start: &[u8]) -> Context {
 
 impl Filling<'_> {
     fn markup_for(&self, mark: &Piece, context: Context) -> Option<String> {
-        let Self { contents, standing, words, .. } = *self;
+        let Self { contents, navigation, words, .. } = *self;
         let markup = |text: &str| context.escaped(text);
         Some(match mark {
             Piece::Title => markup(self.title),
@@ -176,9 +176,9 @@ impl Filling<'_> {
             Piece::Number => contents.number?.to_string(),
             Piece::Grade => markup(words.get(contents.grade?.as_str())),
             Piece::Word(key) => markup(words.get(key)),
-            Piece::Links => text_of(&Links { standing, words }),
-            Piece::Link(key) if context == Context::Text => text_of(&standing.link(key, words)?),
-            Piece::Link(key) => standing.link(key, words)?.address,
+            Piece::Links => text_of(&Links { navigation, words }),
+            Piece::Link(key) if context == Context::Text => text_of(&navigation.link(key, words)?),
+            Piece::Link(key) => navigation.link(key, words)?.address,
             Piece::Bytes(_) | Piece::Grids | Piece::Assets => return None,
         })
     }

@@ -3,9 +3,8 @@
 use askama::Template;
 
 use super::booklet::Booklet;
-use super::links::Standing;
+use super::links::{FEED, Navigation};
 use super::palette::Palette;
-use super::site::FEED;
 use crate::model::Rules;
 use crate::render::escape::style_text;
 use crate::render::text_of;
@@ -68,14 +67,14 @@ impl Style {
     }
 
     fn page_rules(&self) -> String {
-        let own = self.own_rules();
-        text_of(&PageRules { palette: Palette(&own), booklet: self.booklet }) + &own
+        let rules = self.own_rules();
+        text_of(&PageRules { palette: Palette(&rules), booklet: self.booklet }) + &rules
     }
 
     /// The tags that bring the style and the script. Those of a page of our own have the rules for its frame too.
-    pub fn tags(&self, standing: &Standing, is_own_page: bool, has_play: bool) -> String {
-        let address = |name: &str| format!("{}{name}", standing.root);
-        let mut tags = Tags { feed: standing.has_feed.then(|| address(FEED)), ..Tags::default() };
+    pub fn tags(&self, navigation: &Navigation, is_own_page: bool, has_play: bool) -> String {
+        let address = |name: &str| format!("{}{name}", navigation.root);
+        let mut tags = Tags { feed: navigation.has_feed.then(|| address(FEED)), ..Tags::default() };
         if self.is_linked {
             tags.sheets.push(address(GRID_FILE));
             tags.sheets.extend(is_own_page.then(|| address(PAGE_FILE)));
@@ -84,7 +83,7 @@ impl Style {
             let rules = GridRules {
                 has_puzzles: has_play || self.booklet.is_some(),
                 has_play,
-                has_site: standing.has_index,
+                has_site: navigation.has_index,
             };
             tags.rules = text_of(&rules) + &if is_own_page { self.page_rules() } else { self.own_rules() };
         }

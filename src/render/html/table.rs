@@ -101,15 +101,16 @@ impl<'a> GuestTable<'a> {
     }
 
     fn keeps(&self, name: &str) -> bool {
-        self.kept.attributes.iter().any(|(own, _)| own == name)
+        self.kept.attributes.iter().any(|(kept, _)| kept == name)
     }
 
     fn classes(&self) -> String {
-        let own =
+        let classes =
             [(true, "gridpress"), (!self.is_styled, "gridpress-guest"), (self.grid.is_solution, "solution")];
         let kept = self.kept.class.iter().flat_map(|class| class.split_ascii_whitespace());
-        let kept = kept.filter(|class| own.iter().all(|(_, own)| own != class));
-        own.iter()
+        let kept = kept.filter(|class| classes.iter().all(|(_, ours)| ours != class));
+        classes
+            .iter()
             .filter_map(|&(applies, class)| applies.then_some(class))
             .chain(kept)
             .collect::<Vec<_>>()

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use super::file::File;
+use super::front::Chapter;
 use super::geometry::{FOOT, HEAD};
-use super::plan::{Chapter, Plan};
+use super::plan::Plan;
 use super::tiles::{SMALLEST_SIDE, Tiles};
 use super::{BookOptions, Item, Pdf, front, in_points};
 use crate::error::{Error, Misuse};
-use crate::model::{Diagnostic, Entry, Hint, Problem, Puzzle, Severity};
+use crate::model::{Diagnostic, Entry, Hint, Problem, Puzzle, Severity, Text};
 use crate::render::drawing::{Align, Block, Captions, Ink, Mark, Measure, Style, Weight, point, too_small};
 use crate::render::view::GridView;
 use crate::render::{Sections, Show};
@@ -28,7 +29,7 @@ struct Book<'a> {
     sections: Option<Sections>,
     answer_pages: Vec<Option<usize>>,
     /// If all puzzles have the same, the title page names that one.
-    author: Option<&'a String>,
+    author: Option<&'a Text>,
     warnings: Vec<Diagnostic>,
     /// The sizes of grid that were warned of, for puzzles and for answers.
     too_small: HashSet<(usize, bool)>,
@@ -46,9 +47,9 @@ pub fn write(
     if plan.geometry.tiling(1, HEAD).side < SMALLEST_SIDE {
         return Err(Misuse::NoRoom.into());
     }
-    let is_common = |author: &&String| {
+    let is_common = |author: &&Text| {
         plan.has_title_page
-            && items.iter().all(|item| item.solved.puzzle.metadata().author.as_ref() == Some(author))
+            && items.iter().all(|item| item.solved.puzzle.labels().author.as_ref() == Some(author))
     };
     let mut book = Book {
         pdf,
@@ -57,7 +58,7 @@ pub fn write(
         plan: &plan,
         sections: options.sections,
         answer_pages: plan.answer_pages(items.len()),
-        author: items[0].solved.puzzle.metadata().author.as_ref().filter(is_common),
+        author: items[0].solved.puzzle.labels().author.as_ref().filter(is_common),
         warnings: plan.geometry.shortfall(plan.page_count).into_iter().collect(),
         too_small: HashSet::new(),
     };
@@ -182,10 +183,10 @@ impl<'a> Book<'a> {
             Captions { name: Some(words.numbered_name(&entry)), ..Captions::needed(&entry, &grid, words) };
         if !is_answer {
             // What the title page or the heading says is not said again.
-            let mut labels = entry.puzzle.metadata().clone();
+            let mut labels = entry.puzzle.labels().clone();
             labels.author.take_if(|_| self.author.is_some());
             labels.level.take_if(|_| self.sections == Some(Sections::Level));
-            let puzzle = Puzzle::new(entry.givens().clone()).with_metadata(labels);
+            let puzzle = Puzzle::new(entry.givens().clone()).with_labels(labels);
             captions.byline = Some(words.byline(&Entry { puzzle: &puzzle, ..entry }).join(" · "))
                 .filter(|line| !line.is_empty());
             captions.pointer = self.answer_pages[index].map(|page| words.filled("answer-page", page));

@@ -12,7 +12,7 @@ use crate::render::drawing::{Align, Ink, Mark, Point, Style, Weight};
 const EMBOLDENING: f32 = 0.035;
 
 /// The operators of a page, with its width and height.
-pub struct Page(pub Vec<u8>, pub f32, pub f32);
+pub struct PageContent(pub Vec<u8>, pub f32, pub f32);
 
 pub struct Canvas<'a, 'b> {
     typesetter: &'b Typesetter<'a>,
@@ -52,8 +52,8 @@ impl<'a, 'b> Canvas<'a, 'b> {
         self.typesetter
     }
 
-    pub fn finish(self) -> Page {
-        Page(self.content.finish().into_vec(), self.size.0, self.size.1)
+    pub fn finish(self) -> PageContent {
+        PageContent(self.content.finish().into_vec(), self.size.0, self.size.1)
     }
 
     /// Fails for a character that no font has.

@@ -1,16 +1,12 @@
 //! The objects of a PDF. Nothing in them depends on the time or the machine.
 
-use std::io::Write;
-
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
 use pdf_writer::types::{PageLayout, PageMode};
 use pdf_writer::{Filter, Finish, Name, Pdf, Rect, Ref, Settings, TextStr};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::canvas::{Canvas, Page, resource_name};
+use super::canvas::{Canvas, PageContent, resource_name};
 use super::fonts::{Fonts, Typesetter};
-use super::subset::Subset;
+use super::subset::{Subset, deflated};
 use crate::error::Misuse;
 
 const CATALOG: Ref = Ref::new(1);
@@ -26,11 +22,6 @@ pub struct File<'a> {
     pages: Vec<Ref>,
     /// Each with the index of its page.
     bookmarks: Vec<(String, usize)>,
-}
-
-pub fn deflated(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory succeeds")
 }
 
 impl<'a> File<'a> {
@@ -61,7 +52,7 @@ impl<'a> File<'a> {
         self.bookmarks.push((title.to_owned(), self.pages.len()));
     }
 
-    pub fn add_page(&mut self, Page(operators, width, height): Page) {
+    pub fn add_page(&mut self, PageContent(operators, width, height): PageContent) {
         let (id, content, area) =
             (self.next_id.bump(), self.next_id.bump(), Rect::new(0.0, 0.0, width, height));
         self.pdf

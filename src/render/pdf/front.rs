@@ -1,7 +1,6 @@
 //! The title page and the table of contents. Their marks are placed from the left margin.
 
 use super::geometry::{Geometry, HEAD};
-use super::plan::Chapter;
 use crate::render::drawing::{Align, Block, Ink, Mark, Measure, Style, Weight, point};
 
 /// The height of an entry of the contents, with room for two lines, and the size of its type.
@@ -85,4 +84,15 @@ pub fn contents(chapters: &[Chapter], geometry: &Geometry, font: &dyn Measure) -
         });
     }
     marks
+}
+
+/// Pages of one kind under one heading.
+pub struct Chapter {
+    pub heading: Option<String>,
+    pub has_answers: bool,
+    /// Indices of items.
+    pub items: Vec<usize>,
+    pub first_page: usize,
+    /// For each page: how many grids it has room for, and those that it has.
+    pub pages: Vec<(usize, Vec<usize>)>,
 }

@@ -38,9 +38,11 @@ impl Geometry {
         let page = (options.size.width.points(), options.size.height.points());
         let margin = options
             .margin
-            .map_or((page.0.min(page.1) / 12.0).clamp(LEAST_MARGIN + 2.0, WIDEST_MARGIN), |own| own.points());
+            .map_or((page.0.min(page.1) / 12.0).clamp(LEAST_MARGIN + 2.0, WIDEST_MARGIN), |length| {
+                length.points()
+            });
         let gutter =
-            options.gutter.map_or(margin.max(least_gutter(pages)) + ROOM_AT_SPINE, |own| own.points());
+            options.gutter.map_or(margin.max(least_gutter(pages)) + ROOM_AT_SPINE, |length| length.points());
         Self { page, margin, gutter }
     }
 
@@ -69,7 +71,7 @@ impl Geometry {
 
     /// A note, as the book may suit a printer at home.
     pub fn shortfall(&self, pages: usize) -> Option<Diagnostic> {
-        let is_short = |own: f32, least: f32| own < least - 0.01;
+        let is_short = |length: f32, least: f32| length < least - 0.01;
         let message = if pages > MOST_PAGES {
             format!("the book has {pages} pages, and Amazon KDP binds no more than {MOST_PAGES}")
         } else if is_short(self.margin, LEAST_MARGIN) || is_short(self.gutter, least_gutter(pages)) {

@@ -24,7 +24,7 @@ use super::drawing::{Block, Captions, Figure, Scale, point, too_small};
 use super::view::GridView;
 use super::words::Words;
 use super::writer::{Contents, Entries};
-use super::{Layout, Length, PageSize, Parts, Sections, Show, Standing, Writer};
+use super::{Layout, Length, Navigation, PageSize, Parts, Sections, Show, Writer};
 use crate::error::Error;
 use crate::model::{Diagnostic, Entry, Hint, KeptEntry, Puzzle};
 use file::File;
@@ -73,9 +73,9 @@ impl Item {
 fn common_title<'a>(puzzles: impl Iterator<Item = &'a Puzzle> + Clone) -> Option<&'a str> {
     let shared = |name_of: fn(&'a Puzzle) -> Option<&'a str>| {
         let mut names = puzzles.clone().map(name_of);
-        names.next()?.filter(|&first| names.all(|own| own == Some(first)))
+        names.next()?.filter(|&first| names.all(|name| name == Some(first)))
     };
-    shared(|puzzle| puzzle.metadata().collection.as_deref()).or_else(|| shared(Puzzle::pack))
+    shared(|puzzle| puzzle.labels().collection.as_deref()).or_else(|| shared(Puzzle::pack))
 }
 
 const fn in_points(side: f32) -> Scale {
@@ -83,7 +83,7 @@ const fn in_points(side: f32) -> Scale {
 }
 
 impl Layout for Pdf {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         Box::new(Collector { pdf: self, items: Vec::new(), warnings: Vec::new() })
     }
 
@@ -118,7 +118,7 @@ impl Writer for Collector<'_> {
         let (pdf, Some(first)) = (self.pdf, self.items.first()) else { return Ok(false) };
         let mut contents = Contents::starting_with(&first.solved.entry());
         contents.first.collection =
-            common_title(self.items.iter().map(|item| &item.solved.puzzle)).map(String::from);
+            common_title(self.items.iter().map(|item| &item.solved.puzzle)).map(Into::into);
         let title = contents.title(pdf.title.as_deref()).unwrap_or(pdf.words.get("title"));
         let mut file = File::new(&pdf.fonts);
         match &pdf.form {

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::front::Chapter;
 use super::geometry::{Geometry, HEAD};
 use super::{BookOptions, Item, Pdf, front, in_points};
-use crate::model::Metadata;
+use crate::model::Labels;
 use crate::render::paper::GRIDS_PER_PAGE;
 use crate::render::words::Words;
 use crate::render::{Sections, Show};
@@ -12,17 +13,6 @@ use crate::render::{Sections, Show};
 /// Unless the options say how many: the most grids on a page, and the least width of their cells in millimetres.
 const OF_PUZZLES: (usize, f32) = (4, 7.0);
 const OF_ANSWERS: (usize, f32) = (9, 4.0);
-
-/// Pages of one kind under one heading.
-pub struct Chapter {
-    pub heading: Option<String>,
-    pub has_answers: bool,
-    /// Indices of items.
-    items: Vec<usize>,
-    pub first_page: usize,
-    /// For each page: how many grids it has room for, and those that it has.
-    pub pages: Vec<(usize, Vec<usize>)>,
-}
 
 pub struct Plan {
     pub geometry: Geometry,
@@ -34,11 +24,11 @@ pub struct Plan {
 
 /// `None` for a puzzle that lacks the field.
 fn heading_of(item: &Item, sections: Sections, pdf: &Pdf) -> Option<String> {
-    let metadata = item.solved.puzzle.metadata();
+    let labels = item.solved.puzzle.labels();
     let text = match sections {
         Sections::Grade => pdf.words.get(item.solved.grade?.as_str()),
-        Sections::Level => metadata.level.as_deref()?,
-        Sections::Collection => return metadata.collection.clone(),
+        Sections::Level => labels.level.as_deref()?,
+        Sections::Collection => return labels.collection.as_deref().map(String::from),
     };
     let mut letters = text.chars();
     Some(letters.next()?.to_uppercase().chain(letters).collect())
@@ -54,7 +44,7 @@ fn group(
     // Beside the parts of a pack, a puzzle that is only in the pack is in none.
     let has_parts = items
         .iter()
-        .any(|item| item.solved.puzzle.pack() != item.solved.puzzle.metadata().collection.as_deref());
+        .any(|item| item.solved.puzzle.pack() != item.solved.puzzle.labels().collection.as_deref());
     let heading = |item: &Item| {
         let is_loose = |heading: &String| {
             sections == Sections::Collection && has_parts && item.solved.puzzle.pack() == Some(heading)
@@ -79,7 +69,7 @@ fn renumber(items: &mut [Item], words: &Words) {
                 .solved
                 .puzzle
                 .clone()
-                .with_metadata(Metadata { name: None, ..item.solved.puzzle.metadata().clone() });
+                .with_labels(Labels { name: None, ..item.solved.puzzle.labels().clone() });
         }
         item.solved.number = number;
     }

@@ -7,9 +7,11 @@ use read_fonts::{FontRef, TableProvider};
 use subsetter::GlyphRemapper;
 use xxhash_rust::xxh64::xxh64;
 
-use super::file::deflated;
 use super::fonts::Typesetter;
 use crate::error::Misuse;
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use std::io::Write;
 
 /// PDF measures glyphs in so many parts of the type's size.
 pub const GLYPH_UNITS: f32 = 1000.0;
@@ -52,7 +54,7 @@ impl Subset {
             .map_err(|_| Misuse::Font { index, cause: "is damaged" })?;
         let cff = FontRef::new(&subset)
             .ok()
-            .and_then(|own| own.data_for_tag(Tag::new(b"CFF ")))
+            .and_then(|tables| tables.data_for_tag(Tag::new(b"CFF ")))
             .map(|table| table.as_bytes());
         let own_name =
             face.font.names().get(NameId::POSTSCRIPT_NAME).and_then(|name| name.english_or_first());
@@ -64,17 +66,17 @@ impl Subset {
             .encoding_predefined(Name(b"Identity-H"))
             .descendant_font(descendant)
             .to_unicode(to_unicode);
-        let mut own = pdf.cid_font(descendant);
-        own.subtype(if cff.is_some() { CidFontType::Type0 } else { CidFontType::Type2 });
-        own.base_font(name).system_info(IDENTITY).font_descriptor(descriptor);
-        own.widths().consecutive(
+        let mut cid_font = pdf.cid_font(descendant);
+        cid_font.subtype(if cff.is_some() { CidFontType::Type0 } else { CidFontType::Type2 });
+        cid_font.base_font(name).system_info(IDENTITY).font_descriptor(descriptor);
+        cid_font.widths().consecutive(
             0,
             self.codes.remapped_gids().map(|glyph| GLYPH_UNITS * typesetter.advance(index, glyph)),
         );
         if cff.is_none() {
-            own.cid_to_gid_map_predefined(Name(b"Identity"));
+            cid_font.cid_to_gid_map_predefined(Name(b"Identity"));
         }
-        own.finish();
+        cid_font.finish();
 
         let (metrics, length) = (face.font.metrics(), |units: F48Dot16| {
             (GLYPH_UNITS * face.in_sizes(units.to_f64() as i32)).round()
@@ -82,23 +84,24 @@ impl Subset {
         let bounds = metrics.bounds;
         let (ascent, descent) =
             metrics.hhea_line.map_or((bounds.y_max, bounds.y_min), |line| (line.ascender, line.descender));
-        let mut own = pdf.font_descriptor(descriptor);
-        own.name(name).flags(FontFlags::SYMBOLIC).italic_angle(0.0).stem_v(STEM);
-        own.bbox(Rect::new(
+        let mut described = pdf.font_descriptor(descriptor);
+        described.name(name).flags(FontFlags::SYMBOLIC).italic_angle(0.0).stem_v(STEM);
+        described.bbox(Rect::new(
             length(bounds.x_min),
             length(bounds.y_min),
             length(bounds.x_max),
             length(bounds.y_max),
         ));
-        own.ascent(length(ascent))
+        described
+            .ascent(length(ascent))
             .descent(length(descent))
             .cap_height(length(metrics.cap_height.unwrap_or(ascent)));
         if cff.is_some() {
-            own.font_file3(program)
+            described.font_file3(program)
         } else {
-            own.font_file2(program)
+            described.font_file2(program)
         };
-        own.finish();
+        described.finish();
 
         let bytes = deflated(cff.unwrap_or(&subset));
         let mut stream = pdf.stream(program, &bytes);
@@ -129,4 +132,9 @@ fn tagged(name: &str, subset: &[u8]) -> String {
         .chain(['+'])
         .chain(name.chars().filter(char::is_ascii_graphic).take(LONGEST_NAME))
         .collect()
+}
+
+pub fn deflated(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory succeeds")
 }

@@ -22,7 +22,7 @@ pub struct Tiles {
 
 /// The heights of the words above and below the grids of a row.
 fn words_of(row: &[Figure]) -> (f32, f32) {
-    row.iter().fold((0.0, 0.0), |(above, below), own| (own.above.max(above), own.below.max(below)))
+    row.iter().fold((0.0, 0.0), |(above, below), tile| (tile.above.max(above), tile.below.max(below)))
 }
 
 impl Tiles {

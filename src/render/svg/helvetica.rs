@@ -39,14 +39,16 @@ fn width_of(symbol: char, weight: Weight) -> u16 {
 
 static IN_ASCII: LazyLock<[[u16; 2]; 128]> = LazyLock::new(|| {
     std::array::from_fn(|code| {
-        [Weight::Regular, Weight::Bold].map(|own| width_of(char::from(code as u8), own))
+        [Weight::Regular, Weight::Bold].map(|weight| width_of(char::from(code as u8), weight))
     })
 });
 
 impl Measure for Helvetica {
     fn width(&self, text: &str, weight: Weight) -> f32 {
         let width = |symbol: char| {
-            IN_ASCII.get(symbol as usize).map_or_else(|| width_of(symbol, weight), |own| own[weight as usize])
+            IN_ASCII
+                .get(symbol as usize)
+                .map_or_else(|| width_of(symbol, weight), |widths| widths[weight as usize])
         };
         text.chars().map(|symbol| f32::from(width(symbol))).sum::<f32>() / 1000.0
     }

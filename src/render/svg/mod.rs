@@ -8,12 +8,12 @@ use std::io::Write;
 use askama::Template;
 
 use super::drawing::{Align, Block, Captions, Figure, Ink, Mark, Scale, Weight, board, too_small};
-use super::operation::PageOptions;
+use super::options::PageOptions;
 use super::stencil::{Stencil, append_around};
 use super::view::GridView;
 use super::words::Words;
-use super::writer::{Appendix, Contents, Entries};
-use super::{Frame, Layout, Length, Parts, SLOT, Show, Standing, Writer, append_line, text_of};
+use super::writer::{Appendix, Contents, Entries, Extent};
+use super::{Frame, Layout, Length, Navigation, Parts, SLOT, Show, Writer, append_line, text_of};
 use crate::error::Error;
 use crate::model::{Diagnostic, Entry, Hint};
 use helvetica::Helvetica;
@@ -33,15 +33,6 @@ pub struct Svg {
     /// With it, the figures stand under each other and have no margin.
     pub width: Option<Length>,
     pub stencil: Stencil<80>,
-}
-
-/// The markup of one figure, which a sheet has yet to place.
-#[derive(Clone, Copy)]
-pub struct Extent {
-    bytes: usize,
-    is_solution: bool,
-    above: f32,
-    below: f32,
 }
 
 #[derive(Template)]
@@ -94,7 +85,7 @@ struct Placed {
 
 #[derive(Template)]
 #[template(path = "svg/sheet.svg")]
-struct Page<'a> {
+struct SheetMarkup<'a> {
     options: &'a PageOptions,
     name: &'a str,
     title: Marks<'a>,
@@ -115,7 +106,7 @@ impl Svg {
 }
 
 impl Layout for Svg {
-    fn writer<'a>(&'a self, _: &'a Standing) -> Box<dyn Writer + 'a> {
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
         Box::new(Sheet {
             svg: self,
             contents: None,
@@ -177,12 +168,15 @@ struct Sheet<'a> {
 impl Sheet<'_> {
     fn end_row(&mut self) {
         let most = |height: fn(&Extent) -> f32| self.row.iter().map(height).fold(0.0, f32::max);
-        let (above, below, mut marks) = (most(|own| own.above), most(|own| own.below), &self.marks[..]);
+        let (above, below, mut marks) =
+            (most(|extent| extent.above), most(|extent| extent.below), &self.marks[..]);
         for (column, Extent { is_solution, bytes, .. }) in (0u8..).zip(self.row.drain(..)) {
             let (x, y) =
                 (rounded(f32::from(column) * (SIDE + GUTTER)), rounded(self.height + f64::from(above)));
-            let own = marks.split_off(..bytes).unwrap_or_default();
-            append_around(&Placed { is_solution, x, y }, &mut self.placed, |out| out.extend_from_slice(own));
+            let figure = marks.split_off(..bytes).unwrap_or_default();
+            append_around(&Placed { is_solution, x, y }, &mut self.placed, |out| {
+                out.extend_from_slice(figure)
+            });
         }
         self.marks.clear();
         self.height += f64::from(above + SIDE + below + GUTTER);
@@ -226,7 +220,7 @@ impl Writer for Sheet<'_> {
         let whole_width = f64::from(width + 2.0 * margin);
         let (factor, unit) =
             svg.width.map_or((1.0, ""), |width| (width.millimetres() / f64::from(SIDE), "mm"));
-        let page = Page {
+        let page = SheetMarkup {
             options: &svg.page,
             name: contents.title(svg.page.title.as_deref()).unwrap_or(svg.words.get("title")),
             title: Marks(

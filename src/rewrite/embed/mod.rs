@@ -1,7 +1,7 @@
 //! Puts a table in a puzzle's place, and takes out every stored answer that is not to be shown.
 
+mod carrier;
 mod host;
-mod site;
 
 use std::cmp::Reverse;
 
@@ -11,12 +11,12 @@ use super::edit::Edit;
 use super::fill;
 use super::outline::{Node, Outline};
 use crate::model::{
-    Diagnostic, Entry, GridRole, Labels, Problem, Provenance, Puzzle, Span, WrittenGrid, WrittenStatement,
+    Diagnostic, Entry, GridRole, Problem, Provenance, Puzzle, Span, WrittenGrid, WrittenStatement,
 };
 use crate::render::Show;
 use crate::render::embed::{Blank, Embed, Surroundings, Vocabulary, is_among};
+use carrier::Carrier;
 use host::{id_of, reveal_of};
-use site::Site;
 
 pub fn no_table(cause: &str) -> Diagnostic {
     Diagnostic::new(Problem::Unsupported, format!("no table can take this puzzle's place: {cause}"))
@@ -47,20 +47,11 @@ impl<'a> Embedding<'a> {
         (edits, refusal)
     }
 
-    /// The grids that give some of the solution away. One that is at odds with most givens is another day's answer.
+    /// The grids that give some of the solution away. Even a wrong one may be another puzzle's.
     fn answers(&self) -> impl Iterator<Item = &'a WrittenGrid> {
-        let givens = self.entry.givens();
-        let is_foreign = |grid: &WrittenGrid| {
-            let clashes = grid
-                .cells
-                .iter()
-                .zip(givens.values())
-                .filter(|&(&(digit, _), &given)| digit != given && digit.min(given) > 0);
-            grid.role == GridRole::Solution && 2 * clashes.count() > givens.clue_count()
-        };
         self.provenance.grids[1..]
             .iter()
-            .filter(move |grid| !matches!(grid.role, GridRole::Copy | GridRole::Regions) && !is_foreign(grid))
+            .filter(|grid| !matches!(grid.role, GridRole::Copy | GridRole::Regions))
     }
 
     /// The innermost element around a grid.
@@ -70,9 +61,9 @@ impl<'a> Embedding<'a> {
 
     fn with_table(&self) -> Result<Vec<Edit>, String> {
         let nodes: Vec<Node<'_>> = self.answers().filter_map(|answer| self.node_of(answer)).collect();
-        let site = Site::of(self.outline, &self.provenance.grids[0], &nodes, self.host)?;
-        let (span, surroundings) = site.place(self.host)?;
-        let puzzle = self.with_labels_in(&site, surroundings.fit.keeps_element);
+        let carrier = Carrier::of(self.outline, &self.provenance.grids[0], &nodes, self.host)?;
+        let (span, surroundings) = carrier.place(self.host)?;
+        let puzzle = self.with_labels_in(&carrier, surroundings.fit.keeps_element);
         let tables = |(span, surroundings): (Span, Surroundings), show: Show| {
             let tables = self.embed.tables(&Entry { puzzle: &puzzle, ..*self.entry }, show, surroundings);
             (Edit::new(span, tables.join("\n").replace('\n', self.host.line_end)), tables.len())
@@ -81,18 +72,18 @@ impl<'a> Embedding<'a> {
         let (mut edits, mut show) = (Vec::new(), self.embed.show);
         let is_replaced = |answer: &WrittenGrid| {
             let is_in_kept_tag = answer.attribute.is_some()
-                && answer.element == Some(site.node.span().start)
+                && answer.element == Some(carrier.node.span().start)
                 && surroundings.fit.keeps_element;
-            site.node.span().contains(&answer.range.span.start) && !is_in_kept_tag
+            carrier.node.span().contains(&answer.range.span.start) && !is_in_kept_tag
         };
         for answer in self.answers().filter(|answer| !is_replaced(answer)) {
             let is_shown = show == Show::Both
                 && answer.role == GridRole::Solution
                 && self.entry.outcome.solution().is_some();
             // An answer stays where its author has put it, who may have hidden it there.
-            let place = Site::of(self.outline, answer, &[], self.host)
-                .ok()
-                .and_then(|site| site.place(self.host).ok());
+            let place = is_shown
+                .then(|| Carrier::of(self.outline, answer, &[], self.host).ok()?.place(self.host).ok())
+                .flatten();
             if is_shown
                 && (place.is_some() || self.node_of(answer).and_then(|node| reveal_of(node, &span)).is_some())
             {
@@ -105,7 +96,7 @@ impl<'a> Embedding<'a> {
                 );
             }
         }
-        let is_root = site.names.len() == 1 && !surroundings.fit.keeps_element;
+        let is_root = carrier.names.len() == 1 && !surroundings.fit.keeps_element;
         match tables((span, surroundings), show) {
             (_, 2..) if is_root => {
                 return Err("it is the root element, which two tables cannot replace".into());
@@ -116,29 +107,26 @@ impl<'a> Embedding<'a> {
     }
 
     /// The puzzle with the labels that go with the replaced bytes. The others stay in the document.
-    fn with_labels_in(&self, site: &Site<'_>, keeps_element: bool) -> Puzzle {
-        let (statements, depth) = (&self.provenance.statements, site.names.len());
+    fn with_labels_in(&self, carrier: &Carrier<'_>, keeps_element: bool) -> Puzzle {
+        let (statements, depth) = (&self.provenance.statements, carrier.names.len());
         let is_mapped = self.provenance.grids[0].steps.is_empty();
         let goes = |statement: &&WrittenStatement| {
             (is_mapped || statement.depth >= depth)
                 && !(keeps_element && (is_mapped || statement.path.starts_with('@')))
         };
-        let mut texts =
-            self.entry.puzzle.labels.as_ref().map(|labels| labels.texts.clone()).unwrap_or_default();
-        for text in &mut texts {
+        let mut labels = self.entry.puzzle.labels().clone();
+        for text in labels.texts_mut() {
             text.take_if(|text| !statements.iter().filter(goes).any(|statement| statement.text == *text));
         }
-        let mut puzzle = Puzzle::new(self.entry.givens().clone());
-        puzzle.labels = Some(Labels::new(texts, None).into());
-        puzzle
+        Puzzle::new(self.entry.givens().clone()).with_labels(labels)
     }
 
     /// Takes out an answer and no more, unless a `details` that does not hold the `shown` puzzle would be left empty.
     fn removal(&self, answer: &WrittenGrid, shown: &Span) -> Option<Edit> {
         let (source, node) = (self.outline.source(), self.node_of(answer));
-        let site = Site::of(self.outline, answer, &[], self.host)
+        let carrier = Carrier::of(self.outline, answer, &[], self.host)
             .ok()
-            .filter(|site| !site.has_row_of_words() && !site.node.span().contains(&shown.start));
+            .filter(|carrier| !carrier.has_row_of_words() && !carrier.node.span().contains(&shown.start));
         let value = || {
             node?
                 .attributes()
@@ -146,8 +134,8 @@ impl<'a> Embedding<'a> {
                 .find(|attribute| answer.attribute.as_deref() == Some(attribute.name))?
                 .value
         };
-        let mut edit = match site {
-            Some(site) => self.emptied(&site),
+        let mut edit = match carrier {
+            Some(carrier) => self.emptied(&carrier),
             None => Edit::new(fill::extent_of(source, answer).or_else(value)?, ""),
         };
         let reveal = node.and_then(|node| reveal_of(node, shown));
@@ -158,12 +146,12 @@ impl<'a> Embedding<'a> {
     }
 
     /// Where the grammar or a link may ask for an element, an empty one stays.
-    fn emptied(&self, site: &Site<'_>) -> Edit {
-        let (node, name, vocabulary) = (site.node, site.name(), site.vocabulary());
+    fn emptied(&self, carrier: &Carrier<'_>) -> Edit {
+        let (node, name, vocabulary) = (carrier.node, carrier.name(), carrier.vocabulary());
         let is_needed = vocabulary != Vocabulary::Html || self.host.target_in(node).is_some();
         let may_be_empty = vocabulary == Vocabulary::Html || vocabulary.is_carrier(name);
         if is_needed && is_among("array informaltable simpletable table tgroup", name) {
-            let blank = Blank { name, prefix: site.prefix(), vocabulary, id: id_of(node) };
+            let blank = Blank { name, prefix: carrier.prefix(), vocabulary, id: id_of(node) };
             Edit::new(node.span(), blank.markup().replace('\n', self.host.line_end))
         } else if (vocabulary.is_structure(name) || (is_needed && may_be_empty)) && !node.content().is_empty()
         {

@@ -7,37 +7,16 @@
 //! <c x="2"/>                      becomes <c x="2" v="3" fixed="false"/>
 //! ```
 
+use super::cell::{Cell, add_slot, as_plain_text};
 use super::marks::Marking;
 use super::spelling::Spelling;
-use super::{Task, marks, repeats, sparse};
+use super::{Task, marks};
 use crate::model::{self, CellSource, Rules};
-use crate::read::lexicon::{Mark, Role, Symbol, local_name, truth_of};
+use crate::read::lexicon::{Role, Symbol, truth_of};
 use crate::rewrite::edit::{Edit, Refusal};
 use crate::rewrite::flat::Flat;
-use crate::rewrite::outline::{Node, Outline};
+use crate::rewrite::outline::Outline;
 use crate::rewrite::slot::{OWN_TEXT, Slot};
-
-/// Elements that set a given off from the other digits.
-const EMPHASES: [&str; 4] = ["b", "strong", "em", "emphasis"];
-
-pub struct Cell<'a> {
-    /// Row-major.
-    pub index: usize,
-    /// As it was read. An entry of a player's is 0.
-    pub digit: u8,
-    pub node: Node<'a>,
-    pub slots: Vec<Slot<'a>>,
-}
-
-impl<'a> Cell<'a> {
-    pub fn slot(&self, key: &str) -> Option<&Slot<'a>> {
-        self.slots.iter().find(|slot| slot.key == key)
-    }
-
-    fn is_blank_in(&self, key: &str) -> bool {
-        self.slot(key).is_none_or(|slot| Symbol::of_text(&slot.value()).is_blank())
-    }
-}
 
 /// The cells of a grid that are written, and how a digit is put into one.
 pub struct Cells<'a> {
@@ -50,35 +29,12 @@ pub struct Cells<'a> {
     marking: Option<Marking>,
 }
 
-pub fn edits<'a>(outline: &'a Outline<'a>, mut task: Task<'a>) -> Result<Vec<Edit>, Refusal> {
-    let cells = Cells::of(outline, &mut task)?;
-    let (mut edits, mut absent, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
-    let is_apart = !task.is_puzzle
-        && task.written.cells.iter().zip(task.givens.values()).all(|(own, &given)| own.0 == given);
-    let changes = if is_apart && cells.holds_solution() {
-        task.solution.values().iter().copied().enumerate().collect()
-    } else {
-        task.changes()
-    };
-    for (index, digit) in changes {
-        match cells.at(index) {
-            None => absent.push((index, digit)),
-            Some(cell) if repeats::count_of(cell.node) > 1 => repeated.push((cell, digit)),
-            Some(cell) if cells.is_placeholder(cell) => edits.push(sparse::replacement(&cells, cell, digit)?),
-            Some(cell) => edits.extend(cells.fill(cell, digit)?),
-        }
-    }
-    edits.extend(repeats::edits(&cells, &repeated)?);
-    edits.extend(sparse::edits(&cells, &absent)?);
-    Ok(edits)
-}
-
 impl<'a> Cells<'a> {
     /// If the cells have slots for an answer beside those for the givens, the task becomes one for those.
-    fn of(outline: &'a Outline<'a>, task: &mut Task<'a>) -> Result<Self, Refusal> {
+    pub fn of(outline: &'a Outline<'a>, task: &mut Task<'a>) -> Result<Self, Refusal> {
         let mut all = Vec::new();
-        for (index, &(digit, spot)) in task.written.cells.iter().enumerate() {
-            let (node, slots) = match spot {
+        for (index, &(digit, cell_source)) in task.written.cells.iter().enumerate() {
+            let (node, slots) = match cell_source {
                 CellSource::Element(offset) => outline.at(offset).map(|node| (node, Slot::all_in(node)))?,
                 CellSource::Attribute(offset, rank) => {
                     let slot = Slot::attributes_of(outline.at(offset)?)
@@ -104,7 +60,7 @@ impl<'a> Cells<'a> {
         Ok(Self { all, rules: task.givens.rules(), spelling, targets, marking })
     }
 
-    fn at(&self, index: usize) -> Option<&Cell<'a>> {
+    pub fn at(&self, index: usize) -> Option<&Cell<'a>> {
         self.all.binary_search_by_key(&index, |cell| cell.index).ok().map(|at| &self.all[at])
     }
 
@@ -114,7 +70,7 @@ impl<'a> Cells<'a> {
         having().find(|(cell, _)| !cell.is_blank_in(key)).or_else(|| having().next())
     }
 
-    fn holds_solution(&self) -> bool {
+    pub fn holds_solution(&self) -> bool {
         self.targets
             .iter()
             .filter_map(|key| self.sample_of(key))
@@ -122,7 +78,7 @@ impl<'a> Cells<'a> {
     }
 
     /// Whether a cell only says that there is none, as `<blank/>` does, or `null` among objects.
-    fn is_placeholder(&self, cell: &Cell<'_>) -> bool {
+    pub fn is_placeholder(&self, cell: &Cell<'_>) -> bool {
         let mut filled = self.all.iter().filter(|other| other.digit != 0).map(|other| other.node);
         if cell.node.source().is_json() {
             cell.node.children().len() == 0 && filled.any(|other| !other.is_leaf())
@@ -201,9 +157,9 @@ fn digit_slots(cells: &[Cell<'_>], is_puzzle: bool) -> Option<(Spelling, Vec<Str
         (has_blanks, spelling.is_plain(), !is_place, is_puzzle || slot.role() == Role::Solution)
     };
     let found: Vec<_> = found.collect();
-    match found.iter().max_by_key(|own| merit(own)) {
+    match found.iter().max_by_key(|choice| merit(choice)) {
         Some(best) => {
-            let equals = found.iter().filter(|own| merit(own) == merit(best));
+            let equals = found.iter().filter(|choice| merit(choice) == merit(best));
             Some((best.1, equals.map(|(slot, _)| slot.key.clone()).collect()))
         }
         None => {
@@ -234,65 +190,4 @@ fn slots_for_answer(cells: &[Cell<'_>], of_givens: &[String]) -> Option<Vec<Stri
     named(&|slot| slot.role() == Role::Solution)
         .or_else(|| named(&|slot| slot.role() == Role::Progress))
         .or_else(|| named(&|slot| are_named_givens && slot.role() == Role::Value))
-}
-
-/// Gives a cell the slot that a sample has, with a text in it.
-pub fn add_slot(cell: &Cell<'_>, sample: &Cell<'_>, like: &Slot<'_>, text: &str) -> Vec<Edit> {
-    let way: Vec<Node<'_>> = std::iter::successors(Some(like.node), |node| node.parent())
-        .take_while(|&node| node != sample.node)
-        .collect();
-    let marks_given = |node: &Node<'_>| {
-        EMPHASES.contains(&local_name(node.name()))
-            || Slot::attributes_of(*node)
-                .any(|slot| slot.role() == Role::Class && slot.mark() == Some(Mark::Given))
-    };
-    // The element may be there, and lack only the attribute.
-    let path = &like.key[..like.key.rfind('/').map_or(0, |slash| slash + 1)];
-    let is_on_path = |slot: &&Slot<'_>| slot.key.strip_prefix(path).is_some_and(|rest| !rest.contains('/'));
-    let existing = if way.is_empty() {
-        Some(cell.node)
-    } else {
-        cell.slots.iter().find(is_on_path).map(|slot| slot.node)
-    };
-    match (existing, &like.attribute, way.last()) {
-        (Some(node), Some(attribute), _) => {
-            // A spreadsheet takes a value only with its type.
-            let is_type = |slot: &Slot<'_>| {
-                slot.name().ends_with("value-type")
-                    && node.attributes().iter().all(|own| own.name != slot.name())
-            };
-            let types = Slot::attributes_of(like.node)
-                .filter(is_type)
-                .map(|slot| node.add_attribute(slot.name(), &slot.value()));
-            types.chain([node.add_attribute(attribute.name, text)]).collect()
-        }
-        (_, _, Some(child)) if cell.node.source().is_json() || !way.iter().any(marks_given) => {
-            let copy = child.edited(vec![like.set(text, like.is_string())]);
-            vec![cell.node.insert_children(child.position(), &[copy])]
-        }
-        _ => vec![as_plain_text(cell.node, text)],
-    }
-}
-
-/// Puts a text into the innermost wrapper of a cell, or in place of its pencil marks.
-fn as_plain_text(node: Node<'_>, text: &str) -> Edit {
-    let is_pencilled = |child: Node<'_>| {
-        let has_class = |slot: Slot<'_>| {
-            slot.role() == Role::Class
-                && ["candidate", "pencil", "notes"].iter().any(|word| slot.value().contains(word))
-        };
-        Slot::attributes_of(child).any(has_class)
-    };
-    match node.children().next() {
-        _ if node.children().any(is_pencilled) => node.set_content(text),
-        Some(only)
-            if node.children().len() == 1
-                && only.role() != Role::Ignored
-                && only.name() != "br"
-                && Slot::text_of(node).value().is_empty() =>
-        {
-            as_plain_text(only, text)
-        }
-        _ => Slot::text_of(node).set(text, true),
-    }
 }

@@ -1,6 +1,6 @@
 //! Tells new digits from the givens, in the way that the source does.
 
-use super::cells::{Cell, add_slot};
+use super::cell::{Cell, add_slot};
 use crate::model::Syntax;
 use crate::read::lexicon::{Mark, Role, local_name, truth_of};
 use crate::rewrite::edit::Edit;
@@ -96,7 +96,7 @@ fn opposite(mark: &str) -> Option<String> {
         _ => word.to_uppercase(),
     };
     let other = |[yes, no]: [&'static str; 2]| {
-        [(yes, no), (no, yes)].into_iter().find(|(own, _)| own.eq_ignore_ascii_case(mark))
+        [(yes, no), (no, yes)].into_iter().find(|(word, _)| word.eq_ignore_ascii_case(mark))
     };
     if let Some((_, other)) = OPPOSITES.into_iter().find_map(other) {
         return Some(like(mark, other));

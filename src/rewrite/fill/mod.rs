@@ -3,6 +3,7 @@
 //! It goes to the first of these that the source has: its stored solutions, an empty field that is named
 //! for one, a player's grid, and the blanks among the givens.
 
+mod cell;
 mod cells;
 mod marks;
 mod pattern;
@@ -16,6 +17,7 @@ use super::edit::{Edit, Refusal};
 use super::outline::Outline;
 use super::source::Source;
 use crate::model::{CellSource, Entry, Grid, Outcome, Provenance, Span, WrittenGrid};
+use cells::Cells;
 use spelling::Spelling;
 pub use strings::{extent_of, start_of};
 use vacancy::Vacancy;
@@ -48,20 +50,27 @@ impl Task<'_> {
         } else if is_of_strings(self.written) {
             strings::edits(source, self)
         } else {
-            cells::edits(&Outline::of(source, &self.written.range.span)?, self)
+            cell_edits(&Outline::of(source, &self.written.range.span)?, self)
         }
     }
 }
 
 fn is_of_strings(written: &WrittenGrid) -> bool {
-    written.cells.iter().any(|(_, spot)| matches!(spot, CellSource::InElement(..) | CellSource::InLines(_)))
+    written
+        .cells
+        .iter()
+        .any(|(_, cell_source)| matches!(cell_source, CellSource::InElement(..) | CellSource::InLines(_)))
 }
 
 /// Whether a span holds the start of a grid.
 pub fn is_written_in(source: Source<'_>, written: &WrittenGrid, span: &Span) -> bool {
     let element = || {
-        written.cells.iter().find_map(|&(_, spot)| {
-            if let CellSource::Element(at) | CellSource::Attribute(at, _) = spot { Some(at) } else { None }
+        written.cells.iter().find_map(|&(_, cell_source)| {
+            if let CellSource::Element(at) | CellSource::Attribute(at, _) = cell_source {
+                Some(at)
+            } else {
+                None
+            }
         })
     };
     let start = if is_of_strings(written) { strings::start_of(source, written) } else { element() };
@@ -84,7 +93,7 @@ pub fn as_string(source: Source<'_>, solution: &Grid, provenance: &Provenance) -
     // Only a large grid has several alphabets.
     let givens = provenance.givens().filter(|givens| solution.size() > 9 && is_of_strings(givens));
     let spelling = givens.and_then(|givens| strings::alphabet_of(source, givens)).unwrap_or(Spelling::USUAL);
-    provenance.listing.iter().map(|&cell| spelling.spell(solution.values()[cell])).collect()
+    provenance.cell_order.iter().map(|&cell| spelling.spell(solution.values()[cell])).collect()
 }
 
 /// Corrects a grid that stands beside the givens.
@@ -133,4 +142,28 @@ pub fn filling(source: Source<'_>, provenance: &Provenance, entry: &Entry<'_>) -
         None => return Err("its cells are not written one by one".into()),
     };
     Ok(Filling { edits, is_apart: has_answer })
+}
+
+/// For a grid with an element, a value or an attribute for each cell.
+fn cell_edits<'a>(outline: &'a Outline<'a>, mut task: Task<'a>) -> Result<Vec<Edit>, Refusal> {
+    let cells = Cells::of(outline, &mut task)?;
+    let (mut edits, mut absent, mut repeated) = (Vec::new(), Vec::new(), Vec::new());
+    let is_apart = !task.is_puzzle
+        && task.written.cells.iter().zip(task.givens.values()).all(|(written, &given)| written.0 == given);
+    let changes = if is_apart && cells.holds_solution() {
+        task.solution.values().iter().copied().enumerate().collect()
+    } else {
+        task.changes()
+    };
+    for (index, digit) in changes {
+        match cells.at(index) {
+            None => absent.push((index, digit)),
+            Some(cell) if repeats::count_of(cell.node) > 1 => repeated.push((cell, digit)),
+            Some(cell) if cells.is_placeholder(cell) => edits.push(sparse::replacement(&cells, cell, digit)?),
+            Some(cell) => edits.extend(cells.fill(cell, digit)?),
+        }
+    }
+    edits.extend(repeats::edits(&cells, &repeated)?);
+    edits.extend(sparse::edits(&cells, &absent)?);
+    Ok(edits)
 }

@@ -112,9 +112,9 @@ struct Formula {
 
 impl Formula {
     fn of(text: String, samples: &[(usize, String)], rules: &Rules) -> Option<Self> {
-        let (own, others): (_, Vec<_>) =
+        let (model_tokens, others): (_, Vec<_>) =
             (tokens(&text), samples.iter().map(|(cell, text)| (*cell, tokens(text))).collect());
-        others.iter().all(|(_, tokens)| tokens.len() == own.len()).then_some(())?;
+        others.iter().all(|(_, tokens)| tokens.len() == model_tokens.len()).then_some(())?;
         let law = |(rank, (range, _)): (usize, (Range<usize>, i64))| {
             let law = Law::of(
                 &others.iter().map(|(cell, tokens)| (*cell, tokens[rank].1)).collect::<Vec<_>>(),
@@ -122,7 +122,7 @@ impl Formula {
             )?;
             (law.axis().is_some() || text.as_bytes()[range.start].is_ascii_digit()).then_some((range, law))
         };
-        let laws: Vec<_> = own.into_iter().enumerate().filter_map(law).collect();
+        let laws: Vec<_> = model_tokens.into_iter().enumerate().filter_map(law).collect();
         let words = samples.iter().flat_map(|(_, text)| text.split(|symbol: char| !symbol.is_ascii_digit()));
         let width = words.filter(|word| word.starts_with('0')).map(str::len).max().unwrap_or(0);
         (!laws.is_empty()).then_some(Self { text, laws, width })
@@ -160,7 +160,7 @@ impl<'a> Pattern<'a> {
         let names: Vec<_> = samples.iter().map(|(cell, node, _)| (*cell, node.name().to_owned())).collect();
         let formula = |slot: &Slot<'a>| {
             let value = |(cell, _, slots): &Sample<'_>| {
-                Some((*cell, slots.iter().find(|own| own.key == slot.key)?.value()))
+                Some((*cell, slots.iter().find(|other| other.key == slot.key)?.value()))
             };
             Some((
                 slot.clone(),

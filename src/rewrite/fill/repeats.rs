@@ -1,6 +1,7 @@
 //! The one element that an OpenDocument sheet has for a run of like cells.
 
-use super::cells::{Cell, Cells};
+use super::cell::Cell;
+use super::cells::Cells;
 use crate::rewrite::edit::{Edit, Refusal};
 use crate::rewrite::outline::Node;
 use crate::rewrite::slot::Slot;

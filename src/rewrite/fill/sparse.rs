@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::cells::{Cell, Cells};
+use super::cell::Cell;
+use super::cells::Cells;
 use super::pattern::{Axis, Law, Pattern, Sample};
 use crate::rewrite::edit::{Edit, Refusal};
 use crate::rewrite::outline::Node;
@@ -33,18 +34,19 @@ impl<'a, 'b> Model<'a, 'b> {
         let samples: Vec<Sample<'a>> = filled.iter().map(|cell| sample(cell)).collect();
         // One of each make will do.
         let mut makes = BTreeMap::new();
-        for (&cell, own) in filled.iter().zip(&samples) {
+        for (&cell, sample) in filled.iter().zip(&samples) {
             let keys: Vec<&str> = cell.slots.iter().map(|slot| &*slot.key).collect();
-            makes.entry((keys, cell.digit == 0)).or_insert((cell, own));
+            makes.entry((keys, cell.digit == 0)).or_insert((cell, sample));
         }
-        let models = makes.into_values().map(|(cell, own)| Self {
+        let models = makes.into_values().map(|(cell, sample)| Self {
             cells,
             cell,
-            pattern: Pattern::of(own, &samples, cells.rules),
+            pattern: Pattern::of(sample, &samples, cells.rules),
         });
         // The best says most of its place, is no given, and has nothing of its own besides.
-        let merit =
-            |own: &Self| (own.pattern.axes().count(), own.cell.digit == 0, Reverse(own.cell.slots.len()));
+        let merit = |model: &Self| {
+            (model.pattern.axes().count(), model.cell.digit == 0, Reverse(model.cell.slots.len()))
+        };
         models.max_by_key(merit).ok_or_else(|| TOO_FEW.into())
     }
 
@@ -108,9 +110,9 @@ impl<'a> Groups<'a> {
 
     /// The group for a cell, which may be there and empty.
     fn find(&self, cell: usize, cells: &Cells<'_>) -> Option<Node<'a>> {
-        let own =
+        let found =
             self.known.iter().find(|(other, ..)| self.line_of(*other, cells) == self.line_of(cell, cells));
-        own.map(|&(_, node, _)| node).or_else(|| {
+        found.map(|&(_, node, _)| node).or_else(|| {
             let positions: Vec<_> =
                 self.known.iter().map(|(cell, node, _)| (*cell, node.position() as i64)).collect();
             let law = Law::of(&positions, cells.rules).filter(|law| law.axis() == self.axis)?;
@@ -149,7 +151,7 @@ pub fn edits(cells: &Cells<'_>, absent: &[(usize, u8)]) -> Result<Vec<Edit>, Ref
         return Ok(Vec::new());
     }
     let (model, groups) = (Model::of(cells)?, Groups::of(cells).ok_or(TOO_FEW)?);
-    let says = |axis: Axis| groups.axis == Some(axis) || model.pattern.axes().any(|own| own == axis);
+    let says = |axis: Axis| groups.axis == Some(axis) || model.pattern.axes().any(|other| other == axis);
     // A row that leaves out only its last cells needs no column on them.
     let is_counted = || {
         groups.axis == Some(Axis::Row)

@@ -42,10 +42,12 @@ impl Spelling {
                 [false, true].map(|is_lower_case| Self { style, shift, is_lower_case })
             })
         });
-        let is_exact = |own: &Self| samples.iter().all(|&(digit, text)| own.spell(digit) == text);
+        let is_exact = |spelling: &Self| samples.iter().all(|&(digit, text)| spelling.spell(digit) == text);
         // A person may have typed some digits otherwise.
-        let is_close = |own: &Self| {
-            samples.iter().all(|&(digit, text)| Symbol::of_text(&own.spell(digit)) == Symbol::of_text(text))
+        let is_close = |spelling: &Self| {
+            samples
+                .iter()
+                .all(|&(digit, text)| Symbol::of_text(&spelling.spell(digit)) == Symbol::of_text(text))
         };
         all.clone().find(is_exact).or_else(|| all.clone().find(is_close))
     }

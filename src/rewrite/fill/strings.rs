@@ -37,7 +37,11 @@ pub fn edits(source: Source<'_>, task: Task<'_>) -> Result<Vec<Edit>, Refusal> {
 
 /// The string of a grid that is one, with its blanks filled.
 pub fn filled_copy(source: Source<'_>, task: Task<'_>) -> Option<String> {
-    task.written.cells.iter().all(|(_, spot)| matches!(spot, CellSource::InElement(..))).then_some(())?;
+    task.written
+        .cells
+        .iter()
+        .all(|(_, cell_source)| matches!(cell_source, CellSource::InElement(..)))
+        .then_some(())?;
     let strings = Strings::find(source, task.written).ok().filter(|strings| strings.texts.len() == 1)?;
     let (text, first) = (&strings.texts[0].text, strings.cells.iter().map(|(_, range)| range.start).min()?);
     // A link, or a record with marks and notes, is more than its grid.
@@ -84,10 +88,10 @@ impl Strings {
         let lines = written
             .cells
             .iter()
-            .any(|(_, spot)| matches!(spot, CellSource::InLines(_)))
+            .any(|(_, cell_source)| matches!(cell_source, CellSource::InLines(_)))
             .then(|| source.lines(&written.range));
-        for (cell, &(_, spot)) in written.cells.iter().enumerate() {
-            starts.push(match (spot, &lines) {
+        for (cell, &(_, cell_source)) in written.cells.iter().enumerate() {
+            starts.push(match (cell_source, &lines) {
                 (CellSource::InLines(offset), Some((_, base))) if offset >= *base => {
                     (0, (offset - base) as usize)
                 }
@@ -115,8 +119,8 @@ impl Strings {
             .rev()
             .filter_map(|(role, texts)| Some((role, Self::in_texts(texts, &starts, written)?)));
         // An element may hold several grids that have these digits, but the others have more.
-        let best = found.max_by_key(|(role, own)| {
-            (own.words().filter(|word| Symbol::of_text(word).is_blank()).count(), *role == Role::Solution)
+        let best = found.max_by_key(|(role, strings)| {
+            (strings.words().filter(|word| Symbol::of_text(word).is_blank()).count(), *role == Role::Solution)
         });
         let cause = if has_entity {
             "a cell is made by an entity"
@@ -132,8 +136,9 @@ impl Strings {
         sorted.sort_unstable();
         let first = |(text, start): (usize, usize)| texts[text].text.get(start..)?.chars().next();
         let touch = |pair: &[(usize, usize)]| {
-            first(pair[0])
-                .is_some_and(|own| !is_filler(own) && pair[1] == (pair[0].0, pair[0].1 + own.len_utf8()))
+            first(pair[0]).is_some_and(|symbol| {
+                !is_filler(symbol) && pair[1] == (pair[0].0, pair[0].1 + symbol.len_utf8())
+            })
         };
         let run_together = sorted.windows(2).any(touch);
         sorted.windows(2).all(|pair| pair[0] != pair[1]).then_some(())?;
@@ -190,7 +195,7 @@ impl Strings {
         task.changes().into_iter().map(move |(cell, digit)| {
             let ((text, range), (before, after)) = (self.cells[cell].clone(), self.around(cell));
             let is_marked = self.run_together
-                && self.texts[text].text[range.clone()].starts_with(|own| matches!(own, '1'..='9'));
+                && self.texts[text].text[range.clone()].starts_with(|symbol| matches!(symbol, '1'..='9'));
             let digit = self.spelling.spell(digit);
             let mut new = if is_marked { digit } else { [prefix, &digit, suffix].concat() };
             let (old_width, width) =

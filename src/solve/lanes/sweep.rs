@@ -56,25 +56,25 @@ fn transpose<T, V: Vector>(rows: &mut [T; BOARDS], words_of: impl Fn(&mut T) -> 
     for index in 0..words_of(&mut rows[0]).len() {
         for first in 0..4 {
             let mut words = [V::ZERO; 8];
-            for (own, word) in words.iter_mut().enumerate() {
-                *word = words_of(&mut rows[first + 4 * own])[index];
+            for (member, word) in words.iter_mut().enumerate() {
+                *word = words_of(&mut rows[first + 4 * member])[index];
             }
             swap::<V, 16>(&mut words, 4, 0x0000_ffff);
             swap::<V, 8>(&mut words, 2, 0x00ff_00ff);
             swap::<V, 4>(&mut words, 1, 0x0f0f_0f0f);
-            for (own, word) in words.iter().enumerate() {
-                words_of(&mut rows[first + 4 * own])[index] = *word;
+            for (member, word) in words.iter().enumerate() {
+                words_of(&mut rows[first + 4 * member])[index] = *word;
             }
         }
         for four in rows.as_chunks_mut::<4>().0 {
             let mut words = [V::ZERO; 4];
-            for (own, word) in words.iter_mut().enumerate() {
-                *word = words_of(&mut four[own])[index];
+            for (member, word) in words.iter_mut().enumerate() {
+                *word = words_of(&mut four[member])[index];
             }
             swap::<V, 2>(&mut words, 2, 0x3333_3333);
             swap::<V, 1>(&mut words, 1, 0x5555_5555);
-            for (own, word) in words.iter().enumerate() {
-                words_of(&mut four[own])[index] = *word;
+            for (member, word) in words.iter().enumerate() {
+                words_of(&mut four[member])[index] = *word;
             }
         }
     }

@@ -14,13 +14,11 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::{Callee, Item, Name, Namespaces, Node, Result, Sequence, SequenceType, Site, parse_type, uris};
+use super::call::{Body, Call, Parameter, Signature};
+
+use super::{Callee, Item, Name, Namespaces, Result, Sequence, Site, parse_type, uris};
 
 pub use strings::{Normalization, escape_uri};
-
-pub const MOST_ARGUMENTS: usize = 5;
-
-pub type Body = fn(&Call<'_>) -> Result<Sequence>;
 
 /// Signatures and their bodies.
 ///
@@ -79,18 +77,6 @@ pub fn is_out_of_scope(name: &Name) -> bool {
     }
 }
 
-pub struct Signature {
-    pub name: &'static str,
-    pub parameters: Vec<Parameter>,
-    pub result: SequenceType,
-    takes_collation: bool,
-}
-
-pub struct Parameter {
-    pub wanted: SequenceType,
-    pub default: Option<&'static str>,
-}
-
 thread_local!(static PARSED: RefCell<HashMap<&'static str, Rc<Signature>>> = RefCell::default());
 
 impl Signature {
@@ -122,51 +108,6 @@ impl Signature {
     }
 }
 
-/// The arguments of a function, and where it is called.
-pub struct Call<'a> {
-    pub arguments: &'a [Sequence; MOST_ARGUMENTS],
-    pub site: &'a Site,
-}
-
-impl Call<'_> {
-    #[inline]
-    pub fn item(&self, index: usize) -> Option<&Item> {
-        self.arguments[index].first()
-    }
-
-    /// No string counts as an empty one.
-    #[inline]
-    pub fn text(&self, index: usize) -> &str {
-        self.item(index).and_then(Item::as_text).map_or("", |text| text)
-    }
-
-    #[inline]
-    pub fn node(&self, index: usize) -> Option<&Node> {
-        self.item(index)?.as_node()
-    }
-
-    /// No number counts as NaN.
-    #[inline]
-    pub fn double(&self, index: usize) -> f64 {
-        self.item(index).map_or(f64::NAN, Item::to_double)
-    }
-
-    pub fn integer(&self, index: usize) -> i64 {
-        if let Some(Item::Integer(value)) = self.item(index) { *value } else { self.double(index) as i64 }
-    }
-
-    /// A name that is given as a string, such as that of a key.
-    pub fn name(&self, index: usize, default_uri: &str, code: &str) -> Result<Name> {
-        self.site.namespaces.resolve(self.text(index), default_uri).map_err(|error| error.recoded(code))
-    }
-
-    /// The first and last position that `substring` and `subsequence` keep.
-    fn span(&self) -> (f64, f64) {
-        let rounded = |index: usize| (self.double(index) + 0.5).floor();
-        (rounded(1), if self.item(2).is_some() { rounded(1) + rounded(2) - 1.0 } else { f64::MAX })
-    }
-}
-
 /// The result of a function that gives one item.
 #[inline]
 pub fn one(item: impl Into<Item>) -> Result<Sequence> {
@@ -182,6 +123,10 @@ pub fn all<T: Into<Item>>(items: impl IntoIterator<Item = T>) -> Result<Sequence
 #[test]
 fn every_signature_parses() {
     for (text, _) in TABLES.iter().flat_map(|(_, table)| *table) {
-        assert!(Signature::parse(text).is_some_and(|own| own.parameters.len() <= MOST_ARGUMENTS), "{text}");
+        assert!(
+            Signature::parse(text)
+                .is_some_and(|signature| signature.parameters.len() <= super::call::MOST_ARGUMENTS),
+            "{text}"
+        );
     }
 }

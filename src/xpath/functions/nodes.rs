@@ -42,7 +42,7 @@ pub const FUNCTIONS: Table = &[
         call.item(0).into_iter().map(resolve).collect()
     }),
     ("prefix-from-QName(QName?) as string?", |call| {
-        all(qname(call).map(Name::prefix).filter(|own| !own.is_empty()))
+        all(qname(call).map(Name::prefix).filter(|prefix| !prefix.is_empty()))
     }),
     ("local-name-from-QName(QName?) as string?", |call| all(qname(call).map(Name::local))),
     ("namespace-uri-from-QName(QName?) as anyURI?", |call| {
@@ -65,9 +65,10 @@ fn qname<'a>(call: &'a Call<'_>) -> Option<&'a Name> {
 fn lang(call: &Call<'_>) -> Result<Sequence> {
     let stated =
         call.node(1).and_then(|node| node.lineage().find_map(|node| node.attribute(uris::XML, "lang")));
-    let (own, wanted) = (stated.map(|stated| stated.value().to_lowercase()), call.text(0).to_lowercase());
-    one(own.is_some_and(|own| {
-        own.strip_prefix(&wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+    let (language, wanted) =
+        (stated.map(|stated| stated.value().to_lowercase()), call.text(0).to_lowercase());
+    one(language.is_some_and(|language| {
+        language.strip_prefix(&wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
     }))
 }
 
@@ -78,7 +79,8 @@ fn id(call: &Call<'_>) -> Result<Sequence> {
     let list: Text = call.arguments[0].join(" ")?;
     let mut wanted: std::collections::HashSet<&str> = words(&list).collect();
     // Of several elements with one ID, the first counts.
-    let has_id =
-        |element: &Node| element.attributes().any(|own| own.is_id() && wanted.remove(trim(&own.value())));
+    let has_id = |element: &Node| {
+        element.attributes().any(|attribute| attribute.is_id() && wanted.remove(trim(&attribute.value())))
+    };
     all(root.axis(Axis::Descendant, &NodeTest::ANY).filter(has_id))
 }

@@ -81,7 +81,7 @@ fn substring(call: &Call<'_>) -> Result<Sequence> {
 
 fn translate(call: &Call<'_>) -> Result<Sequence> {
     let (from, to) = (call.text(1), call.text(2));
-    let replacement = |symbol: char| match from.chars().position(|own| own == symbol) {
+    let replacement = |symbol: char| match from.chars().position(|listed| listed == symbol) {
         Some(place) => to.chars().nth(place),
         None => Some(symbol),
     };

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::{Parser, parse};
 use crate::xpath::expr::{Cast, FunctionCall, Unary};
-use crate::xpath::functions::{self, Signature};
-use crate::xpath::{AtomicType, Callee, Error, Expr, Item, ItemType, Name, Result, Sequence, uris};
+use crate::xpath::functions::{self};
+use crate::xpath::{
+    AtomicType, Callee, Error, Expr, Item, ItemType, Name, Result, Sequence, Signature, uris,
+};
 
 impl Parser<'_> {
     /// A name and its arguments. After `=>`, the first of those is known already.

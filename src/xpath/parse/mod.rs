@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 pub use tokens::canonical;
 
-use super::functions::Signature;
 use super::{
-    AtomicType, Binary, Callee, Error, Expr, Item, Name, Result, Sequence, SequenceType, Site, limits,
+    AtomicType, Binary, Callee, Error, Expr, Item, Name, Result, Sequence, SequenceType, Signature, Site,
+    limits,
 };
 use tokens::{Class, Token, tokens};
 
@@ -274,10 +274,10 @@ impl<'a> Parser<'a> {
 
     fn variable(&mut self) -> Result<Expr> {
         let (offset, name) = (self.take().offset, self.name("")?);
-        let own =
+        let local =
             self.variables.iter().rev().find(|(known, _)| *known == name).map(|&(_, slot)| Expr::Local(slot));
         let undeclared =
             || Error::new("XPST0008", format_args!("the variable ${name} is not declared")).at_offset(offset);
-        own.or_else(|| self.scope.variable(&name)).ok_or_else(undeclared)
+        local.or_else(|| self.scope.variable(&name)).ok_or_else(undeclared)
     }
 }

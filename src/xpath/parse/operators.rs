@@ -106,7 +106,7 @@ impl Parser<'_> {
         if self.site.is_compatible { operand.first() } else { operand }
     }
 
-    /// An operand, with any `=>`, `cast as` and their kin after it.
+    /// An operand, with any `=>`, `cast as` and the like after it.
     fn typed(&mut self) -> Result<Expr> {
         let mut expr = self.signed()?;
         while self.eat(&["=>"]) {

@@ -102,7 +102,10 @@ impl Parser<'_> {
             let signs = [("?", Occurrence::Optional), ("*", Occurrence::Any), ("+", Occurrence::AtLeastOne)];
             (
                 self.item_type()?,
-                signs.into_iter().find(|(sign, _)| self.eat(&[sign])).map_or(Occurrence::One, |(_, own)| own),
+                signs
+                    .into_iter()
+                    .find(|(sign, _)| self.eat(&[sign]))
+                    .map_or(Occurrence::One, |(_, occurrence)| occurrence),
             )
         };
         Ok(SequenceType { item, occurrence, text: trim(&self.text[start..self.peek().offset]).into() })

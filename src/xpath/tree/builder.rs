@@ -10,7 +10,7 @@ thread_local!(static TREES_BUILT: Cell<u64> = const { Cell::new(0) });
 
 /// Which namespaces the children of an element get from it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bequest {
+pub enum Inheritance {
     All,
     Nothing,
     /// Only what it got from its own parent. A copy's children bring the rest themselves.
@@ -19,8 +19,8 @@ pub enum Bequest {
 
 struct Open {
     index: u32,
-    bequest: Bequest,
-    bequeathed: Namespaces,
+    inheritance: Inheritance,
+    inherited: Namespaces,
 }
 
 pub struct Builder {
@@ -78,22 +78,27 @@ impl Builder {
         u32::try_from(self.tree.text.len()).map_err(|_| limits::out_of_memory())
     }
 
-    fn start(&mut self, kind: Kind, name: Option<Name>, bequest: Bequest) -> Result<()> {
+    fn start(&mut self, kind: Kind, name: Option<Name>, inheritance: Inheritance) -> Result<()> {
         self.seal();
         let entry = self.push(kind, name, "")?;
         entry.second = entry.end;
         let index = entry.end - 1;
-        let bequeathed = self.open.last().map(|parent| parent.bequeathed.clone()).unwrap_or_default();
-        self.open.push(Open { index, bequest, bequeathed });
+        let inherited = self.open.last().map(|parent| parent.inherited.clone()).unwrap_or_default();
+        self.open.push(Open { index, inheritance, inherited });
         Ok(())
     }
 
     pub fn start_document(&mut self) -> Result<()> {
-        self.start(Kind::Document, None, Bequest::Nothing)
+        self.start(Kind::Document, None, Inheritance::Nothing)
     }
 
-    pub fn start_element(&mut self, name: Name, namespaces: Namespaces, bequest: Bequest) -> Result<()> {
-        self.start(Kind::Element, Some(name), bequest)?;
+    pub fn start_element(
+        &mut self,
+        name: Name,
+        namespaces: Namespaces,
+        inheritance: Inheritance,
+    ) -> Result<()> {
+        self.start(Kind::Element, Some(name), inheritance)?;
         self.pending = Some(namespaces);
         Ok(())
     }
@@ -188,10 +193,10 @@ impl Builder {
                 (Kind::Element, Some(name)) if with_namespaces => self.start_element(
                     name.clone(),
                     source.scopes[entry.first as usize].clone(),
-                    Bequest::Inherited,
+                    Inheritance::Inherited,
                 )?,
                 (Kind::Element, Some(name)) => {
-                    self.start_element(name.clone(), Namespaces::default(), Bequest::All)?
+                    self.start_element(name.clone(), Namespaces::default(), Inheritance::All)?
                 }
                 (Kind::Attribute, Some(name)) => self.attribute(name, value(), entry.is_marked)?,
                 (kind, name) => self.add_leaf(kind, name.as_ref(), value())?,
@@ -211,16 +216,16 @@ impl Builder {
             (self.tree.entries.len() as u32, &mut self.tree.entries[open.index as usize..]);
         for (number, name) in tag.iter_mut().filter_map(|entry| entry.name.as_mut()).enumerate() {
             if !name.uri().is_empty() {
-                declare(name, number, &mut namespaces, &open.bequeathed);
+                declare(name, number, &mut namespaces, &open.inherited);
             }
         }
-        namespaces = namespaces.inside(&open.bequeathed);
+        namespaces = namespaces.inside(&open.inherited);
         if tag[0].name.as_ref().is_some_and(|name| name.uri().is_empty()) {
             namespaces = namespaces.with("", "");
         }
-        match open.bequest {
-            Bequest::All => open.bequeathed = namespaces.clone(),
-            Bequest::Nothing | Bequest::Inherited => {}
+        match open.inheritance {
+            Inheritance::All => open.inherited = namespaces.clone(),
+            Inheritance::Nothing | Inheritance::Inherited => {}
         }
         if !self.tree.scopes.last().is_some_and(|last| last.is(&namespaces)) {
             self.tree.scopes.push(namespaces);

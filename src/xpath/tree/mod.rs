@@ -13,13 +13,12 @@ mod axis;
 mod builder;
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 use std::rc::Rc;
 
 pub use axis::{Axis, NameTest, NodeTest};
-pub use builder::{Bequest, Builder};
+pub use builder::{Builder, Inheritance};
 
-use super::{Item, Name, Namespaces, Text, uris};
+use super::{Error, Name, Namespaces, Text, uris};
 
 /// The parent of a root.
 const NONE: u32 = u32::MAX;
@@ -207,20 +206,20 @@ impl Node {
     }
 }
 
+impl Error {
+    /// Names the element, attribute or text of a stylesheet. The innermost place is the one that is kept.
+    #[cold]
+    pub fn at(self, place: &Node) -> Self {
+        self.with_place(place.clone())
+    }
+
+    pub fn place(&self) -> Option<&Node> {
+        self.any_place()?.downcast_ref()
+    }
+}
+
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
         self.rank() == other.rank()
     }
-}
-
-/// Sorts nodes and drops repeats. Most often they are in order already.
-pub fn in_document_order(nodes: super::Sequence) -> super::Sequence {
-    let rank = |item: &Item| item.as_node().map(Node::rank);
-    if nodes.windows(2).all(|pair| rank(&pair[0]).cmp(&rank(&pair[1])) == Ordering::Less) {
-        return nodes;
-    }
-    let mut nodes = nodes.into_vec();
-    nodes.sort_by_key(rank);
-    nodes.dedup_by_key(|item| rank(item));
-    nodes.into()
 }

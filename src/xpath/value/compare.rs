@@ -35,7 +35,7 @@ impl Comparison {
     }
 }
 
-/// `eq`, `lt` and their kin, on atomic values. Untyped text counts as a string.
+/// `eq`, `lt` and the like, on atomic values. Untyped text counts as a string.
 #[inline]
 pub fn compare(comparison: Comparison, left: &Item, right: &Item) -> Result<bool> {
     match (left, right) {
@@ -69,7 +69,7 @@ pub fn sort_order(left: Option<&Item>, right: Option<&Item>) -> Result<Ordering>
     Ok(order_of(a, b)?.unwrap_or_else(|| b.is_nan().cmp(&a.is_nan())))
 }
 
-/// `=`, `<` and their kin: whether the comparison holds for some item of each side.
+/// `=`, `<` and the like: whether the comparison holds for some item of each side.
 #[inline]
 pub fn any_pair(
     comparison: Comparison,
@@ -134,8 +134,10 @@ fn are_alike(a: &Node, b: &Node) -> Result<bool> {
     let content = |node: &Node| -> Sequence {
         node.children().filter(|child| matches!(child.kind(), Kind::Element | Kind::Text)).collect()
     };
-    let has_twin =
-        |own: Node| b.attribute(own.uri(), own.local_name()).is_some_and(|twin| twin.value() == own.value());
+    let has_twin = |attribute: Node| {
+        b.attribute(attribute.uri(), attribute.local_name())
+            .is_some_and(|twin| twin.value() == attribute.value())
+    };
     Ok(a.attributes().count() == b.attributes().count()
         && a.attributes().all(has_twin)
         && deep_equal(&content(a), &content(b))?)

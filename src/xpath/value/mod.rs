@@ -15,7 +15,7 @@ pub use arithmetic::{Operator, calculate};
 pub use compare::{Comparison, Key, any_pair, compare, deep_equal, is_same_value, sort_order};
 pub use date::Date;
 pub use decimal::{Decimal, Rounding};
-pub use sequence::{Collector, Sequence};
+pub use sequence::{Collector, Sequence, in_document_order};
 pub use types::{AtomicType, ItemType, Occurrence, SequenceType};
 
 use super::{Kind, Name, Node, Text};

@@ -3,7 +3,7 @@ use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use super::Item;
-use crate::xpath::{Result, Text, fail, limits};
+use crate::xpath::{Node, Result, Text, fail, limits};
 
 /// Items in a row. Copying one, or taking a part of it, copies no item.
 #[derive(Clone, Default)]
@@ -215,4 +215,16 @@ impl Collector {
     pub fn finish(self) -> Sequence {
         if self.items.is_empty() { self.only } else { self.items.into() }
     }
+}
+
+/// Sorts nodes and drops repeats. Most often they are in order already.
+pub fn in_document_order(nodes: Sequence) -> Sequence {
+    let rank = |item: &Item| item.as_node().map(Node::rank);
+    if nodes.windows(2).all(|pair| rank(&pair[0]) < rank(&pair[1])) {
+        return nodes;
+    }
+    let mut nodes = nodes.into_vec();
+    nodes.sort_by_key(rank);
+    nodes.dedup_by_key(|item| rank(item));
+    nodes.into()
 }

@@ -78,12 +78,12 @@ impl AtomicType {
 
     #[inline]
     fn accepts(self, item: &Item) -> bool {
-        let own = Self::of(item);
+        let actual = Self::of(item);
         item.as_node().is_none()
-            && (own == self
+            && (actual == self
                 || self == Self::Any
-                || (self == Self::Numeric && own.is_numeric())
-                || (self, own) == (Self::Decimal, Self::Integer))
+                || (self == Self::Numeric && actual.is_numeric())
+                || (self, actual) == (Self::Decimal, Self::Integer))
     }
 
     /// Takes a node's value, casts untyped text, and promotes a narrower type.
@@ -93,7 +93,7 @@ impl AtomicType {
             _ if self.accepts(&item) => false,
             Self::Untyped => true,
             Self::AnyUri => self == Self::String,
-            own => own.is_numeric() && own < self,
+            narrower => narrower.is_numeric() && narrower < self,
         };
         if is_promoted { item.cast(self) } else { Ok(item.into_owned()) }
     }

@@ -37,7 +37,6 @@ pub fn stylesheet(principal: &Node, extensions: Extensions, host: &mut dyn Host)
         assembler.stylesheet.outputs.entry(None).or_default().is_compatible = root.site().is_compatible;
         assembler.stylesheet.initial_mode = assembler.compiler.mode("#default", &root)?;
     }
-    assembler.stylesheet.global_reads = std::mem::take(&mut assembler.compiler.global_reads);
     Ok(assembler.finish())
 }
 
@@ -67,26 +66,34 @@ fn winners<'a, K: Hash + Eq + Clone>(
 impl Assembler {
     fn list_names(&mut self, declarations: &[Declaration]) -> Result<()> {
         let all = |kinds: &'static [&str]| {
-            declarations.iter().filter(move |own| kinds.iter().any(|kind| own.element.is(kind)))
+            declarations
+                .iter()
+                .filter(move |declaration| kinds.iter().any(|kind| declaration.element.is(kind)))
         };
         let names = &mut self.compiler.names;
         for (name, element) in winners(all(&["variable", "param"]), "XTSE0630", Element::name)? {
             names.globals.insert(name, names.globals.len());
             self.in_force.push(element.node.clone());
         }
-        for (key, element) in
-            winners(all(&["function"]), "XTSE0770", |own| Ok((own.name()?, own.leading("param")?.0.len())))?
-        {
+        for (key, element) in winners(all(&["function"]), "XTSE0770", |declaration| {
+            Ok((declaration.name()?, declaration.leading("param")?.0.len()))
+        })? {
             names.functions.insert(key, self.results.len());
             self.results.push(element.declared_type()?);
             self.in_force.push(element.node.clone());
         }
         self.in_force.sort_by_key(Node::rank);
-        let templates =
-            || declarations.iter().filter(|own| own.element.is("template") || !own.element.is_xslt());
-        let is_named = |own: &&Declaration| own.element.is_xslt() && own.element.attribute("name").is_some();
+        let templates = || {
+            declarations
+                .iter()
+                .filter(|declaration| declaration.element.is("template") || !declaration.element.is_xslt())
+        };
+        let is_named = |declaration: &&Declaration| {
+            declaration.element.is_xslt() && declaration.element.attribute("name").is_some()
+        };
         winners(templates().filter(is_named), "XTSE0660", Element::name)?;
-        for (number, Declaration { element, .. }) in templates().enumerate().filter(|(_, own)| is_named(own))
+        for (number, Declaration { element, .. }) in
+            templates().enumerate().filter(|(_, declaration)| is_named(declaration))
         {
             names.templates.insert(element.name()?, (number, element.clone()));
             self.stylesheet.named_templates.insert(element.name()?, number);
@@ -126,8 +133,8 @@ impl Assembler {
             mode.on_no_match = self
                 .built_in_rules
                 .iter()
-                .rfind(|(own, _)| *own == number)
-                .map(|own| own.1)
+                .rfind(|(found, _)| *found == number)
+                .map(|found| found.1)
                 .unwrap_or_default();
             self.stylesheet.modes.push(mode);
         }

@@ -7,8 +7,8 @@ use super::modules::Declaration;
 use super::{Child, Compiler, Element};
 use crate::xpath::{self, Decimal, Error, Expr, Node, Result, SequenceType, fail, words};
 use crate::xslt::calls::{Function, Parameter, Template};
+use crate::xslt::code::{Position, Value};
 use crate::xslt::functions::Key;
-use crate::xslt::instructions::{Position, Value};
 use crate::xslt::pattern::Pattern;
 use crate::xslt::rules::{OnNoMatch, Rule};
 use crate::xslt::serialize::{self, CharacterMap};
@@ -82,7 +82,7 @@ impl Assembler {
         if element.attribute("match").is_some() {
             let priority = element
                 .token("priority")
-                .map(|text| Decimal::parse(&text).map(|own| own.to_f64()).ok_or(text));
+                .map(|text| Decimal::parse(&text).map(|number| number.to_f64()).ok_or(text));
             let priority = priority
                 .transpose()
                 .map_err(|text| Error::new("XTSE0530", format_args!("the priority {text} is no number")))?;
@@ -104,7 +104,7 @@ impl Assembler {
     /// They are for the template that is added next.
     fn add_rules(
         &mut self,
-        own: &Declaration,
+        declaration: &Declaration,
         patterns: Framed<Vec<Pattern>>,
         priority: Option<f64>,
         modes: Option<Vec<usize>>,
@@ -115,8 +115,8 @@ impl Assembler {
                 has_stated_priority: priority.is_some(),
                 pattern: Rc::new(Framed { inner: pattern, slots: patterns.slots }),
                 template: self.stylesheet.templates.len(),
-                precedence: own.precedence,
-                imports: own.imports.clone(),
+                precedence: declaration.precedence,
+                imports: declaration.imports.clone(),
             };
             self.rules.push((rule, modes.clone()));
         }
@@ -157,11 +157,10 @@ impl Assembler {
             (element.name()?, element.declared_type()?, element.leading("param")?);
         if name.uri().is_empty() {
             fail!("XTSE0740", "the name of a function needs a prefix");
-        } else if let Some(own) = declared
-            .iter()
-            .find(|own| own.attribute("select").is_some() || own.node.elements().next().is_some())
-        {
-            return Err(own.error("XTSE0760", "the parameter of a function cannot have a default"));
+        } else if let Some(parameter) = declared.iter().find(|parameter| {
+            parameter.attribute("select").is_some() || parameter.node.elements().next().is_some()
+        }) {
+            return Err(parameter.error("XTSE0760", "the parameter of a function cannot have a default"));
         } else if !self.is_in_force(element) {
             return Ok(());
         }
@@ -221,7 +220,7 @@ impl Assembler {
 
     fn mode(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
         let mode = self.compiler.mode(&element.token("name").unwrap_or("#unnamed".into()), element)?;
-        if element.token("on-multiple-match").is_some_and(|own| own == "fail") {
+        if element.token("on-multiple-match").is_some_and(|value| value == "fail") {
             return Err(Error::unsupported("on-multiple-match=\"fail\""));
         }
         let rule = match element.token("on-no-match").as_deref() {
@@ -240,9 +239,9 @@ impl Assembler {
 
     fn output(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
         let serialization = self.stylesheet.outputs.entry(element.optional_name()?).or_default();
-        let is_parameter = |own: &Node| {
-            own.local_name() != "name"
-                && words(serialize::OUTPUT_ATTRIBUTES).any(|known| known == own.local_name())
+        let is_parameter = |attribute: &Node| {
+            attribute.local_name() != "name"
+                && words(serialize::OUTPUT_ATTRIBUTES).any(|known| known == attribute.local_name())
         };
         for attribute in element.node.attributes() {
             match attribute.uri() {
@@ -279,10 +278,9 @@ impl Assembler {
 
     fn decimal_format(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
         let format = self.stylesheet.decimal_formats.entry(element.optional_name()?).or_default();
-        element
-            .node
-            .attributes()
-            .try_for_each(|own| format.set(own.local_name(), &own.value()).map_err(|error| error.at(&own)))
+        element.node.attributes().try_for_each(|attribute| {
+            format.set(attribute.local_name(), &attribute.value()).map_err(|error| error.at(&attribute))
+        })
     }
 
     fn space(&mut self, Declaration { element, precedence, .. }: &Declaration) -> Result<()> {
@@ -319,7 +317,7 @@ impl Compiler {
         let (wanted, default) = (element.declared_type()?, self.value(element)?);
         let needs_value = element.is("param")
             && matches!(default, Value::Missing)
-            && wanted.as_ref().is_some_and(|own| !own.accepts(&[]));
+            && wanted.as_ref().is_some_and(|wanted| !wanted.accepts(&[]));
         Ok(Parameter {
             name: element.name()?,
             is_required: element.flag("required", false)? || needs_value,

@@ -62,7 +62,7 @@ impl Element {
             uri => (uri == element.standard_uri()) && STANDARD_ATTRIBUTES.contains(&attribute.local_name()),
         };
         if element.node.namespaces().is(&outer.site.namespaces)
-            && !element.node.attributes().any(|own| is_inheritable(&own))
+            && !element.node.attributes().any(|attribute| is_inheritable(&attribute))
         {
             return Ok(Some(element));
         }
@@ -74,28 +74,29 @@ impl Element {
     }
 
     fn own_settings(&self) -> Result<Inherited> {
-        let mut own = Inherited::clone(&self.inherited);
+        let mut inherited = Inherited::clone(&self.inherited);
         let mut site = Site {
             namespaces: self.node.namespaces(),
             base_uri: self.node.base_uri(),
-            ..Site::clone(&own.site)
+            ..Site::clone(&inherited.site)
         };
         let stated = |name: &str| self.standard(name).map(|attribute| Text::from(trim(&attribute.value())));
         if let Some(version) = stated("version").filter(|_| !self.is("output")) {
             let Some(version) = crate::xpath::Decimal::parse(&version).map(|version| version.to_f64()) else {
                 fail!("XTSE0110", "the version must be a number, not \"{version}\"")
             };
-            (site.is_compatible, own.is_forwards_compatible) = (version < 2.0, version > LATEST_VERSION);
+            (site.is_compatible, inherited.is_forwards_compatible) =
+                (version < 2.0, version > LATEST_VERSION);
         }
         site.default_uri = stated("xpath-default-namespace").unwrap_or(site.default_uri);
-        own.expands_text =
-            self.standard("expand-text").map_or(Ok(own.expands_text), |flag| flag_of(&flag))?;
-        own.preserves_space = self
+        inherited.expands_text =
+            self.standard("expand-text").map_or(Ok(inherited.expands_text), |flag| flag_of(&flag))?;
+        inherited.preserves_space = self
             .node
             .attribute(uris::XML, "space")
-            .map_or(own.preserves_space, |own| trim(&own.value()) == "preserve");
+            .map_or(inherited.preserves_space, |space| trim(&space.value()) == "preserve");
         if let Some(mode) = stated("default-mode") {
-            own.default_mode =
+            inherited.default_mode =
                 (mode != "#unnamed").then(|| site.namespaces.resolve(&mode, "")).transpose()?;
         }
         if stated("default-collation")
@@ -115,9 +116,9 @@ impl Element {
                 }
             }
         };
-        own.foreign.extend(uris_of("extension-element-prefixes")?);
-        own.excluded.extend(uris_of("exclude-result-prefixes")?);
-        Ok(Inherited { site: site.into(), ..own })
+        inherited.foreign.extend(uris_of("extension-element-prefixes")?);
+        inherited.excluded.extend(uris_of("exclude-result-prefixes")?);
+        Ok(Inherited { site: site.into(), ..inherited })
     }
 
     fn standard_uri(&self) -> &'static str {
@@ -160,7 +161,7 @@ impl Element {
                 (Kind::Text, _) => children.push(Child::Text(node.value().into(), node)),
                 (Kind::Element, _) => {
                     let element = Self::inside(&self.inherited, node)?;
-                    let leads = element.as_ref().is_some_and(|own| own.is("param") || own.is("sort"));
+                    let leads = element.as_ref().is_some_and(|child| child.is("param") || child.is("sort"));
                     let is_dropped = element.is_none() && !self.inherited.preserves_space;
                     children.pop_if(|last| (leads || is_dropped) && last.is_space());
                     children.extend(element.map(Child::Element));
@@ -200,7 +201,8 @@ impl Element {
     /// Checks the attributes against a list of names. `!` marks one that is required, and `?` one
     /// that is out of scope.
     pub fn check(&self, list: &str) -> Result<()> {
-        for attribute in self.node.attributes().filter(|own| matches!(own.uri(), "" | NAMESPACE)) {
+        for attribute in self.node.attributes().filter(|attribute| matches!(attribute.uri(), "" | NAMESPACE))
+        {
             let name = attribute.local_name();
             let entry = words(list)
                 .chain(STANDARD_ATTRIBUTES.iter().copied())
@@ -260,7 +262,9 @@ impl Element {
     /// What its `as` says.
     pub fn declared_type(&self) -> Result<Option<SequenceType>> {
         self.attribute("as")
-            .map(|own| parse_type(&own.value(), self.site()).map_err(|error| error.at(&own)))
+            .map(|attribute| {
+                parse_type(&attribute.value(), self.site()).map_err(|error| error.at(&attribute))
+            })
             .transpose()
     }
 }

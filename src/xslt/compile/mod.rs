@@ -17,10 +17,10 @@ pub use template::TextTemplate;
 
 use super::pattern::Pattern;
 use super::{Extensions, Framed, Host, Invocation, Run, Strips, Stylesheet, functions};
-use crate::xpath::functions::{Signature, find_among};
+use crate::xpath::functions::find_among;
 use crate::xpath::{
     self, Binary, Callee, Error, Expr, Expression, Focus, Name, Namespaces, Node, Result, Scope, Sequence,
-    Site, Text, Uses, uris,
+    Signature, Site, Text, Uses, uris,
 };
 use element::Inherited;
 

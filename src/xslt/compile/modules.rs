@@ -48,11 +48,13 @@ pub fn declarations(
 /// The root element of a module: that of its document, or the one that has an `id` there.
 pub fn root_of(document: &Node, id: Option<&str>) -> Result<Node> {
     let has_id = |element: &Node| {
-        element.attributes().any(|own| (own.is_id() || own.local_name() == "id") && Some(&*own.value()) == id)
+        element.attributes().any(|attribute| {
+            (attribute.is_id() || attribute.local_name() == "id") && Some(&*attribute.value()) == id
+        })
     };
     let found = document
         .axis(Axis::Descendant, &const { NodeTest::of(Kind::Element) })
-        .find(|own| id.is_none() || has_id(own));
+        .find(|element| id.is_none() || has_id(element));
     found.ok_or_else(|| {
         Error::new("XTSE0165", format_args!("no element has the id {}", id.unwrap_or_default()))
     })
@@ -61,11 +63,11 @@ pub fn root_of(document: &Node, id: Option<&str>) -> Result<Node> {
 impl Modules<'_> {
     /// A module and those that it includes share a precedence, above all that they import.
     fn import(&mut self, root: &Node) -> Result<()> {
-        let (lowest, mut own) = (self.next_precedence, Vec::new());
-        self.include(root, &mut own)?;
+        let (lowest, mut declared) = (self.next_precedence, Vec::new());
+        self.include(root, &mut declared)?;
         let precedence = self.next_precedence;
         self.next_precedence += 1;
-        self.declarations.extend(own.into_iter().map(|element| Declaration {
+        self.declarations.extend(declared.into_iter().map(|element| Declaration {
             element,
             precedence,
             imports: lowest..precedence,
@@ -73,7 +75,7 @@ impl Modules<'_> {
         Ok(())
     }
 
-    fn include(&mut self, root: &Node, own: &mut Vec<Element>) -> Result<()> {
+    fn include(&mut self, root: &Node, declared: &mut Vec<Element>) -> Result<()> {
         let Some(root) = Element::root(root.clone(), self.extensions)? else { return Ok(()) };
         if root.is("package") {
             return Err(Error::unsupported("xsl:package").at(&root.node));
@@ -84,7 +86,7 @@ impl Modules<'_> {
                     format_args!("this is no stylesheet: its root is <{}>", root.title()),
                 ));
             }
-            own.push(root);
+            declared.push(root);
             return Ok(());
         }
         root.check("version! id input-type-annotations")?;
@@ -92,8 +94,8 @@ impl Modules<'_> {
         if let Some(flag) = root
             .node
             .elements()
-            .filter(|own| own.uri() == NAMESPACE)
-            .find_map(|own| own.attribute("", "static"))
+            .filter(|node| node.uri() == NAMESPACE)
+            .find_map(|element| element.attribute("", "static"))
         {
             return Err(Error::unsupported("a static variable or parameter").at(&flag));
         }
@@ -108,9 +110,9 @@ impl Modules<'_> {
                     self.load(&element).and_then(|module| self.import(&module))?
                 }
                 Child::Element(element) if element.is("include") => {
-                    self.load(&element).and_then(|module| self.include(&module, own))?
+                    self.load(&element).and_then(|module| self.include(&module, declared))?
                 }
-                Child::Element(element) if element.is_xslt() => own.push(element),
+                Child::Element(element) if element.is_xslt() => declared.push(element),
                 Child::Element(element) if element.node.uri().is_empty() => {
                     return Err(element.error(
                         "XTSE0130",

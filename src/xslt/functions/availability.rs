@@ -3,8 +3,8 @@
 //! What Saxon has counts as available even if it is out of scope. A stylesheet that asks then takes
 //! the same branch as it does in Saxon, and is refused, where another branch might differ in silence.
 
-use crate::xpath::functions::{self, Call, find_among, one};
-use crate::xpath::{AtomicType, Result, Sequence, uris, words};
+use crate::xpath::functions::{self, find_among, one};
+use crate::xpath::{AtomicType, Call, Result, Sequence, uris, words};
 use crate::xslt::compile::{DECLARATIONS, OTHER_DECLARATIONS};
 use crate::xslt::instructions::{INSTRUCTIONS, OUT_OF_SCOPE};
 use crate::xslt::{NAMESPACE, Run};
@@ -34,7 +34,7 @@ pub fn system_property(call: &Call<'_>) -> Result<Sequence> {
 pub fn element(call: &Call<'_>) -> Result<Sequence> {
     let name = call.name(0, call.site.namespaces.default_uri(), "XTDE1440")?;
     let supported =
-        INSTRUCTIONS.iter().map(|own| own.0).chain(DECLARATIONS.iter().map(|own| own.0)).chain(words(PARTS));
+        INSTRUCTIONS.iter().map(|row| row.0).chain(DECLARATIONS.iter().map(|row| row.0)).chain(words(PARTS));
     one(supported
         .chain(OUT_OF_SCOPE.iter().chain(OTHER_DECLARATIONS).copied())
         .any(|known| name.is(NAMESPACE, known)))
@@ -46,7 +46,7 @@ pub fn function(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     let built_in = functions::find(&name)
         .or_else(|| super::find(&name))
         .or_else(|| find_among(run.stylesheet.extensions, &name));
-    let has_arity = |own: usize| arity.is_none_or(|arity| arity == own);
+    let has_arity = |taken: usize| arity.is_none_or(|arity| arity == taken);
     one(match (name.uri(), name.local(), built_in) {
         (.., Some((signature, _))) => arity.is_none_or(|arity| signature.takes(arity)),
         (uris::FUNCTIONS, "concat", _) => arity.is_none_or(|arity| arity >= 2),
@@ -54,10 +54,14 @@ pub fn function(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
         (uris::SCHEMA, ..) => {
             has_arity(1)
                 && AtomicType::named(&name)
-                    .map_or_else(|error| error.code().is_none(), |own| own != AtomicType::Any)
+                    .map_or_else(|error| error.code().is_none(), |atomic| atomic != AtomicType::Any)
         }
         (uri, ..) if uri.starts_with(uris::FUNCTIONS) => functions::is_out_of_scope(&name),
-        _ => run.stylesheet.functions.iter().any(|own| own.name == name && has_arity(own.parameters.len())),
+        _ => run
+            .stylesheet
+            .functions
+            .iter()
+            .any(|function| function.name == name && has_arity(function.parameters.len())),
     })
 }
 

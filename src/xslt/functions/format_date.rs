@@ -1,7 +1,7 @@
 //! `format-date()` in English, with pictures such as `[FNn], [D1o] [MNn,*-3] [Y]`.
 
-use crate::xpath::functions::{Call, one};
-use crate::xpath::{Date, Error, Item, Result, Sequence, fail, is_space, limits};
+use crate::xpath::functions::one;
+use crate::xpath::{Call, Date, Error, Item, Result, Sequence, fail, is_space, limits};
 use crate::xslt::numbering::{self, Style};
 
 const MONTHS: &str = "January February March April May June July August September October November December";

@@ -1,7 +1,7 @@
 //! `format-number()`, with pictures such as `#,##0.00;(#)`.
 
-use crate::xpath::functions::{Call, one};
-use crate::xpath::{Decimal, Error, Item, Result, Rounding, Sequence, Text, fail};
+use crate::xpath::functions::one;
+use crate::xpath::{Call, Decimal, Error, Item, Result, Rounding, Sequence, Text, fail};
 use crate::xslt::Run;
 use crate::xslt::numbering::in_script;
 
@@ -96,7 +96,7 @@ impl DecimalFormat {
         let scales: Vec<char> =
             text.chars().filter(|&symbol| symbol == self.percent || symbol == self.per_mille).collect();
         let is_in_order = |signs: &mut dyn Iterator<Item = char>| {
-            signs.filter(|&own| is_sign(own)).map(|own| self.is_digit(own)).is_sorted()
+            signs.filter(|&symbol| is_sign(symbol)).map(|symbol| self.is_digit(symbol)).is_sorted()
         };
         if body.contains(self.exponent) {
             return Err(Error::unsupported("a picture with an exponent"));
@@ -114,12 +114,12 @@ impl DecimalFormat {
         {
             return invalid("has a grouping separator next to another or to the point");
         }
-        let signs_in = |part: &str| part.chars().filter(|&own| is_sign(own)).count();
-        let digits_in = |part: &str| part.chars().filter(|&own| self.is_digit(own)).count();
+        let signs_in = |part: &str| part.chars().filter(|&symbol| is_sign(symbol)).count();
+        let digits_in = |part: &str| part.chars().filter(|&symbol| self.is_digit(symbol)).count();
         let whole_groups: Vec<usize> =
             whole.rmatch_indices(self.grouping).map(|(at, _)| signs_in(&whole[at..])).collect();
         let is_regular = |&size: &usize| {
-            whole_groups.iter().zip(1..).all(|(&own, nth)| own == nth * size)
+            whole_groups.iter().zip(1..).all(|(&length, nth)| length == nth * size)
                 && signs_in(whole) <= (whole_groups.len() + 1) * size
         };
         Ok(Picture {

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::xpath::functions::{Call, one};
-use crate::xpath::{Kind, Node, Result, Sequence};
+use crate::xpath::functions::one;
+use crate::xpath::{Call, Kind, Node, Result, Sequence};
 use crate::xslt::Run;
 
 /// After this many siblings, Saxon's tree spends a number on a pointer to their parent.
@@ -37,14 +37,14 @@ fn number_nodes(node: &Node, next: &mut usize, ids: &mut Ids) {
         Kind::Comment => "c",
         _ => "p",
     };
-    let own = if node.kind() == Kind::Document { String::new() } else { format!("{letter}{next}") };
+    let id = if node.kind() == Kind::Document { String::new() } else { format!("{letter}{next}") };
     *next += 1;
     let children: Vec<Node> = node.children().collect();
     let is_plain = node.attributes().next().is_none()
         && node.parent().is_some_and(|parent| parent.namespaces().is(&node.namespaces()));
     match &children[..] {
         // Such an element and its text are one node there.
-        [text] if text.kind() == Kind::Text && is_plain => _ = ids.insert(text.rank().1, format!("{own}T")),
+        [text] if text.kind() == Kind::Text && is_plain => _ = ids.insert(text.rank().1, format!("{id}T")),
         _ => {
             let mut siblings = 0;
             for child in &children {
@@ -56,5 +56,5 @@ fn number_nodes(node: &Node, next: &mut usize, ids: &mut Ids) {
             }
         }
     }
-    ids.insert(node.rank().1, own);
+    ids.insert(node.rank().1, id);
 }

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::xpath::functions::Call;
 use crate::xpath::{
-    self, Axis, Collector, Focus, Item, Kind, Name, Node, NodeTest, Result, Sequence, fail, in_document_order,
+    self, Axis, Call, Collector, Focus, Item, Kind, Name, Node, NodeTest, Result, Sequence, fail,
+    in_document_order,
 };
-use crate::xslt::instructions::Value;
+use crate::xslt::code::Value;
 use crate::xslt::pattern::{Pattern, any_matches};
 use crate::xslt::{Framed, Run};
 
@@ -55,13 +55,13 @@ pub fn key(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     Ok(if *top == root {
         found
     } else {
-        found.iter().filter(|own| own.as_node().is_some_and(|node| top.contains(node))).cloned().collect()
+        found.iter().filter(|item| item.as_node().is_some_and(|node| top.contains(node))).cloned().collect()
     })
 }
 
 fn build(name: &Name, root: &Node, run: &mut Run<'_>) -> Result<Index> {
     let keys: Vec<&Key> =
-        run.stylesheet.keys.iter().filter(|(own, _)| own == name).map(|(_, key)| key).collect();
+        run.stylesheet.keys.iter().filter(|(declared, _)| declared == name).map(|(_, key)| key).collect();
     if keys.is_empty() {
         fail!("XTDE1260", "there is no key named {name}");
     }

@@ -15,10 +15,10 @@ pub use keys::{Index, Key};
 use super::Run;
 use super::numbering::{self, Style};
 use super::sink::Sink;
-use crate::xpath::functions::{Call, Signature, Table, all, find_among, find_in, one};
+use crate::xpath::functions::{Table, all, find_among, find_in, one};
 use crate::xpath::{
-    AtomicType, Callee, Date, Error, Item, Name, Node, Result, Sequence, Text, fail, in_document_order, trim,
-    uris,
+    AtomicType, Call, Callee, Date, Error, Item, Name, Node, Result, Sequence, Signature, Text, fail,
+    in_document_order, trim, uris,
 };
 
 type Body = fn(&mut Run<'_>, &Call<'_>) -> Result<Sequence>;
@@ -80,8 +80,8 @@ const EXSLT: &[(&str, Table)] = &[(
 )];
 
 pub fn find(name: &Name) -> Option<(Rc<Signature>, Callee)> {
-    let own = find_in(FUNCTIONS, name.local()).filter(|_| name.uri() == uris::FUNCTIONS);
-    own.map(|(index, signature)| (signature, Callee::Hosted(index))).or_else(|| find_among(EXSLT, name))
+    let hosted = find_in(FUNCTIONS, name.local()).filter(|_| name.uri() == uris::FUNCTIONS);
+    hosted.map(|(index, signature)| (signature, Callee::Hosted(index))).or_else(|| find_among(EXSLT, name))
 }
 
 /// Whether a function's value depends on the instructions around its call.

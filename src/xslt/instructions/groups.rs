@@ -24,7 +24,7 @@ impl Grouping {
         let stated: Vec<_> = element
             .node
             .attributes()
-            .filter(|own| own.uri().is_empty() && own.local_name().starts_with("group-"))
+            .filter(|attribute| attribute.uri().is_empty() && attribute.local_name().starts_with("group-"))
             .collect();
         let [only] = &stated[..] else {
             fail!("XTSE1080", "xsl:for-each-group needs exactly one of its group- attributes")

@@ -1,10 +1,10 @@
 //! Literal result elements, and the attribute sets that any new element can use.
 
-use super::nodes::fixed_text;
+use super::nodes::{fixed_text, inheritance_of};
 use super::{Instruction, Position, in_turn, instruction};
-use crate::xpath::{Bequest, Error, Kind, Name, Namespaces, Result, words};
+use crate::xpath::{Error, Kind, Name, Namespaces, Result, words};
 use crate::xslt::NAMESPACE;
-use crate::xslt::compile::{Child, Compiler, Element, STANDARD_ATTRIBUTES, flag_of};
+use crate::xslt::compile::{Child, Compiler, Element, STANDARD_ATTRIBUTES};
 
 pub fn element(compiler: &mut Compiler, element: &Element) -> Result<Instruction> {
     let mut attributes = Vec::new();
@@ -32,10 +32,10 @@ pub fn element(compiler: &mut Compiler, element: &Element) -> Result<Instruction
     }
     let body = compiler.body_with_attribute_sets(element, attributes, element.children()?)?;
     let name = element.node.name().map_or_else(|| Name::plain(""), |name| compiler.aliased(name));
-    let (namespaces, bequest, base_uri) =
-        (compiler.result_namespaces(element), bequest_of(element)?, element.site().base_uri.clone());
+    let (namespaces, inheritance, base_uri) =
+        (compiler.result_namespaces(element), inheritance_of(element)?, element.site().base_uri.clone());
     instruction(move |run, focus, out| {
-        out.start_element(name.clone(), namespaces.clone(), bequest, &base_uri)?;
+        out.start_element(name.clone(), namespaces.clone(), inheritance, &base_uri)?;
         body(run, focus, out)?;
         out.end_element()
     })
@@ -54,12 +54,6 @@ fn with_texts_joined(children: Vec<Child>, parent: &Element) -> Vec<Child> {
     joined
 }
 
-/// What an element's `inherit-namespaces` says.
-pub fn bequest_of(element: &Element) -> Result<Bequest> {
-    let inherits = element.standard("inherit-namespaces").map_or(Ok(true), |flag| flag_of(&flag))?;
-    Ok(if inherits { Bequest::All } else { Bequest::Nothing })
-}
-
 impl Compiler {
     fn aliased(&self, name: &Name) -> Name {
         self.names
@@ -71,7 +65,8 @@ impl Compiler {
     fn result_namespaces(&self, Element { node, inherited }: &Element) -> Namespaces {
         let aliases = &self.names.aliases;
         let is_excluded = |uri: &str| {
-            uri == NAMESPACE || inherited.excluded.iter().chain(&inherited.foreign).any(|own| own == uri)
+            uri == NAMESPACE
+                || inherited.excluded.iter().chain(&inherited.foreign).any(|excluded| excluded == uri)
         };
         let is_target = |uri: &str| aliases.values().any(|(_, target)| target == uri);
         node.namespaces().without(|uri| aliases.contains_key(uri) || (is_excluded(uri) && !is_target(uri)))

@@ -12,23 +12,12 @@ mod sort;
 mod templates;
 mod variables;
 
-pub use variables::Value;
-
 use super::Run;
+use super::code::{Instruction, Position, Value};
 use super::compile::{Child, Compiler, Element};
 use super::serialize::RESULT_DOCUMENT_ATTRIBUTES;
 use super::sink::Sink;
-use crate::xpath::{Error, Focus, Result, Sequence, fail};
-
-pub type Instruction = Box<dyn Fn(&mut Run<'_>, Focus<'_>, &mut Sink) -> Result<()>>;
-
-/// Whether anything is left to do after an instruction. If not, a call in it can be a tail call.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Position {
-    Inner,
-    EndOfTemplate,
-    EndOfFunction,
-}
+use crate::xpath::{Error, Focus, Result, fail};
 
 type Compile = fn(&mut Compiler, &Element, Position) -> Result<Instruction>;
 
@@ -101,11 +90,6 @@ fn in_turn(mut all: Vec<Instruction>) -> Instruction {
         1 => all.remove(0),
         _ => Box::new(move |run, focus, out| all.iter().try_for_each(|each| each(run, focus, out))),
     }
-}
-
-/// The items that an instruction makes.
-fn items_of(instruction: &Instruction, run: &mut Run<'_>, focus: Focus<'_>) -> Result<Sequence> {
-    Sink::items_of(|out| instruction(run, focus, out))
 }
 
 impl Compiler {

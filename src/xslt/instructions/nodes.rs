@@ -1,13 +1,12 @@
 //! The instructions that make and copy nodes.
 
-use super::literal::bequest_of;
 use super::{Instruction, Position, Value, instruction};
 use crate::xpath::{
-    Error, Expression, Focus, Item, Kind, Name, Namespaces, Node, Result, Sequence, Text, fail, is_ncname,
-    is_space, split_qname, trim, uris,
+    Error, Expression, Focus, Inheritance, Item, Kind, Name, Namespaces, Node, Result, Sequence, Text, fail,
+    is_ncname, is_space, split_qname, trim, uris,
 };
 use crate::xslt::Run;
-use crate::xslt::compile::{Child, Compiler, Element, TextTemplate};
+use crate::xslt::compile::{Child, Compiler, Element, TextTemplate, flag_of};
 use crate::xslt::sink::Sink;
 
 const XMLNS: &str = "http://www.w3.org/2000/xmlns/";
@@ -50,12 +49,13 @@ impl ComputedName {
         let name = compiler.attribute_template(element, "name")?.unwrap_or_default();
         let (namespace, namespaces) =
             (compiler.attribute_template(element, "namespace")?, element.site().namespaces.clone());
-        let mut own =
+        let mut computed =
             Self { name, namespace, namespaces, is_attribute: element.is("attribute"), known: None };
-        if let Some(name) = own.name.as_fixed().filter(|_| own.is_fixed()) {
-            own.known = own.resolve(name, own.namespace.as_ref().and_then(TextTemplate::as_fixed)).ok();
+        if let Some(name) = computed.name.as_fixed().filter(|_| computed.is_fixed()) {
+            computed.known =
+                computed.resolve(name, computed.namespace.as_ref().and_then(TextTemplate::as_fixed)).ok();
         }
-        Ok(own)
+        Ok(computed)
     }
 
     fn is_fixed(&self) -> bool {
@@ -66,7 +66,7 @@ impl ComputedName {
         if let Some(known) = &self.known {
             return Ok(known.clone());
         }
-        let namespace = self.namespace.as_ref().map(|own| own.evaluate(run, focus)).transpose()?;
+        let namespace = self.namespace.as_ref().map(|template| template.evaluate(run, focus)).transpose()?;
         self.resolve(&self.name.evaluate(run, focus)?, namespace.as_ref())
     }
 
@@ -87,7 +87,8 @@ impl ComputedName {
                 fail!("XTDE0855", "a namespace cannot be declared by making a node")
             }
             ("", _) if self.is_attribute && self.is_fixed() && !uri.is_empty() => {
-                let declared = self.namespaces.iter().find(|&(prefix, own)| own == uri && !prefix.is_empty());
+                let declared =
+                    self.namespaces.iter().find(|&(prefix, bound)| bound == uri && !prefix.is_empty());
                 Ok(Name::new(declared.map_or("", |(prefix, _)| prefix), uri, local))
             }
             (_, "") | ("xmlns", _) => Ok(Name::new("", uri, local)),
@@ -183,9 +184,9 @@ pub fn element(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
         ComputedName::compile(compiler, element)?,
         compiler.body_with_attribute_sets(element, Vec::new(), element.children()?)?,
     );
-    let (bequest, base_uri) = (bequest_of(element)?, element.site().base_uri.clone());
+    let (inheritance, base_uri) = (inheritance_of(element)?, element.site().base_uri.clone());
     placed(element, move |run, focus, out| {
-        out.start_element(name.evaluate(run, focus)?, Namespaces::default(), bequest, &base_uri)?;
+        out.start_element(name.evaluate(run, focus)?, Namespaces::default(), inheritance, &base_uri)?;
         body(run, focus, out)?;
         out.end_element()
     })
@@ -262,8 +263,8 @@ pub fn document(compiler: &mut Compiler, element: &Element, _: Position) -> Resu
 pub fn copy(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
     let (select, with_namespaces) =
         (compiler.optional(element, "select")?, element.flag("copy-namespaces", true)?);
-    let (sets, bequest) =
-        (compiler.body_with_attribute_sets(element, Vec::new(), Vec::new())?, bequest_of(element)?);
+    let (sets, inheritance) =
+        (compiler.body_with_attribute_sets(element, Vec::new(), Vec::new())?, inheritance_of(element)?);
     let body = compiler.content(element, Position::Inner)?;
     compiler.note_use_of_focus();
     placed(element, move |run, focus, out| {
@@ -284,7 +285,7 @@ pub fn copy(compiler: &mut Compiler, element: &Element, _: Position) -> Result<I
                 out.document(node.tree_uri(), |out| body(run, focus, out))
             }
             Item::Node(node) if node.kind() == Kind::Element => {
-                out.start_copy(node, with_namespaces, bequest)?;
+                out.start_copy(node, with_namespaces, inheritance)?;
                 sets(run, focus, out).and_then(|()| body(run, focus, out))?;
                 out.end_element()
             }
@@ -300,4 +301,10 @@ pub fn copy_of(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
     placed(element, move |run, focus, out| {
         select.evaluate(run, focus)?.iter().try_for_each(|item| out.copy(item, with_namespaces))
     })
+}
+
+/// What an element's `inherit-namespaces` says.
+pub fn inheritance_of(element: &Element) -> Result<Inheritance> {
+    let inherits = element.standard("inherit-namespaces").map_or(Ok(true), |flag| flag_of(&flag))?;
+    Ok(if inherits { Inheritance::All } else { Inheritance::Nothing })
 }

@@ -80,7 +80,7 @@ impl Counter {
         run: &mut Run<'_>,
     ) -> Result<usize> {
         let (last, mut latest, mut count) =
-            (self.memory.and_then(|own| run.counts.get(&own).cloned()), None, 0);
+            (self.memory.and_then(|key| run.counts.get(&key).cloned()), None, 0);
         for node in nodes {
             if self.counts(&node, subject, run)? {
                 latest.get_or_insert_with(|| node.clone());

@@ -35,9 +35,11 @@ impl SortKey {
         let data_type = compiler.attribute_template(element, "data-type")?.unwrap_or_default();
         let by_codepoint = match element.token("collation") {
             Some(uri) => uri == uris::CODEPOINT_COLLATION,
-            None => element.token("lang").or(element.token("case-order")).is_none_or(|own| own.is_empty()),
+            None => {
+                element.token("lang").or(element.token("case-order")).is_none_or(|value| value.is_empty())
+            }
         };
-        if !by_codepoint && data_type.as_fixed().is_none_or(|own| own != "number") {
+        if !by_codepoint && data_type.as_fixed().is_none_or(|name| name != "number") {
             return Err(Error::unsupported("sorting by a collation, lang or case-order").at(&element.node));
         }
         let value = match element.attribute("select") {

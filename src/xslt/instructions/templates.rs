@@ -51,7 +51,7 @@ impl WithParams {
         let mut deferred = Vec::new();
         for (name, value) in self.plain.extract_if(.., can_wait) {
             if let (Value::Select(select), Some((_, parameter))) =
-                (value, declared.iter().find(|(own, _)| *own == name))
+                (value, declared.iter().find(|(known, _)| *known == name))
                 && let Some((expr, place)) = Rc::into_inner(select.0)
             {
                 let expr = match parameter.declared_type()? {
@@ -112,20 +112,22 @@ pub fn call_template(compiler: &mut Compiler, element: &Element, position: Posit
         fail!("XTSE0650", "there is no template named {name}")
     };
     let mut declared = Vec::new();
-    for parameter in
-        callee.leading("param")?.0.iter().filter(|own| !own.flag("tunnel", false).unwrap_or(false))
-    {
-        let own = parameter.name()?;
-        if parameter.flag("required", false)? && parameters.plain.iter().all(|(passed, _)| *passed != own) {
-            fail!("XTSE0690", "the template {name} needs the parameter ${own}");
-        }
-        declared.push((own, parameter.clone()));
-    }
-    if let Some((stray, _)) = parameters
-        .plain
+    for parameter in callee
+        .leading("param")?
+        .0
         .iter()
-        .find(|(passed, _)| declared.iter().all(|(own, _)| own != passed) && !element.site().is_compatible)
+        .filter(|parameter| !parameter.flag("tunnel", false).unwrap_or(false))
     {
+        let wanted = parameter.name()?;
+        if parameter.flag("required", false)? && parameters.plain.iter().all(|(passed, _)| *passed != wanted)
+        {
+            fail!("XTSE0690", "the template {name} needs the parameter ${wanted}");
+        }
+        declared.push((wanted, parameter.clone()));
+    }
+    if let Some((stray, _)) = parameters.plain.iter().find(|(passed, _)| {
+        declared.iter().all(|(known, _)| known != passed) && !element.site().is_compatible
+    }) {
         fail!("XTSE0680", "the template {name} has no parameter ${stray}");
     }
     parameters.defer_independent_calls(&declared)?;

@@ -1,45 +1,8 @@
 //! Variables, and the other elements that get a value from `select` or else from their content.
 
-use super::{Instruction, Position, instruction, items_of};
-use crate::xpath::{Expr, Expression, Focus, Node, Result, Sequence, SequenceType, Text, fail};
-use crate::xslt::Run;
+use super::{Instruction, Position, Value, instruction};
+use crate::xpath::{Expr, Expression, Node, Result, fail};
 use crate::xslt::compile::{Child, Compiler, Element};
-use crate::xslt::sink::Sink;
-
-pub enum Value {
-    /// Neither `select` nor content, but a type.
-    Missing,
-    Select(Expression),
-    /// Content without a type makes a document, with this base URI.
-    Tree(Instruction, Text),
-    /// Content that gives its items as they are.
-    Items(Instruction, Option<(SequenceType, Node)>),
-}
-
-impl Value {
-    #[inline]
-    pub fn evaluate(&self, run: &mut Run<'_>, focus: Focus<'_>) -> Result<Sequence> {
-        if let Self::Select(select) = self { select.evaluate(run, focus) } else { self.construct(run, focus) }
-    }
-
-    #[inline(never)]
-    fn construct(&self, run: &mut Run<'_>, focus: Focus<'_>) -> Result<Sequence> {
-        run.with(
-            |current| &mut current.is_temporary,
-            true,
-            |run| match self {
-                Self::Missing | Self::Select(_) => Ok(Sequence::Empty),
-                Self::Tree(body, base_uri) => {
-                    Sink::document_of(base_uri, false, |out| body(run, focus, out)).map(Sequence::from)
-                }
-                Self::Items(body, None) => items_of(body, run, focus),
-                Self::Items(body, Some((wanted, place))) => wanted
-                    .convert(items_of(body, run, focus)?)
-                    .map_err(|error| error.recoded("XTTE0570").at(place)),
-            },
-        )
-    }
-}
 
 impl Compiler {
     /// The value of `xsl:variable`, `xsl:param` or `xsl:with-param`.
@@ -79,7 +42,7 @@ impl Compiler {
         attribute: &str,
         content: Vec<Child>,
     ) -> Result<Value> {
-        let is_fallback = |child: &Child| matches!(child, Child::Element(own) if own.is("fallback"));
+        let is_fallback = |child: &Child| matches!(child, Child::Element(child) if child.is("fallback"));
         match self.optional(element, attribute)? {
             Some(select) if content.iter().all(is_fallback) => Ok(Value::Select(select)),
             Some(_) => fail!("XTSE0010", "{} has both {attribute} and content", element.title()),

@@ -7,7 +7,7 @@ const TURKISH: [(char, u8); 6] =
     [('Ğ', 0xd0), ('İ', 0xdd), ('Ş', 0xde), ('ğ', 0xf0), ('ı', 0xfd), ('ş', 0xfe)];
 
 fn latin5_of(byte: u8) -> char {
-    TURKISH.iter().find(|&&(_, own)| own == byte).map_or(byte.into(), |&(letter, _)| letter)
+    TURKISH.iter().find(|&&(_, code)| code == byte).map_or(byte.into(), |&(letter, _)| letter)
 }
 
 fn byte_of(symbol: char) -> u8 {
@@ -88,7 +88,7 @@ impl Charset {
             (None, Self::Below(_)) => {
                 return bytes
                     .iter()
-                    .map(|&byte| Some(char::from(byte)).filter(|&own| self.has(own)))
+                    .map(|&byte| Some(char::from(byte)).filter(|&symbol| self.has(symbol)))
                     .collect();
             }
         };

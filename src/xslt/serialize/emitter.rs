@@ -106,7 +106,7 @@ impl<'a> Emitter<'a> {
     fn verbatim(&mut self, text: &str) -> Result<()> {
         if let Some(symbol) = Some(text)
             .filter(|text| !text.is_ascii())
-            .and_then(|text| text.chars().find(|&own| !self.settings.charset.has(own)))
+            .and_then(|text| text.chars().find(|&symbol| !self.settings.charset.has(symbol)))
         {
             fail!("SERE0008", "{} has no character U+{:04X}", self.settings.encoding(), u32::from(symbol));
         }

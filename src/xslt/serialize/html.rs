@@ -117,10 +117,10 @@ pub fn is_boolean(element: &Name, attribute: &Name, value: &str) -> bool {
 /// Whether a `meta` element would compete with the one that the serializer adds.
 pub fn states_encoding(meta: &Node, method: Method) -> bool {
     let is_same = |a: &str, b: &str| if method == Method::Html { a.eq_ignore_ascii_case(b) } else { a == b };
-    meta.attributes().any(|own| {
-        is_same(own.local_name(), "charset")
-            || (is_same(own.local_name(), "http-equiv")
-                && trim(&own.value()).eq_ignore_ascii_case("content-type"))
+    meta.attributes().any(|attribute| {
+        is_same(attribute.local_name(), "charset")
+            || (is_same(attribute.local_name(), "http-equiv")
+                && trim(&attribute.value()).eq_ignore_ascii_case("content-type"))
     })
 }
 

@@ -151,7 +151,7 @@ impl<'a, 'b> HtmlIndenter<'a, 'b> {
             .settings
             .unindented_elements
             .iter()
-            .any(|own| own.local().eq_ignore_ascii_case(name.local()));
+            .any(|listed| listed.local().eq_ignore_ascii_case(name.local()));
         Class {
             is_inline: html::is_among(name, html::INLINE),
             is_preformatted: html::is_among(name, html::PREFORMATTED),

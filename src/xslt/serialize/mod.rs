@@ -213,7 +213,7 @@ impl Walker<'_> {
                 .extend(namespaces.iter().filter(|&(prefix, uri)| declared.uri_of(prefix) != Some(uri)));
         }
         let attributes: Vec<Node> = element.attributes().collect();
-        for (attribute, name) in attributes.iter().filter_map(|own| Some((own, own.name()?))) {
+        for (attribute, name) in attributes.iter().filter_map(|node| Some((node, node.name()?))) {
             let is_uri =
                 self.method != Method::Xml && !self.settings.keeps_uris && html::is_uri(&tag.name, name);
             let escaped = || {

@@ -6,9 +6,9 @@ use crate::xpath::{Error, Name, Namespaces, Result, Text, fail, trim, words};
 use crate::xslt::compile::parse_flag;
 
 macro_rules! attributes {
-    ($own:literal) => {
+    ($more:literal) => {
         concat!(
-            $own,
+            $more,
             " method encoding indent html-version omit-xml-declaration standalone doctype-public doctype-system",
             " media-type include-content-type escape-uri-attributes byte-order-mark cdata-section-elements",
             " suppress-indentation use-character-maps normalization-form undeclare-prefixes allow-duplicate-names",
@@ -66,7 +66,7 @@ impl Serialization {
     /// Lists of names add up, and any other value replaces the one before.
     pub fn set(&mut self, name: &str, value: &str, namespaces: &Namespaces) -> Result<()> {
         let (flag, text) =
-            (|| parse_flag(name, value), || Some(Text::from(value)).filter(|own| !own.is_empty()));
+            (|| parse_flag(name, value), || Some(Text::from(value)).filter(|text| !text.is_empty()));
         let names = |default_uri: &str| {
             words(value).map(|name| namespaces.resolve_braced(name, default_uri)).collect::<Result<Vec<_>>>()
         };
@@ -89,7 +89,7 @@ impl Serialization {
                 fail!("XTSE0020", "html-version takes a number, not \"{value}\"")
             }
             "html-version" => self.html_version = Some(trim(value).into()),
-            "version" => self.version = text().map(|own| trim(&own).into()),
+            "version" => self.version = text().map(|version| trim(&version).into()),
             "indent" => self.indent = Some(flag()?),
             "omit-xml-declaration" => self.omits_declaration = flag()?,
             "include-content-type" => self.omits_content_type = !flag()?,

@@ -25,7 +25,7 @@ pub struct Row {
     pub marks: Vec<Option<Mark>>,
     /// Only where a grid is to say where it is written: where the row ends, and where each cell is.
     pub end: Option<u64>,
-    pub spots: Vec<CellSource>,
+    pub sources: Vec<CellSource>,
 }
 
 impl Row {
@@ -40,10 +40,10 @@ impl Row {
         self.offsets.extend(std::iter::repeat_n(offset, copies));
     }
 
-    /// Says where the cells are, given the spot for each offset.
-    pub fn locate(&mut self, end: u64, spot: impl Fn(u64) -> CellSource) {
+    /// Says where the cells are, given the source for each offset.
+    pub fn locate(&mut self, end: u64, cell_source: impl Fn(u64) -> CellSource) {
         self.end = Some(end);
-        self.spots.extend(self.offsets[self.spots.len()..].iter().map(|&offset| spot(offset)));
+        self.sources.extend(self.offsets[self.sources.len()..].iter().map(|&offset| cell_source(offset)));
     }
 
     fn get(&self, column: usize) -> Symbol {
@@ -207,15 +207,15 @@ fn cut(rows: &[Row], column: usize, size: usize) -> Reading {
         keep_givens(symbols.iter_mut().zip((0..).map(mark)));
     }
     let offset_of = |index: usize| rows.get(index / size)?.offsets.get(column + index % size).copied();
-    let spot = |index: usize| rows.get(index / size)?.spots.get(column + index % size).copied();
-    let spots = (0..size * size).map(|index| spot(index).unwrap_or_default());
-    located(Draft::from_symbols(&symbols, offset_of), &rows[..size.min(rows.len())], spots)
+    let cell_source = |index: usize| rows.get(index / size)?.sources.get(column + index % size).copied();
+    let sources = (0..size * size).map(|index| cell_source(index).unwrap_or_default());
+    located(Draft::from_symbols(&symbols, offset_of), &rows[..size.min(rows.len())], sources)
 }
 
 /// Says where the grid of some rows is written, if they know.
-pub fn located(mut reading: Reading, rows: &[Row], spots: impl IntoIterator<Item = CellSource>) -> Reading {
+pub fn located(mut reading: Reading, rows: &[Row], sources: impl IntoIterator<Item = CellSource>) -> Reading {
     if let (Ok(draft), Some(end)) = (&mut reading, rows.last().and_then(|last| last.end)) {
-        draft.locate(spots).range.span = rows[0].offset..end;
+        draft.locate(sources).range.span = rows[0].offset..end;
     }
     reading
 }

@@ -138,7 +138,7 @@ fn small_grids(rows: &[Row]) -> Option<Vec<Candidate>> {
     let grid = |row: &Row| {
         let reading = Draft::from_symbols(&row.symbols, |index| row.offsets.get(index).copied());
         Candidate::new(
-            located(reading, std::slice::from_ref(row), row.spots.iter().copied()),
+            located(reading, std::slice::from_ref(row), row.sources.iter().copied()),
             Shape::Line,
             row.offset,
         )
@@ -196,7 +196,7 @@ fn aligned(rows: &[Row]) -> Option<Reading> {
     filled().for_each(|(row, column, symbol)| {
         symbols[row * 9 + columns.partition_point(|&other| other < column)] = symbol
     });
-    let spots = rows.iter().flat_map(|row| {
+    let sources = rows.iter().flat_map(|row| {
         let offsets = columns.iter().map(|column| row.offset + column);
         offsets.map(
             |offset| if Some(offset) < row.end { CellSource::InLines(offset) } else { CellSource::Absent },
@@ -204,5 +204,5 @@ fn aligned(rows: &[Row]) -> Option<Reading> {
     });
     // One short row in a full grid is a lost digit, not a blank.
     (filled().count() < CLASSIC_CELLS - 9)
-        .then(|| located(Draft::from_symbols(&symbols, |_| None), rows, spots))
+        .then(|| located(Draft::from_symbols(&symbols, |_| None), rows, sources))
 }

@@ -33,6 +33,7 @@ pub struct Captions {
     part: Part,
     /// The heading that names that part, as `Solution 3` does.
     heading: Option<Text>,
+    subheading: Option<Text>,
     /// A key such as `Level:` whose value may be on the next line, and where it starts.
     open_key: Option<(Role, Text, u64)>,
     /// The `#A`, `#B`, `#D` and `#L` headers, which count only before a grid.
@@ -77,7 +78,7 @@ impl Captions {
     /// Whether a bare puzzle on the next line would get nothing from them.
     #[inline]
     pub fn are_silent(&self) -> bool {
-        self.title.is_none() && self.part == Part::Unnamed
+        self.title.is_none() && self.subheading.is_none() && self.part == Part::Unnamed
     }
 
     /// A line that starts with `#`, without it.
@@ -87,6 +88,8 @@ impl Captions {
             Some(b'B') => Role::Date,
             Some(b'D') => Role::Name,
             Some(b'L') => Role::Level,
+            // A subheading of Markdown, by which an answer may name its puzzle.
+            Some(b'#') => return self.subheading = Some(text.trim_matches(['#', ' ']).into()),
             _ => return,
         };
         self.starts[HEADERS].get_or_insert(offset);
@@ -108,7 +111,7 @@ impl Captions {
     /// The columns of a line that starts a table.
     pub fn header_in(&self, line: &str) -> Option<Columns> {
         Columns::from_header(line)
-            .filter(|header| self.columns.as_ref().is_none_or(|own| own.yield_to(header)))
+            .filter(|header| self.columns.as_ref().is_none_or(|columns| columns.yield_to(header)))
     }
 
     pub const fn has_title(&self) -> bool {
@@ -152,7 +155,8 @@ impl Captions {
             // A key, as in YAML.
             (_, Some((key, "")))
                 if !key.contains(' ')
-                    && (is_indented || matches!(role, Role::Puzzle | Role::Givens | Role::Grid)) => {}
+                    && (is_indented
+                        || matches!(role, Role::Pack | Role::Puzzle | Role::Givens | Role::Grid)) => {}
             // Statistics, such as `Number of guesses: 0`.
             (_, Some((key, value)))
                 if role != Role::Puzzle
@@ -185,7 +189,7 @@ impl Captions {
     fn take(&mut self, mut labels: OwnLabels) -> (OwnLabels, Part) {
         (self.was_titled, self.starts) = (self.title.is_some(), Default::default());
         self.open_key = None;
-        let heading = self.heading.take().filter(|_| self.part == Part::Solution);
+        let heading = self.heading.take().filter(|_| self.part == Part::Solution).or(self.subheading.take());
         labels.extend(heading.map(|heading| (Role::Solution, "the heading".into(), heading)));
         labels.extend(self.title.take().map(|title| (Role::Name, "the line above".into(), title)));
         (labels, std::mem::take(&mut self.part))
@@ -216,6 +220,8 @@ impl Captions {
             && after
                 .strip_prefix(' ')
                 .is_some_and(|rest| rest.starts_with(char::is_lowercase) && !is_level(rest));
+        // The dash starts an entry of YAML.
+        let before = before.trim_start().strip_prefix("- ").filter(|key| key.contains(':')).unwrap_or(before);
         for text in [before, after]
             .into_iter()
             .filter(|text| !text.is_empty() && !is_for_machines && !is_sentence)

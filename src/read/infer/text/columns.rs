@@ -70,10 +70,10 @@ impl Columns {
                 .names
                 .iter()
                 .zip(&header.names)
-                .any(|((role, _), own)| holds_puzzles(*role) && is_heading(own));
+                .any(|((role, _), column)| holds_puzzles(*role) && is_heading(column));
         header.names == self.names
             || (has_no_field_for_puzzle
-                && header.names.iter().any(|own| holds_puzzles(own.0) && is_heading(own)))
+                && header.names.iter().any(|column| holds_puzzles(column.0) && is_heading(column)))
     }
 
     pub fn at(self, header: Span) -> Self {
@@ -113,7 +113,10 @@ impl Columns {
             (is_record || !text.trim().is_empty()).then_some((candidate, part))
         };
         let solution = longest(|role| role == Role::Solution, Part::Solution);
-        Some([Some(longest(holds_puzzles, Part::Unnamed)?), solution.filter(|(own, _)| own.reading.is_ok())])
+        Some([
+            Some(longest(holds_puzzles, Part::Unnamed)?),
+            solution.filter(|(candidate, _)| candidate.reading.is_ok()),
+        ])
     }
 
     pub fn is_row(&self, line: &str) -> bool {
@@ -121,7 +124,7 @@ impl Columns {
     }
 
     pub fn has(&self, role: Role) -> bool {
-        self.names.iter().any(|&(own, _)| own == role)
+        self.names.iter().any(|&(known, _)| known == role)
     }
 
     /// The role of the column that a byte of a row lies in.

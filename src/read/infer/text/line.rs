@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::model::CLASSIC_CELLS;
 use crate::read::grid::{Draft, Flaw, Reading, Symbol, split};
-use crate::read::infer::{Candidate, Company, Setting, Shape, Verdict, judge};
+use crate::read::infer::{Candidate, Precedents, Setting, Shape, Verdict, judge};
 use crate::read::known;
 use crate::read::mapping::string;
 
@@ -88,12 +88,12 @@ fn weighed(mut candidate: Candidate, cells: Range<usize>) -> Option<Found> {
         Ok(draft) => (draft.is_complete(), draft.size() == 9),
         Err(flaw) => (flaw.tally.is_some_and(|tally| tally.blanks == 0), false),
     };
-    let is_faint = match (!is_classic).then(|| judge(&mut candidate, Setting::default(), &Company::default()))
-    {
-        None | Some(Verdict::Puzzle) => false,
-        Some(Verdict::Doubtful(doubt)) => !doubt.if_alone,
-        Some(Verdict::PassedOver(_)) => return None,
-    };
+    let is_faint =
+        match (!is_classic).then(|| judge(&mut candidate, Setting::default(), &Precedents::default())) {
+            None | Some(Verdict::Puzzle) => false,
+            Some(Verdict::Doubtful(doubt)) => !doubt.if_alone,
+            Some(Verdict::PassedOver(_)) => return None,
+        };
     Some(Found { candidate, cells, is_faint, is_full })
 }
 

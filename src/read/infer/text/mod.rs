@@ -128,10 +128,11 @@ impl Scanner {
             return;
         };
         let mut cells = [0; CLASSIC_CELLS];
-        let pattern = Pattern::of(text)
-            .filter(|own| own.cell_count() == CLASSIC_CELLS && own.take_cells(text.as_bytes(), &mut cells));
+        let pattern = Pattern::of(text).filter(|pattern| {
+            pattern.cell_count() == CLASSIC_CELLS && pattern.take_cells(text.as_bytes(), &mut cells)
+        });
         self.routine = pattern
-            .filter(|_| split::gathered(&cells).is_some_and(|own| own == *values))
+            .filter(|_| split::gathered(&cells).is_some_and(|gathered| gathered == *values))
             .zip(first_row.checked_sub(offset));
     }
 
@@ -261,7 +262,7 @@ impl Scanner {
             let (labels, part) = self.captions.for_line(line, before, after);
             let columns = self.captions.columns.as_mut().filter(|_| from > 0);
             let is_named_solution =
-                columns.is_some_and(|own| own.role_at(line, first.cells.start) == Role::Solution);
+                columns.is_some_and(|columns| columns.role_at(line, first.cells.start) == Role::Solution);
             let grids = match second {
                 None if first.is_full && is_named_solution => [Some((first.candidate, Part::Solution)), None],
                 None => [Some((first.candidate, part)), None],
@@ -303,7 +304,7 @@ impl Scanner {
                 .captions
                 .columns
                 .as_ref()
-                .filter(|own| line.is_some_and(|line| own.is_row(line)))
+                .filter(|columns| line.is_some_and(|line| columns.is_row(line)))
                 .map(|columns| columns.header.clone());
             // A row of CSV has its labels in its fields.
             let start = self.captions.start(line.is_none()).filter(|_| header.is_none() && !lines.is_empty());

@@ -71,7 +71,7 @@ impl Styles {
     }
 
     fn is_at(&self, path: &[&str]) -> bool {
-        self.path.get(1..).is_some_and(|own| own == path)
+        self.path.get(1..).is_some_and(|inner| inner == path)
     }
 }
 

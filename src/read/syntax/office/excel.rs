@@ -34,7 +34,7 @@ impl SharedStrings {
             .parse()
             .ok()
             .and_then(|number: usize| self.all.get(number))
-            .map_or("", String::as_str);
+            .map_or(UNKNOWN, String::as_str);
         if self.used.fetch_add(text.len() as u64, Ordering::Relaxed)
             > SHARED_TEXT_ALLOWANCE + SHARED_TEXT_GROWTH * self.length
         {
@@ -133,6 +133,9 @@ impl Sink for SharedStrings {
         self.reading.close();
     }
 }
+
+/// The text of a cell whose value is missing from the file. As a blank, it would make another puzzle of a grid.
+const UNKNOWN: &str = "\u{fffd}";
 
 /// The depths at which a worksheet has its table, its rows and their cells.
 const TABLE: usize = 2;
@@ -254,9 +257,8 @@ impl Excel {
             }
             let wrappers = &["Data", "b"][..=usize::from(cell.style.is_bold)];
             wrappers.iter().try_for_each(|name| sink.open(name, place.clone()))?;
-            // As a blank, it would make another puzzle of a grid.
             if cell.lacks_result() {
-                sink.text("\u{fffd}", tag.start)?;
+                sink.text(UNKNOWN, tag.start)?;
             } else {
                 sink.text(&cell.text(&self.workbook)?, tag.start)?;
             }

@@ -90,7 +90,11 @@ impl OpenDocument {
             }
         }
         match (&*element.name, name) {
-            ("style:style", "style:name") => self.style = Some(value.to_owned()),
+            ("style:style", "style:name") => {
+                // The automatic styles of each file have the same names.
+                self.styles.0.remove(value);
+                self.style = Some(value.to_owned());
+            }
             ("text:section", "text:display") => element.format.hidden = Some(value == "none"),
             // A cell's own style replaces that of its column.
             ("table:table-cell", "table:style-name") => {

@@ -97,10 +97,10 @@ fn workbook(archive: &mut Archive, main: &str) -> Result<Vec<Content>> {
     shared.styles.counts_from_1904 =
         tags.named("workbookPr").filter_map(|tag| tag.get("date1904")).any(|on| on == "1" || on == "true");
     let shared = Arc::new(shared);
+    let sheets: HashMap<&str, &Link> =
+        links.iter().filter(|link| link.kind.ends_with("/worksheet")).map(|link| (&*link.id, link)).collect();
     let sheet = |tag: &Tag| {
-        let link = links
-            .iter()
-            .find(|link| Some(&*link.id) == tag.get("id") && link.kind.ends_with("/worksheet"))?;
+        let link = sheets.get(tag.get("id")?)?;
         let kind = Kind::Excel(Excel::new(tag.get("name")?.to_owned(), shared.clone()).into());
         Some(Content { name: link.target.clone(), kind, has_sheets: true })
     };

@@ -4,8 +4,9 @@
 use std::collections::HashMap;
 
 use super::entities::{Entities, Entity};
-use super::syntax::{skip_space, split_name};
-use crate::read::fault::Result;
+use super::grammar::{Cursor, Declaration};
+use super::syntax::split_name;
+use crate::read::fault::{Fault, Result};
 use crate::read::limits;
 use crate::read::syntax::sink::{External, Sink};
 
@@ -20,41 +21,53 @@ pub struct Doctype<'a, S> {
 }
 
 impl<S: Sink> Doctype<'_, S> {
-    /// Reads what stands between `<!DOCTYPE` and its `>`.
-    pub fn read(&mut self, doctype: &str) -> Result<()> {
-        let ((head, subset), base) = (words_until(doctype, '['), self.sink.base_uri().to_owned());
-        self.declarations(subset, &base)?;
+    /// Reads a whole `<!DOCTYPE …>` that ends at the offset `end`.
+    pub fn read(&mut self, source: &str, end: u64) -> Result<()> {
+        let (mut cursor, base) = (Cursor { rest: source }, self.sink.base_uri().to_owned());
+        let fault = |cursor: &Cursor<'_>, wanted: &str| {
+            Fault::malformed(
+                end.saturating_sub(cursor.rest.len() as u64),
+                format!("expected {wanted} here in the DOCTYPE"),
+            )
+        };
+        let dtd = cursor.doctype().map_err(|wanted| fault(&cursor, wanted))?;
+        if cursor.eat("[") {
+            while !cursor.eat("]") {
+                if !cursor.eat_space() {
+                    self.declare(
+                        cursor.markup_declaration(true).map_err(|wanted| fault(&cursor, wanted))?,
+                        &base,
+                    )?;
+                }
+            }
+        }
+        cursor.close().map_err(|wanted| fault(&cursor, wanted))?;
         // The DTD comes last, as if a parameter entity named it.
-        let Some(id) = head.get(1..).and_then(<[_]>::last).and_then(|id| unquoted(id)) else { return Ok(()) };
-        self.entities.declare("%".to_owned(), Entity::External(crate::uri::resolve(id, &base)));
+        let Some(id) = dtd else { return Ok(()) };
+        self.declare(Declaration::ExternalEntity("%".into(), id), &base)?;
         self.parameter_entity("%", &base)
     }
 
+    /// The text of a DTD or a parameter entity. It may have conditional sections, and references inside its declarations.
     fn declarations(&mut self, mut rest: &str, base: &str) -> Result<()> {
         while let Some(start) = rest.find(['<', '%']) {
             rest = &rest[start..];
-            let skip_to = |end: &str| rest.split_once(end).map_or("", |(_, after)| after);
-            rest = if rest.starts_with("<!--") {
-                skip_to("-->")
-            } else if rest.starts_with("<?") {
-                skip_to("?>")
-            } else if let Some((keyword, inside)) =
+            if let Some((keyword, inside)) =
                 rest.strip_prefix("<![").and_then(|section| section.split_once('['))
             {
-                if self.expanded(keyword)?.trim() == "IGNORE" { after_section(inside) } else { inside }
-            } else if let Some(reference) = rest.strip_prefix('%') {
-                let (name, after) = split_name(reference);
-                self.parameter_entity(&format!("%{name}"), base)?;
-                after
-            } else {
-                let (words, after) = words_until(rest, '>');
-                let expand = |word: &&str| {
-                    if unquoted(word).is_some() { Ok((*word).to_owned()) } else { self.expanded(word) }
-                };
-                let text = words.iter().map(expand).collect::<Result<Vec<_>>>()?.join(" ");
-                self.declaration(&words_until(&text, '>').0, base)?;
-                after
-            };
+                rest =
+                    if self.expanded(keyword)?.trim() == "IGNORE" { after_section(inside) } else { inside };
+                continue;
+            }
+            let mut text = String::new();
+            for (index, part) in parts_of_declaration(rest).into_iter().enumerate() {
+                text += &if index % 2 == 0 { self.expanded(part)? } else { part.to_owned() };
+                rest = &rest[part.len()..];
+            }
+            // What a skipped file would have declared may be missing here, so a flaw is no error.
+            Cursor { rest: &text }
+                .markup_declaration(false)
+                .map_or(Ok(()), |declaration| self.declare(declaration, base))?;
         }
         Ok(())
     }
@@ -92,26 +105,21 @@ impl<S: Sink> Doctype<'_, S> {
         Ok(all)
     }
 
-    fn declaration(&mut self, words: &[&str], base: &str) -> Result<()> {
-        match words {
-            ["<!ENTITY", "%", name, definition @ ..] => self.entity(format!("%{name}"), definition, base)?,
-            ["<!ENTITY", name, definition @ ..] => self.entity((*name).to_owned(), definition, base)?,
-            ["<!ELEMENT", name, model @ ..]
-                if model != ["ANY"] && !model.iter().any(|word| word.contains("#PCDATA")) =>
-            {
-                self.sink.declare_element_content(name)
-            }
-            ["<!ATTLIST", element, definitions @ ..] => {
-                let ends_definition =
-                    |word: &&str| unquoted(word).is_some() || matches!(*word, "#REQUIRED" | "#IMPLIED");
-                for definition in definitions.split_inclusive(ends_definition) {
-                    if let [name, kind, .., value] = definition {
-                        self.sink.declare_attribute(element, name, kind);
-                        self.default(element, name, unquoted(value))?;
-                    }
+    fn declare(&mut self, declaration: Declaration<'_>, base: &str) -> Result<()> {
+        match declaration {
+            Declaration::ElementContent(element) => self.sink.declare_element_content(element),
+            Declaration::Attributes(element, attributes) => {
+                for (name, kind, default) in attributes {
+                    self.sink.declare_attribute(element, name, kind);
+                    self.default(element, name, default)?;
                 }
             }
-            _ => {}
+            Declaration::InternalEntity(name, value) => self.entity(name, value)?,
+            Declaration::ExternalEntity(name, id) => {
+                self.entities.declare(name, Entity::External(crate::uri::resolve(id, base)))
+            }
+            Declaration::Reference(name) => self.parameter_entity(&format!("%{name}"), base)?,
+            Declaration::Other => {}
         }
         Ok(())
     }
@@ -130,12 +138,7 @@ impl<S: Sink> Doctype<'_, S> {
     }
 
     /// Character references are replaced now, and entity references where the entity is used.
-    fn entity(&mut self, name: String, definition: &[&str], base: &str) -> Result<()> {
-        let Some(value) = definition.first().and_then(|value| unquoted(value)) else {
-            let id = definition.iter().rev().find_map(|word| unquoted(word)).unwrap_or_default();
-            self.entities.declare(name, Entity::External(crate::uri::resolve(id, base)));
-            return Ok(());
-        };
+    fn entity(&mut self, name: String, value: &str) -> Result<()> {
         let (value, mut text) = (self.expanded(value)?, String::new());
         let mut rest = value.as_str();
         while let Some((plain, reference)) = rest.split_once("&#")
@@ -160,23 +163,20 @@ fn after_section(mut text: &str) -> &str {
     text
 }
 
-fn unquoted(word: &str) -> Option<&str> {
-    ['"', '\''].into_iter().find_map(|quote| word.strip_prefix(quote)?.strip_suffix(quote))
-}
-
-/// The words and quoted strings before the first unquoted `end`, and the text after it.
-fn words_until(mut text: &str, end: char) -> (Vec<&str>, &str) {
-    let mut words = Vec::new();
-    loop {
-        text = skip_space(text);
-        let length = match text.chars().next() {
-            None => return (words, text),
-            Some(symbol) if symbol == end => return (words, &text[1..]),
-            Some(quote @ ('"' | '\'')) => text[1..].find(quote).map(|inside| inside + 2),
-            Some(_) => text.find([end, ' ', '\t', '\r', '\n', '"', '\'']),
-        };
-        let (word, rest) = text.split_at(length.unwrap_or(text.len()));
-        words.push(word);
-        text = rest;
+/// The declaration, comment or reference at the start of a text, cut so that every second part is in quotes.
+fn parts_of_declaration(mut text: &str) -> Vec<&str> {
+    let through = |text: &str, end: &str| text[1..].find(end).map_or(text.len(), |at| 1 + at + end.len());
+    if let Some((_, end)) =
+        [("<!--", "-->"), ("<?", "?>"), ("%", ";")].into_iter().find(|(start, _)| text.starts_with(start))
+    {
+        return vec!["", &text[..through(text, end)]];
     }
+    let mut parts = Vec::new();
+    while let Some(at) = text.find(['"', '\'', '>']).filter(|&at| !text[at..].starts_with('>')) {
+        let end = at + through(&text[at..], &text[at..=at]);
+        parts.extend([&text[..at], &text[at..end]]);
+        text = &text[end..];
+    }
+    parts.push(text.split_inclusive('>').next().unwrap_or_default());
+    parts
 }

@@ -1,161 +1,156 @@
-//! Holds a DOCTYPE and its internal subset to the grammar of XML 1.0. Each function is the
-//! production of the same name there.
+//! The grammar of a DOCTYPE in XML 1.0. Each function is the production of the same name there.
 
 use super::syntax::{skip_space, split_name, split_name_token};
-use crate::read::fault::{Fault, Result};
 
 /// Brackets inside brackets in a content model.
 const DEEPEST_MODEL: usize = 200;
 const ATTRIBUTE_TYPES: [&str; 8] =
     ["CDATA", "IDREFS", "IDREF", "ID", "ENTITY", "ENTITIES", "NMTOKENS", "NMTOKEN"];
 
-/// Checks a whole `<!DOCTYPE …>` that ends at the offset `end`.
-pub fn check_doctype(source: &str, end: u64) -> Result<()> {
-    let mut cursor = Cursor { rest: source };
-    cursor.doctype().map_err(|wanted| {
-        let offset = end.saturating_sub(cursor.rest.len() as u64);
-        Fault::malformed(offset, format!("expected {wanted} here in the DOCTYPE"))
-    })
+/// The error is what was expected where the cursor stopped.
+pub type Parsed<T = ()> = Result<T, &'static str>;
+
+/// As far as it changes what a document says.
+pub enum Declaration<'a> {
+    /// An element that may hold only elements.
+    ElementContent(&'a str),
+    /// An element, and each attribute's name, type and default.
+    Attributes(&'a str, Vec<(&'a str, &'a str, Option<&'a str>)>),
+    /// A parameter entity has its `%`.
+    InternalEntity(String, &'a str),
+    /// With its system identifier.
+    ExternalEntity(String, &'a str),
+    /// Of a parameter entity.
+    Reference(&'a str),
+    Other,
 }
 
-/// The error is what was expected where the cursor stopped.
-type Checked<T = ()> = std::result::Result<T, &'static str>;
-
-struct Cursor<'a> {
-    rest: &'a str,
+pub struct Cursor<'a> {
+    pub rest: &'a str,
 }
 
 impl<'a> Cursor<'a> {
-    fn eat(&mut self, word: &str) -> bool {
+    pub fn eat(&mut self, word: &str) -> bool {
         self.rest.strip_prefix(word).map(|rest| self.rest = rest).is_some()
     }
 
-    fn eat_any(&mut self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.eat(word))
+    fn eat_any<'w>(&mut self, words: &[&'w str]) -> Option<&'w str> {
+        words.iter().copied().find(|word| self.eat(word))
     }
 
-    fn expect(&mut self, word: &'static str) -> Checked {
+    fn expect(&mut self, word: &'static str) -> Parsed {
         self.eat(word).then_some(()).ok_or(word)
     }
 
-    fn eat_space(&mut self) -> bool {
+    pub fn eat_space(&mut self) -> bool {
         let before = self.rest.len();
         self.rest = skip_space(self.rest);
         self.rest.len() < before
     }
 
-    fn space(&mut self) -> Checked {
+    fn space(&mut self) -> Parsed {
         self.eat_space().then_some(()).ok_or("a space")
     }
 
-    fn token(&mut self, split: fn(&str) -> (&str, &str)) -> Checked<&'a str> {
+    fn token(&mut self, split: fn(&str) -> (&str, &str)) -> Parsed<&'a str> {
         let token;
         (token, self.rest) = split(self.rest);
         Some(token).filter(|token| !token.is_empty()).ok_or("a name")
     }
 
-    fn name(&mut self) -> Checked<&'a str> {
+    fn name(&mut self) -> Parsed<&'a str> {
         self.token(split_name)
     }
 
-    fn is_at_quote(&self) -> bool {
-        self.rest.starts_with(['"', '\''])
+    fn name_and_space(&mut self) -> Parsed<&'a str> {
+        self.name().and_then(|name| self.space().map(|()| name))
     }
 
-    fn quoted(&mut self, is_valid: fn(&str) -> bool, wanted: &'static str) -> Checked {
-        let quote = self.rest.get(..1).filter(|_| self.is_at_quote()).ok_or("a text in quotes")?;
+    fn quoted(&mut self, is_valid: impl Fn(&str) -> bool, wanted: &'static str) -> Parsed<&'a str> {
+        let quote =
+            self.rest.get(..1).filter(|quote| matches!(*quote, "\"" | "'")).ok_or("a text in quotes")?;
         let (inside, rest) = self.rest[1..].split_once(quote).ok_or("a text in quotes")?;
-        is_valid(inside).then(|| self.rest = rest).ok_or(wanted)
+        is_valid(inside).then(|| self.rest = rest).map(|()| inside).ok_or(wanted)
     }
 
-    fn close(&mut self) -> Checked {
+    pub fn close(&mut self) -> Parsed {
         self.eat_space();
         self.expect(">")
     }
 
-    fn doctype(&mut self) -> Checked {
-        self.expect("<!DOCTYPE")?;
-        self.space()?;
-        self.name()?;
-        if self.eat_space() && !self.rest.starts_with(['[', '>']) {
-            self.external_id(false)?;
-            self.eat_space();
-        }
-        if self.eat("[") {
-            while !self.eat("]") {
-                self.markup_declaration()?;
-            }
-        }
-        self.close()
+    /// As far as its internal subset. Returns the system identifier of its DTD.
+    pub fn doctype(&mut self) -> Parsed<Option<&'a str>> {
+        self.expect("<!DOCTYPE").and_then(|()| self.space()).and_then(|()| self.name())?;
+        let id = (self.eat_space() && !self.rest.starts_with(['[', '>']))
+            .then(|| self.external_id(false))
+            .transpose()?;
+        self.eat_space();
+        Ok(id)
     }
 
     /// A notation may have a public identifier alone.
-    fn external_id(&mut self, is_notation: bool) -> Checked {
-        let is_public = self.eat("PUBLIC");
-        (is_public || self.eat("SYSTEM")).then_some(()).ok_or("SYSTEM or PUBLIC")?;
+    fn external_id(&mut self, is_notation: bool) -> Parsed<&'a str> {
+        let keyword = self.eat_any(&["PUBLIC", "SYSTEM"]).ok_or("SYSTEM or PUBLIC")?;
         self.space()?;
-        if is_public {
+        if keyword == "PUBLIC" {
             self.quoted(is_public_id, "a public identifier")?;
             if is_notation && skip_space(self.rest).starts_with('>') {
-                return Ok(());
+                return Ok("");
             }
             self.space()?;
         }
         self.quoted(|_| true, "")
     }
 
-    fn markup_declaration(&mut self) -> Checked {
-        if self.eat_space() {
-            Ok(())
-        } else if self.eat("%") {
-            self.name()?;
-            self.expect(";")
-        } else if self.eat("<!--") {
-            self.rest = self.rest.split_once("--").ok_or("-->")?.1;
-            self.expect(">")
-        } else if self.eat("<?") {
-            self.instruction()
-        } else {
-            let declarations = [
-                ("<!ELEMENT", Self::element as fn(&mut Self) -> _),
-                ("<!ATTLIST", Self::attribute_list),
-                ("<!ENTITY", Self::entity),
-                ("<!NOTATION", Self::notation),
-            ];
-            let (_, declaration) =
-                declarations.into_iter().find(|(keyword, _)| self.eat(keyword)).ok_or("a declaration")?;
-            self.space()?;
-            declaration(self)?;
-            self.close()
-        }
+    /// Only outside the internal subset may an entity's text refer to parameter entities.
+    pub fn markup_declaration(&mut self, is_internal: bool) -> Parsed<Declaration<'a>> {
+        let keyword = self
+            .eat_any(&["%", "<!--", "<?", "<!ELEMENT", "<!ATTLIST", "<!ENTITY", "<!NOTATION"])
+            .ok_or("a declaration")?;
+        let declaration = match keyword {
+            "%" => {
+                return self.name().and_then(|name| self.expect(";").map(|()| Declaration::Reference(name)));
+            }
+            "<?" => return self.instruction().map(|()| Declaration::Other),
+            "<!--" => {
+                self.rest = self.rest.split_once("--").ok_or("-->")?.1;
+                return self.expect(">").map(|()| Declaration::Other);
+            }
+            _ if !self.eat_space() => return Err("a space"),
+            "<!ELEMENT" => self.element()?,
+            "<!ATTLIST" => self.attribute_list()?,
+            "<!ENTITY" => self.entity(is_internal)?,
+            _ => self.name_and_space().and_then(|_| self.external_id(true)).map(|_| Declaration::Other)?,
+        };
+        self.close().map(|()| declaration)
     }
 
-    fn instruction(&mut self) -> Checked {
+    fn instruction(&mut self) -> Parsed {
         if self.name()?.eq_ignore_ascii_case("xml") {
             return Err("a name other than xml");
-        }
-        if !self.rest.starts_with("?>") {
+        } else if !self.rest.starts_with("?>") {
             self.space()?;
         }
         self.rest = self.rest.split_once("?>").ok_or("?>")?.1;
         Ok(())
     }
 
-    fn element(&mut self) -> Checked {
-        self.name()?;
-        self.space()?;
-        if self.eat_any(&["EMPTY", "ANY"]) {
-            return Ok(());
+    fn element(&mut self) -> Parsed<Declaration<'a>> {
+        let without_text = Declaration::ElementContent(self.name_and_space()?);
+        if let Some(keyword) = self.eat_any(&["EMPTY", "ANY"]) {
+            return Ok(if keyword == "ANY" { Declaration::Other } else { without_text });
         }
         let inside = skip_space(self.rest.strip_prefix('(').ok_or("EMPTY, ANY or (")?);
-        let Some(rest) = inside.strip_prefix("#PCDATA") else { return self.particle(0) };
+        let Some(rest) = inside.strip_prefix("#PCDATA") else {
+            return self.particle(0).map(|()| without_text);
+        };
         self.rest = rest;
         let has_names = self.alternatives(split_name)?;
-        if self.eat("*") || !has_names { Ok(()) } else { Err("*") }
+        if self.eat("*") || !has_names { Ok(Declaration::Other) } else { Err("*") }
     }
 
     /// The rest of `(a | b | c)` after its first member. Returns whether there were more.
-    fn alternatives(&mut self, split: fn(&str) -> (&str, &str)) -> Checked<bool> {
+    fn alternatives(&mut self, split: fn(&str) -> (&str, &str)) -> Parsed<bool> {
         let mut has_more = false;
         loop {
             self.eat_space();
@@ -168,7 +163,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    fn particle(&mut self, depth: usize) -> Checked {
+    fn particle(&mut self, depth: usize) -> Parsed {
         if depth < DEEPEST_MODEL && self.eat("(") {
             // One bracket holds a choice or a sequence, never both.
             let mut separator = None;
@@ -189,29 +184,26 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    fn attribute_list(&mut self) -> Checked {
-        self.name()?;
+    fn attribute_list(&mut self) -> Parsed<Declaration<'a>> {
+        let (element, mut attributes) = (self.name()?, Vec::new());
         while self.eat_space() && !self.rest.starts_with('>') {
-            self.name()?;
+            let (name, kind) = (self.name_and_space()?, self.attribute_type()?);
             self.space()?;
-            self.attribute_type()?;
-            self.space()?;
-            if !self.eat_any(&["#REQUIRED", "#IMPLIED"]) {
-                if self.eat("#FIXED") {
-                    self.space()?;
-                }
-                self.quoted(
-                    |value| !value.contains('<') && has_whole_references(value),
-                    "a value without < or a stray &",
-                )?;
+            let keyword = self.eat_any(&["#REQUIRED", "#IMPLIED", "#FIXED"]);
+            if keyword == Some("#FIXED") {
+                self.space()?;
             }
+            let is_valid = |value: &str| !value.contains('<') && has_whole_references(value);
+            let default = matches!(keyword, None | Some("#FIXED"))
+                .then(|| self.quoted(is_valid, "a value without < or a stray &"));
+            attributes.push((name, kind, default.transpose()?));
         }
-        Ok(())
+        Ok(Declaration::Attributes(element, attributes))
     }
 
-    fn attribute_type(&mut self) -> Checked {
-        if self.eat_any(&ATTRIBUTE_TYPES) {
-            return Ok(());
+    fn attribute_type(&mut self) -> Parsed<&'static str> {
+        if let Some(kind) = self.eat_any(&ATTRIBUTE_TYPES) {
+            return Ok(kind);
         }
         let split = if self.eat("NOTATION") {
             self.space().map(|()| split_name as _)?
@@ -221,34 +213,24 @@ impl<'a> Cursor<'a> {
         self.eat("(").then_some(()).ok_or("an attribute's type")?;
         self.eat_space();
         self.token(split)?;
-        self.alternatives(split).map(drop)
+        self.alternatives(split).map(|_| "NMTOKEN")
     }
 
-    fn entity(&mut self) -> Checked {
-        let is_parameter = self.eat("%");
-        if is_parameter {
-            self.space()?;
+    fn entity(&mut self, is_internal: bool) -> Parsed<Declaration<'a>> {
+        let mark = if self.eat("%") { self.space().map(|()| "%")? } else { "" };
+        let name = format!("{mark}{}", self.name_and_space()?);
+        if self.rest.starts_with(['"', '\'']) {
+            let is_valid = |value: &str| !(is_internal && value.contains('%')) && has_whole_references(value);
+            return Ok(Declaration::InternalEntity(
+                name,
+                self.quoted(is_valid, "a text without % or a stray &")?,
+            ));
         }
-        self.name()?;
-        self.space()?;
-        if self.is_at_quote() {
-            return self.quoted(
-                |value| !value.contains('%') && has_whole_references(value),
-                "a text without % or a stray &",
-            );
+        let id = self.external_id(false)?;
+        if mark.is_empty() && self.eat_space() && self.eat("NDATA") {
+            self.space().and_then(|()| self.name())?;
         }
-        self.external_id(false)?;
-        if !is_parameter && self.eat_space() && self.eat("NDATA") {
-            self.space()?;
-            self.name()?;
-        }
-        Ok(())
-    }
-
-    fn notation(&mut self) -> Checked {
-        self.name()?;
-        self.space()?;
-        self.external_id(true)
+        Ok(Declaration::ExternalEntity(name, id))
     }
 }
 

@@ -175,16 +175,15 @@ impl Parser {
                 fail("a DOCTYPE must come once, before the root element")
             }
             Event::DocType(_) if !source.starts_with("<!DOCTYPE") => fail("DOCTYPE must be in capitals"),
-            Event::DocType(content) => {
+            Event::DocType(_) => {
                 self.has_doctype = true;
-                grammar::check_doctype(source, span.end)?;
                 Doctype {
                     entities: &mut self.entities,
                     defaults: &mut self.defaults,
                     sink,
                     offset: span.start,
                 }
-                .read(&content)
+                .read(source, span.end)
             }
             Event::Comment(text) => {
                 sink.comment(&text);

@@ -3,10 +3,11 @@
 use askama::Template;
 use jiff::Timestamp;
 
-use super::{FEED, Page, Site, shared};
+use super::{Site, SitePage, shared};
 use crate::render::escape::ascii_only;
+use crate::render::html::links::FEED;
 use crate::render::html::shell::Filling;
-use crate::render::html::{Head, Shell, Standing, Style};
+use crate::render::html::{Head, Navigation, Shell, Style};
 use crate::render::text_of;
 use crate::render::words::Words;
 use crate::render::writer::Contents;
@@ -44,7 +45,7 @@ struct Feed<'a> {
     updated: String,
 }
 
-impl Page {
+impl SitePage {
     /// As Atom spells a time. It is the start of the page's day, or else when its source was changed.
     fn updated(&self) -> String {
         let changed = || Timestamp::try_from(self.listing.changed?).ok();
@@ -66,30 +67,34 @@ impl Front {
     }
 
     pub fn index(&self, site: &Site<'_>, has_feed: bool) -> Vec<u8> {
-        let (list, standing) = (text_of(&List { site }), Standing { has_feed, ..Standing::default() });
+        let (list, navigation) = (text_of(&List { site }), Navigation { has_feed, ..Navigation::default() });
         let Some(shell) = &self.shell else {
-            let assets = self.style.tags(&Standing { has_index: true, ..standing }, true, false);
+            let assets = self.style.tags(&Navigation { has_index: true, ..navigation }, true, false);
             return text_of(&Index {
                 head: Head { title: site.title.clone(), lang: self.lang(), assets },
                 list,
             })
             .into();
         };
-        let (assets, contents) = (self.style.tags(&standing, false, false), Contents::default());
+        let (assets, contents) = (self.style.tags(&navigation, false, false), Contents::default());
         let filling = Filling {
             title: &site.title,
             assets: &assets,
             contents: &contents,
-            standing: &standing,
+            navigation: &navigation,
             words: &self.words,
         };
         shell.around(&filling).join(ascii_only(&list).as_bytes())
     }
 
     pub fn feed(&self, site: &Site<'_>, base: &str) -> Vec<u8> {
-        let author = shared(&site.pages, |own| &own.labels.author).unwrap_or(&site.title);
-        let updated =
-            site.pages.iter().map(Page::updated).max().unwrap_or_else(|| Timestamp::UNIX_EPOCH.to_string());
+        let author = shared(&site.pages, |listing| &listing.labels.author).unwrap_or(&site.title);
+        let updated = site
+            .pages
+            .iter()
+            .map(SitePage::updated)
+            .max()
+            .unwrap_or_else(|| Timestamp::UNIX_EPOCH.to_string());
         text_of(&Feed { site, base, lang: self.lang(), author, updated }).into()
     }
 }

@@ -2,14 +2,13 @@
 
 use std::time::SystemTime;
 
-use crate::model::{Date, Entry, Metadata, Rating, Status};
+use crate::model::{Date, Entry, Labels, Rating, Status};
 use crate::render::words::Words;
 
 #[derive(Clone, Default)]
 pub struct Listing {
     /// Those that all its puzzles share.
-    pub labels: Metadata,
-    pub pack: Option<String>,
+    pub labels: Labels,
     /// That of its newest puzzle.
     pub date: Option<Date>,
     /// When its source was last changed.
@@ -27,21 +26,14 @@ pub struct Listing {
 
 impl Listing {
     pub fn add(&mut self, entry: &Entry<'_>, date: Option<Date>) {
-        let (own, pack) = (entry.puzzle.metadata(), entry.puzzle.pack());
+        let added = Labels { pack: entry.puzzle.pack().map(Into::into), ..entry.puzzle.labels().clone() };
         if self.count == 0 {
-            (self.labels, self.pack, self.number) = (own.clone(), pack.map(String::from), entry.number);
+            (self.labels, self.number) = (added.clone(), entry.number);
         }
-        let Metadata { name, collection, author, level, date: written, id } = &mut self.labels;
-        let pairs = [
-            (name, &own.name),
-            (collection, &own.collection),
-            (author, &own.author),
-            (level, &own.level),
-            (written, &own.date),
-            (id, &own.id),
-        ];
-        pairs.into_iter().filter(|(shared, own)| *shared != *own).for_each(|(shared, _)| *shared = None);
-        self.pack.take_if(|shared| pack != Some(shared));
+        for (shared, text) in self.labels.texts_mut().into_iter().zip(added.texts()) {
+            shared.take_if(|shared| text.as_ref() != Some(shared));
+        }
+        self.labels.pack.take_if(|shared| added.pack.as_ref() != Some(shared));
         (self.count, self.date) = (self.count + 1, self.date.max(date));
         if entry.outcome.status() != Status::Unique {
             self.faults = (self.faults.0 + 1, Some(entry.outcome.status()));
@@ -55,7 +47,8 @@ impl Listing {
 
     /// The name of its only puzzle, or of all.
     pub(super) fn name(&self) -> Option<&str> {
-        let whole = self.labels.collection.as_deref().or(self.pack.as_deref()).filter(|_| self.count > 1);
+        let whole =
+            self.labels.collection.as_deref().or(self.labels.pack.as_deref()).filter(|_| self.count > 1);
         self.labels.name.as_deref().or(whole).filter(|name| !name.trim().is_empty())
     }
 

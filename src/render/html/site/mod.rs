@@ -10,15 +10,12 @@ use std::path::{Path, PathBuf};
 pub use front::Front;
 pub use listing::Listing;
 
-use super::links::Standing;
-use crate::model::{Date, Rating};
+use super::links::Navigation;
+use crate::model::{Date, Rating, Text};
 use crate::render::words::Words;
 use crate::uri::percent_encoded;
 
-pub const INDEX: &str = "index.html";
-pub const FEED: &str = "feed.xml";
-
-pub struct Page {
+pub struct SitePage {
     /// From the top of the site.
     path: PathBuf,
     listing: Listing,
@@ -27,7 +24,7 @@ pub struct Page {
 
 pub struct Site<'a> {
     /// From the first to the last.
-    pages: Vec<Page>,
+    pages: Vec<SitePage>,
     places: HashMap<PathBuf, usize>,
     title: String,
     words: &'a Words,
@@ -35,7 +32,7 @@ pub struct Site<'a> {
     is_calendar: bool,
 }
 
-impl Page {
+impl SitePage {
     fn address(&self) -> String {
         percent_encoded(&self.path)
     }
@@ -48,9 +45,12 @@ impl<'a> Site<'a> {
         if is_calendar {
             files.sort_by_key(|(_, listing)| (listing.date.is_none(), listing.date));
         }
-        let pages: Vec<Page> =
-            files.into_iter().map(|(path, listing)| Page { path, listing, title: String::new() }).collect();
-        let pack = shared(&pages, |own| &own.labels.collection).or_else(|| shared(&pages, |own| &own.pack));
+        let pages: Vec<SitePage> = files
+            .into_iter()
+            .map(|(path, listing)| SitePage { path, listing, title: String::new() })
+            .collect();
+        let pack = shared(&pages, |listing| &listing.labels.collection)
+            .or_else(|| shared(&pages, |listing| &listing.labels.pack));
         let mut site = Self {
             title: front.title.as_deref().or(pack).unwrap_or(front.words.get("title")).to_owned(),
             places: pages.iter().enumerate().map(|(place, page)| (page.path.clone(), place)).collect(),
@@ -69,7 +69,7 @@ impl<'a> Site<'a> {
         let have_own_numbers =
             self.pages.iter().map(|page| page.listing.number).collect::<HashSet<_>>().len()
                 == self.pages.len();
-        for (place, Page { listing, title, .. }) in (1..).zip(&mut self.pages) {
+        for (place, SitePage { listing, title, .. }) in (1..).zip(&mut self.pages) {
             let numbered = || match listing.count {
                 1 => format!(
                     "{} {}",
@@ -90,7 +90,7 @@ impl<'a> Site<'a> {
         self.tell_apart(|place, _| Some(format!(" ({place})")));
     }
 
-    fn tell_apart(&mut self, ending: impl Fn(usize, &Page) -> Option<String>) {
+    fn tell_apart(&mut self, ending: impl Fn(usize, &SitePage) -> Option<String>) {
         let mut uses: HashMap<String, usize> = HashMap::new();
         self.pages.iter().for_each(|page| *uses.entry(page.title.clone()).or_default() += 1);
         for (place, page) in (1..).zip(&mut self.pages).filter(|(_, page)| uses[&page.title] > 1) {
@@ -99,22 +99,23 @@ impl<'a> Site<'a> {
     }
 
     /// Adds the titles and the neighbours of the page at a path.
-    pub fn place(&self, path: &Path, standing: &mut Standing) {
+    pub fn place(&self, path: &Path, navigation: &mut Navigation) {
         let Some(&place) = self.places.get(path) else { return };
         let neighbour = |place: Option<usize>| {
             let page = self.pages.get(place?)?;
             let beside = page.path.strip_prefix(path.parent()?).map(percent_encoded);
             Some((
-                beside.unwrap_or_else(|_| format!("{}{}", standing.root, page.address())),
+                beside.unwrap_or_else(|_| format!("{}{}", navigation.root, page.address())),
                 page.title.clone(),
             ))
         };
-        (standing.previous, standing.next) = (neighbour(place.checked_sub(1)), neighbour(Some(place + 1)));
-        standing.titles = Some((self.pages[place].title.clone(), self.title.clone()));
+        (navigation.previous, navigation.next) =
+            (neighbour(place.checked_sub(1)), neighbour(Some(place + 1)));
+        navigation.titles = Some((self.pages[place].title.clone(), self.title.clone()));
     }
 
-    fn newest_first(&self) -> Vec<&Page> {
-        let mut pages: Vec<&Page> = self.pages.iter().collect();
+    fn newest_first(&self) -> Vec<&SitePage> {
+        let mut pages: Vec<&SitePage> = self.pages.iter().collect();
         if self.is_calendar {
             pages.sort_by_key(|page| Reverse(page.listing.date));
         }
@@ -122,10 +123,15 @@ impl<'a> Site<'a> {
     }
 
     /// The pages under their headings: months, or else collections if there are several.
-    fn groups(&self) -> Vec<(Option<String>, Vec<&Page>)> {
-        let heading = |Page { listing, title, .. }: &Page| match listing.date {
+    fn groups(&self) -> Vec<(Option<String>, Vec<&SitePage>)> {
+        let heading = |SitePage { listing, title, .. }: &SitePage| match listing.date {
             date if self.is_calendar => date.map(|date| self.words.date(Date { day: None, ..date })),
-            _ => listing.labels.collection.clone().filter(|own| own != title && *own != self.title),
+            _ => listing
+                .labels
+                .collection
+                .as_deref()
+                .filter(|collection| collection != title && *collection != self.title)
+                .map(String::from),
         };
         let (mut groups, mut places) = (Vec::new(), HashMap::new());
         for page in self.newest_first() {
@@ -143,9 +149,10 @@ impl<'a> Site<'a> {
     }
 
     /// What a title leaves unsaid.
-    fn byline(&self, Page { listing, title, .. }: &Page) -> String {
-        let (words, level) = (self.words, listing.labels.level.as_ref());
-        let date = listing.date.map(|date| words.date(date)).or(listing.labels.date.clone());
+    fn byline(&self, SitePage { listing, title, .. }: &SitePage) -> String {
+        let (words, level) = (self.words, listing.labels.level.as_deref());
+        let date =
+            listing.date.map(|date| words.date(date)).or(listing.labels.date.as_deref().map(String::from));
         let rating = listing.ratings.map(|(low, high): (Rating, Rating)| match low == high {
             true => words.rating(low),
             false => format!("{} – {}", words.rating(low), words.rating(high)),
@@ -155,7 +162,7 @@ impl<'a> Site<'a> {
             (listing.count > 1).then(|| words.filled("count", listing.count)),
             level
                 .filter(|level| !listing.ratings.is_some_and(|(low, _)| words.is_grade(level, low)))
-                .cloned(),
+                .map(String::from),
             rating,
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
@@ -163,7 +170,7 @@ impl<'a> Site<'a> {
 }
 
 /// A label that all pages have alike.
-fn shared(pages: &[Page], label: fn(&Listing) -> &Option<String>) -> Option<&str> {
+fn shared(pages: &[SitePage], label: fn(&Listing) -> &Option<Text>) -> Option<&str> {
     let first = label(&pages.first()?.listing);
     first.as_deref().filter(|_| pages.iter().all(|page| label(&page.listing) == first))
 }

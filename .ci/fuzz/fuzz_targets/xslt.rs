@@ -5,24 +5,22 @@
 
 use std::path::Path;
 
-use gridpress::internal::{Parameter, Request, Transformer, on_large_stack};
+use gridpress::{Parameter, Stylesheet, XsltOptions};
 
-const SOURCE: &[u8] = include_bytes!("../../fixtures/xslt/source.xml");
+const SOURCE: &[u8] = include_bytes!("../../../fixtures/xslt/source.xml");
 const PRINTS_PARAMETER: &[u8] = b"<xsl:transform version='3.0' xmlns:xsl='http://www.w3.org/1999/XSL/Transform'>
     <xsl:param name='value'/><xsl:template match='/'><xsl:sequence select='$value'/></xsl:template></xsl:transform>";
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let mut request = Request::default();
+    let mut options = XsltOptions::default();
     let stylesheet = if input.starts_with(b"<") {
         input
     } else {
         let expression = Parameter::Expression(String::from_utf8_lossy(input).into_owned());
-        request.parameters.push(("value".to_owned(), expression));
+        options.parameters.push(("value".to_owned(), expression));
         PRINTS_PARAMETER
     };
-    on_large_stack(|| {
-        // The results are only made, never written.
-        _ = Transformer::load(Some((Path::new("fuzz.xsl"), stylesheet)), None, &request, &mut |_| {})
-            .and_then(|mut transformer| transformer.run(Some((Path::new("source.xml"), SOURCE)), None));
-    });
+    // The results are only made, never written.
+    _ = Stylesheet::compile((Path::new("fuzz.xsl"), stylesheet), &options, &mut |_| {})
+        .and_then(|stylesheet| stylesheet.transform(Some((Path::new("source.xml"), SOURCE)), None, &options, &mut |_| {}));
 });

@@ -23,7 +23,7 @@ struct Open<'a> {
     reported_bytes: u64,
 }
 
-pub struct Feed<'a> {
+pub struct Batches<'a> {
     pub run: &'a Run<'a>,
     inputs: std::vec::IntoIter<&'a Input<'a>>,
     open: Option<Open<'a>>,
@@ -40,7 +40,7 @@ pub struct Feed<'a> {
     used_choices: Vec<bool>,
 }
 
-impl<'a> Feed<'a> {
+impl<'a> Batches<'a> {
     pub fn new(run: &'a Run<'a>, inputs: Vec<&'a Input<'a>>, is_bulky: bool) -> Self {
         Self {
             run,
@@ -113,7 +113,7 @@ impl<'a> Feed<'a> {
     }
 }
 
-impl Jobs for Feed<'_> {
+impl Jobs for Batches<'_> {
     type Job = Batch;
 
     fn next(&mut self) -> Option<Batch> {

@@ -1,15 +1,18 @@
-//! From the XML parser's events to a tree, with its namespaces resolved.
+//! From a parser's events to a tree that XPath can walk, for a stylesheet or for a mapping.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::model::{Diagnostic, Problem, Span};
-use crate::read::{External, Markup, Sink, SinkResult};
-use crate::xpath::{self, Bequest, Builder, Kind, Name, Namespaces, Node, fail, trim, uris, words};
-use crate::xslt::Strips;
+use super::sink::{External, Sink};
+use crate::model::{Problem, Span};
+use crate::read::fault::{Fault, Result as SinkResult};
+use crate::read::limits;
+use crate::xpath::{
+    self, Builder, Inheritance, Kind, Name, Namespaces, Node, fail, split_qname, trim, uris, words,
+};
 
 /// Which text that is only white space a document loses.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Strip {
     /// Only what the stylesheet says.
     None,
@@ -20,16 +23,30 @@ pub enum Strip {
     All,
 }
 
+/// Gives the text of a file that a document names.
+type Fetch<'a> = &'a mut dyn FnMut(&str, External) -> Option<String>;
+
+#[derive(Default)]
 pub struct Loading<'a> {
     pub uri: &'a str,
     pub strip: Strip,
-    pub strips: Strips<'a>,
-    /// Gives the other files that the document names.
-    pub external: &'a mut dyn FnMut(&str, External) -> Option<String>,
+    /// Whether the stylesheet strips the white space in an element.
+    pub strips: Option<&'a dyn Fn(&Name) -> bool>,
+    pub external: Option<Fetch<'a>>,
+    /// Gives the namespace of each prefix, in place of the document's declarations.
+    pub namespace_for: Option<fn(&str) -> &str>,
+    pub records_ends: bool,
 }
 
-impl Loading<'_> {
-    pub fn tree_of(self, markup: &Markup) -> Result<Node, Diagnostic> {
+pub struct Loaded {
+    pub root: Node,
+    /// If they were asked for: where each element ends, by its offset.
+    pub ends: HashMap<u64, u64>,
+}
+
+impl<'a> Loading<'a> {
+    /// `parse` gives the loader its events.
+    pub fn load(self, parse: impl FnOnce(&mut Loader<'a>) -> SinkResult<()>) -> SinkResult<Loaded> {
         let mut loader = Loader {
             builder: Builder::new(self.uri.into()),
             loading: self,
@@ -40,27 +57,25 @@ impl Loading<'_> {
             names: HashMap::new(),
             element_content: HashSet::new(),
             attribute_types: HashMap::new(),
+            ends: HashMap::new(),
             failure: None,
         };
         loader.attempt(|loader| loader.builder.start_document());
-        markup.parse(&mut loader)?;
+        parse(&mut loader)?;
         loader.builder.end();
         match loader.failure {
-            None => Ok(loader.builder.finish()),
+            None => Ok(Loaded { root: loader.builder.finish(), ends: loader.ends }),
             Some((offset, error)) if error.code().is_none() => {
-                Err(markup.diagnose(Problem::Limit, offset, error.cause()))
+                Err(Fault::new(Problem::Limit, offset, error.cause()))
             }
-            Some((offset, error)) => Err(markup.diagnose(
-                Problem::NotWellFormed,
-                offset,
-                format!("not well-formed: {}", error.cause()),
-            )),
+            Some((offset, error)) => Err(Fault::malformed(offset, error.cause())),
         }
     }
 }
 
-struct Loader<'a> {
+pub struct Loader<'a> {
     loading: Loading<'a>,
+    ends: HashMap<u64, u64>,
     builder: Builder,
     open: Vec<Open>,
     tag: Tag,
@@ -72,11 +87,12 @@ struct Loader<'a> {
     element_content: HashSet<String>,
     /// For each element and attribute whose type is not CDATA, whether it is ID.
     attribute_types: HashMap<(String, String), bool>,
-    failure: Option<(usize, xpath::Error)>,
+    failure: Option<(u64, xpath::Error)>,
 }
 
 #[derive(Clone, Default)]
 struct Open {
+    start: u64,
     namespaces: Namespaces,
     preserves_space: bool,
     drops_space: bool,
@@ -96,7 +112,7 @@ impl Loader<'_> {
     /// The parser cannot be stopped at every event, so the first failure is kept for the end.
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> xpath::Result<()>) {
         if self.failure.is_none() {
-            self.failure = work(self).err().map(|error| (self.builder.offset as usize, error));
+            self.failure = work(self).err().map(|error| (self.builder.offset.into(), error));
         }
     }
 
@@ -117,6 +133,12 @@ impl Loader<'_> {
     }
 
     fn name(&mut self, written: &str, namespaces: &Namespaces, default_uri: &str) -> xpath::Result<Name> {
+        if let Some(namespace_for) = self.loading.namespace_for {
+            return Ok(split_qname(written).map_or_else(
+                || Name::plain(written),
+                |(prefix, local)| Name::new(prefix, namespace_for(prefix), local),
+            ));
+        }
         let still_holds = |name: &&Name| match name.prefix() {
             "" => name.uri() == default_uri,
             prefix => namespaces.uri_of(prefix) == Some(name.uri()),
@@ -130,32 +152,36 @@ impl Loader<'_> {
     }
 
     fn start(&mut self, tag: &Tag) -> xpath::Result<()> {
-        let (written, mut own) =
+        let (written, mut open) =
             (&tag.text[..tag.name_length], self.open.last().cloned().unwrap_or_default());
         let attributes = || {
             tag.attributes.iter().map(|(name, value, _)| (&tag.text[name.clone()], &tag.text[value.clone()]))
         };
         let declared_prefix =
             |name| if name == "xmlns" { Some("") } else { str::strip_prefix(name, "xmlns:") };
-        for (prefix, uri) in attributes().filter_map(|(name, value)| Some((declared_prefix(name)?, value))) {
+        open.start = self.builder.offset.into();
+        let declarations = attributes().filter_map(|(name, value)| Some((declared_prefix(name)?, value)));
+        for (prefix, uri) in declarations.filter(|_| self.loading.namespace_for.is_none()) {
             if prefix == "xmlns" || (prefix == "xml") != (uri == uris::XML) {
                 fail!("FODC0002", "the prefix \"{prefix}\" cannot stand for {uri}");
             }
-            own.namespaces = own.namespaces.with(prefix, uri);
+            open.namespaces = open.namespaces.with(prefix, uri);
         }
-        let name = self.name(written, &own.namespaces, own.namespaces.default_uri())?;
+        let name = self.name(written, &open.namespaces, open.namespaces.default_uri())?;
         if let Some((_, value)) = attributes().find(|&(name, _)| name == "xml:space") {
-            own.preserves_space = trim(value) == "preserve";
+            open.preserves_space = trim(value) == "preserve";
         }
-        own.drops_space = (self.loading.strip != Strip::None && self.element_content.contains(written))
-            || (!own.preserves_space && (self.loading.strip == Strip::All || (self.loading.strips)(&name)));
-        self.builder.start_element(name, own.namespaces.clone(), Bequest::Nothing)?;
+        open.drops_space = (self.loading.strip != Strip::None && self.element_content.contains(written))
+            || (!open.preserves_space
+                && (self.loading.strip == Strip::All
+                    || self.loading.strips.is_some_and(|strips| strips(&name))));
+        self.builder.start_element(name, open.namespaces.clone(), Inheritance::Nothing)?;
         let placed = attributes().zip(&tag.attributes);
         for ((attribute, value), &(.., offset)) in
             placed.filter(|&((name, _), _)| declared_prefix(name).is_none())
         {
             self.builder.offset = offset;
-            let name = self.name(attribute, &own.namespaces, "")?;
+            let name = self.name(attribute, &open.namespaces, "")?;
             let types = Some(&self.attribute_types).filter(|types| !types.is_empty());
             match types.and_then(|types| types.get(&(written.to_owned(), attribute.to_owned()))) {
                 Some(&is_id) => {
@@ -164,7 +190,7 @@ impl Loader<'_> {
                 None => self.builder.attribute(&name, value, false)?,
             }
         }
-        self.open.push(own);
+        self.open.push(open);
         Ok(())
     }
 }
@@ -174,7 +200,11 @@ impl Sink for Loader<'_> {
 
     fn open(&mut self, name: &str, tag: Span) -> SinkResult<()> {
         self.flush();
-        self.builder.offset = tag.start as u32;
+        if self.open.len() == limits::NESTING && self.loading.namespace_for.is_some() {
+            return Err(Fault::too_deep(tag.start));
+        }
+        self.builder.offset = u32::try_from(tag.start)
+            .map_err(|_| Fault::general(Problem::Limit, xpath::limits::out_of_memory().cause()))?;
         self.tag.text.push_str(name);
         self.tag.name_length = name.len();
         Ok(())
@@ -196,9 +226,11 @@ impl Sink for Loader<'_> {
         Ok(())
     }
 
-    fn close(&mut self, _: Span) {
+    fn close(&mut self, tag: Span) {
         self.flush();
-        self.open.pop();
+        if let Some(open) = self.open.pop().filter(|_| self.loading.records_ends) {
+            self.ends.entry(open.start).or_insert(tag.end);
+        }
         self.builder.end();
     }
 
@@ -229,6 +261,6 @@ impl Sink for Loader<'_> {
     }
 
     fn external(&mut self, uri: &str, kind: External) -> Option<String> {
-        (self.loading.external)(uri, kind)
+        self.loading.external.as_mut()?(uri, kind)
     }
 }

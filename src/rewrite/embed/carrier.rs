@@ -20,7 +20,7 @@ const CODE_BLOCKS: &str = "pre p programlisting literallayout screen";
 const CODE: &str = "code samp tt kbd literal computeroutput";
 
 /// An element that stands for one grid.
-pub struct Site<'a> {
+pub struct Carrier<'a> {
     pub node: Node<'a>,
     /// The local names of the elements from the root to it, in lower case.
     pub names: Vec<String>,
@@ -67,7 +67,7 @@ fn element_of<'a>(outline: &'a Outline<'a>, grid: &WrittenGrid) -> Result<Node<'
     Ok(node.parent().filter(|&parent| is_code_block(parent)).unwrap_or(node))
 }
 
-impl<'a> Site<'a> {
+impl<'a> Carrier<'a> {
     fn new(node: Node<'a>, grid: &WrittenGrid) -> Self {
         let mut names: Vec<String> = node.lineage().map(plain_name).collect();
         names.reverse();
@@ -84,7 +84,7 @@ impl<'a> Site<'a> {
     ) -> Result<Self, &'static str> {
         let role = if grid.role == GridRole::Givens { Role::Puzzle } else { Role::Solution };
         let holders = grid.holders.iter().filter_map(|holder| outline.at(holder.span.start).ok());
-        let mut site = element_of(outline, grid).map(|node| Self::new(node, grid));
+        let mut carrier = element_of(outline, grid).map(|node| Self::new(node, grid));
         for holder in holders.filter(|holder| holder.role() == role && !holder.span().is_empty()) {
             let outer = Self::new(holder, grid);
             let is_enough = |inner: &Self| {
@@ -95,11 +95,11 @@ impl<'a> Site<'a> {
                 (outer.vocabulary().is_structure(outer.name()) || answers.iter().any(hides))
                     && inner.place(host).is_ok()
             };
-            if !site.as_ref().is_ok_and(is_enough) {
-                site = Ok(outer);
+            if !carrier.as_ref().is_ok_and(is_enough) {
+                carrier = Ok(outer);
             }
         }
-        site
+        carrier
     }
 
     pub fn name(&self) -> &str {

@@ -98,7 +98,7 @@ impl Mapping {
     }
 
     pub(crate) fn get(&self, key: Key) -> Option<&str> {
-        self.0.iter().find(|&&(own, _)| own == key).map(|(_, path)| path.as_str())
+        self.0.iter().find(|&&(known, _)| known == key).map(|(_, path)| path.as_str())
     }
 
     /// A path that selects nothing in a whole input is a mistake.

@@ -10,7 +10,7 @@ const REMEMBERED: usize = 50_000;
 
 /// A kind of place, as hashes of names. The siblings in a pack share all three.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Kind {
+pub struct PathKind {
     /// The names from the root to the element or attribute.
     pub path: u64,
     /// The same, up to the element around it.
@@ -33,7 +33,7 @@ struct Facts {
 }
 
 #[derive(Default)]
-pub struct Company {
+pub struct Precedents {
     facts: Vec<Facts>,
     indices: HashMap<u64, usize>,
     /// The last path that was added and its index, which spares nearly all lookups.
@@ -43,9 +43,9 @@ pub struct Company {
     pub has_digits_from_zero: bool,
 }
 
-impl Company {
+impl Precedents {
     #[inline]
-    fn index_of(&self, kind: Kind) -> Option<usize> {
+    fn index_of(&self, kind: PathKind) -> Option<usize> {
         match self.latest {
             Some((path, index)) if path == kind.path => Some(index),
             _ => self.indices.get(&kind.path).copied(),
@@ -53,13 +53,13 @@ impl Company {
     }
 
     #[inline]
-    fn facts_of(&self, kind: Kind) -> Option<&Facts> {
+    fn facts_of(&self, kind: PathKind) -> Option<&Facts> {
         self.index_of(kind).map(|index| &self.facts[index]).filter(|facts| facts.puzzles > 0)
     }
 
     /// Notes a puzzle, or with no draft an element that holds one.
     #[inline]
-    pub fn add(&mut self, kind: Kind, draft: Option<&Draft>) {
+    pub fn add(&mut self, kind: PathKind, draft: Option<&Draft>) {
         let Some(index) = self.index_of(kind).or_else(|| self.add_kind(kind, draft.is_some())) else {
             return;
         };
@@ -77,7 +77,7 @@ impl Company {
     }
 
     #[cold]
-    fn add_kind(&mut self, kind: Kind, is_grid: bool) -> Option<usize> {
+    fn add_kind(&mut self, kind: PathKind, is_grid: bool) -> Option<usize> {
         let index = Some(self.facts.len()).filter(|&index| index < REMEMBERED)?;
         self.facts.push(Facts::default());
         self.indices.insert(kind.path, index);
@@ -86,7 +86,7 @@ impl Company {
     }
 
     /// Takes back a grid that turned out to be part of another puzzle.
-    pub fn remove(&mut self, kind: Kind) {
+    pub fn remove(&mut self, kind: PathKind) {
         if let Some(index) = self.index_of(kind) {
             self.facts[index].puzzles = self.facts[index].puzzles.saturating_sub(1);
         }
@@ -98,26 +98,26 @@ impl Company {
 
     /// Whether puzzles stand in places like this: any, or those of one size.
     #[inline]
-    pub fn has_alike(&self, kind: Kind, size: Option<usize>) -> bool {
+    pub fn has_alike(&self, kind: PathKind, size: Option<usize>) -> bool {
         self.facts_of(kind).is_some_and(|facts| size.is_none_or(|size| facts.sizes >> size & 1 == 1))
     }
 
     /// Whether a puzzle has the same name, or stands in the same kind of element.
-    pub fn has_kin(&self, kind: Kind) -> bool {
+    pub fn has_near(&self, kind: PathKind) -> bool {
         self.parents_and_names.contains(&kind.parent) || self.parents_and_names.contains(&kind.name)
     }
 
     /// The number of the first row and column, if the puzzles in such places show just one.
-    pub fn base(&self, kind: Kind) -> Option<u8> {
+    pub fn base(&self, kind: PathKind) -> Option<u8> {
         (0..=1).find(|base| self.facts_of(kind).is_some_and(|facts| facts.bases == 1 << base))
     }
 
-    pub fn counts_digits_from_zero(&self, kind: Kind) -> bool {
+    pub fn counts_digits_from_zero(&self, kind: PathKind) -> bool {
         self.facts_of(kind).is_some_and(|facts| facts.has_digits_from_zero)
     }
 
     /// Whether groups of unknown name are rows or boxes, if most puzzles in such places show it.
-    pub fn grouping(&self, kind: Kind) -> Option<CellOrder> {
+    pub fn grouping(&self, kind: PathKind) -> Option<CellOrder> {
         let lead = self.facts_of(kind)?.lead_of_boxes;
         (lead != 0).then_some(if lead > 0 { CellOrder::Boxes } else { CellOrder::Rows })
     }

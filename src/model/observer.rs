@@ -1,7 +1,6 @@
 use std::path::Path;
 
-use crate::model::{Diagnostic, Problem, Severity};
-use crate::stylesheet::Remark;
+use super::{Diagnostic, Problem, Severity};
 
 /// Receives the messages of a run, always in the same order.
 ///
@@ -37,13 +36,5 @@ impl Observer for Vec<Diagnostic> {
 impl<F: FnMut(Diagnostic) + Send> Observer for F {
     fn report(&mut self, message: Diagnostic) {
         self(message);
-    }
-}
-
-/// Passes on what a stylesheet says.
-pub fn listener(observer: &mut dyn Observer) -> impl FnMut(Remark<'_>) {
-    |remark| match remark {
-        Remark::Message(line) => observer.message(line),
-        Remark::Diagnostic(diagnostic) => observer.report(diagnostic),
     }
 }

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use crate::read::Strip;
+
+/// The value of a stylesheet's parameter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Parameter {
+    /// Text that becomes whatever type the stylesheet wants.
+    Text(String),
+    /// An XPath expression.
+    Expression(String),
+    /// The documents in these files.
+    Documents(Vec<PathBuf>),
+}
+
+/// All that can be said about a transformation, but for its files.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct XsltOptions {
+    /// The template to start with.
+    pub template: Option<String>,
+    /// The mode to start in.
+    pub mode: Option<String>,
+    /// By name, which may be `{uri}local`. Those that the stylesheet does not declare are ignored.
+    pub parameters: Vec<(String, Parameter)>,
+    /// Serialization parameters, such as `indent`.
+    pub serialization: Vec<(String, String)>,
+    /// Which white space documents lose.
+    pub strip: Strip,
+    /// The present moment, as in `2026-12-25T10:00:00+01:00`.
+    pub now: Option<String>,
+}

@@ -1,0 +1,75 @@
+//! What a function takes, and what its body is given.
+
+use super::{Item, Name, Namespaces, Node, Result, Sequence, SequenceType, Text};
+
+pub const MOST_ARGUMENTS: usize = 5;
+
+pub type Body = fn(&Call<'_>) -> Result<Sequence>;
+
+pub struct Signature {
+    pub name: &'static str,
+    pub parameters: Vec<Parameter>,
+    pub result: SequenceType,
+    pub takes_collation: bool,
+}
+
+pub struct Parameter {
+    pub wanted: SequenceType,
+    pub default: Option<&'static str>,
+}
+
+/// The arguments of a function, and where it is called.
+pub struct Call<'a> {
+    pub arguments: &'a [Sequence; MOST_ARGUMENTS],
+    pub site: &'a Site,
+}
+
+impl Call<'_> {
+    #[inline]
+    pub fn item(&self, index: usize) -> Option<&Item> {
+        self.arguments[index].first()
+    }
+
+    /// No string counts as an empty one.
+    #[inline]
+    pub fn text(&self, index: usize) -> &str {
+        self.item(index).and_then(Item::as_text).map_or("", |text| text)
+    }
+
+    #[inline]
+    pub fn node(&self, index: usize) -> Option<&Node> {
+        self.item(index)?.as_node()
+    }
+
+    /// No number counts as NaN.
+    #[inline]
+    pub fn double(&self, index: usize) -> f64 {
+        self.item(index).map_or(f64::NAN, Item::to_double)
+    }
+
+    pub fn integer(&self, index: usize) -> i64 {
+        if let Some(Item::Integer(value)) = self.item(index) { *value } else { self.double(index) as i64 }
+    }
+
+    /// A name that is given as a string, such as that of a key.
+    pub fn name(&self, index: usize, default_uri: &str, code: &str) -> Result<Name> {
+        self.site.namespaces.resolve(self.text(index), default_uri).map_err(|error| error.recoded(code))
+    }
+
+    /// The first and last position that `substring` and `subsequence` keep.
+    pub fn span(&self) -> (f64, f64) {
+        let rounded = |index: usize| (self.double(index) + 0.5).floor();
+        (rounded(1), if self.item(2).is_some() { rounded(1) + rounded(2) - 1.0 } else { f64::MAX })
+    }
+}
+
+/// What an expression inherits from where it is written.
+#[derive(Clone, Default)]
+pub struct Site {
+    pub namespaces: Namespaces,
+    /// The namespace of element names without a prefix.
+    pub default_uri: Text,
+    pub base_uri: Text,
+    /// Whether XPath 1.0's looser rules apply.
+    pub is_compatible: bool,
+}
