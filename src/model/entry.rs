@@ -50,6 +50,7 @@ impl<'a> Entry<'a> {
 }
 
 /// An entry that outlives its batch, for an output that is written only at the end.
+#[cfg(feature = "pdf")]
 pub struct KeptEntry {
     pub puzzle: Puzzle,
     pub outcome: Outcome,
@@ -59,6 +60,7 @@ pub struct KeptEntry {
     pub is_only: bool,
 }
 
+#[cfg(feature = "pdf")]
 impl KeptEntry {
     pub fn of(&Entry { puzzle, outcome, rating, grade, number, is_only, .. }: &Entry<'_>) -> Self {
         Self { puzzle: puzzle.clone(), outcome: outcome.clone(), rating, grade, number, is_only }

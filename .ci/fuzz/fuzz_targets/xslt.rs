@@ -21,6 +21,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         PRINTS_PARAMETER
     };
     // The results are only made, never written.
-    _ = Stylesheet::compile((Path::new("fuzz.xsl"), stylesheet), &options, &mut |_| {})
-        .and_then(|stylesheet| stylesheet.transform(Some((Path::new("source.xml"), SOURCE)), None, &options, &mut |_| {}));
+    _ = Stylesheet::compile((Path::new("fuzz.xsl"), stylesheet), &options, &mut |_| {}).and_then(
+        |stylesheet| {
+            stylesheet.transform(Some((Path::new("source.xml"), SOURCE)), None, &options, &mut |_| {})
+        },
+    );
 });
