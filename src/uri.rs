@@ -68,6 +68,10 @@ pub fn to_file(uri: &str) -> Option<PathBuf> {
     (!leads_to_server).then_some(path)
 }
 
+pub fn is_absolute(uri: &str) -> bool {
+    Iri::parse(escaped(uri)).is_ok()
+}
+
 /// People write spaces and the like in an `href`, though a URI has a code for each.
 fn escaped(uri: &str) -> String {
     let is_code =

@@ -69,14 +69,14 @@ fn clashing_givens_are_an_invalid_board() {
 #[test]
 fn what_would_matter_is_refused_by_name() {
     for (argument, words) in [
-        ("-xi", "-xi"),
+        ("-dtd:on", "-dtd"),
         ("-config:saxon.xml", "-config"),
         ("-strip:some", "all, none, ignorable"),
         ("?board=reverse((1,2)", "XPST0003"),
         ("?board=1,2", "2 values, not 81"),
         (&format!("?board=12,{}", board(&PUZZLE[1..])), "12 in r1c1"),
         ("verbose=yes", "verbose"),
-        ("!method=json", "!method=json"),
+        ("!method=yaml", "!method=yaml"),
         ("!undeclare-prefixes=yes", "undeclare-prefixes"),
         ("!encoding=klingon", "klingon"),
     ] {

@@ -72,14 +72,7 @@ fn an_error_has_its_code_file_line_and_column() {
 #[test]
 fn what_is_out_of_scope_is_refused_by_name_even_if_it_never_runs() {
     for (body, name) in [
-        ("<xsl:iterate select='1'/>", "xsl:iterate"),
-        ("<xsl:sequence select='map{1:2}'/>", "a map"),
-        ("{[1]}", "an array"),
-        ("{abs#1}", "a function item"),
-        ("{current-time()}", "the function current-time()"),
-        ("{xs:dayTimeDuration('PT1H')}", "the type xs:dayTimeDuration"),
-        ("{compare('a', 'b', 'urn:other')}", "a collation"),
-        ("<xsl:element name='a' validation='strict'/>", "validation against a schema"),
+        ("{load-xquery-module('urn:a')}", "the function load-xquery-module()"),
         ("<a xmlns:j='java:java.util.Date'>{j:new()}</a>", "the function j:new()"),
     ] {
         let refused = run("", &format!("x<xsl:if test='false()'>{body}</xsl:if>"))
@@ -89,7 +82,7 @@ fn what_is_out_of_scope_is_refused_by_name_even_if_it_never_runs() {
 }
 
 #[test]
-fn only_local_files_are_read_and_a_source_brings_in_no_entity() {
+fn only_local_files_are_read_and_a_source_brings_in_only_its_neighbours() {
     for call in ["doc", "doc-available", "unparsed-text", "document"] {
         run("", &format!("{{{call}('http://localhost/a.xml')}}")).ends(2, "nothing is fetched");
     }
@@ -98,10 +91,56 @@ fn only_local_files_are_read_and_a_source_brings_in_no_entity() {
     let sandbox = Sandbox::with(&[
         ("private.txt", "private"),
         ("a.xml", &format!("{doctype}<a>&e;</a>")),
+        ("in/b.xml", &format!("{}<a>&e;</a>", doctype.replace("private", "../private"))),
         ("own.xsl", &format!("{doctype}{}", writing("", "&e;"))),
+        ("copy.xsl", &writing("", "{.}")),
     ]);
     assert_eq!(sandbox.run("saxon -it:main -xsl:own.xsl").ok(), "private");
-    sandbox.run("saxon -s:a.xml -xsl:own.xsl").ends(2, "opens no external entity");
+    assert_eq!(sandbox.run("saxon -s:a.xml -xsl:copy.xsl").ok(), "private");
+    sandbox.run("saxon -s:in/b.xml -xsl:copy.xsl").ends(2, "opens no external entity");
+    sandbox
+        .feed(&["saxon", "-s:-", "-xsl:copy.xsl"], sandbox.read("a.xml"))
+        .ends(2, "opens no external entity");
+}
+
+#[test]
+fn a_book_is_put_together_by_xinclude_and_a_catalog() {
+    let include =
+        |attributes: &str| format!("<xi:include xmlns:xi='http://www.w3.org/2001/XInclude' {attributes}/>");
+    let parts = [
+        "href='http://example.org/a.xml' xpointer='b'",
+        "href='local/a.xml' xpointer='element(/1/1)'",
+        "href='local/c.txt' parse='text'",
+    ];
+    let catalog = "<catalog xmlns='urn:oasis:names:tc:entity:xmlns:xml:catalog'>\
+        <rewriteURI uriStartString='http://example.org/' rewritePrefix='local/'/></catalog>";
+    let sandbox = Sandbox::with(&[
+        ("book.xml", &format!("<book>{}</book>", parts.map(include).concat())),
+        ("loop.xml", &format!("<book>{}</book>", include("href='loop.xml'"))),
+        ("catalog.xml", catalog),
+        ("local/a.xml", "<a><p>one</p><p xml:id='b'>two</p></a>"),
+        ("local/c.txt", "<3"),
+        ("local/s.xsl", &writing("", "{.}")),
+    ]);
+    let options = "-xi -catalog:catalog.xml -xsl:http://example.org/s.xsl";
+    assert_eq!(sandbox.run(&format!("saxon -s:book.xml {options}")).ok(), "twoone<3");
+    sandbox.run(&format!("saxon -s:loop.xml {options}")).ends(2, "includes itself");
+    sandbox.run("saxon -s:book.xml -xsl:http://example.org/s.xsl").ends(2, "fetches nothing");
+    sandbox.run(&format!("saxon -s:book.xml {options} -o:local/c.txt")).ends(2, "it is an input");
+}
+
+#[test]
+fn the_clock_can_be_set_for_a_reproducible_build() {
+    let sandbox = Sandbox::with(&[("s.xsl", &writing("", "{current-dateTime()}")), ("p.txt", PUZZLE)]);
+    let at_epoch = |arguments: &[&str]| {
+        sandbox.command(arguments).env("SOURCE_DATE_EPOCH", "86400").output().unwrap().stdout
+    };
+    assert_eq!(at_epoch(&["saxon", "-it:main", "-xsl:s.xsl"]), b"1970-01-02T00:00:00Z");
+    assert_eq!(at_epoch(&["p.txt", "--xsl", "s.xsl"]), b"1970-01-02T00:00:00Z");
+    assert_eq!(
+        at_epoch(&["saxon", "-it:main", "-xsl:s.xsl", "-now:2026-03-04T05:06:07+01:00"]),
+        b"2026-03-04T05:06:07+01:00"
+    );
 }
 
 #[test]
@@ -311,4 +350,31 @@ fn the_examples_make_a_site_among_its_sources_and_a_pack_that_reads_back() {
         assert_eq!((sandbox.list("in").len(), sandbox.read("in/index.html").matches("<li>").count()), (9, 7));
     }
     assert!(sandbox.read("in/7.html").contains("<h2>Sunday</h2>"));
+}
+
+#[test]
+fn a_depfile_lists_all_that_was_read() {
+    let sandbox = Sandbox::with(&[
+        ("a.xml", &format!("<puzzle>{PUZZLE}</puzzle>")),
+        ("my notes.txt", "x"),
+        ("part.xsl", &writing("", "{unparsed-text('my notes.txt')}")),
+        ("s.xsl", &stylesheet("<xsl:import href='part.xsl'/>")),
+    ]);
+    for command in ["saxon -s:a.xml -xsl:s.xsl -o:out.txt", "a.xml --xsl s.xsl -o out.txt"] {
+        assert_eq!(sandbox.run(&format!("{command} --depfile out.d")).status, 0);
+        let rule = "out.txt: a.xml \\\n  my\\ notes.txt \\\n  part.xsl \\\n  s.xsl\na.xml:\n";
+        assert!(sandbox.read("out.d").starts_with(rule), "{}", sandbox.read("out.d"));
+        sandbox.run(&format!("{command} --depfile a.xml")).ends(2, "no depfile");
+    }
+}
+
+#[test]
+fn a_sequence_that_grows_at_its_front_is_not_changed_for_others() {
+    let gather = "<xsl:function name='f:gather'><xsl:param name='all'/>
+        <xsl:sequence select='if (count($all) = 400000) then $all else f:gather((count($all) + 1, $all))'/></xsl:function>";
+    assert_eq!(run(gather, "{f:gather(())[position() = (1, 400000)]}").ok(), "400000 1");
+    assert_eq!(
+        run("", "{let $a := (0, 1 to 200), $b := (7, $a), $c := (8, $a) return ($c[1], $b[1], $a[1])}").ok(),
+        "8 7 0"
+    );
 }

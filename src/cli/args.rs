@@ -137,6 +137,9 @@ pub struct Main {
     /// Apply your own XSLT stylesheet to the result of --to xml
     #[arg(long, value_name = "FILE", conflicts_with = "to")]
     pub xsl: Option<PathBuf>,
+    /// List the files that were read, as a rule for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
     /// Set a parameter of that stylesheet
     #[arg(long, value_name = "NAME=VALUE", requires = "xsl", value_parser = pair)]
     pub param: Vec<(String, String)>,

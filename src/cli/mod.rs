@@ -1,6 +1,7 @@
 //! The commands, and the one place where results become exit statuses.
 
 mod args;
+mod depfile;
 mod flags;
 mod inspect;
 mod labels;
@@ -101,7 +102,9 @@ fn dispatch(cli: Cli) -> Result<Exit> {
         return Ok(Exit::Failure);
     }
     match cli.command {
-        None => transform(&cli.main),
+        None => {
+            with_depfile(cli.main.depfile.as_deref(), cli.main.output.as_deref(), || transform(&cli.main))
+        }
         Some(Command::Check(options)) => check(&options),
         Some(Command::Explain(options)) => explain(&options),
         Some(Command::Inspect(options)) => inspect::run(&options),
@@ -147,7 +150,21 @@ const fn verbosity(is_quiet: bool) -> Verbosity {
     if is_quiet { Verbosity::Errors } else { Verbosity::FirstFew }
 }
 
-fn transform(options: &Main) -> Result<Exit> {
+/// Runs a job, and lists what it has read if that is asked for.
+fn with_depfile(
+    depfile: Option<&Path>,
+    output: Option<&Path>,
+    job: impl FnOnce() -> Result<Summary>,
+) -> Result<Exit> {
+    let target = depfile.map(|depfile| depfile::target(depfile, output)).transpose()?;
+    let summary = job()?;
+    if let Some((depfile, target)) = depfile.zip(target).filter(|_| summary.errors == 0) {
+        depfile::write(depfile, &target, &summary)?;
+    }
+    Ok(Exit::from(&summary))
+}
+
+fn transform(options: &Main) -> Result<Summary> {
     let Main { output, common, .. } = options;
     let mut session = Session::new(common, verbosity(common.quiet), output.is_none())?;
     let folders: FolderOptions = options.folder.to_options()?;
@@ -180,7 +197,7 @@ fn transform(options: &Main) -> Result<Exit> {
     let Some(folder) = folder else {
         let summary = session.write(file, |press, to, reporter| press.transform_all(inputs, to, reporter))?;
         session.reporter.finish(None);
-        return Ok(Exit::from(&summary));
+        return Ok(summary);
     };
     signals::clean_up_on_interruption();
     let summary = session.press.transform_into_folder(inputs, folder, &folders, &mut session.reporter)?;
@@ -198,7 +215,7 @@ fn transform(options: &Main) -> Result<Exit> {
     counts.extend((summary.errors > 0).then(|| plural(summary.errors, "error")));
     session.reporter.finish(Some(counts.join(", ")));
     ensure!(summary.puzzles() + summary.errors + summary.pruned > 0, "no puzzle found");
-    Ok(Exit::from(&summary))
+    Ok(summary)
 }
 
 /// The format that the output's extension chooses. One that names what cannot be written is refused.

@@ -1,14 +1,14 @@
 //! What a run reads, and so must keep.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, Metadata};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::paths::{behind_links, folder_of};
 
 /// What tells a file from every other, whatever path leads to it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Identity(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] std::path::PathBuf);
+pub struct Identity(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
 
 impl Identity {
     #[cfg(unix)]
@@ -33,19 +33,23 @@ pub struct Guard {
     inputs: HashSet<Identity>,
     /// The folders that are read with all that is below them.
     folders: HashSet<Identity>,
+    /// The paths of both, as they were given.
+    pub paths: BTreeSet<PathBuf>,
 }
 
 impl Guard {
     /// A path that leads to no file is ignored.
     pub fn add_file(&mut self, path: &Path) {
-        self.inputs.extend(Identity::of(path));
+        Identity::of(path).into_iter().for_each(|input| self.add_input(path, input));
     }
 
-    pub(crate) fn add_input(&mut self, input: Identity) {
+    pub(crate) fn add_input(&mut self, path: &Path, input: Identity) {
+        self.paths.insert(path.to_owned());
         self.inputs.insert(input);
     }
 
-    pub(crate) fn add_folder(&mut self, folder: Identity) {
+    pub(crate) fn add_folder(&mut self, path: &Path, folder: Identity) {
+        self.paths.insert(path.to_owned());
         self.folders.insert(folder);
     }
 

@@ -59,6 +59,10 @@ impl Outputs {
         shared(&self.guard)
     }
 
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.guard().paths.iter().cloned().collect()
+    }
+
     /// Makes some files inputs.
     pub fn protect(&self, files: impl IntoIterator<Item = impl AsRef<Path>>) {
         files.into_iter().for_each(|file| exclusive(&self.guard).add_file(file.as_ref()));

@@ -218,8 +218,9 @@ impl<'d> Outlet<'d> {
 
     /// It is an error if the inputs were only folders without any puzzle.
     pub fn close(self, result: Result<Summary, Error>) -> Result<Summary, Error> {
-        let closed = close_manifest(self.outputs);
-        let summary = result.and_then(|summary| closed.map(|()| summary))?;
+        let (read, closed) = (self.outputs.files_read(), close_manifest(self.outputs));
+        let mut summary = result.and_then(|summary| closed.map(|()| summary))?;
+        summary.read = read;
         if summary.puzzles() + summary.inspected + summary.errors == 0 {
             return Err(Diagnostic::new(Problem::NoPuzzle, "no puzzle found").into());
         }

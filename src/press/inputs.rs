@@ -125,7 +125,7 @@ impl<'a> Discovery<'a> {
                 Found::File(source) => {
                     observer.expect(source.size);
                     inputs.push(source.input);
-                    self.guard.add_input(source.identity);
+                    self.guard.add_input(&source.path, source.identity);
                 }
                 Found::Reader(input) => inputs.push(input),
                 Found::Message(error) if error.severity() == Severity::Error => {
@@ -143,7 +143,7 @@ impl<'a> Discovery<'a> {
             .into_iter()
             .filter_map(|found| if let Found::File(file) = found { Some(file) } else { None });
         let sources: Vec<Source> = files.collect();
-        sources.iter().for_each(|source| self.guard.add_input(source.identity.clone()));
+        sources.iter().for_each(|source| self.guard.add_input(&source.path, source.identity.clone()));
         observer.expect(sources.iter().map(|source| source.size).sum());
         (sources, self.guard)
     }

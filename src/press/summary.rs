@@ -21,6 +21,8 @@ pub struct Summary {
     pub pruned: u64,
     /// Puzzles that an inspection found. They have no status, and [`puzzles`](Self::puzzles) leaves them out.
     pub inspected: u64,
+    /// The files and folders that were read, for a build tool that must know when to run again.
+    pub read: Vec<std::path::PathBuf>,
     /// The puzzles that were read, chosen or not.
     pub(crate) found: u64,
     /// Whether there is an error other than that no puzzle was found or chosen.

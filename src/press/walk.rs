@@ -106,7 +106,7 @@ impl Filter {
                     let (relative, is_found) = (relative(&entry), entry.depth() > 0);
                     let (identity, size) = (Identity::new(entry.path(), &metadata), metadata.len());
                     if metadata.is_dir() {
-                        guard.add_folder(identity);
+                        guard.add_folder(entry.path(), identity);
                         built.extend(entry.path().join(MANIFEST_NAME).exists().then(|| entry.into_path()));
                     } else if !is_found || (metadata.is_file() && self.includes(&relative)) {
                         let path = entry.into_path();

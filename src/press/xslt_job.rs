@@ -10,7 +10,9 @@ use super::publish::{Document, diagnostic_of, publish_all};
 use super::summary::Summary;
 use crate::files::{Claim, Guard, Outputs};
 use crate::model::{Diagnostic, Observer, Problem};
-use crate::stylesheet::{ResultDocument, Solving, Stylesheet, XsltOptions, associated_stylesheet};
+use crate::stylesheet::{
+    Content, ResultDocument, Solving, Stylesheet, XsltOptions, associated_stylesheet, locate,
+};
 use crate::uri;
 
 /// One stylesheet, run on a file or on each file of a folder, as `java -jar saxon-he.jar` would.
@@ -61,6 +63,7 @@ impl XsltJob {
                 summary.report(error, running.observer);
             }
         }
+        summary.read = running.outputs.files_read();
         if summary.errors > 0 && count > 1 {
             running.observer.report(refusal(format!("{} of {count} transformations failed", summary.errors)));
         }
@@ -108,9 +111,11 @@ impl Running<'_> {
     }
 
     fn compile(&mut self, path: Option<&Path>, id: Option<&str>) -> Result<Stylesheet, Diagnostic> {
+        let located = path.map(|path| locate(path, &self.job.options, self.observer)).transpose()?;
+        let path = located.as_deref();
         let stylesheet = match (path, path.map(|path| self.read(path)).transpose()?) {
             (Some(path), Some(bytes)) if id.is_some() => {
-                Stylesheet::load((path, &bytes), id, false, self.observer)?
+                Stylesheet::load((path, &bytes), id, &self.job.options, false, self.observer)?
             }
             (Some(path), Some(bytes)) => {
                 Stylesheet::compile((path, &bytes), &self.job.options, self.observer)?
@@ -153,7 +158,7 @@ impl Running<'_> {
             return Ok(vec![self.transform(stylesheet.as_ref(), source.as_deref(), |_| Ok(output.clone()))]);
         };
         let (sources, mut claims) = (XsltJob::files_in(folder)?, HashMap::<OsString, u32>::new());
-        self.outputs.protect(&sources);
+        self.outputs.protect(sources.iter().map(PathBuf::as_path).chain([folder]));
         sources.iter().for_each(|source| *claims.entry(result_stem(source)).or_default() += 1);
         let output_for = |source: &Path, stylesheet: &Stylesheet| {
             let mut name = result_stem(source);
@@ -213,7 +218,12 @@ impl Running<'_> {
         let output = output(stylesheet)?;
         let results = stylesheet.transform(source, output.as_deref(), &self.job.options, self.observer);
         self.outputs.protect(stylesheet.take_files_read());
-        Ok(results?
+        let mut results = results?;
+        // Saxon leaves an empty file if all has gone to result documents.
+        if output.is_some() && results.iter().all(|result| result.path.is_some()) {
+            results.push(ResultDocument { path: None, content: Content::Bytes(Vec::new()) });
+        }
+        Ok(results
             .into_iter()
             .map(|result| ResultDocument { path: result.path.or(output.clone()), ..result })
             .collect())

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::host::read_whole;
+use super::host::{name_of, read_whole};
 use super::options::{Parameter, XsltOptions};
 use super::result::ResultDocument;
-use super::transform::{Stylesheet, name_of};
+use super::transform::Stylesheet;
 use crate::model::{Diagnostic, Observer, Problem, Severity};
-use crate::xslt::Method;
+use crate::xslt::{ItemMethod, Method};
 
 /// An XSLT stylesheet that turns the result of [`Format::Xml`](crate::Format::Xml) into your own markup.
 ///
@@ -53,13 +53,13 @@ impl Xslt {
         let about = |words: &str| Diagnostic::new(Problem::Stylesheet, words).or_in_file(&self.path);
         let bytes =
             read_whole(&self.path).map_err(|error| Diagnostic::unreadable(error).or_in_file(&self.path))?;
-        let mut stylesheet = Stylesheet::load((&self.path, &bytes), None, false, observer)?;
+        let mut stylesheet =
+            Stylesheet::load((&self.path, &bytes), None, &self.options(Links::new()), false, observer)?;
         stylesheet.takes_board = false;
         let declares = |name: &str| {
-            stylesheet
-                .compiled()
-                .zip(name_of(name).ok())
-                .is_some_and(|(compiled, name)| compiled.parameter(&name).is_some())
+            stylesheet.compiled().zip(name_of(name).ok()).is_some_and(|(compiled, name)| {
+                compiled.variable(&name).is_some_and(|element| element.local_name() == "param")
+            })
         };
         if let Some((name, _)) = self.parameters.iter().find(|(name, _)| !declares(name)) {
             return Err(about(&format!("it has no parameter ${name}")));
@@ -80,13 +80,21 @@ impl Xslt {
         links: Links,
         observer: &mut dyn Observer,
     ) -> Result<Vec<ResultDocument>, Diagnostic> {
+        stylesheet.transform(
+            Some((&source.with_extension("result.xml"), xml)),
+            output,
+            &self.options(links),
+            observer,
+        )
+    }
+
+    fn options(&self, links: Links) -> XsltOptions {
         let parameters =
             links.into_iter().map(|(name, text)| (name.to_owned(), text)).chain(self.parameters.clone());
-        let options = XsltOptions {
+        XsltOptions {
             parameters: parameters.map(|(name, text)| (name, Parameter::Text(text))).collect(),
             ..XsltOptions::default()
-        };
-        stylesheet.transform(Some((&source.with_extension("result.xml"), xml)), output, &options, observer)
+        }
     }
 }
 
@@ -95,6 +103,7 @@ impl Stylesheet {
     pub(crate) fn extension(&self) -> &'static str {
         let output = self.compiled().map(|compiled| compiled.serialization()).unwrap_or_default();
         match (output.media_type.as_deref(), output.method) {
+            (None, _) if output.item_method == Some(ItemMethod::Json) => "json",
             (Some("image/svg+xml"), _) => "svg",
             (Some("application/json"), _) => "json",
             (Some("text/csv"), _) => "csv",

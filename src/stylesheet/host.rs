@@ -6,11 +6,15 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::catalog::{Answer, look_up};
+use super::functions::EXTENSIONS;
+use super::options::{Parameter, XsltOptions};
+use super::xinclude::{Resources, expanded};
 use crate::model::{Diagnostic, Observer, Problem, Severity};
 use crate::read::{External, Loading, Markup, Strip};
 use crate::uri;
-use crate::xpath::{self, Error, Kind, Name, Node, Sequence};
-use crate::xslt::{Charset, Host, Strips};
+use crate::xpath::{self, Error, Item, Kind, Name, Namespaces, Node, Sequence};
+use crate::xslt::{self, Charset, Host, Strips};
 
 /// Bytes in a file that a stylesheet reads. A device might have no end.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -28,7 +32,9 @@ pub struct Files<'a> {
     pub find_board: Option<FindBoard<'a>>,
     /// Why that has failed, which ends the run.
     failure: Option<Diagnostic>,
-    pub strip: Strip,
+    pub options: XsltOptions,
+    /// The catalogs that have been read, by URI.
+    catalogs: HashMap<String, Node>,
     /// Every file that was opened, and so must not be overwritten.
     pub read: Vec<PathBuf>,
     pub modules: Modules,
@@ -40,7 +46,8 @@ impl<'a> Files<'a> {
         Self {
             find_board: None,
             failure: None,
-            strip: Strip::default(),
+            options: XsltOptions::default(),
+            catalogs: HashMap::new(),
             read: Vec::new(),
             modules: Modules::new(),
             observer,
@@ -59,7 +66,7 @@ impl<'a> Files<'a> {
         Ok(module)
     }
 
-    /// A document that may come from anyone, and so can bring in no other file but a DTD.
+    /// A document that may come from anyone. Its entities must lie in its own folder or below, or be in a catalog.
     pub fn document_from(
         &mut self,
         path: &Path,
@@ -67,7 +74,45 @@ impl<'a> Files<'a> {
         strips: Strips<'_>,
     ) -> Result<Node, Diagnostic> {
         let markup = Markup::decode(bytes).map_err(|error| error.or_in_file(path))?;
-        self.tree(path, &markup, self.strip, strips, false)
+        self.included_tree(path, &markup, strips, false)
+    }
+
+    fn included_tree(
+        &mut self,
+        path: &Path,
+        markup: &Markup,
+        strips: Strips<'_>,
+        is_trusted: bool,
+    ) -> Result<Node, Diagnostic> {
+        let document = self.tree(path, markup, self.options.strip, strips, is_trusted)?;
+        if !self.options.xinclude {
+            return Ok(document);
+        }
+        expanded(document, &mut (&mut *self, strips))
+            .map_err(|error| Diagnostic::new(Problem::NotIncluded, error.cause()).or_in_file(path))
+    }
+
+    /// What the catalogs have for a URI.
+    fn in_catalogs(&mut self, uri: &str) -> xpath::Result<Option<String>> {
+        let (mut waiting, mut asked): (Vec<String>, _) =
+            (self.options.catalogs.iter().rev().map(|path| uri::of_file(path)).collect(), Vec::new());
+        while let Some(catalog) = waiting.pop() {
+            if !self.catalogs.contains_key(&catalog) {
+                // A catalog's own DTD is at a URL, and says nothing that counts.
+                let (path, bytes) = self.open_directly(&catalog, "FODC0002")?;
+                let tree = Markup::decode(&bytes)
+                    .and_then(|markup| markup.tree(Loading { uri: &catalog, ..Loading::default() }));
+                self.catalogs
+                    .insert(catalog.clone(), tree.map_err(|error| Error::plain(error.or_in_file(&path)))?);
+            }
+            match look_up(&self.catalogs[&catalog], uri) {
+                Answer::Found(local) => return Ok(Some(local)),
+                Answer::Ask(next) if !asked.contains(&catalog) => waiting.extend(next.into_iter().rev()),
+                Answer::Ask(_) => {}
+            }
+            asked.push(catalog);
+        }
+        Ok(None)
     }
 
     fn tree(
@@ -79,7 +124,11 @@ impl<'a> Files<'a> {
         is_trusted: bool,
     ) -> Result<Node, Diagnostic> {
         let mut external = |uri: &str, kind: External| {
-            (is_trusted || kind == External::Declarations).then_some(())?;
+            let is_allowed = is_trusted
+                || kind == External::Declarations
+                || lies_beside(uri, path)
+                || matches!(self.in_catalogs(uri), Ok(Some(_)));
+            is_allowed.then_some(())?;
             let text = self
                 .open(uri, "FODC0002")
                 .and_then(|(_, bytes)| Markup::decode(&bytes).map_err(Error::plain));
@@ -106,7 +155,17 @@ impl<'a> Files<'a> {
 
     /// A file's path as a message would show it, and its bytes.
     fn open(&mut self, uri: &str, code: &str) -> xpath::Result<(PathBuf, Vec<u8>)> {
-        let Some(path) = uri::to_file(uri) else {
+        let local = self.in_catalogs(uri)?;
+        self.open_directly(local.as_deref().unwrap_or(uri), code)
+    }
+
+    fn open_directly(&mut self, uri: &str, code: &str) -> xpath::Result<(PathBuf, Vec<u8>)> {
+        let Some(path) = uri::to_file(uri).filter(|_| !uri.contains('#')) else {
+            if uri.contains('#')
+                || !["http:", "https:", "ftp:", "jar:", "file:"].iter().any(|scheme| uri.starts_with(scheme))
+            {
+                return Err(Error::new(code, format_args!("{uri} names no file")));
+            }
             return Err(Error::plain(format_args!("{uri} is no local file, and nothing is fetched")));
         };
         let path = std::env::current_dir()
@@ -117,6 +176,16 @@ impl<'a> Files<'a> {
             .map_err(|error| Error::new(code, format_args!("cannot read {}: {error}", path.display())))?;
         self.read.push(path.clone());
         Ok((path, bytes))
+    }
+
+    pub fn value_of(&mut self, parameter: &Parameter, strips: Strips<'_>) -> xpath::Result<Sequence> {
+        match parameter {
+            Parameter::Text(text) => Ok(Item::Untyped(text.as_str().into()).into()),
+            Parameter::Expression(text) => xslt::evaluate(text, &base_of(None), EXTENSIONS, self),
+            Parameter::Documents(paths) => {
+                paths.iter().map(|path| self.document(&uri::of_file(path), strips)).collect()
+            }
+        }
     }
 
     /// An error of the processor, with its file, line and column.
@@ -133,6 +202,53 @@ impl<'a> Files<'a> {
         markup
             .diagnose(problem, offset_of(place, error.offset(), markup.text()), error.to_string())
             .or_in_file(path)
+    }
+}
+
+/// Whether a URI leads to a document's folder or below, also once links are followed.
+fn lies_beside(uri: &str, document: &Path) -> bool {
+    let folder = document.canonicalize().ok().and_then(|real| Some(real.parent()?.to_owned()));
+    let file = uri::to_file(uri).and_then(|file| file.canonicalize().ok());
+    // Standard input has no folder.
+    document.is_file() && file.zip(folder).is_some_and(|(file, folder)| file.starts_with(folder))
+}
+
+/// The file for a name that may be a URL.
+pub fn locate(
+    name: &Path,
+    options: &XsltOptions,
+    observer: &mut dyn Observer,
+) -> Result<PathBuf, Diagnostic> {
+    let Some(url) = name.to_str().filter(|name| name.starts_with("http") && name.contains("://")) else {
+        return Ok(name.to_owned());
+    };
+    let mut files = Files::new(observer);
+    files.options.catalogs.clone_from(&options.catalogs);
+    let local = files.in_catalogs(url).map_err(|error| files.diagnose(&error))?;
+    let refusal =
+        || Diagnostic::new(Problem::Stylesheet, format!("gridpress fetches nothing from the network: {url}"));
+    local.and_then(|local| uri::to_file(&local)).ok_or_else(refusal)
+}
+
+pub fn name_of(text: &str) -> xpath::Result<Name> {
+    Namespaces::default().with("xsl", xslt::NAMESPACE).resolve_braced(text, "")
+}
+
+/// What a result's references are relative to.
+pub fn base_of(output: Option<&Path>) -> String {
+    output.map_or_else(|| uri::resolve(".", &uri::of_file(Path::new("file"))), uri::of_file)
+}
+
+impl Resources for (&mut Files<'_>, Strips<'_>) {
+    fn tree_at(&mut self, uri: &str) -> xpath::Result<Node> {
+        let ((path, bytes), files) = (self.0.open(uri, "FODC0002")?, &mut *self.0);
+        let tree = Markup::decode(&bytes)
+            .and_then(|markup| files.tree(&path, &markup, files.options.strip, self.1, false));
+        tree.map_err(|error| Error::plain(error.or_in_file(&path)))
+    }
+
+    fn text_at(&mut self, uri: &str, encoding: Option<&str>) -> xpath::Result<String> {
+        self.0.text(uri, encoding)
     }
 }
 
@@ -178,8 +294,8 @@ impl Host for Files<'_> {
     fn document(&mut self, uri: &str, strips: Strips<'_>) -> xpath::Result<Node> {
         let (path, bytes) = self.open(uri, "FODC0002")?;
         let is_module = self.modules.contains_key(uri);
-        let tree = Markup::decode(&bytes)
-            .and_then(|markup| self.tree(&path, &markup, self.strip, strips, is_module));
+        let tree =
+            Markup::decode(&bytes).and_then(|markup| self.included_tree(&path, &markup, strips, is_module));
         tree.map_err(|error| match error.or_in_file(&path) {
             error if matches!(error.problem(), Problem::ExternalEntity | Problem::Limit) => {
                 Error::plain(error)
@@ -194,6 +310,64 @@ impl Host for Files<'_> {
         let text = Charset::named(name).and_then(|charset| charset.decode(&bytes));
         text.filter(|text| !text.contains('\0'))
             .ok_or_else(|| Error::new("FOUT1190", format_args!("{} is no text in {name}", path.display())))
+    }
+
+    fn parse(&mut self, text: &str, base_uri: &str) -> xpath::Result<Node> {
+        let tree = Markup::of_text(text).tree(Loading { uri: base_uri, ..Loading::default() });
+        tree.map_err(|error| Error::new("FODC0006", error.message()))
+    }
+
+    /// A folder, with Saxon's `?select=*.xml;recurse=yes`, or a file that lists its members as `<doc href="…"/>`.
+    fn collection(&mut self, uri: &str) -> xpath::Result<Vec<String>> {
+        let (place, query) = uri.split_once('?').unwrap_or((uri, ""));
+        let Some(folder) = uri::to_file(place).filter(|path| path.is_dir()) else {
+            let members = self.document(place, &|_| false)?.elements().flat_map(|list| list.elements());
+            return Ok(members
+                .filter_map(|member| {
+                    Some(uri::resolve(&member.attribute("", "href")?.value(), &member.base_uri()))
+                })
+                .collect());
+        };
+        let (mut pattern, mut depth) = ("*".to_owned(), 1);
+        for setting in query.split([';', '&']).filter(|setting| !setting.is_empty()) {
+            match setting.split_once('=') {
+                Some(("select", glob)) => {
+                    pattern = uri::percent_decoded(glob)
+                        .to_string_lossy()
+                        .replace('(', "{")
+                        .replace(')', "}")
+                        .replace('|', ",")
+                }
+                Some(("recurse", flag)) => {
+                    depth = if matches!(flag, "yes" | "true") { usize::MAX } else { 1 }
+                }
+                _ => return Err(Error::unsupported(format_args!("{setting} for a collection"))),
+            }
+        }
+        let glob =
+            globset::Glob::new(&pattern).map_err(|error| Error::new("FODC0004", error))?.compile_matcher();
+        let entries = walkdir::WalkDir::new(folder)
+            .max_depth(depth)
+            .sort_by_file_name()
+            .into_iter()
+            .collect::<Result<Vec<_>, _>>();
+        let files = entries.map_err(|error| Error::new("FODC0002", error))?.into_iter();
+        Ok(files
+            .filter(|entry| entry.path().is_file() && glob.is_match(entry.file_name()))
+            .map(|entry| uri::of_file(entry.path()))
+            .collect())
+    }
+
+    fn static_parameter(&mut self, name: &Name) -> xpath::Result<Option<Sequence>> {
+        let stated = self
+            .options
+            .parameters
+            .iter()
+            .rfind(|(stated, _)| name_of(stated).is_ok_and(|stated| stated == *name));
+        stated
+            .map(|(_, parameter)| parameter.clone())
+            .map(|parameter| self.value_of(&parameter, &|_| false))
+            .transpose()
     }
 
     fn parameter(&mut self, name: &Name) -> xpath::Result<Option<Sequence>> {

@@ -3,6 +3,7 @@
 //! A [`Stylesheet`] does what Saxon does with a source. [`Xslt`] applies one to gridpress's own XML result.
 
 mod apply;
+mod catalog;
 mod digest;
 mod functions;
 mod host;
@@ -13,9 +14,11 @@ mod result;
 mod source;
 mod trace;
 mod transform;
+mod xinclude;
 
 pub use apply::{Links, Xslt};
 pub use host::XmlFile;
+pub use host::locate;
 pub use native::Solving;
 pub use options::{Parameter, XsltOptions};
 pub use result::{Content, ResultDocument};

@@ -28,6 +28,12 @@ pub struct XsltOptions {
     pub serialization: Vec<(String, String)>,
     /// Which white space documents lose.
     pub strip: Strip,
-    /// The present moment, as in `2026-12-25T10:00:00+01:00`.
+    /// Whether documents get what their `xi:include` elements name.
+    pub xinclude: bool,
+    /// XML catalogs, which give local files in place of URLs.
+    pub catalogs: Vec<PathBuf>,
+    /// Whether `xsl:assert` is obeyed.
+    pub checks_assertions: bool,
+    /// The present moment, as in `2026-12-25T10:00:00+01:00`. Without it, `SOURCE_DATE_EPOCH` or the clock says.
     pub now: Option<String>,
 }

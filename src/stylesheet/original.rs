@@ -83,5 +83,5 @@ pub fn page(
     let mut xml = Vec::new();
     _ = write_solved(&Classic::as_xml(), puzzles.iter().zip(&outcomes), |_, _| None, &mut xml);
     let tree = files.module_from("page".as_ref(), &xml)?;
-    settings.write(&tree, &HashMap::new()).map(Content::Bytes).map_err(|error| files.diagnose(&error))
+    settings.write(&tree.into(), &HashMap::new()).map(Content::Bytes).map_err(|error| files.diagnose(&error))
 }

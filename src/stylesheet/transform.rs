@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::digest::{ORIGINAL, SOLVER};
 use super::functions::{EXTENSIONS, integers_of};
-use super::host::{Files, Modules, XmlFile, read_whole};
+use super::host::{Files, Modules, XmlFile, base_of, name_of, read_whole};
 use super::native::{self, Solving};
 use super::options::{Parameter, XsltOptions};
 use super::original;
@@ -16,8 +16,8 @@ use super::trace::Messages;
 use crate::model::{Diagnostic, Hint, Observer, Problem, Puzzle};
 use crate::uri;
 use crate::xpath::limits::on_large_stack;
-use crate::xpath::{self, AtomicType, Date, Item, ItemType, Name, Namespaces, Sequence, is_space, trim};
-use crate::xslt::{self, Host, Invocation, Output};
+use crate::xpath::{self, AtomicType, Error, Item, ItemType, Moment, Name, Sequence, is_space, trim};
+use crate::xslt::{self, Invocation, Output};
 
 /// An XSLT stylesheet that is compiled once, and can be run any number of times on the same thread.
 ///
@@ -54,9 +54,20 @@ impl fmt::Debug for Stylesheet {
     }
 }
 
-/// A name as a command line gives it.
-pub fn name_of(text: &str) -> xpath::Result<Name> {
-    Namespaces::default().with("xsl", xslt::NAMESPACE).resolve_braced(text, "")
+/// The present, unless the clock is to say. A build that must be reproducible sets `SOURCE_DATE_EPOCH`.
+fn present(options: &XsltOptions) -> xpath::Result<Option<Moment>> {
+    let of_epoch = || {
+        Some(
+            jiff::Timestamp::from_second(std::env::var("SOURCE_DATE_EPOCH").ok()?.trim().parse().ok()?)
+                .ok()?
+                .to_string(),
+        )
+    };
+    let parse = |text: String| {
+        let invalid = || Error::plain(format_args!("{text} is no date and time with a zone"));
+        Moment::parse(&text, AtomicType::DateTimeStamp).ok_or_else(invalid)?
+    };
+    options.now.clone().or_else(of_epoch).map(parse).transpose()
 }
 
 /// Where a result document goes. Nothing is sent anywhere but to a file.
@@ -65,11 +76,6 @@ fn path_of(output: &Output) -> Result<Option<PathBuf>, Diagnostic> {
         Diagnostic::new(Problem::Unwritable, format!("the result document {uri} is no local file"))
     };
     output.uri.as_deref().map(|uri| uri::to_file(uri).ok_or_else(|| refusal(uri))).transpose()
-}
-
-/// What the `href` of a result document is relative to: the output, or else the current folder.
-fn base_of(output: Option<&Path>) -> String {
-    output.map_or_else(|| uri::resolve(".", &uri::of_file(Path::new("file"))), uri::of_file)
 }
 
 fn starts_as_usual(options: &XsltOptions) -> bool {
@@ -107,19 +113,22 @@ impl Stylesheet {
         options: &XsltOptions,
         observer: &mut dyn Observer,
     ) -> Result<Self, Diagnostic> {
-        Self::load(file, None, starts_as_usual(options), observer)
+        Self::load(file, None, options, starts_as_usual(options), observer)
     }
 
     /// With an `id`, the stylesheet is embedded in the file. The original is only recognised if it `may_be_built_in`.
     pub(crate) fn load(
         (path, bytes): XmlFile<'_>,
         id: Option<&str>,
+        options: &XsltOptions,
         may_be_built_in: bool,
         observer: &mut dyn Observer,
     ) -> Result<Self, Diagnostic> {
         on_large_stack(|| {
             let mut files = Files::new(observer);
             files.read.push(path.to_owned());
+            files.options = options.clone();
+            Moment::set_now(present(options).map_err(|error| files.diagnose(&error))?);
             let module = files.module_from(path, bytes)?;
             let (program, solving) =
                 match original::messages_of(&module, ORIGINAL).filter(|_| may_be_built_in) {
@@ -169,7 +178,8 @@ impl Stylesheet {
         observer: &mut dyn Observer,
     ) -> Result<Vec<ResultDocument>, Diagnostic> {
         let mut files = Files::new(observer);
-        (files.strip, files.modules) = (options.strip, self.modules.clone());
+        (files.options, files.modules) = (options.clone(), self.modules.clone());
+        Moment::set_now(present(options).map_err(|error| files.diagnose(&error))?);
         let result = on_large_stack(|| self.run(source, output, options, &mut files));
         self.files_read.borrow_mut().append(&mut files.read);
         result
@@ -237,7 +247,7 @@ impl Stylesheet {
         options: &XsltOptions,
         files: &mut Files<'_>,
     ) -> xpath::Result<Invocation> {
-        let XsltOptions { template, mode, parameters, serialization, now, .. } = options;
+        let XsltOptions { template, mode, parameters, serialization, checks_assertions, .. } = options;
         let mut values = Vec::new();
         // What is no name cannot be a parameter's, and Saxon passes over it.
         for (name, parameter) in
@@ -255,7 +265,8 @@ impl Stylesheet {
             parameters: values,
             serialization: serialization.clone(),
             output_uri: base_of(output),
-            today: now.as_deref().and_then(date_in),
+            checks_assertions: *checks_assertions,
+            keeps_items: false,
         })
     }
 
@@ -273,24 +284,11 @@ impl Stylesheet {
                     .filter(|cell| !cell.is_empty());
                 Ok(cells.map(|cell| Item::Untyped(cell.into())).collect())
             }
-            Parameter::Text(text) => Ok(Item::Untyped(text.as_str().into()).into()),
-            Parameter::Expression(text) => xslt::evaluate(text, &base_of(None), EXTENSIONS, files),
-            Parameter::Documents(paths) => {
-                let strips =
-                    |element: &Name| self.compiled().is_some_and(|compiled| compiled.strips(element));
-                paths.iter().map(|path| files.document(&uri::of_file(path), &strips)).collect()
-            }
+            _ => files.value_of(parameter, &|element| {
+                self.compiled().is_some_and(|compiled| compiled.strips(element))
+            }),
         }
     }
-}
-
-/// The date of `2026-12-25T10:00:00+01:00`.
-fn date_in(moment: &str) -> Option<Date> {
-    let (day, time) = moment.split_once('T')?;
-    Date::parse(&format!(
-        "{day}{}",
-        time.trim_start_matches(|symbol: char| symbol.is_ascii_digit() || ":.".contains(symbol))
-    ))
 }
 
 fn wants_string(stylesheet: &xslt::Stylesheet, board: &Name) -> bool {

@@ -1,6 +1,11 @@
 //! What a function takes, and what its body is given.
 
-use super::{Item, Name, Namespaces, Node, Result, Sequence, SequenceType, Text};
+use super::{
+    Collation, Environment, Focus, Item, Map, Name, Namespaces, Node, Result, Sequence, SequenceType, Text,
+};
+
+/// The body of a function that calls others.
+pub type HigherBody = fn(&mut dyn Environment, &Call<'_>) -> Result<Sequence>;
 
 pub const MOST_ARGUMENTS: usize = 5;
 
@@ -10,7 +15,6 @@ pub struct Signature {
     pub name: &'static str,
     pub parameters: Vec<Parameter>,
     pub result: SequenceType,
-    pub takes_collation: bool,
 }
 
 pub struct Parameter {
@@ -22,6 +26,7 @@ pub struct Parameter {
 pub struct Call<'a> {
     pub arguments: &'a [Sequence; MOST_ARGUMENTS],
     pub site: &'a Site,
+    pub focus: Focus<'a>,
 }
 
 impl Call<'_> {
@@ -48,7 +53,39 @@ impl Call<'_> {
     }
 
     pub fn integer(&self, index: usize) -> i64 {
-        if let Some(Item::Integer(value)) = self.item(index) { *value } else { self.double(index) as i64 }
+        if let Some(Item::Integer(value)) = self.item(index).map(Item::primitive) {
+            *value
+        } else {
+            self.double(index) as i64
+        }
+    }
+
+    pub fn map(&self, index: usize) -> Option<&Map> {
+        if let Some(Item::Map(map)) = self.item(index) { Some(map) } else { None }
+    }
+
+    /// The members of an array.
+    pub fn members(&self, index: usize) -> &[Sequence] {
+        if let Some(Item::Array(members)) = self.item(index) { members } else { &[] }
+    }
+
+    /// Calls the function that is an argument.
+    pub fn apply<const N: usize>(
+        &self,
+        index: usize,
+        env: &mut dyn Environment,
+        arguments: [Sequence; N],
+    ) -> Result<Sequence> {
+        self.arguments[index][0].call(env, arguments.into())
+    }
+
+    /// Without that argument, it is the default one.
+    #[inline]
+    pub fn collation(&self, index: usize) -> Result<Collation> {
+        match self.item(index) {
+            None => Ok(self.site.collation),
+            Some(_) => Collation::named(&crate::uri::resolve(self.text(index), &self.site.base_uri)),
+        }
     }
 
     /// A name that is given as a string, such as that of a key.
@@ -70,6 +107,9 @@ pub struct Site {
     /// The namespace of element names without a prefix.
     pub default_uri: Text,
     pub base_uri: Text,
+    pub collation: Collation,
+    /// Empty for that of the codepoints.
+    pub collation_uri: Text,
     /// Whether XPath 1.0's looser rules apply.
     pub is_compatible: bool,
 }

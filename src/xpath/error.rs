@@ -15,6 +15,8 @@ struct Details {
     place: Option<Rc<dyn Any>>,
     /// The byte in an expression's text.
     offset: Option<usize>,
+    /// What `error()` was given, for whoever catches it.
+    raised: Option<Rc<dyn Any>>,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -37,7 +39,13 @@ impl Error {
 
     #[cold]
     pub fn plain(cause: impl fmt::Display) -> Self {
-        Self(Box::new(Details { code: None, cause: cause.to_string(), place: None, offset: None }))
+        Self(Box::new(Details {
+            code: None,
+            cause: cause.to_string(),
+            place: None,
+            offset: None,
+            raised: None,
+        }))
     }
 
     /// Something that Saxon does, and gridpress does not.
@@ -54,6 +62,15 @@ impl Error {
         self.0.place.as_deref()
     }
 
+    pub fn raised_with(mut self, arguments: impl Any) -> Self {
+        self.0.raised = Some(Rc::new(arguments));
+        self
+    }
+
+    pub fn raised<T: Any>(&self) -> Option<&T> {
+        self.0.raised.as_ref()?.downcast_ref()
+    }
+
     pub fn at_offset(mut self, offset: usize) -> Self {
         self.0.offset.get_or_insert(offset);
         self
@@ -61,6 +78,9 @@ impl Error {
 
     /// The same failure under the code that its context gives it.
     pub fn recoded(mut self, code: &str) -> Self {
+        if self.0.raised.is_some() {
+            return self;
+        }
         self.0.code.iter_mut().for_each(|old| code.clone_into(old));
         self
     }

@@ -1,12 +1,14 @@
 //! Runs an expression. Paths and predicates are in `path.rs`.
 
+use std::ops::Range;
+
 use super::call::{Call, MOST_ARGUMENTS};
 use super::expr::{Cast, FunctionCall, Unary};
 use super::stack::{Deferred, Slot};
 use super::value::{Operator, any_pair, calculate, compare};
 use super::{
-    AtomicType, Binary, Callee, Collector, Environment, Error, Expr, Expression, Focus, Item, Kind, Result,
-    Sequence, Text, fail, limits, path,
+    AtomicType, Binary, Callee, Collector, Decimal, Environment, Error, Expr, Expression, Focus, Item, Kind,
+    Predicate, Result, Sequence, Text, closure, fail, limits, path, words,
 };
 
 impl Expression {
@@ -51,12 +53,26 @@ impl Expr {
             Self::Root => root(focus),
             Self::Global(variable) => env.global(*variable),
             Self::Step(step) => step.select(focus.node()?, usize::MAX, env),
-            Self::Filter(filter) => filter.1.filter(filter.0.evaluate(env, focus)?, env),
+            Self::Filter(filter) => match &**filter {
+                (
+                    Self::Binary(Binary::To, sides),
+                    Predicate::Fixed(Self::Constant(Sequence::One(Item::Integer(position)))),
+                ) => Ok(range_of(sides, env, focus)?
+                    .nth((*position as usize).wrapping_sub(1))
+                    .map(integer)
+                    .into_iter()
+                    .collect()),
+                (items, predicate) => predicate.filter(items.evaluate(env, focus)?, env),
+            },
             Self::Unary(operator, operand) => unary(operator, operand.evaluate(env, focus)?),
             Self::If(parts) => parts[if parts[0].test(env, focus)? { 1 } else { 2 }].compute(env, focus),
             Self::List(parts) => list(parts, env, focus),
             Self::Concat(parts) => concat(parts, env, focus),
             Self::Call(call) => call.run(env, focus),
+            Self::Closure(code) => closure::close(code, env, focus),
+            Self::DynamicCall(function, arguments) => closure::call(function, arguments, env, focus),
+            Self::MapOf(entries) => closure::map_of(entries, env, focus),
+            Self::ArrayOf(members) => closure::array_of(members, env, focus),
             Self::UserCall { function, arguments, is_tail } => {
                 push_all(arguments, env, focus)?;
                 env.call_user(*function, *is_tail)
@@ -66,11 +82,11 @@ impl Expr {
                     self.test(env, focus).map(Sequence::from)
                 }
                 Binary::Arithmetic(operator) => arithmetic(operator, sides, env, focus),
-                Binary::Value(_) | Binary::Order(_) | Binary::To => {
-                    of_single_items(*operator, sides, env, focus)
-                }
+                Binary::To => range(range_of(sides, env, focus)?),
+                Binary::Value(_) | Binary::Order(_) => of_single_items(*operator, sides, env, focus),
                 Binary::Set(operator) => path::combine(operator, sides, env, focus),
                 Binary::Path => path::follow(sides, env, focus),
+                Binary::Lookup => closure::look_up(sides, env, focus),
                 Binary::Map => path::map(&sides[0].evaluate(env, focus)?, &sides[1], env),
                 Binary::For(slot) => for_each(slot as usize, sides, env, focus),
                 Binary::Let(slot) => {
@@ -123,14 +139,21 @@ fn push_all(arguments: &[Expr], env: &mut impl Environment, focus: Focus<'_>) ->
 fn list(parts: &[Expr], env: &mut impl Environment, focus: Focus<'_>) -> Result<Sequence> {
     /// From this many items on, a copy costs more than waiting for a chance to append in place.
     const LONG: usize = 128;
-    let Some((first, rest)) = parts.split_first() else { return Ok(Sequence::Empty) };
+    let [first, between @ .., last] = parts else {
+        return parts.first().map_or(Ok(Sequence::Empty), |only| only.evaluate(env, focus));
+    };
     let (mut first, mut all) = (first.evaluate(env, focus)?, Collector::default());
     let is_long = first.len() >= LONG;
     if !is_long {
         all.add(std::mem::take(&mut first))?;
     }
-    rest.iter().try_for_each(|part| all.add(part.evaluate(env, focus)?))?;
-    if is_long { first.followed_by(all.finish()) } else { Ok(all.finish()) }
+    between.iter().try_for_each(|part| all.add(part.evaluate(env, focus)?))?;
+    match last.evaluate(env, focus)? {
+        last if !is_long && last.len() >= LONG => last.preceded_by(all.finish()),
+        last => all
+            .add(last)
+            .and_then(|()| if is_long { first.followed_by(all.finish()) } else { Ok(all.finish()) }),
+    }
 }
 
 #[inline(never)]
@@ -152,11 +175,24 @@ fn for_each(
     focus: Focus<'_>,
 ) -> Result<Sequence> {
     let mut all = Collector::default();
-    for item in items.evaluate(env, focus)?.iter() {
-        env.stack().set(slot, item.clone().into());
+    for item in each_item(items, env, focus)? {
+        env.stack().set(slot, item.into());
         all.add(body.evaluate(env, focus)?)?;
     }
     Ok(all.finish())
+}
+
+/// The items of an expression. Those of a range are made one at a time.
+fn each_item<E: Environment>(
+    expr: &Expr,
+    env: &mut E,
+    focus: Focus<'_>,
+) -> Result<impl Iterator<Item = Item> + use<E>> {
+    let (range, items) = match expr {
+        Expr::Binary(Binary::To, sides) => (range_of(sides, env, focus)?, Sequence::Empty),
+        _ => (0..0, expr.evaluate(env, focus)?),
+    };
+    Ok(range.map(integer).chain((0..items.len()).map(move |index| items[index].clone())))
 }
 
 /// Whether the condition comes out as `wanted` for some item.
@@ -168,8 +204,8 @@ fn has_item(
     env: &mut impl Environment,
     focus: Focus<'_>,
 ) -> Result<bool> {
-    for item in items.evaluate(env, focus)?.iter() {
-        env.stack().set(slot, item.clone().into());
+    for item in each_item(items, env, focus)? {
+        env.stack().set(slot, item.into());
         if condition.test(env, focus)? == wanted {
             return Ok(true);
         }
@@ -207,23 +243,37 @@ fn of_single_items(
     }
     match (operator, left.into_atomic()?, right.into_atomic()?) {
         (Binary::Value(comparison), Some(a), Some(b)) => compare(comparison, &a, &b).map(Sequence::from),
-        (_, Some(first), Some(last)) => range(bound(first)?, bound(last)?),
         _ => Ok(Sequence::Empty),
     }
 }
 
-fn bound(item: Item) -> Result<i64> {
-    match item {
-        Item::Integer(bound) => Ok(bound),
-        Item::Untyped(_) => bound(item.cast(AtomicType::Integer)?),
-        Item::BigInteger(_) => Err(Error::unsupported("a range beyond 64 bits")),
+fn bound(item: &Item) -> Result<i128> {
+    match item.primitive() {
+        Item::Integer(bound) => Ok((*bound).into()),
+        Item::Untyped(_) => bound(&item.cast(AtomicType::Integer)?),
+        Item::BigInteger(_) => {
+            item.to_text().parse().map_err(|_| Error::new("XPDY0130", "a range is too long"))
+        }
         _ => fail!("XPTY0004", "a range needs integers, not {}", item.describe()),
     }
 }
 
-fn range(first: i64, last: i64) -> Result<Sequence> {
-    limits::allocate((last.saturating_sub(first).max(0) as usize).saturating_mul(size_of::<Item>()))?;
-    Ok((first..=last).map(Item::Integer).collect())
+#[inline(never)]
+fn range_of([first, last]: &[Expr; 2], env: &mut impl Environment, focus: Focus<'_>) -> Result<Range<i128>> {
+    match (first.evaluate(env, focus)?.into_atomic()?, last.evaluate(env, focus)?.into_atomic()?) {
+        (Some(first), Some(last)) => Ok(bound(&first)?..bound(&last)?.saturating_add(1)),
+        _ => Ok(0..0),
+    }
+}
+
+fn integer(value: i128) -> Item {
+    let large = |_| Item::integer(Decimal::parse(&value.to_string()).unwrap_or_else(|| 0.into()));
+    value.try_into().map_or_else(large, Item::Integer)
+}
+
+fn range(range: Range<i128>) -> Result<Sequence> {
+    limits::allocate(range.size_hint().0.saturating_mul(size_of::<Item>()))?;
+    Ok(range.map(integer).collect())
 }
 
 #[inline(never)]
@@ -238,7 +288,12 @@ fn unary(operator: &Unary, value: Sequence) -> Result<Sequence> {
         }
         Unary::Convert(wanted, code) => wanted.convert(value).map_err(|error| error.recoded(code)),
         Unary::Cast(cast) => cast.apply(value),
-        Unary::Castable(cast) => Ok(cast.apply(value).is_ok().into()),
+        Unary::Castable(cast) => Ok(cast.apply(value.atomized()?).is_ok().into()),
+        Unary::ArrayOfItems => {
+            Ok(Item::Array(value.iter().cloned().map(Sequence::One).collect::<Vec<_>>().into()).into())
+        }
+        Unary::AllValues => closure::all_values(&value),
+        Unary::Fold(collation) => Ok(value.atomized()?.iter().map(|item| collation.fold(item)).collect()),
         Unary::First => Ok(value.slice(0, 1)),
         Unary::FirstAsString if matches!(value, Sequence::One(Item::String(_))) => Ok(value),
         Unary::FirstAsString => Ok(value.first().map(Item::to_text).unwrap_or_default().into()),
@@ -251,8 +306,16 @@ impl Cast {
         match value.into_atomic()? {
             None if self.allows_empty => Ok(Sequence::Empty),
             None => fail!("XPTY0004", "an empty sequence cannot be cast to {}", self.target),
+            Some(item) if self.is_list => match item.as_text().filter(|text| words(text).next().is_some()) {
+                Some(text) => words(text).map(|word| Item::from(word).cast(self.target)).collect(),
+                None => fail!("FORG0001", "{} is no list of {}", item.describe(), self.target),
+            },
             Some(Item::String(text) | Item::Untyped(text)) if self.target == AtomicType::QName => {
-                Ok(Item::QName(self.site.namespaces.resolve(&text, &self.site.default_uri)?).into())
+                let name = self.site.namespaces.resolve(&text, &self.site.default_uri);
+                let invalid = |error: Error| {
+                    if error.code() == Some("FOCA0002") { error.recoded("FORG0001") } else { error }
+                };
+                Ok(Item::QName(name.map_err(invalid)?).into())
             }
             Some(item) => item.cast(self.target).map(Sequence::One),
         }
@@ -271,8 +334,9 @@ impl FunctionCall {
             };
             values[index] = parameter.wanted.convert(argument.evaluate(env, focus)?).map_err(about)?;
         }
-        let call = Call { arguments: &values, site: &self.site };
+        let call = Call { arguments: &values, site: &self.site, focus };
         match self.callee {
+            Callee::Higher(body) => body(env, &call),
             Callee::Pure(body) => body(&call),
             Callee::Hosted(function) => env.call_hosted(function, &call),
         }
@@ -286,7 +350,14 @@ fn force(env: &mut impl Environment, slot: usize) -> Result<Sequence> {
         Slot::Value(value) => value,
         Slot::Deferred(deferred) => {
             let Deferred { expression, item, position, size } = &*deferred;
-            expression.evaluate(env, Focus { item: item.as_ref(), position: *position, size: *size })?
+            let mark = env.stack().mark();
+            // The error may be caught, and the variable read again.
+            expression
+                .evaluate(env, Focus { item: item.as_ref(), position: *position, size: *size })
+                .inspect_err(|_| {
+                    env.stack().unwind(mark);
+                    env.stack().put(slot, Slot::Deferred(deferred.clone()));
+                })?
         }
     };
     env.stack().set(slot, value.clone());

@@ -4,9 +4,12 @@ use std::cmp::Ordering;
 use std::ops::BitOr;
 use std::rc::Rc;
 
-use super::call::{Body, Signature, Site};
+use super::call::{Body, HigherBody, Signature, Site};
 use super::value::{Comparison, Operator};
-use super::{AtomicType, Axis, Error, Item, ItemType, Node, NodeTest, Sequence, SequenceType, Text};
+use super::{
+    AtomicType, Axis, Collation, Error, FunctionType, Item, ItemType, Name, Node, NodeTest, Sequence,
+    SequenceType, Text,
+};
 
 /// An expression, with the place that its errors are reported at.
 #[derive(Clone)]
@@ -39,6 +42,25 @@ pub enum Expr {
         arguments: Vec<Expr>,
         is_tail: bool,
     },
+    /// `function($a) {…}` and `name#1`
+    Closure(Rc<Closure>),
+    /// `$f(a, ?)`. With a `?` for an argument, it gives a function that takes the rest.
+    DynamicCall(Box<Expr>, Vec<Option<Expr>>),
+    /// `map {a: b}`
+    MapOf(Vec<[Expr; 2]>),
+    /// `[a, b]`
+    ArrayOf(Vec<Expr>),
+}
+
+/// A function that is written in an expression. It runs in a frame like the one that it was written in.
+pub struct Closure {
+    pub name: Option<Name>,
+    pub signature: Rc<FunctionType>,
+    /// The slots of its parameters, and of the variables around it that it reads.
+    pub parameters: Vec<usize>,
+    pub captured: Vec<usize>,
+    pub frame_size: usize,
+    pub body: Expr,
 }
 
 pub enum Unary {
@@ -54,11 +76,19 @@ pub enum Unary {
     First,
     FirstAsString,
     FirstAsNumber,
+    /// `array {a}`
+    ArrayOfItems,
+    /// `?*`
+    AllValues,
+    /// Makes strings compare as they do in a collation.
+    Fold(Collation),
 }
 
 pub struct Cast {
     pub target: AtomicType,
     pub allows_empty: bool,
+    /// Whether the target is a list of such values, as `xs:NMTOKENS` is.
+    pub is_list: bool,
     pub site: Rc<Site>,
 }
 
@@ -79,6 +109,8 @@ pub enum Binary {
     Path,
     /// `!`
     Map,
+    /// `?`
+    Lookup,
     /// Each of these binds a slot to the left side, or to each of its items, for the right side.
     Let(u32),
     For(u32),
@@ -120,6 +152,7 @@ pub struct FunctionCall {
 #[derive(Clone, Copy)]
 pub enum Callee {
     Pure(Body),
+    Higher(HigherBody),
     /// One that needs the state of a run, by the number that the [`Scope`](super::Scope) gave it.
     Hosted(usize),
 }
@@ -217,7 +250,17 @@ impl Expr {
             Self::Binary(_, sides) => all(&sides[..]),
             Self::If(parts) => all(&parts[..]),
             Self::List(parts) | Self::Concat(parts) | Self::UserCall { arguments: parts, .. } => all(parts),
+            // The function that it finds may read the focus.
+            Self::Call(call) if call.signature.name == "function-lookup" => {
+                Uses { item: true, position: true, size: true }
+            }
             Self::Call(call) => all(&call.arguments),
+            Self::Closure(closure) => closure.name.as_ref().map(|_| closure.body.uses()).unwrap_or_default(),
+            Self::DynamicCall(function, arguments) => {
+                arguments.iter().flatten().map(Self::uses).fold(function.uses(), Uses::bitor)
+            }
+            Self::MapOf(entries) => all(entries.as_flattened()),
+            Self::ArrayOf(members) => all(members),
         }
     }
 
@@ -230,11 +273,13 @@ impl Expr {
             Self::Binary(Binary::Path | Binary::Map | Binary::Let(_) | Binary::For(_), sides) => {
                 sides[1].may_be_number()
             }
-            Self::Binary(operator, _) => matches!(operator, Binary::To | Binary::Arithmetic(_)),
+            Self::Binary(operator, _) => {
+                matches!(operator, Binary::To | Binary::Arithmetic(_) | Binary::Lookup)
+            }
             Self::Call(call) => match call.signature.result.item {
                 ItemType::Atomic(atomic) => atomic.is_numeric() || atomic == AtomicType::Any,
                 ItemType::Any => true,
-                ItemType::Node(_) => false,
+                _ => false,
             },
             _ => true,
         }

@@ -1,4 +1,4 @@
-//! XPath 2.0 without schemas, with the 1.0 compatibility mode and the everyday parts of 3.0.
+//! XPath 3.1 without schemas, with the 1.0 compatibility mode.
 //!
 //! ```text
 //! text -> parse -> Expr -> evaluate -> Sequence of Items: atomic values, and Nodes of a tree
@@ -10,7 +10,7 @@
 //! knows about Sudoku or opens a file. Values are shared through `Rc`, so they stay on one thread.
 
 mod call;
-mod environment;
+mod closure;
 mod error;
 mod evaluate;
 mod expr;
@@ -18,6 +18,7 @@ mod focus;
 pub mod functions;
 pub mod limits;
 mod name;
+pub mod numbering;
 mod parse;
 mod path;
 mod regex;
@@ -26,27 +27,50 @@ mod tree;
 mod value;
 
 pub use call::{Call, Signature, Site};
-pub use environment::Environment;
 pub(crate) use error::fail;
 pub use error::{Error, Result};
 pub use expr::{Binary, Callee, Expr, Expression, Predicate, SetOperator, Step, Uses};
 pub use focus::Focus;
 pub use name::{Name, Namespaces, is_ncname, split_qname, uris};
-pub use parse::{Scope, canonical, no_such_function, parse, parse_enclosed, parse_type};
+pub use parse::{Scope, canonical, end_of_enclosed, no_such_function, parse, parse_enclosed, parse_type};
 pub use regex::Regex;
 pub use stack::Stack;
-pub use tree::{Axis, Builder, Inheritance, Kind, NameTest, Node, NodeTest};
+pub use tree::{Axis, Builder, Inheritance, Kind, NameTest, Node, NodeTest, Rank};
 pub use value::{
-    AtomicType, Collector, Date, Decimal, Item, ItemType, Key, Rounding, Sequence, SequenceType,
-    in_document_order, sort_order,
+    AtomicType, Collation, Collector, Decimal, Duration, Function, FunctionType, Item, ItemType, Key, Map,
+    Moment, Rounding, Sequence, SequenceType, concatenated, deep_equal, in_document_order, sort_order,
 };
 
 /// A string that is cheap to copy. A short one needs no allocation.
 pub type Text = ecow::EcoString;
 
+/// What an expression needs from whoever runs it, such as XSLT.
+pub trait Environment {
+    fn stack(&mut self) -> &mut Stack;
+
+    /// Where to keep what `//name` has found in each large document, if anywhere.
+    fn elements_by_name(&mut self) -> Option<&mut std::collections::HashMap<(u64, Name), Sequence>> {
+        None
+    }
+
+    /// [`Expr::evaluate`], for those who do not know this type.
+    fn evaluate(&mut self, expr: &Expr, focus: Focus<'_>) -> Result<Sequence>;
+
+    fn global(&mut self, variable: usize) -> Result<Sequence>;
+
+    /// The arguments are on the stack. A tail call may be left to whoever called the current function.
+    fn call_user(&mut self, function: usize, is_tail: bool) -> Result<Sequence>;
+
+    fn call_hosted(&mut self, function: usize, call: &Call<'_>) -> Result<Sequence>;
+}
+
 /// White space as XML defines it.
 pub const fn is_space(symbol: char) -> bool {
     matches!(symbol, ' ' | '\t' | '\r' | '\n')
+}
+
+pub const fn is_xml_char(symbol: char) -> bool {
+    matches!(symbol, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
 }
 
 pub fn trim(text: &str) -> &str {

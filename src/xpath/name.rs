@@ -12,6 +12,9 @@ pub mod uris {
     pub const SCHEMA: &str = "http://www.w3.org/2001/XMLSchema";
     pub const FUNCTIONS: &str = "http://www.w3.org/2005/xpath-functions";
     pub const MATH: &str = "http://www.w3.org/2005/xpath-functions/math";
+    pub const MAP: &str = "http://www.w3.org/2005/xpath-functions/map";
+    pub const ARRAY: &str = "http://www.w3.org/2005/xpath-functions/array";
+    pub const ERRORS: &str = "http://www.w3.org/2005/xqt-errors";
     pub const CODEPOINT_COLLATION: &str = "http://www.w3.org/2005/xpath-functions/collation/codepoint";
 }
 
@@ -225,7 +228,7 @@ impl Namespaces {
         let text = trim(text);
         let braced = text.strip_prefix("Q{").and_then(|rest| rest.split_once('}'));
         if let Some((uri, local)) = braced.filter(|&(_, local)| is_ncname(local)) {
-            return Ok(Name::new("", trim(uri), local));
+            return Ok(Name::new("", &super::words(uri).collect::<Vec<_>>().join(" "), local));
         }
         let Some((prefix, local)) = split_qname(text) else {
             fail!("FOCA0002", "\"{text}\" is no valid name")

@@ -2,14 +2,17 @@
 
 use super::value::{Comparison, any_pair, is_same_value};
 use super::{
-    Collector, Environment, Expr, Focus, Item, Node, Predicate, Result, Sequence, SetOperator, Step, fail,
-    in_document_order,
+    Axis, Collector, Environment, Expr, Focus, Item, Kind, NameTest, Node, Predicate, Result, Sequence,
+    SetOperator, Step, fail, in_document_order,
 };
 
 impl Step {
     /// The nodes that the step reaches, in document order. It may stop once it has `wanted` of them.
     #[inline(never)]
     pub fn select(&self, origin: &Node, wanted: usize, env: &mut impl Environment) -> Result<Sequence> {
+        if let Some(all) = self.remembered(origin, wanted, env) {
+            return self.predicates.iter().try_fold(all, |found, predicate| predicate.filter(found, env));
+        }
         // The predicates that need no positions are applied on the way. So `following::a[@b][1]`
         // stops at the first such node.
         let (tests, rest) = self.predicates.split_at(
@@ -40,12 +43,39 @@ impl Step {
         Ok(found)
     }
 
+    /// For `//name`: the elements of that name, which are looked for only once in each document.
+    #[inline]
+    fn remembered(&self, origin: &Node, wanted: usize, env: &mut impl Environment) -> Option<Sequence> {
+        /// To remember a document is to keep it, and small ones come and go by the thousand.
+        const LARGE: usize = 500;
+        let (Axis::Descendant, Some(Kind::Element), NameTest::Exact(name), usize::MAX) =
+            (self.axis, self.test.kind, &self.test.name, wanted)
+        else {
+            return None;
+        };
+        let known = env
+            .elements_by_name()
+            .filter(|_| origin.kind() == Kind::Document && origin.tree_size() >= LARGE)?;
+        // A document that is only a variable's value would otherwise stay until the end.
+        if known.len() >= LARGE {
+            known.clear();
+        }
+        Some(
+            known
+                .entry((origin.rank().0, name.clone()))
+                .or_insert_with(|| origin.axis(self.axis, &self.test).collect())
+                .clone(),
+        )
+    }
+
+    pub fn needs_positions(&self) -> bool {
+        !self.predicates.iter().all(|predicate| matches!(predicate, Predicate::Test(_)))
+    }
+
     /// Whether the step reaches a node that lies on its axis from `origin` and passes its test.
     pub fn keeps(&self, node: &Item, origin: Option<&Node>, env: &mut impl Environment) -> Result<bool> {
         match origin {
-            _ if self.predicates.iter().all(|predicate| matches!(predicate, Predicate::Test(_))) => {
-                passes(&self.predicates, node, env)
-            }
+            _ if !self.needs_positions() => passes(&self.predicates, node, env),
             Some(origin) => {
                 Ok(self.select(origin, usize::MAX, env)?.iter().any(|item| item.as_node() == node.as_node()))
             }

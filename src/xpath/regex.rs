@@ -22,6 +22,9 @@ const CATEGORIES: &str =
 
 thread_local!(static COMPILED: RefCell<HashMap<(Text, Text), Regex>> = RefCell::default());
 
+/// The number and the place of each group that took part in a match, from group 0.
+type Groups = Vec<(usize, Range<usize>)>;
+
 #[derive(Clone)]
 pub struct Regex(Rc<fancy_regex::Regex>);
 
@@ -46,8 +49,14 @@ impl Regex {
         let invalid = |cause: &dyn std::fmt::Display| {
             Error::new("FORX0002", format_args!("the regular expression \"{pattern}\" is invalid: {cause}"))
         };
+        let bare = if flags.contains('x') && !flags.contains('q') {
+            without_layout(pattern)
+        } else {
+            pattern.to_owned()
+        };
         let mut translator = Translator {
-            symbols: pattern.chars().peekable(),
+            symbols: bare.chars().peekable(),
+            open: Vec::new(),
             flags,
             out: String::new(),
             depth: 0,
@@ -74,6 +83,18 @@ impl Regex {
 
     pub fn is_match(&self, text: &str) -> Result<bool> {
         self.0.is_match(text).map_err(gave_up)
+    }
+
+    pub fn places_of_groups(&self, text: &str) -> Result<Vec<Groups>> {
+        let matches = self.0.captures_iter(text).map(|found| {
+            Ok(found
+                .map_err(gave_up)?
+                .iter()
+                .enumerate()
+                .filter_map(|(number, group)| Some((number, group?.range())))
+                .collect())
+        });
+        matches.collect()
     }
 
     /// Gives the place of each match, and if they are wanted its groups, from group 0.
@@ -108,12 +129,28 @@ struct Translator<'a> {
     /// Of classes inside classes.
     depth: usize,
     groups: u32,
+    /// The numbers of the groups that are not closed yet. One that captures nothing has 0.
+    open: Vec<u32>,
 }
 
 /// What follows a backslash.
 enum Escape {
     Character(char),
     Class(String),
+}
+
+/// The flag `x` drops the white space outside classes.
+fn without_layout(pattern: &str) -> String {
+    let (mut depth, mut is_escaped) = (0, false);
+    let is_kept = |&symbol: &char| {
+        if depth > 0 || !is_space(symbol) {
+            depth += if is_escaped { 0 } else { i32::from(symbol == '[') - i32::from(symbol == ']') };
+            is_escaped = !is_escaped && symbol == '\\';
+            return true;
+        }
+        false
+    };
+    pattern.chars().filter(is_kept).collect()
 }
 
 fn literal(symbol: char) -> String {
@@ -131,7 +168,6 @@ impl Translator<'_> {
             let was_repeatable = std::mem::replace(&mut can_repeat, true);
             match symbol {
                 _ if self.flags.contains('q') => self.out += &literal(symbol),
-                _ if is_space(symbol) && self.flags.contains('x') => can_repeat = was_repeatable,
                 '*' | '+' | '?' | '{' if !was_repeatable => return Err("there is nothing to repeat"),
                 '*' | '+' | '?' | '{' => {
                     self.quantifier(symbol)?;
@@ -143,6 +179,7 @@ impl Translator<'_> {
                         return Err("only (?: may start with (?");
                     }
                     self.groups += u32::from(symbol == '(' && !is_silent);
+                    self.open.extend((symbol == '(').then_some(if is_silent { 0 } else { self.groups }));
                     self.out += if is_silent {
                         "(?:"
                     } else if symbol == '(' {
@@ -152,6 +189,7 @@ impl Translator<'_> {
                     };
                     can_repeat = false;
                 }
+                ')' if self.open.pop().is_none() => return Err("a ) closes nothing"),
                 ')' | '^' | '$' => self.out.push(symbol),
                 ']' | '}' => return Err("] and } must be escaped"),
                 '.' => self.out += if self.flags.contains('s') { "(?s:.)" } else { "[^\\n\\r]" },
@@ -167,6 +205,9 @@ impl Translator<'_> {
                     {
                         group = longer;
                         self.symbols.next();
+                    }
+                    if group > self.groups || self.open.contains(&group) {
+                        return Err("a reference must come after the end of its group");
                     }
                     self.out += &format!("(?({group})\\{group}|)");
                 }
@@ -191,6 +232,10 @@ impl Translator<'_> {
                 || counts.matches(',').count() > 1
             {
                 return Err("a { must start a count, or be escaped");
+            }
+            let bounds = counts.split(',').filter_map(|count| count.parse::<u64>().ok());
+            if !bounds.is_sorted() {
+                return Err("the least count is above the greatest");
             }
             self.out += &(counts + "}");
         }

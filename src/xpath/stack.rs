@@ -10,12 +10,14 @@ pub struct Stack {
     base: usize,
 }
 
+#[derive(Clone)]
 pub enum Slot {
     Value(Sequence),
     /// Evaluated when it is first read, if ever. Stylesheets rely on that, since Saxon does so.
     Deferred(Box<Deferred>),
 }
 
+#[derive(Clone)]
 pub struct Deferred {
     pub expression: Expression,
     pub item: Option<Item>,
@@ -56,6 +58,16 @@ impl Stack {
         self.base = outer.0;
     }
 
+    /// Where the stack stands, to go back to after an error that is caught.
+    pub const fn mark(&self) -> (usize, usize) {
+        (self.base, self.slots.len())
+    }
+
+    pub fn unwind(&mut self, (base, length): (usize, usize)) {
+        self.base = base;
+        self.slots.truncate(length);
+    }
+
     #[inline]
     pub fn set(&mut self, slot: usize, value: Sequence) {
         self.slots[self.base + slot] = Slot::Value(value);
@@ -69,6 +81,10 @@ impl Stack {
 
     pub fn take(&mut self, slot: usize) -> Slot {
         std::mem::replace(&mut self.slots[self.base + slot], Slot::Value(Sequence::Empty))
+    }
+
+    pub fn put(&mut self, slot: usize, content: Slot) {
+        self.slots[self.base + slot] = content;
     }
 
     pub fn defer(&mut self, slot: usize, expression: &Expression, Focus { item, position, size }: Focus<'_>) {

@@ -8,7 +8,9 @@ use std::rc::Rc;
 use super::code::{Instruction, Value};
 use super::sink::Sink;
 use super::{Framed, Run};
-use crate::xpath::{Error, Expression, Focus, Item, Name, Node, Result, Sequence, SequenceType, limits};
+use crate::xpath::{
+    Error, Expression, Focus, Item, Name, Node, Result, Sequence, SequenceType, fail, limits,
+};
 
 /// Tail calls in a row.
 const LONGEST_CHAIN: usize = 50_000_000;
@@ -24,11 +26,35 @@ pub struct Template {
     pub body: Framed<Instruction>,
     pub result: Option<SequenceType>,
     pub element: Node,
+    pub context_item: ContextItem,
     /// Whether it reads the focus that it is called with, and the templates that it passes that on to.
     pub uses_focus: bool,
     pub callees: Vec<usize>,
     /// Whether it has `xsl:apply-imports` or `xsl:next-match`.
     pub passes_on: bool,
+}
+
+/// What `xsl:context-item` says.
+#[derive(Default)]
+pub struct ContextItem {
+    pub wanted: Option<SequenceType>,
+    pub is_required: bool,
+    pub is_absent: bool,
+}
+
+impl ContextItem {
+    /// The focus that is left of the one that is given.
+    #[inline]
+    pub fn admit<'f>(&self, focus: Focus<'f>) -> Result<Focus<'f>> {
+        match (focus.item, &self.wanted) {
+            _ if self.is_absent => Ok(Focus::ABSENT),
+            (None, _) if self.is_required => fail!("XTTE3090", "a context item is required here"),
+            (Some(item), Some(wanted)) if !wanted.item.accepts(item) => {
+                fail!("XTTE0590", "the context item must be {}, not {}", wanted.text, item.describe())
+            }
+            _ => Ok(focus),
+        }
+    }
 }
 
 pub struct Function {
@@ -146,6 +172,7 @@ impl Run<'_> {
         out: &mut Sink,
     ) -> Result<()> {
         let work = |run: &mut Self| {
+            let focus = template.context_item.admit(focus)?;
             for (slot, parameter) in &template.parameters {
                 let mut deferred = arguments.deferred.as_deref().unwrap_or_default().iter();
                 if let Some((_, expression)) = deferred.find(|(name, _)| *name == parameter.name) {
@@ -180,7 +207,8 @@ impl Run<'_> {
             current.tunnel.take(),
             current.is_temporary,
         );
-        let captures = std::mem::take(&mut current.captures);
+        let (captures, group) = (std::mem::take(&mut current.captures), current.group.take());
+        let merge = current.merge.take();
         current.is_temporary = true;
         let value = Sink::items_of(|out| {
             let (mut next, mut chain) = (self.enter_function(&functions[first], out)?, Chain::default());
@@ -191,7 +219,7 @@ impl Run<'_> {
             Ok(())
         });
         (self.current.mode, self.current.rule, self.current.tunnel, self.current.is_temporary) = outer;
-        self.current.captures = captures;
+        (self.current.captures, self.current.group, self.current.merge) = (captures, group, merge);
         let Function { result, element, .. } = &functions[first];
         if let Some(result) = result { converted(result, value?, "XTTE0780", element) } else { value }
     }

@@ -12,6 +12,7 @@ pub enum Position {
     Inner,
     EndOfTemplate,
     EndOfFunction,
+    EndOfIteration,
 }
 
 /// The items that an instruction makes.
@@ -33,6 +34,15 @@ impl Value {
     #[inline]
     pub fn evaluate(&self, run: &mut Run<'_>, focus: Focus<'_>) -> Result<Sequence> {
         if let Self::Select(select) = self { select.evaluate(run, focus) } else { self.construct(run, focus) }
+    }
+
+    /// Adds it to an output. Content is evaluated in place, and so may write result documents.
+    pub fn write(&self, run: &mut Run<'_>, focus: Focus<'_>, out: &mut Sink) -> Result<()> {
+        if let Self::Items(body, None) = self {
+            body(run, focus, out)
+        } else {
+            out.append(self.evaluate(run, focus)?)
+        }
     }
 
     #[inline(never)]

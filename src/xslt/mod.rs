@@ -1,4 +1,4 @@
-//! An XSLT 2.0 processor without schemas, which writes the bytes that Saxon-HE 12.5 writes.
+//! An XSLT 3.0 processor without schemas, which writes the bytes that Saxon-HE 12.5 writes.
 //!
 //! ```text
 //! modules -> compile -> Stylesheet -> Run -> result trees -> serialize -> bytes
@@ -13,7 +13,6 @@ mod code;
 mod compile;
 mod functions;
 mod instructions;
-mod numbering;
 mod pattern;
 mod rules;
 mod run;
@@ -24,15 +23,15 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub use compile::evaluate;
-pub use serialize::{Charset, Method, Serialization};
+pub use serialize::{Charset, ItemMethod, Method, Serialization};
 
 use crate::xpath::functions::Table;
 use crate::xpath::{
-    Date, Environment, Item, Name, NameTest, Node, Result, Sequence, SequenceType, Stack, Text,
+    Environment, FunctionType, Item, Name, NameTest, Node, Rank, Result, Sequence, SequenceType, Stack, Text,
 };
-use calls::{Function, Parameter, TailCall, Template, Tunnel};
+use calls::{ContextItem, Function, Parameter, TailCall, Template, Tunnel};
 use code::Instruction;
-use functions::{DecimalFormat, Ids, Index, Key};
+use functions::{Accumulated, Accumulator, DecimalFormat, Ids, Index, Key};
 use rules::Mode;
 
 pub const NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
@@ -50,6 +49,17 @@ pub trait Host {
     fn document(&mut self, uri: &str, strips: Strips<'_>) -> Result<Node>;
 
     fn text(&mut self, uri: &str, encoding: Option<&str>) -> Result<String>;
+
+    /// A document from its text.
+    fn parse(&mut self, text: &str, base_uri: &str) -> Result<Node>;
+
+    /// The URIs of the resources in a collection.
+    fn collection(&mut self, uri: &str) -> Result<Vec<String>>;
+
+    /// The value of a parameter that is needed to compile the stylesheet.
+    fn static_parameter(&mut self, _name: &Name) -> Result<Option<Sequence>> {
+        Ok(None)
+    }
 
     /// A value for a global parameter that the invocation has none for. It is asked for when it is first read.
     fn parameter(&mut self, _name: &Name) -> Result<Option<Sequence>> {
@@ -69,6 +79,10 @@ pub struct Stylesheet {
     modes: Vec<Mode>,
     initial_mode: usize,
     functions: Vec<Function>,
+    signatures: Rc<Signatures>,
+    accumulators: HashMap<Name, Accumulator>,
+    /// What `xsl:global-context-item` says.
+    context_item: ContextItem,
     globals: Vec<Global>,
     attribute_sets: Vec<Vec<Framed<Instruction>>>,
     keys: Vec<(Name, Key)>,
@@ -78,6 +92,13 @@ pub struct Stylesheet {
     /// `xsl:strip-space` and `xsl:preserve-space`. The first test that a name passes decides.
     spaces: Vec<(NameTest, bool)>,
     extensions: Extensions,
+}
+
+/// The number and the types of each function, by its name and arity.
+#[derive(Clone, Default)]
+struct Signatures {
+    numbers: HashMap<(Name, usize), usize>,
+    types: Vec<Rc<FunctionType>>,
 }
 
 /// Something that runs in a frame of its own, with this many slots.
@@ -105,8 +126,10 @@ pub struct Invocation {
     pub serialization: Vec<(String, String)>,
     /// What the `href` of a result document is relative to.
     pub output_uri: String,
-    /// In place of the clock's.
-    pub today: Option<Date>,
+    /// Whether `xsl:assert` is obeyed.
+    pub checks_assertions: bool,
+    /// Whether the results stay trees or items, and get no bytes.
+    pub keeps_items: bool,
 }
 
 /// A document that a transformation made.
@@ -114,6 +137,7 @@ pub struct Output {
     /// `None` for the principal one.
     pub uri: Option<String>,
     pub bytes: Vec<u8>,
+    items: Sequence,
 }
 
 impl Stylesheet {
@@ -235,9 +259,14 @@ pub struct Run<'a> {
     /// By key and tree. `None` while it is being built.
     indexes: HashMap<(Name, u64), Option<Rc<Index>>>,
     /// For each `xsl:number`, the node that it counted last and its number.
-    counts: HashMap<(u64, u32, u32), (Node, usize)>,
+    counts: HashMap<Rank, (Node, usize)>,
     /// For each tree, its number and those of its nodes, as `generate-id()` gives them.
     ids: HashMap<u64, (usize, Ids)>,
+    elements_by_name: HashMap<(u64, Name), Sequence>,
+    /// What a pattern's step with positions selects, by the step's address and its origin.
+    selections: HashMap<(usize, Rank), Vec<Rank>>,
+    /// By accumulator and tree. `None` while it is being worked out.
+    accumulated: HashMap<(Name, u64), Option<Rc<Accumulated>>>,
     outputs: Vec<Output>,
 }
 
@@ -249,7 +278,11 @@ struct Current {
     rule: Option<usize>,
     tunnel: Tunnel,
     /// The items of `current-group()`, and its key.
-    group: Option<(Sequence, Option<Item>)>,
+    group: Option<(Sequence, Option<Sequence>)>,
+    /// For `xsl:merge`: the name and the items of each source, and their key.
+    merge: Option<(Vec<(Text, Sequence)>, Sequence)>,
+    /// That of the innermost `xsl:result-document`.
+    output_uri: Option<Text>,
     /// What `regex-group()` gives.
     captures: Vec<Text>,
     /// Whether a variable or function is being evaluated, in which no result document may start.

@@ -12,6 +12,8 @@ pub struct Pattern {
     steps: Vec<Step>,
     /// Where `current()` finds the item that is being matched.
     pub current_slot: Option<usize>,
+    /// Whether it reads nothing that can change during a run.
+    pub is_stable: bool,
 }
 
 enum Start {
@@ -21,6 +23,22 @@ enum Start {
     Among(Expr),
     /// `.[…]`, which may match any item.
     Filtered(Expr),
+    /// A path that cannot be read from the right, such as `a/(b | c)`. It is tried from each ancestor.
+    Below(Expr),
+    /// `a intersect b` or `a except b`, with the alternatives of each side, and whether the second must match.
+    Combined(Box<[Vec<Pattern>; 2]>, bool),
+}
+
+/// Whether a path has `|`, `intersect` or `except` in one of its steps, or a step in brackets with a predicate.
+fn is_branched(expr: &Expr) -> bool {
+    match expr {
+        Expr::Binary(Binary::Path, sides) => sides.iter().any(is_branched),
+        Expr::Filter(filter) => {
+            matches!(filter.0, Expr::Root | Expr::Step(_) | Expr::Binary(Binary::Path, _))
+                || is_branched(&filter.0)
+        }
+        _ => matches!(expr, Expr::Binary(Binary::Set(_), _)),
+    }
 }
 
 impl Pattern {
@@ -29,8 +47,17 @@ impl Pattern {
         if let Expr::Binary(Binary::Set(SetOperator::Union), sides) = expr {
             return sides.into_iter().try_for_each(|side| Self::alternatives(side, all));
         }
-        let mut pattern = Self { start: Start::Anywhere, steps: Vec::new(), current_slot: None };
-        pattern.extend(expr)?;
+        let mut pattern =
+            Self { start: Start::Anywhere, steps: Vec::new(), current_slot: None, is_stable: false };
+        match expr {
+            Expr::Binary(Binary::Set(operator), sides) => {
+                let mut both = [Vec::new(), Vec::new()];
+                sides.into_iter().zip(&mut both).try_for_each(|(side, all)| Self::alternatives(side, all))?;
+                pattern.start = Start::Combined(both.into(), operator == SetOperator::Intersect);
+            }
+            _ if is_branched(&expr) => pattern.start = Start::Below(expr),
+            _ => pattern.extend(expr)?,
+        }
         all.push(pattern);
         Ok(())
     }
@@ -60,11 +87,6 @@ impl Pattern {
                 {
                     self.start = Start::Among(expr)
                 }
-                Expr::Binary(Binary::Set(_), _) => {
-                    return Err(crate::xpath::Error::unsupported(
-                        "a pattern with intersect, except, or a union in brackets",
-                    ));
-                }
                 _ => fail!("XTSE0340", "this expression is no pattern"),
             },
         }
@@ -84,6 +106,7 @@ impl Pattern {
     pub fn default_priority(&self) -> f64 {
         match (&self.start, &self.steps[..]) {
             (Start::Root, []) => -0.5,
+            (Start::Combined(sides, _), _) => sides[0][0].default_priority(),
             (Start::Filtered(Expr::ContextItem), []) => -1.0,
             (Start::Filtered(_), []) => 1.0,
             (Start::Anywhere, [only]) if only.predicates.is_empty() => name_priority(&only.test.name),
@@ -104,12 +127,43 @@ impl Pattern {
         }
     }
 
+    /// A step such as `row[last()]` is evaluated once for each parent, and not once for each row.
+    fn keeps(&self, step: &Step, item: &Item, origin: Option<&Node>, run: &mut Run<'_>) -> Result<bool> {
+        let Some((origin, node)) =
+            origin.zip(item.as_node()).filter(|_| self.is_stable && step.needs_positions())
+        else {
+            return step.keeps(item, origin, run);
+        };
+        let key = (std::ptr::from_ref(step).addr(), origin.rank());
+        if !run.selections.contains_key(&key) {
+            let selected = step.select(origin, usize::MAX, run)?;
+            run.selections.insert(key, selected.iter().filter_map(Item::as_node).map(Node::rank).collect());
+        }
+        Ok(run.selections[&key].binary_search(&node.rank()).is_ok())
+    }
+
     /// Whether these first steps of the pattern lead to a node.
     fn reaches(&self, steps: &[Step], node: &Node, run: &mut Run<'_>) -> Result<bool> {
         let Some((step, before)) = steps.split_last() else {
             return Ok(match &self.start {
                 Start::Anywhere => true,
                 Start::Root => node.kind() == Kind::Document,
+                Start::Combined(sides, wanted) => {
+                    let item = node.clone().into();
+                    any_matches(&sides[0], &item, run)? && any_matches(&sides[1], &item, run)? == *wanted
+                }
+                Start::Below(path) => {
+                    for origin in node.lineage() {
+                        if path
+                            .evaluate(run, Focus::on(&origin.into()))?
+                            .iter()
+                            .any(|item| item.as_node() == Some(node))
+                        {
+                            return Ok(true);
+                        }
+                    }
+                    false
+                }
                 Start::Among(nodes) | Start::Filtered(nodes) => nodes
                     .evaluate(run, Focus::on(&node.clone().into()))?
                     .iter()
@@ -133,10 +187,10 @@ impl Pattern {
         let item = Item::Node(node.clone());
         // A pattern's first step also matches a node that has no parent.
         if is_first && back == Axis::Parent {
-            return step.keeps(&item, node.parent().as_ref(), run);
+            return self.keeps(step, &item, node.parent().as_ref(), run);
         }
         for origin in node.axis(back, &NodeTest::ANY) {
-            if self.reaches(before, &origin, run)? && step.keeps(&item, Some(&origin), run)? {
+            if self.reaches(before, &origin, run)? && self.keeps(step, &item, Some(&origin), run)? {
                 return Ok(true);
             }
         }

@@ -44,6 +44,8 @@ pub enum OnNoMatch {
 pub struct Mode {
     pub name: Option<Name>,
     pub on_no_match: OnNoMatch,
+    /// Whether it is an error if two rules are equally good.
+    pub forbids_ties: bool,
     /// The best first.
     rules: Vec<Rule>,
     /// The numbers of the rules that a node could match, by its name, and for any other name.
@@ -139,9 +141,14 @@ impl Run<'_> {
 
     #[inline(never)]
     fn find_rule(&mut self, mode: &Mode, among: Among, item: &Item) -> Result<Option<usize>> {
-        let name = item.as_node().and_then(Node::name);
+        let (name, mut found) = (item.as_node().and_then(Node::name), None::<usize>);
         for &number in name.and_then(|name| mode.by_name.get(&name.id())).unwrap_or(&mode.for_other_names) {
-            let Rule { pattern, precedence, .. } = &mode.rules[number];
+            let Rule { pattern, precedence, priority, template, .. } = &mode.rules[number];
+            match found.map(|found| &mode.rules[found]) {
+                Some(best) if (best.precedence, best.priority) != (*precedence, *priority) => break,
+                Some(best) if best.template == *template => continue,
+                _ => {}
+            }
             let is_allowed = match (among, self.current.rule) {
                 (Among::Later, Some(current)) => {
                     number > current && !mode.rules[number].is_twin_of(&mode.rules[current])
@@ -151,14 +158,17 @@ impl Run<'_> {
             };
             // An error in a pattern means that it does not match. A limit, which has no code, is one still.
             match is_allowed.then(|| self.in_frame(pattern.slots, |run| pattern.inner.matches(item, run))) {
-                Some(Ok(true)) => return Ok(Some(number)),
+                Some(Ok(true)) if !mode.forbids_ties => return Ok(Some(number)),
+                Some(Ok(true)) if found.replace(number).is_some() => {
+                    fail!("XTDE0540", "two template rules match {} equally well", item.describe())
+                }
                 Some(Err(error)) if matches!(error.code(), None | Some("XTDE0640" | "XTMM9000")) => {
                     return Err(error);
                 }
                 _ => {}
             }
         }
-        Ok(None)
+        Ok(found)
     }
 
     #[inline(never)]
@@ -170,6 +180,14 @@ impl Run<'_> {
         out: &mut Sink,
     ) -> Result<()> {
         use OnNoMatch::*;
+        if let (Item::Array(_), TextOnlyCopy | ShallowSkip | ShallowCopy) = (item, rule) {
+            return self.apply_templates(
+                &Sequence::from(item.clone()).flattened()?,
+                self.current.mode,
+                arguments,
+                out,
+            );
+        }
         let mut descend = |node: &Node, out: &mut Sink| {
             let attributes =
                 node.attributes().filter(|_| matches!(rule, ShallowCopy | ShallowSkip)).collect::<Sequence>();
@@ -193,7 +211,7 @@ impl Run<'_> {
                 descend(node, out)
             }
             (TextOnlyCopy, Some((node, Kind::Text | Kind::Attribute))) => out.text(&node.value(), false),
-            (TextOnlyCopy, None) => out.text(&item.to_text(), false),
+            (TextOnlyCopy, None) if item.is_atomic() => out.text(&item.to_text(), false),
             _ => Ok(()),
         }
     }

@@ -8,7 +8,7 @@ use super::serialize::Serialization;
 use super::sink::Sink;
 use super::{Current, GlobalValue, Host, Invocation, NAMESPACE, Output, Run, Stylesheet};
 use crate::xpath::{
-    Call, Environment, Error, Focus, Item, Name, Node, Result, Sequence, Stack, fail, limits,
+    Call, Environment, Error, Expr, Focus, Item, Kind, Name, Result, Sequence, Stack, fail, limits,
 };
 
 impl<'a> Run<'a> {
@@ -29,6 +29,9 @@ impl<'a> Run<'a> {
             indexes: HashMap::new(),
             counts: HashMap::new(),
             ids: HashMap::new(),
+            accumulated: HashMap::new(),
+            elements_by_name: HashMap::new(),
+            selections: HashMap::new(),
             outputs: Vec::new(),
         }
     }
@@ -51,9 +54,16 @@ impl<'a> Run<'a> {
                 self.global(index)?;
             }
         }
-        let result = Sink::document_of(&invocation.output_uri.as_str().into(), true, |out| self.start(out))?;
+        let source = invocation.source.clone().map(Item::Node);
+        let admitted = stylesheet.context_item.admit(source.as_ref().map_or(Focus::ABSENT, Focus::on));
+        admitted.map_err(|error| if source.is_none() { error.recoded("XTDE3086") } else { error })?;
+        let result = serialization.result_of(&invocation.output_uri, |out| self.start(out))?;
         // Beside other result documents, an empty one is not written.
-        if result.children().next().is_some() || self.outputs.is_empty() {
+        let is_empty = |item: &Item| {
+            item.as_node()
+                .is_some_and(|node| node.kind() == Kind::Document && node.children().next().is_none())
+        };
+        if !result.iter().all(is_empty) || self.outputs.is_empty() {
             self.add_output(None, &result, &serialization)?;
         }
         Ok(self.outputs)
@@ -96,7 +106,7 @@ impl<'a> Run<'a> {
     pub(super) fn add_output(
         &mut self,
         uri: Option<String>,
-        document: &Node,
+        result: &Sequence,
         serialization: &Serialization,
     ) -> Result<()> {
         let uri = uri.filter(|uri| *uri != self.invocation.output_uri);
@@ -107,8 +117,14 @@ impl<'a> Run<'a> {
                 uri.as_deref().unwrap_or("the principal output")
             );
         }
-        let bytes = serialization.write(document, &self.stylesheet.character_maps)?;
-        self.outputs.push(Output { uri, bytes });
+        self.outputs.push(match self.invocation.keeps_items {
+            true => Output { uri, bytes: Vec::new(), items: result.clone() },
+            false => Output {
+                uri,
+                bytes: serialization.write(result, &self.stylesheet.character_maps)?,
+                items: Sequence::Empty,
+            },
+        });
         Ok(())
     }
 
@@ -149,6 +165,7 @@ impl<'a> Run<'a> {
     fn evaluate_global(&mut self, index: usize) -> Result<Sequence> {
         let (binding, source) =
             (&self.stylesheet.globals[index].binding, self.invocation.source.clone().map(Item::Node));
+        let source = source.filter(|_| !self.stylesheet.context_item.is_absent);
         if matches!(
             std::mem::replace(&mut self.globals[index], GlobalValue::Evaluating),
             GlobalValue::Evaluating
@@ -177,6 +194,14 @@ impl Environment for Run<'_> {
     #[inline]
     fn stack(&mut self) -> &mut Stack {
         &mut self.stack
+    }
+
+    fn elements_by_name(&mut self) -> Option<&mut HashMap<(u64, Name), Sequence>> {
+        Some(&mut self.elements_by_name)
+    }
+
+    fn evaluate(&mut self, expr: &Expr, focus: Focus<'_>) -> Result<Sequence> {
+        expr.evaluate(self, focus)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Where instructions put what they make.
 
 use crate::xpath::{
-    Builder, Collector, Inheritance, Item, Kind, Name, Namespaces, Node, Result, Sequence, Text, limits,
+    Builder, Collector, Inheritance, Item, Kind, Name, Namespaces, Node, Result, Sequence, Text, fail, limits,
 };
 
 /// While an element or document is open, all goes into it. Otherwise it goes to the top level.
@@ -37,7 +37,10 @@ impl Top {
         if let Self::Items(all) = self {
             return all.add(items);
         }
-        items.iter().try_for_each(|item| {
+        items.flattened()?.iter().try_for_each(|item| {
+            if item.arity().is_some() {
+                fail!("FOTY0013", "{} has no text", item.describe());
+            }
             let is_text = item.as_node().is_some_and(|node| node.kind() == Kind::Text);
             self.add_text(&item.to_text(), if is_text { Piece::TextNode } else { Piece::Other })
         })
@@ -74,7 +77,9 @@ impl Sink {
     /// The text of some items.
     #[inline]
     pub fn joined(items: Sequence, separator: &str) -> Result<Text> {
-        if let [only] = &items[..] {
+        if let [only] = &items[..]
+            && only.arity().is_none()
+        {
             Ok(only.to_text())
         } else {
             Self::text_of(separator.into(), |sink| sink.append(items))
@@ -131,7 +136,9 @@ impl Sink {
     ) -> Result<()> {
         let namespaces = if with_namespaces { element.namespaces() } else { Namespaces::default() };
         element.name().map_or(Ok(()), |name| {
-            self.start_element(name.clone(), namespaces, inheritance, element.tree_uri())
+            // Only the root of a new tree has a base of its own.
+            let base_uri = if self.tree.is_some() { Text::new() } else { element.base_uri() };
+            self.start_element(name.clone(), namespaces, inheritance, &base_uri)
         })
     }
 
@@ -150,6 +157,7 @@ impl Sink {
         self.is_after_atomic = false;
         match &mut self.tree {
             Some(tree) => tree.text(text, is_raw && tree.keeps_pieces),
+            None if is_raw => self.top.add(Builder::raw_text(text)?.into()),
             None => self.top.add_text(text, Piece::TextNode),
         }
     }
@@ -157,7 +165,9 @@ impl Sink {
     /// One text from several items. Saxon wraps each on its own, so a final tree gets them one by one.
     #[inline]
     pub fn joined_text(&mut self, items: Sequence, separator: &str, is_raw: bool) -> Result<()> {
-        let is_text = |item: &Item| item.as_node().is_some_and(|node| node.kind() == Kind::Text);
+        let is_text = |item: &Item| {
+            item.arity().is_some() || item.as_node().is_some_and(|node| node.kind() == Kind::Text)
+        };
         match &items[..] {
             [Item::Node(node)] => self.text(&node.value(), is_raw),
             [first, rest @ ..]
@@ -191,6 +201,14 @@ impl Sink {
     }
 
     pub fn copy(&mut self, item: &Item, with_namespaces: bool) -> Result<()> {
+        match (&self.tree, item) {
+            (Some(_), Item::Node(text)) if text.is_raw() => return self.text(&text.value(), true),
+            (Some(_), Item::Array(_)) => return self.append(Sequence::from(item.clone()).flattened()?),
+            (Some(_), Item::Map(_) | Item::Function(_)) => {
+                fail!("XTDE0450", "{} cannot be added to a tree", item.describe())
+            }
+            _ => {}
+        }
         let was_after_atomic = std::mem::replace(&mut self.is_after_atomic, item.as_node().is_none());
         match (&mut self.tree, item) {
             (Some(tree), Item::Node(node)) => tree.copy(node, with_namespaces),

@@ -10,11 +10,11 @@ use anyhow::Result;
 
 use super::reporter::{Reporter, Verbosity, say};
 use super::stdout::Stdout;
-use super::{Exit, signals};
+use super::{Exit, signals, with_depfile};
 use options::Options;
 
 pub const HELP: &str = "\
-Stands in for `java -jar saxon-he.jar`: it runs an XSLT 1.0 or 2.0 stylesheet, and writes the same bytes.
+Stands in for `java -jar saxon-he.jar`: it runs an XSLT stylesheet, and writes the same bytes.
 
 Usage: gridpress saxon [OPTION]... [SOURCE [STYLESHEET]] [PARAMETER]...
 
@@ -24,7 +24,10 @@ Usage: gridpress saxon [OPTION]... [SOURCE [STYLESHEET]] [PARAMETER]...
   -it:NAME         start with this template, and need no source
   -im:NAME         start in this mode
   -a               use the stylesheet that the source names
+  -xi              follow XInclude in documents
+  -catalog:FILES   XML catalogs that give local files for URLs, with ; between them
   -t               print the version, who solves, and timings
+  --depfile FILE   list the files that were read, as a rule for Make or Ninja
   -nogo            only check the stylesheet
   NAME=TEXT        a parameter, such as verbose=true
   ?NAME=XPATH      a parameter from an expression, such as ?board=(1,0,...)
@@ -51,7 +54,7 @@ pub fn arguments_in(arguments: &[OsString]) -> Option<&[OsString]> {
 }
 
 pub fn run(arguments: &[OsString]) -> Result<Exit> {
-    let (started, Options { job, wants_help, .. }) = (Instant::now(), Options::parse(arguments)?);
+    let (started, Options { job, wants_help, depfile, .. }) = (Instant::now(), Options::parse(arguments)?);
     if wants_help {
         writeln!(Stdout::default(), "{HELP}")?;
         return Ok(Exit::Success);
@@ -62,10 +65,11 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         signals::clean_up_on_interruption();
     }
     let mut reporter = Reporter::new(Verbosity::Full, false);
-    let summary = job.run(io::stdin(), Stdout::default(), &mut reporter);
+    let run = || Ok(job.run(io::stdin(), Stdout::default(), &mut reporter));
+    let exit = with_depfile(depfile.as_deref(), job.output.as_deref(), run);
     reporter.finish(None);
     if job.is_verbose {
         say(format_args!("Execution time: {:.3}ms", started.elapsed().as_secs_f64() * 1000.0));
     }
-    Ok(Exit::from(&summary))
+    exit
 }

@@ -17,9 +17,7 @@ enum Takes {
 
 /// Options that cannot change what the original writes.
 const HARMLESS: &[(&str, Takes)] = &[
-    ("catalog", Takes::Text),
     ("cr", Takes::Text),
-    ("ea", Takes::Switch),
     ("ext", Takes::Switch),
     ("jit", Takes::Switch),
     ("l", Takes::Switch),
@@ -44,8 +42,16 @@ const HARMLESS: &[(&str, Takes)] = &[
 ];
 
 /// Those of them that could change what another stylesheet writes, in any form that starts so.
-const ONLY_FOR_ORIGINAL: &[&str] =
-    &["-catalog", "-cr", "-or", "-ns", "-expand:off", "-ext:off", "-xmlversion:1.1", "--strip-whitespace"];
+const ONLY_FOR_ORIGINAL: &[&str] = &[
+    "-cr",
+    "-or",
+    "-ns",
+    "-expand:off",
+    "-ext:off",
+    "--allow-external-functions:off",
+    "-xmlversion:1.1",
+    "--strip-whitespace",
+];
 
 /// Saxon's old spellings, and what they are now.
 const OLD_SPELLINGS: &[(&str, &str)] = &[
@@ -96,7 +102,6 @@ const REFUSED: &[(&str, &str, &[&str])] = &[
     ("traceout", "redirects trace output", &["#err"]),
     ("val", "validates against a schema", &[]),
     ("x", "parses the source with Java code", &[]),
-    ("xi", "opens the files that XInclude names", &["off"]),
     ("xsd", "loads a schema", &[]),
     ("y", "parses the stylesheet with Java code", &[]),
 ];
@@ -105,6 +110,7 @@ const REFUSED: &[(&str, &str, &[&str])] = &[
 pub struct Options {
     pub job: XsltJob,
     pub wants_help: bool,
+    pub depfile: Option<PathBuf>,
     /// Whether `-u` makes the names of the source and the stylesheet URIs.
     takes_uris: bool,
 }
@@ -114,7 +120,7 @@ fn respelt(arguments: &[OsString]) -> Vec<OsString> {
     let (mut rest, mut all) = (arguments.iter().peekable(), Vec::new());
     while let Some(argument) = rest.next() {
         let is_value = |next: &&OsString| match (argument.to_str(), next.to_string_lossy()) {
-            (Some("-o" | "-s" | "-xsl" | "-im"), next) => next == "-" || !next.starts_with('-'),
+            (Some("--depfile" | "-o" | "-s" | "-xsl" | "-im"), next) => next == "-" || !next.starts_with('-'),
             // Alone, this one starts with xsl:initial-template.
             (Some("-it"), text) => {
                 !text.starts_with('-') && !text.contains('=') && !Path::new(next).is_file()
@@ -188,7 +194,18 @@ impl Options {
             |is_uri: bool| required().and_then(|_| path_of(argument, name.len() + 2, is_uri)).map(Some);
         match name {
             "s" => self.job.source = path(self.takes_uris)?,
+            // A catalog may have a file for it.
+            "xsl" if required()?.starts_with("http") && required()?.contains("://") => {
+                self.job.stylesheet = Some(required()?.into())
+            }
             "xsl" => self.job.stylesheet = path(self.takes_uris)?,
+            "xi" => self.job.options.xinclude = switch()?,
+            "ea" => self.job.options.checks_assertions = switch()?,
+            "catalog" => {
+                let files = required()?.split(';').map(|name| XsltJob::path_of(name, false));
+                self.job.options.catalogs = files.collect::<Result<_, _>>()?
+            }
+            "-depfile" => self.depfile = path(false)?,
             "o" => self.job.output = path(false)?,
             "it" => self.job.options.template = Some(value.unwrap_or("xsl:initial-template").to_owned()),
             "im" => {

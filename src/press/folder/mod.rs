@@ -109,6 +109,7 @@ impl Press {
             site: None,
         };
         build(builder, &jobs, &site_files, pruner, &mut summary, observer);
+        summary.read = outputs.files_read();
         if let Err(error) = close_manifest(outputs) {
             summary.report(diagnostic_of(error), observer);
         }

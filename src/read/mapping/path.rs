@@ -72,6 +72,10 @@ impl Environment for Frame {
         &mut self.0
     }
 
+    fn evaluate(&mut self, expr: &Expr, focus: Focus<'_>) -> Result<Sequence> {
+        expr.evaluate(self, focus)
+    }
+
     fn global(&mut self, _: usize) -> Result<Sequence> {
         Err(Error::unsupported("a global variable"))
     }

@@ -251,9 +251,16 @@ impl Sink for Loader<'_> {
     }
 
     fn declare_attribute(&mut self, element: &str, attribute: &str, kind: &str) {
+        if kind.starts_with("IDREF") {
+            self.builder.doctype().references.push([element.into(), attribute.into()]);
+        }
         if kind != "CDATA" {
             self.attribute_types.entry((element.to_owned(), attribute.to_owned())).or_insert(kind == "ID");
         }
+    }
+
+    fn declare_unparsed_entity(&mut self, name: &str, uri: &str, public_id: &str) {
+        self.builder.doctype().entities.push([name, uri, public_id].map(Into::into));
     }
 
     fn base_uri(&self) -> &str {

@@ -34,6 +34,14 @@ impl Markup {
         Ok(Self(window))
     }
 
+    /// Text that is decoded already, whatever encoding it declares.
+    pub fn of_text(text: &str) -> Self {
+        let mut window = Window::default();
+        window.text_mut().push_str(&text.replace("\r\n", "\n").replace('\r', "\n"));
+        window.is_final = true;
+        Self(window)
+    }
+
     pub fn text(&self) -> &str {
         self.0.after(0)
     }

@@ -30,6 +30,8 @@ pub trait Sink {
     /// The DOCTYPE gives an attribute a type, such as `ID`.
     fn declare_attribute(&mut self, _element: &str, _attribute: &str, _kind: &str) {}
 
+    fn declare_unparsed_entity(&mut self, _name: &str, _uri: &str, _public_id: &str) {}
+
     /// What the document's system identifiers are relative to.
     fn base_uri(&self) -> &str {
         ""

@@ -3,9 +3,17 @@
 //! To add a function, add its signature and its body to one of the tables. By the time that a body
 //! runs, its arguments have been converted to the types in the signature.
 
+mod arrays;
 mod dates;
+mod format_date;
+mod higher;
+mod ietf_date;
+pub mod json;
+mod json_xml;
+mod maps;
 mod nodes;
 mod numbers;
+mod options;
 mod regexes;
 mod sequences;
 mod strings;
@@ -14,16 +22,18 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::call::{Body, Call, Parameter, Signature};
+use super::call::{Body, Call, HigherBody, Parameter, Signature};
 
 use super::{Callee, Item, Name, Namespaces, Result, Sequence, Site, parse_type, uris};
 
+pub use options::Options;
+pub use sequences::raised;
 pub use strings::{Normalization, escape_uri};
 
 /// Signatures and their bodies.
 ///
 /// A signature reads `name(type, type = default) as type`, where the types need no `xs:`. A default
-/// is an expression. A last parameter `collation` takes the codepoint collation and no other.
+/// is an expression. `collation` is short for `string = ()`. Inside a type, no space follows a comma.
 pub type Table<B = Body> = &'static [(&'static str, B)];
 
 const TABLES: &[(&str, Table)] = &[
@@ -33,25 +43,28 @@ const TABLES: &[(&str, Table)] = &[
     (uris::FUNCTIONS, nodes::FUNCTIONS),
     (uris::FUNCTIONS, regexes::FUNCTIONS),
     (uris::FUNCTIONS, dates::FUNCTIONS),
+    (uris::FUNCTIONS, format_date::FUNCTIONS),
+    (uris::FUNCTIONS, ietf_date::FUNCTIONS),
     (uris::MATH, numbers::MATH),
+    (uris::MAP, maps::FUNCTIONS),
+    (uris::ARRAY, arrays::FUNCTIONS),
 ];
 
-/// The other standard functions that Saxon has.
-const OUT_OF_SCOPE: &str = "dateTime current-dateTime current-time implicit-timezone format-dateTime format-time \
-    adjust-date-to-timezone adjust-dateTime-to-timezone adjust-time-to-timezone timezone-from-date \
-    year-from-dateTime month-from-dateTime day-from-dateTime hours-from-dateTime minutes-from-dateTime \
-    seconds-from-dateTime timezone-from-dateTime hours-from-time minutes-from-time seconds-from-time \
-    timezone-from-time years-from-duration months-from-duration days-from-duration hours-from-duration \
-    minutes-from-duration seconds-from-duration parse-ietf-date collection uri-collection idref \
-    unparsed-entity-uri unparsed-entity-public-id analyze-string apply filter fold-left fold-right for-each \
-    for-each-pair function-arity function-lookup function-name sort collation-key json-doc json-to-xml \
-    parse-json xml-to-json parse-xml parse-xml-fragment serialize transform load-xquery-module \
-    random-number-generator environment-variable available-environment-variables available-system-properties \
-    default-language path innermost outermost snapshot copy-of accumulator-before accumulator-after \
-    current-merge-group current-merge-key current-output-uri stream-available";
+/// The functions that call others.
+const HIGHER_TABLES: &[(&str, Table<HigherBody>)] = &[
+    (uris::FUNCTIONS, higher::FUNCTIONS),
+    (uris::FUNCTIONS, json::FUNCTIONS),
+    (uris::FUNCTIONS, json_xml::FUNCTIONS),
+    (uris::MAP, maps::HIGHER),
+    (uris::ARRAY, arrays::HIGHER),
+];
 
 pub fn find(name: &Name) -> Option<(Rc<Signature>, Callee)> {
-    find_among(TABLES, name)
+    find_among(TABLES, name).or_else(|| {
+        HIGHER_TABLES.iter().filter(|&&(uri, _)| uri == name.uri()).find_map(|(_, table)| {
+            find_in(table, name.local()).map(|(index, signature)| (signature, Callee::Higher(table[index].1)))
+        })
+    })
 }
 
 /// Looks in tables that each have a namespace.
@@ -70,11 +83,7 @@ pub fn find_in<B>(table: Table<B>, local: &str) -> Option<(usize, Rc<Signature>)
 }
 
 pub fn is_out_of_scope(name: &Name) -> bool {
-    match name.uri().strip_prefix(uris::FUNCTIONS) {
-        Some("") => OUT_OF_SCOPE.split(' ').any(|known| known == name.local()),
-        Some(rest) => matches!(rest, "/map" | "/array"),
-        None => name.uri().starts_with("java:"),
-    }
+    name.is(uris::FUNCTIONS, "load-xquery-module") || name.uri().starts_with("java:")
 }
 
 thread_local!(static PARSED: RefCell<HashMap<&'static str, Rc<Signature>>> = RefCell::default());
@@ -91,20 +100,19 @@ impl Signature {
                 .into();
         let (name, rest) = text.split_once('(')?;
         let (list, result) = rest.rsplit_once(") as ")?;
-        let (list, takes_collation) =
-            list.strip_suffix(", collation").map_or((list, false), |rest| (rest, true));
         let parameter = |text: &'static str| {
+            let text = if text == "collation" { "string = ()" } else { text };
             let (wanted, default) =
                 text.split_once(" = ").map_or((text, None), |(wanted, default)| (wanted, Some(default)));
             Some(Parameter { wanted: parse_type(wanted, &site).ok()?, default })
         };
         let parameters = list.split_terminator(", ").map(parameter).collect::<Option<_>>()?;
-        Some(Self { name, parameters, result: parse_type(result, &site).ok()?, takes_collation })
+        Some(Self { name, parameters, result: parse_type(result, &site).ok()? })
     }
 
     pub fn takes(&self, arity: usize) -> bool {
         let required = self.parameters.iter().filter(|parameter| parameter.default.is_none()).count();
-        (required..=self.parameters.len() + usize::from(self.takes_collation)).contains(&arity)
+        (required..=self.parameters.len()).contains(&arity)
     }
 }
 
@@ -122,7 +130,8 @@ pub fn all<T: Into<Item>>(items: impl IntoIterator<Item = T>) -> Result<Sequence
 
 #[test]
 fn every_signature_parses() {
-    for (text, _) in TABLES.iter().flat_map(|(_, table)| *table) {
+    let higher = HIGHER_TABLES.iter().flat_map(|(_, table)| *table).map(|(text, _)| text);
+    for text in TABLES.iter().flat_map(|(_, table)| *table).map(|(text, _)| text).chain(higher) {
         assert!(
             Signature::parse(text)
                 .is_some_and(|signature| signature.parameters.len() <= super::call::MOST_ARGUMENTS),

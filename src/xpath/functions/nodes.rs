@@ -2,7 +2,8 @@
 
 use super::{Call, Table, all, one};
 use crate::xpath::{
-    Axis, Item, Kind, Name, Node, NodeTest, Result, Sequence, Text, fail, split_qname, trim, uris, words,
+    AtomicType, Axis, Item, Kind, Name, Node, NodeTest, Result, Sequence, Text, fail, in_document_order,
+    split_qname, trim, uris, words,
 };
 
 pub const FUNCTIONS: Table = &[
@@ -30,6 +31,19 @@ pub const FUNCTIONS: Table = &[
     ("lang(string?, node() = .) as boolean", lang),
     ("id(string*, node() = .) as element()*", id),
     ("element-with-id(string*, node() = .) as element()*", id),
+    ("idref(string*, node() = .) as node()*", idref),
+    ("path(node()? = .) as string?", |call| all(call.node(0).map(path))),
+    ("outermost(node()*) as node()*", |call| {
+        let mut nodes = nodes_in_order(call);
+        nodes.dedup_by(|inner, outer| is_above(outer, inner));
+        all(nodes)
+    }),
+    ("innermost(node()*) as node()*", |call| {
+        let nodes = nodes_in_order(call);
+        let is_innermost =
+            |&index: &usize| !nodes.get(index + 1).is_some_and(|next| is_above(&nodes[index], next));
+        all((0..nodes.len()).filter(is_innermost).map(|index| nodes[index].clone()))
+    }),
     ("QName(string?, string) as QName", |call| match split_qname(call.text(1)) {
         Some((prefix, local)) if prefix.is_empty() || !call.text(0).is_empty() => {
             one(Item::QName(Name::new(prefix, call.text(0), local)))
@@ -41,10 +55,10 @@ pub const FUNCTIONS: Table = &[
         let resolve = |_| namespaces.resolve(call.text(0), namespaces.default_uri()).map(Item::QName);
         call.item(0).into_iter().map(resolve).collect()
     }),
-    ("prefix-from-QName(QName?) as string?", |call| {
-        all(qname(call).map(Name::prefix).filter(|prefix| !prefix.is_empty()))
+    ("prefix-from-QName(QName?) as NCName?", |call| {
+        all(qname(call).map(Name::prefix).filter(|prefix| !prefix.is_empty()).map(ncname))
     }),
-    ("local-name-from-QName(QName?) as string?", |call| all(qname(call).map(Name::local))),
+    ("local-name-from-QName(QName?) as NCName?", |call| all(qname(call).map(Name::local).map(ncname))),
     ("namespace-uri-from-QName(QName?) as anyURI?", |call| {
         all(qname(call).map(|name| Item::AnyUri(name.uri().into())))
     }),
@@ -60,6 +74,60 @@ pub const FUNCTIONS: Table = &[
 
 fn qname<'a>(call: &'a Call<'_>) -> Option<&'a Name> {
     if let Some(Item::QName(name)) = call.item(0) { Some(name) } else { None }
+}
+
+fn ncname(text: &str) -> Item {
+    Item::Restricted(AtomicType::NcName, Item::from(text).into())
+}
+
+fn nodes_in_order(call: &Call<'_>) -> Vec<Node> {
+    in_document_order(call.arguments[0].clone()).iter().filter_map(Item::as_node).cloned().collect()
+}
+
+fn is_above(outer: &Node, inner: &Node) -> bool {
+    outer.kind() != Kind::Namespace && outer.contains(inner)
+}
+
+fn path(node: &Node) -> String {
+    let step = |node: Node| {
+        let (uri, local) = (node.uri(), node.local_name());
+        let is_alike = |other: &Node| other.kind() == node.kind() && other.name() == node.name();
+        let place = 1 + node.axis(Axis::PrecedingSibling, &NodeTest::ANY).filter(is_alike).count();
+        match node.kind() {
+            Kind::Document => String::new(),
+            _ if node.parent().is_none() => format!("Q{{{}}}root()", uris::FUNCTIONS),
+            Kind::Element => format!("/Q{{{uri}}}{local}[{place}]"),
+            Kind::Attribute if uri.is_empty() => format!("/@{local}"),
+            Kind::Attribute => format!("/@Q{{{uri}}}{local}"),
+            Kind::Text => format!("/text()[{place}]"),
+            Kind::Comment => format!("/comment()[{place}]"),
+            Kind::ProcessingInstruction => format!("/processing-instruction({local})[{place}]"),
+            Kind::Namespace if local.is_empty() => {
+                format!("/namespace::*[Q{{{}}}local-name()=\"\"]", uris::FUNCTIONS)
+            }
+            Kind::Namespace => format!("/namespace::{local}"),
+        }
+    };
+    let steps: Vec<String> = node.lineage().map(step).collect();
+    if node.kind() == Kind::Document { "/".to_owned() } else { steps.into_iter().rev().collect() }
+}
+
+fn idref(call: &Call<'_>) -> Result<Sequence> {
+    let Some(root) = call.node(1).map(Node::root).filter(|root| root.kind() == Kind::Document) else {
+        fail!("FODC0001", "idref() needs a node that is in a document")
+    };
+    let written = |node: Option<&Node>| {
+        node.and_then(Node::name).map(|name| name.lexical().clone()).unwrap_or_default()
+    };
+    let is_reference = |attribute: &Node| {
+        root.doctype().references.contains(&[attribute.parent().as_ref(), Some(attribute)].map(written))
+            && words(&attribute.value())
+                .any(|id| call.arguments[0].iter().any(|wanted| wanted.to_text() == id))
+    };
+    all(root
+        .axis(Axis::Descendant, &NodeTest::ANY)
+        .flat_map(|element| element.attributes())
+        .filter(is_reference))
 }
 
 fn lang(call: &Call<'_>) -> Result<Sequence> {

@@ -1,15 +1,54 @@
 //! Functions that match regular expressions.
 
 use super::{Call, Table, all, one};
-use crate::xpath::{Item, Regex, Result, Sequence, Text, fail, limits, words};
+use crate::xpath::{
+    Builder, Inheritance, Item, Name, Namespaces, Regex, Result, Sequence, Text, fail, limits, uris, words,
+};
 
 pub const FUNCTIONS: Table = &[
     ("matches(string?, string, string = '') as boolean", |call| {
         one(Regex::get(call.text(1), call.text(2))?.is_match(call.text(0))?)
     }),
     ("replace(string?, string, string, string = '') as string", replace),
-    ("tokenize(string?, string? = (), string = '') as string*", tokenize),
+    ("tokenize(string?, string = (), string = '') as string*", tokenize),
+    ("analyze-string(string?, string, string = '') as element()", analyze_string),
 ];
+
+fn analyze_string(call: &Call<'_>) -> Result<Sequence> {
+    let (text, regex) = (call.text(0), Regex::get(call.text(1), call.text(2))?.not_empty("FORX0003")?);
+    let (mut tree, mut done) = (Builder::new(call.site.base_uri.clone()), 0);
+    let start = |tree: &mut Builder, name| {
+        tree.start_element(Name::new("", uris::FUNCTIONS, name), Namespaces::default(), Inheritance::All)
+    };
+    let between = |tree: &mut Builder, text: &str| match text {
+        "" => Ok(()),
+        _ => start(tree, "non-match").and_then(|()| tree.text(text, false)).map(|()| tree.end()),
+    };
+    start(&mut tree, "analyze-string-result")?;
+    for groups in regex.places_of_groups(text)? {
+        between(&mut tree, &text[done..groups[0].1.start])?;
+        done = groups[0].1.start;
+        // The ends of the groups that are open. One more, past all others, closes them.
+        let mut ends = Vec::new();
+        for (number, place) in groups.into_iter().chain([(0, usize::MAX..usize::MAX)]) {
+            while let Some(end) = ends.pop_if(|end| *end < place.end) {
+                tree.text(&text[std::mem::replace(&mut done, end)..end], false)?;
+                tree.end();
+            }
+            if (done..=text.len()).contains(&place.start) {
+                tree.text(&text[std::mem::replace(&mut done, place.start)..place.start], false)?;
+                start(&mut tree, if number == 0 { "match" } else { "group" })?;
+                (number > 0)
+                    .then(|| tree.attribute(&Name::plain("nr"), &number.to_string(), false))
+                    .transpose()?;
+                ends.push(place.end);
+            }
+        }
+    }
+    between(&mut tree, &text[done..])?;
+    tree.end();
+    one(tree.finish())
+}
 
 fn tokenize(call: &Call<'_>) -> Result<Sequence> {
     let text = call.text(0);

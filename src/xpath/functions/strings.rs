@@ -1,31 +1,55 @@
 //! Functions on strings and URIs.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Call, Table, all, one};
-use crate::xpath::{Error, Item, Result, Sequence, Text, fail, limits, trim, uris, words};
+use crate::xpath::{
+    AtomicType, Collation, Error, Item, Result, Sequence, Text, fail, is_xml_char, limits, trim, uris, words,
+};
 
 pub const FUNCTIONS: Table = &[
-    ("string(item()? = .) as string", |call| one(call.item(0).map(Item::to_text).unwrap_or_default())),
+    ("string(item()? = .) as string", |call| match call.item(0) {
+        Some(item) if item.arity().is_some() => fail!("FOTY0014", "{} has no string value", item.describe()),
+        item => one(item.map(Item::to_text).unwrap_or_default()),
+    }),
     ("string-join(anyAtomicType*, string = '') as string", |call| one(call.arguments[0].join(call.text(1))?)),
     ("string-length(string? = string(.)) as integer", |call| one(call.text(0).chars().count())),
-    ("substring(string?, double, double? = ()) as string", substring),
-    ("contains(string?, string?, collation) as boolean", |call| one(call.text(0).contains(call.text(1)))),
-    ("starts-with(string?, string?, collation) as boolean", |call| {
-        one(call.text(0).starts_with(call.text(1)))
+    ("substring(string?, double, double = ()) as string", substring),
+    ("contains(string?, string?, collation) as boolean", |call| match call.collation(2)? {
+        Collation::Codepoint => one(call.text(0).contains(call.text(1))),
+        _ => one(first_match(call)?.is_some()),
     }),
-    ("ends-with(string?, string?, collation) as boolean", |call| one(call.text(0).ends_with(call.text(1)))),
+    ("starts-with(string?, string?, collation) as boolean", |call| match call.collation(2)? {
+        Collation::Codepoint => one(call.text(0).starts_with(call.text(1))),
+        other => {
+            one(first_match(call)?
+                .is_some_and(|found| other.key(&call.text(0)[..found.start]) == other.key("")))
+        }
+    }),
+    ("ends-with(string?, string?, collation) as boolean", |call| match call.collation(2)? {
+        Collation::Codepoint => one(call.text(0).ends_with(call.text(1))),
+        other => one(other
+            .find(call.text(0), call.text(1))
+            .any(|found| other.key(&call.text(0)[found.end..]) == other.key(""))),
+    }),
     ("substring-before(string?, string?, collation) as string", |call| {
-        one(call.text(0).split_once(call.text(1)).unwrap_or_default().0)
+        one(first_match(call)?.map_or("", |found| &call.text(0)[..found.start]))
     }),
     ("substring-after(string?, string?, collation) as string", |call| {
-        one(call.text(0).split_once(call.text(1)).unwrap_or_default().1)
+        one(first_match(call)?.map_or("", |found| &call.text(0)[found.end..]))
     }),
     ("contains-token(string*, string, collation) as boolean", |call| {
-        one(words(&call.arguments[0].join(" ")?).any(|word| word == trim(call.text(1))))
+        let collation = call.collation(2)?;
+        one(words(&call.arguments[0].join(" ")?)
+            .any(|word| collation.key(word) == collation.key(trim(call.text(1)))))
     }),
+    ("collation-key(string, collation) as base64Binary", |call| {
+        one(Item::Binary(AtomicType::Base64Binary, call.collation(1)?.key(call.text(0)).as_bytes().into()))
+    }),
+    ("default-language() as language", |_| one(Item::from("en").cast(AtomicType::Language)?)),
     ("normalize-space(string? = string(.)) as string", |call| {
         one(words(call.text(0)).flat_map(|word| [" ", word]).skip(1).collect::<Text>())
     }),
@@ -37,12 +61,17 @@ pub const FUNCTIONS: Table = &[
     ("lower-case(string?) as string", |call| one(call.text(0).to_lowercase())),
     ("translate(string?, string, string) as string", translate),
     ("compare(string?, string?, collation) as integer?", |call| {
-        all(call.item(0).and(call.item(1)).map(|_| Item::Integer(call.text(0).cmp(call.text(1)) as i64)))
+        let collation = call.collation(2)?;
+        let order = collation.key(call.text(0)).cmp(&collation.key(call.text(1)));
+        all(call.item(0).and(call.item(1)).map(|_| Item::Integer(order as i64)))
     }),
     ("codepoint-equal(string?, string?) as boolean?", |call| {
         all(call.item(0).and(call.item(1)).map(|_| call.text(0) == call.text(1)))
     }),
-    ("default-collation() as string", |_| one(uris::CODEPOINT_COLLATION)),
+    ("default-collation() as string", |call| match &*call.site.collation_uri {
+        "" => one(uris::CODEPOINT_COLLATION),
+        uri => one(uri),
+    }),
     ("string-to-codepoints(string?) as integer*", |call| {
         limits::allocate(call.text(0).len() * size_of::<Item>())?;
         all(call.text(0).chars().map(|symbol| symbol as usize))
@@ -60,10 +89,24 @@ pub const FUNCTIONS: Table = &[
         one(escape_uri(call.text(0), |byte| matches!(byte, b' '..=b'~'))?)
     }),
     ("resolve-uri(string?, string? = static-base-uri()) as anyURI?", |call| {
-        all(call.item(0).map(|_| Item::AnyUri(crate::uri::resolve(call.text(0), call.text(1)).into())))
+        let resolved = call.item(0).map(|_| crate::uri::resolve(call.text(0), call.text(1)));
+        if resolved.as_ref().is_some_and(|uri| !crate::uri::is_absolute(uri)) {
+            fail!("FORG0002", "\"{}\" cannot be resolved against \"{}\"", call.text(0), call.text(1));
+        }
+        all(resolved.map(|uri| Item::AnyUri(uri.into())))
     }),
     ("static-base-uri() as anyURI?", |call| one(Item::AnyUri(call.site.base_uri.clone()))),
 ];
+
+/// Where the first argument has the second.
+#[inline]
+fn first_match(call: &Call<'_>) -> Result<Option<Range<usize>>> {
+    let (text, part) = (call.text(0), call.text(1));
+    Ok(match call.collation(2)? {
+        Collation::Codepoint => text.find(part).map(|start| start..start + part.len()),
+        other => other.find(text, part).next(),
+    })
+}
 
 fn substring(call: &Call<'_>) -> Result<Sequence> {
     let (text, (first, last)) = (call.text(0), call.span());
@@ -90,7 +133,7 @@ fn translate(call: &Call<'_>) -> Result<Sequence> {
 
 fn character(code: &Item) -> Result<char> {
     match char::from_u32(code.to_double() as u32) {
-        Some(symbol @ ('\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)) => Ok(symbol),
+        Some(symbol) if is_xml_char(symbol) => Ok(symbol),
         _ => fail!("FOCH0001", "{} is no character that XML allows", code.to_text()),
     }
 }

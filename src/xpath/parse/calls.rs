@@ -4,27 +4,45 @@ use std::rc::Rc;
 
 use super::{Parser, parse};
 use crate::xpath::expr::{Cast, FunctionCall, Unary};
-use crate::xpath::functions::{self};
-use crate::xpath::{
-    AtomicType, Callee, Error, Expr, Item, ItemType, Name, Result, Sequence, Signature, uris,
-};
+use crate::xpath::functions;
+use crate::xpath::{AtomicType, Callee, Error, Expr, ItemType, Name, Result, Signature, uris};
+
+/// Before a bracket, these start something other than a call.
+const RESERVED: &str = "array attribute comment document-node element empty-sequence function if item map namespace-node \
+    node processing-instruction schema-attribute schema-element switch text typeswitch";
 
 impl Parser<'_> {
-    /// A name and its arguments. After `=>`, the first of those is known already.
-    pub(super) fn call(&mut self, mut arguments: Vec<Expr>) -> Result<Expr> {
-        let (offset, name) = (self.peek().offset, self.name(uris::FUNCTIONS)?);
-        self.expect("(")?;
-        if !self.eat(&[")"]) {
-            arguments.push(self.single()?);
-            while self.eat(&[","]) {
-                arguments.push(self.single()?);
-            }
-            self.expect(")")?;
+    pub(super) fn function_name(&mut self) -> Result<Name> {
+        if RESERVED.split(' ').any(|reserved| reserved == self.peek().text) {
+            return Err(self.expected("the name of a function"));
         }
-        self.resolve(&name, arguments).map_err(|error| error.at_offset(offset))
+        self.name(uris::FUNCTIONS)
     }
 
-    fn resolve(&mut self, name: &Name, mut arguments: Vec<Expr>) -> Result<Expr> {
+    /// Adds the arguments in brackets to some. `None` is a `?`.
+    pub(super) fn arguments(&mut self, first: Vec<Expr>) -> Result<Vec<Option<Expr>>> {
+        self.expect("(")?;
+        let argument = |parser: &mut Self| {
+            let is_open = matches!(parser.ahead(1).text, "," | ")") && parser.eat(&["?"]);
+            (!is_open).then(|| parser.single()).transpose()
+        };
+        Ok(first.into_iter().map(Some).chain(self.list(")", argument)?).collect())
+    }
+
+    /// A name and its arguments. After `=>`, the first of those is known already.
+    pub(super) fn call(&mut self, first: Vec<Expr>) -> Result<Expr> {
+        let (offset, name) = (self.peek().offset, self.function_name()?);
+        let arguments = self.arguments(first)?;
+        let call = if arguments.iter().all(Option::is_some) {
+            self.resolve(&name, arguments.into_iter().flatten().collect())
+        } else {
+            self.named_function(&name, arguments.len())
+                .map(|function| Expr::DynamicCall(function.into(), arguments))
+        };
+        call.map_err(|error| error.at_offset(offset))
+    }
+
+    pub(super) fn resolve(&mut self, name: &Name, mut arguments: Vec<Expr>) -> Result<Expr> {
         let arity = arguments.len();
         match (name.uri(), name.local(), arity) {
             (uris::FUNCTIONS, "position", 0) => return Ok(Expr::Position),
@@ -38,8 +56,10 @@ impl Parser<'_> {
                 ));
             }
             (uris::SCHEMA, _, 1) => {
-                let target = AtomicType::named(name).map_err(|error| error.recoded("XPST0017"))?;
-                let cast = Cast { target, allows_empty: true, site: self.site.clone() };
+                let cast = Cast {
+                    allows_empty: true,
+                    ..self.cast_to(name).map_err(|error| error.recoded("XPST0017"))?
+                };
                 return Ok(Expr::unary(Unary::Cast(cast.into()), arguments.remove(0)));
             }
             _ => {}
@@ -54,21 +74,18 @@ impl Parser<'_> {
             _ if functions::is_out_of_scope(name) => {
                 Err(Error::unsupported(format_args!("the function {name}()")))
             }
-            _ => self.scope.unknown_function(name, arity),
+            _ => self.scope.unknown_function(name, arity).map(|expr| self.noted(expr)),
         }
     }
 
-    fn complete(&mut self, signature: Rc<Signature>, callee: Callee, mut given: Vec<Expr>) -> Result<Expr> {
-        if given.len() > signature.parameters.len()
-            && !matches!(given.pop(), Some(Expr::Constant(Sequence::One(Item::String(uri)))) if uri == uris::CODEPOINT_COLLATION)
-        {
-            return Err(Error::unsupported("a collation"));
-        }
+    fn complete(&mut self, signature: Rc<Signature>, callee: Callee, given: Vec<Expr>) -> Result<Expr> {
         let (mut given, mut arguments) = (given.into_iter(), Vec::new());
         for parameter in &signature.parameters {
             let wanted = &parameter.wanted;
             let argument = match (given.next(), &wanted.item) {
-                (None, _) => parse(parameter.default.unwrap_or("()"), self.site, self.scope)?,
+                // Only a default may be empty where a value is required, so it is not converted.
+                (None, _) if parameter.default == Some("()") => break,
+                (None, _) => parse(parameter.default.unwrap_or_default(), self.site, self.scope)?,
                 (Some(argument), _) if wanted.takes_several() => argument,
                 (Some(argument), ItemType::Atomic(AtomicType::String)) => self.as_string(argument),
                 (Some(argument), ItemType::Atomic(AtomicType::Double | AtomicType::Numeric)) => {

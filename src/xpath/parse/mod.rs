@@ -1,6 +1,7 @@
 //! From text to an [`Expr`], by recursive descent. This file has the outermost forms and the primaries.
 
 mod calls;
+mod functions;
 mod operators;
 mod steps;
 mod tokens;
@@ -11,8 +12,8 @@ use std::rc::Rc;
 pub use tokens::canonical;
 
 use super::{
-    AtomicType, Binary, Callee, Error, Expr, Item, Name, Result, Sequence, SequenceType, Signature, Site,
-    limits,
+    AtomicType, Binary, Callee, Error, Expr, FunctionType, Item, Name, Result, Sequence, SequenceType,
+    Signature, Site, limits,
 };
 use tokens::{Class, Token, tokens};
 
@@ -25,6 +26,11 @@ pub trait Scope {
 
     /// The number of a function that the user wrote.
     fn user_function(&mut self, name: &Name, arity: usize) -> Option<usize>;
+
+    /// The types that such a function declares.
+    fn user_signature(&self, _function: usize) -> Option<Rc<FunctionType>> {
+        None
+    }
 
     /// A function that is built in, but not into XPath itself.
     fn function(&mut self, name: &Name) -> Option<(Rc<Signature>, Callee)>;
@@ -67,6 +73,12 @@ pub fn parse_enclosed(
     }
 }
 
+/// Where the `}` is that closes a `{` at `start`.
+pub fn end_of_enclosed(text: &str, start: usize) -> Result<usize> {
+    let end = tokens(text, start + 1)?.last().map(|end| end.offset).filter(|&end| end < text.len());
+    end.ok_or_else(|| Error::new("XTSE0350", "a { is not closed").at_offset(start))
+}
+
 pub fn parse_type(text: &str, site: &Rc<Site>) -> Result<SequenceType> {
     Parser::new(text, 0, site, &mut Nothing)?.whole(Parser::sequence_type)
 }
@@ -100,6 +112,8 @@ struct Parser<'a> {
     scope: &'a mut dyn Scope,
     /// The variables of `for`, `let`, `some` and `every` that are in scope, innermost last.
     variables: Vec<(Name, usize)>,
+    /// The slots that have been read from the scope or from those, for an inline function to capture.
+    reads: Vec<usize>,
     depth: usize,
     operators: usize,
 }
@@ -113,6 +127,7 @@ impl<'a> Parser<'a> {
             site,
             scope,
             variables: Vec::new(),
+            reads: Vec::new(),
             depth: 0,
             operators: 0,
         })
@@ -227,6 +242,7 @@ impl<'a> Parser<'a> {
             _ => self.expect(closer).and_then(|()| self.single())?,
         };
         self.variables.pop();
+        self.reads.retain(|&read| read != slot);
         Ok(Expr::binary(operator(slot as u32), value, body))
     }
 
@@ -262,11 +278,11 @@ impl<'a> Parser<'a> {
             (_, ".", _) if self.eat(&["."]) => Ok(Expr::ContextItem),
             (_, "(", ")") if self.eat(&["(", ")"]) => Ok(Expr::Constant(Sequence::Empty)),
             (_, "(", _) if self.eat(&["("]) => self.expr().and_then(|inner| self.expect(")").map(|()| inner)),
-            (_, "map", "{") => Err(Error::unsupported("a map").at_offset(token.offset)),
-            (_, "array", "{") | (_, "[", _) => Err(Error::unsupported("an array").at_offset(token.offset)),
-            (_, "function", "(") | (_, _, "#") | (_, "?", _) => {
-                Err(Error::unsupported("a function item").at_offset(token.offset))
-            }
+            (_, "map", "{") => self.map_constructor(),
+            (_, "array", "{") | (_, "[", _) => self.array_constructor(),
+            (_, "function", "(") => self.inline_function(),
+            (_, "?", _) => self.lookup(Expr::ContextItem),
+            (Class::Name, _, "#") => self.function_reference(),
             (Class::Name, _, "(") => self.call(Vec::new()),
             _ => Err(self.expected("an expression")),
         }
@@ -278,6 +294,26 @@ impl<'a> Parser<'a> {
             self.variables.iter().rev().find(|(known, _)| *known == name).map(|&(_, slot)| Expr::Local(slot));
         let undeclared =
             || Error::new("XPST0008", format_args!("the variable ${name} is not declared")).at_offset(offset);
-        local.or_else(|| self.scope.variable(&name)).ok_or_else(undeclared)
+        let variable = local.or_else(|| self.scope.variable(&name)).ok_or_else(undeclared)?;
+        Ok(self.noted(variable))
+    }
+
+    fn noted(&mut self, expr: Expr) -> Expr {
+        if let Expr::Local(slot) = expr {
+            self.reads.push(slot);
+        }
+        expr
+    }
+
+    /// Parts with commas between them, up to a closing bracket.
+    fn list<T>(&mut self, closer: &str, mut part: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let mut parts = Vec::new();
+        while !self.eat(&[closer]) {
+            if !parts.is_empty() && !self.eat(&[","]) {
+                return Err(self.expected(closer));
+            }
+            parts.push(part(self)?);
+        }
+        Ok(parts)
     }
 }

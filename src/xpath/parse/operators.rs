@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::Parser;
 use crate::xpath::expr::Unary;
 use crate::xpath::value::{Comparison, Operator};
-use crate::xpath::{Binary, Expr, Result, Sequence, SetOperator};
+use crate::xpath::{Binary, Collation, Expr, Result, Sequence, SetOperator};
 
 /// How tightly the binary operators bind, from the loosest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,6 +82,13 @@ impl Parser<'_> {
                     Expr::binary(operator, self.as_number(left), self.as_number(right))
                 }
                 Some(Binary::To) => Expr::binary(Binary::To, self.as_item(left), self.as_item(right)),
+                Some(operator @ (Binary::General(..) | Binary::Value(_)))
+                    if self.site.collation != Collation::Codepoint =>
+                {
+                    let [left, right] =
+                        [left, right].map(|side| Expr::unary(Unary::Fold(self.site.collation), side));
+                    Expr::binary(operator, left, right)
+                }
                 Some(operator) => Expr::binary(operator, left, right),
             };
         }
@@ -111,7 +118,10 @@ impl Parser<'_> {
         let mut expr = self.signed()?;
         while self.eat(&["=>"]) {
             self.count_operator()?;
-            expr = self.call(vec![expr])?;
+            expr = match self.peek().text {
+                "$" | "(" => Expr::DynamicCall(self.primary()?.into(), self.arguments(vec![expr])?),
+                _ => self.call(vec![expr])?,
+            };
         }
         if self.eat(&["cast", "as"]) {
             expr = Expr::unary(Unary::Cast(self.cast()?), expr);

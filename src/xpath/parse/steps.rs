@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::tokens::Class;
-use crate::xpath::{Axis, Binary, Error, Expr, Kind, NodeTest, Predicate, Result, Step};
+use crate::xpath::{Axis, Binary, Expr, Kind, NodeTest, Predicate, Result, Step};
 
 fn step(axis: Axis, test: NodeTest) -> Step {
     Step { axis, test, predicates: Vec::new() }
@@ -35,7 +35,7 @@ impl Parser<'_> {
     fn path(&mut self) -> Result<Expr> {
         let after = self.ahead(1);
         let starts_step = matches!(after.class, Class::Name | Class::Number | Class::Literal)
-            || ["*", "@", ".", "..", "$", "("].contains(&after.text);
+            || ["*", "@", ".", "..", "$", "(", "[", "?"].contains(&after.text);
         let mut expr = match self.peek().text {
             "/" if !starts_step && self.eat(&["/"]) => return Ok(Expr::Root),
             "/" | "//" => Expr::Root,
@@ -57,14 +57,17 @@ impl Parser<'_> {
     fn step(&mut self) -> Result<Expr> {
         let Some(mut step) = self.axis_step()? else {
             let mut expr = self.primary()?;
-            while let Some(predicate) = self.predicate()? {
-                expr = Expr::Filter(Box::new((expr, predicate)));
+            loop {
+                expr = match (self.predicate()?, self.peek().text) {
+                    (Some(predicate), _) => Expr::Filter(Box::new((expr, predicate))),
+                    (None, "(") => {
+                        self.count_operator()?;
+                        Expr::DynamicCall(expr.into(), self.arguments(Vec::new())?)
+                    }
+                    (None, "?") => self.lookup(expr)?,
+                    _ => return Ok(expr),
+                };
             }
-            return match self.peek().text {
-                "(" => Err(Error::unsupported("calling a function item").at_offset(self.peek().offset)),
-                "?" => Err(Error::unsupported("looking into a map or array").at_offset(self.peek().offset)),
-                _ => Ok(expr),
-            };
         };
         while let Some(predicate) = self.predicate()? {
             step.predicates.push(predicate);

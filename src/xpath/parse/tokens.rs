@@ -31,15 +31,16 @@ impl Token<'_> {
     }
 }
 
-/// The tokens from `start` up to the end or the first `}`, and then [`Class::End`].
+/// The tokens from `start` up to the end or a `}` that closes nothing, and then [`Class::End`].
 pub fn tokens(text: &str, mut start: usize) -> Result<Vec<Token<'_>>> {
-    let mut tokens = Vec::new();
+    let (mut tokens, mut depth) = (Vec::new(), 0);
     loop {
         let fail = |cause: &str, offset| Error::new("XPST0003", cause).at_offset(offset);
         let rest =
             skip_space_and_comments(&text[start..]).ok_or_else(|| fail("a comment is not closed", start))?;
         let offset = text.len() - rest.len();
-        if rest.is_empty() || rest.starts_with('}') {
+        depth += i32::from(rest.starts_with('{')) - i32::from(rest.starts_with('}'));
+        if rest.is_empty() || depth < 0 {
             tokens.push(Token { class: Class::End, text: "", offset });
             return Ok(tokens);
         }
@@ -73,7 +74,10 @@ fn next(text: &str) -> std::result::Result<(Class, usize), &'static str> {
             }
             Ok((Class::Literal, length))
         }
-        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => Ok((Class::Number, number_length(text))),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => match number_length(text) {
+            length if ncname_length(&text[length..]) > 0 => Err("a number needs a space before a name"),
+            length => Ok((Class::Number, length)),
+        },
         [b',' | b'(' | b')' | b'$' | b'@' | b'[' | b']', ..] => Ok((Class::Symbol, 1)),
         [b'Q', b'{', ..] => {
             let local = 1 + text.find('}').ok_or("a name's Q{ is not closed")?;

@@ -5,7 +5,8 @@ use super::tokens::Class;
 use crate::xpath::expr::Cast;
 use crate::xpath::value::Occurrence;
 use crate::xpath::{
-    AtomicType, Error, ItemType, Kind, Name, NameTest, NodeTest, Result, SequenceType, fail, trim, uris,
+    AtomicType, FunctionType, ItemType, Kind, Name, NameTest, NodeTest, Result, SequenceType, fail,
+    is_ncname, trim, uris,
 };
 
 const KINDS: &[(&str, Option<Kind>)] = &[
@@ -29,7 +30,9 @@ impl Parser<'_> {
     pub(super) fn kind_test(&mut self) -> Result<NodeTest> {
         let keyword = self.take().text;
         let Some(&(_, kind)) = KINDS.iter().find(|&&(known, _)| known == keyword) else {
-            return Err(Error::unsupported(format_args!("{keyword}(), which needs a schema,")));
+            let name = self.expect("(").and_then(|()| self.name(""))?;
+            self.expect(")")?;
+            fail!("XPST0008", "{keyword}({name}) needs a schema");
         };
         self.expect("(")?;
         let name = match (kind, self.peek()) {
@@ -38,7 +41,10 @@ impl Parser<'_> {
                 self.kind_test()?.name
             }
             (Some(Kind::ProcessingInstruction), token) if token.class == Class::Literal => {
-                NameTest::Exact(Name::plain(trim(&self.take().unquoted())))
+                match trim(&self.take().unquoted()) {
+                    name if is_ncname(name) => NameTest::Exact(Name::plain(name)),
+                    name => fail!("XPTY0004", "\"{name}\" is no name for a processing instruction"),
+                }
             }
             (Some(Kind::ProcessingInstruction), _) => NameTest::Exact(self.name("")?),
             (Some(kind @ (Kind::Element | Kind::Attribute)), _) => {
@@ -88,10 +94,19 @@ impl Parser<'_> {
 
     /// What follows `cast as`.
     pub(super) fn cast(&mut self) -> Result<Box<Cast>> {
-        match self.atomic_type()? {
-            AtomicType::Any => fail!("XPST0080", "nothing can be cast to xs:anyAtomicType"),
-            target => Ok(Box::new(Cast { target, allows_empty: self.eat(&["?"]), site: self.site.clone() })),
+        let name = self.name(&self.site.default_uri)?;
+        Ok(Box::new(Cast { allows_empty: self.eat(&["?"]), ..self.cast_to(&name)? }))
+    }
+
+    pub(super) fn cast_to(&self, name: &Name) -> Result<Cast> {
+        let listed = AtomicType::listed_by(name);
+        let target =
+            listed.map_or_else(|| AtomicType::named(name).map_err(|error| error.recoded("XQST0052")), Ok);
+        if name.is(uris::SCHEMA, "anySimpleType") || target.as_ref().is_ok_and(|target| !target.is_concrete())
+        {
+            fail!("XPST0080", "nothing can be cast to {name}");
         }
+        Ok(Cast { target: target?, allows_empty: false, is_list: listed.is_some(), site: self.site.clone() })
     }
 
     pub(super) fn sequence_type(&mut self) -> Result<SequenceType> {
@@ -115,13 +130,39 @@ impl Parser<'_> {
         match (self.peek().text, self.ahead(1).text) {
             _ if self.eat(&["item", "(", ")"]) => Ok(ItemType::Any),
             _ if self.is_at_kind_test() => self.kind_test().map(ItemType::Node),
-            (name @ ("map" | "array" | "function"), "(") => {
-                Err(Error::unsupported(format_args!("the type {name}()")))
+            _ if self.eat(&["function", "(", "*", ")"]) => Ok(ItemType::Function(None)),
+            _ if self.eat(&["map", "(", "*", ")"]) => {
+                Ok(ItemType::Map(AtomicType::Any, SequenceType::ANY.into()))
             }
+            _ if self.eat(&["array", "(", "*", ")"]) => Ok(ItemType::Array(SequenceType::ANY.into())),
+            (keyword @ ("function" | "map" | "array"), "(") => {
+                self.eat(&[keyword, "("]);
+                self.count_operator()?;
+                let parts = self.list(")", Self::sequence_type)?;
+                match (keyword, &parts[..]) {
+                    ("function", _) => {
+                        let result = self.expect("as").and_then(|()| self.sequence_type())?;
+                        Ok(ItemType::Function(Some(FunctionType { parameters: parts, result }.into())))
+                    }
+                    (
+                        "map",
+                        [
+                            SequenceType {
+                                item: ItemType::Atomic(keys), occurrence: Occurrence::One, ..
+                            },
+                            values,
+                        ],
+                    ) => Ok(ItemType::Map(*keys, values.clone().into())),
+                    ("array", [members]) => Ok(ItemType::Array(members.clone().into())),
+                    _ => fail!("XPST0003", "this is no type of {keyword}"),
+                }
+            }
+
             ("(", _) if self.eat(&["("]) => {
                 self.count_operator()?;
                 self.item_type().and_then(|inner| self.expect(")").map(|()| inner))
             }
+            (_, "(") => Err(self.expected("a type")),
             _ => self.atomic_type().map(ItemType::Atomic),
         }
     }

@@ -55,6 +55,17 @@ impl Axis {
     }
 }
 
+impl Kind {
+    /// The way from its parent to such a node.
+    pub const fn axis(self) -> Axis {
+        match self {
+            Self::Attribute => Axis::Attribute,
+            Self::Namespace => Axis::Namespace,
+            _ => Axis::Child,
+        }
+    }
+}
+
 #[derive(Clone, PartialEq)]
 pub enum NameTest {
     Any,

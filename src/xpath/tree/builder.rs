@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{Entry, Kind, NONE, Node, Tree};
+use super::{Doctype, Entry, Kind, NONE, Node, Tree};
 use crate::xpath::{Name, Namespaces, Result, Text, fail, limits, uris};
 
 thread_local!(static TREES_BUILT: Cell<u64> = const { Cell::new(0) });
@@ -38,7 +38,14 @@ pub struct Builder {
 impl Builder {
     pub fn new(base_uri: Text) -> Self {
         let number = TREES_BUILT.replace(TREES_BUILT.get() + 1);
-        let tree = Tree { number, entries: Vec::new(), text: String::new(), scopes: Vec::new(), base_uri };
+        let tree = Tree {
+            number,
+            entries: Vec::new(),
+            text: String::new(),
+            scopes: Vec::new(),
+            base_uri,
+            doctype: None,
+        };
         Self { tree, open: Vec::new(), pending: None, offset: 0, keeps_pieces: false }
     }
 
@@ -47,6 +54,17 @@ impl Builder {
         let mut builder = Self::new(Text::new());
         builder.push(kind, name, value)?;
         Ok(builder.finish())
+    }
+
+    /// A text without a parent, which is written without escaping if it ends up in a result.
+    pub fn raw_text(text: &str) -> Result<Node> {
+        let mut builder = Self::new(Text::new());
+        builder.push(Kind::Text, None, text)?.is_marked = true;
+        Ok(builder.finish())
+    }
+
+    pub fn doctype(&mut self) -> &mut Doctype {
+        self.tree.doctype.get_or_insert_default()
     }
 
     pub fn depth(&self) -> usize {
@@ -185,6 +203,9 @@ impl Builder {
             return self.add_leaf(node.kind(), node.name(), &node.value());
         }
         let (source, mut ends) = (&node.tree, Vec::new());
+        if node.kind() == Kind::Document && self.tree.entries.len() == 1 {
+            self.tree.doctype.clone_from(&source.doctype);
+        }
         for index in node.index..node.entry().end {
             let entry = &source.entries[index as usize];
             let value = || &source.text[entry.first as usize..entry.second as usize];
@@ -222,6 +243,7 @@ impl Builder {
         namespaces = namespaces.inside(&open.inherited);
         if tag[0].name.as_ref().is_some_and(|name| name.uri().is_empty()) {
             namespaces = namespaces.with("", "");
+            open.inherited = open.inherited.with("", "");
         }
         match open.inheritance {
             Inheritance::All => open.inherited = namespaces.clone(),

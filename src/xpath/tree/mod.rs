@@ -20,6 +20,9 @@ pub use builder::{Builder, Inheritance};
 
 use super::{Error, Name, Namespaces, Text, uris};
 
+/// A node's tree, its index, and its number among the namespaces of its element.
+pub type Rank = (u64, u32, u32);
+
 /// The parent of a root.
 const NONE: u32 = u32::MAX;
 
@@ -55,7 +58,19 @@ struct Tree {
     text: String,
     scopes: Vec<Namespaces>,
     base_uri: Text,
+    doctype: Option<Box<Doctype>>,
 }
+
+/// What a document's DTD says that its nodes do not show.
+#[derive(Clone, Default)]
+pub struct Doctype {
+    /// The name, the URI and the public identifier of each unparsed entity.
+    pub entities: Vec<[Text; 3]>,
+    /// The element and the attribute of each `IDREF` and `IDREFS`.
+    pub references: Vec<[Text; 2]>,
+}
+
+static NO_DOCTYPE: Doctype = Doctype { entities: Vec::new(), references: Vec::new() };
 
 #[derive(Clone)]
 pub struct Node {
@@ -189,6 +204,15 @@ impl Node {
         stated.iter().rev().fold(self.tree.base_uri.clone(), resolve)
     }
 
+    /// How many nodes its tree has.
+    pub fn tree_size(&self) -> usize {
+        self.tree.entries.len()
+    }
+
+    pub fn doctype(&self) -> &Doctype {
+        self.tree.doctype.as_deref().unwrap_or(&NO_DOCTYPE)
+    }
+
     /// The base URI of the root.
     pub fn tree_uri(&self) -> &Text {
         &self.tree.base_uri
@@ -201,7 +225,7 @@ impl Node {
 
     /// What tells the node from all others, and sorts in document order.
     #[inline]
-    pub fn rank(&self) -> (u64, u32, u32) {
+    pub fn rank(&self) -> Rank {
         (self.tree.number, self.index, self.binding)
     }
 }

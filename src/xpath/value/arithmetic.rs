@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::{AtomicType, Decimal, Item, Rounding};
-use crate::xpath::{Error, Result, fail};
+use super::{AtomicType, Decimal, Duration, Item, Rounding};
+use crate::xpath::{Result, fail};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operator {
@@ -33,11 +33,11 @@ pub fn calculate(operator: Operator, left: &Item, right: &Item) -> Result<Item> 
 
 #[inline(never)]
 fn of_any(operator: Operator, left: &Item, right: &Item) -> Result<Item> {
-    if let (Item::Date(_), Item::Date(_), Operator::Minus) = (left, right, operator) {
-        return Err(Error::unsupported("the duration between two dates"));
+    if [left, right].iter().any(|item| matches!(item, Item::Moment(_) | Item::Duration(_))) {
+        return of_times(operator, left, right);
     }
     let (left, right) = (left.as_operand()?, right.as_operand()?);
-    match AtomicType::of(&left).max(AtomicType::of(&right)) {
+    match left.atomic_type().max(right.atomic_type()) {
         AtomicType::Double => of_doubles(operator, left.to_double(), right.to_double()),
         AtomicType::Float => {
             Ok(match of_doubles(operator, left.to_float().into(), right.to_float().into())? {
@@ -49,6 +49,51 @@ fn of_any(operator: Operator, left: &Item, right: &Item) -> Result<Item> {
             of_decimals(operator, &*left.to_decimal()?, &*right.to_decimal()?, widest == AtomicType::Integer)
         }
     }
+}
+
+fn of_times(operator: Operator, left: &Item, right: &Item) -> Result<Item> {
+    use Operator::*;
+    let sign = if operator == Minus { -1 } else { 1 };
+    let length_of = |item: &Item| if let Item::Duration(duration) = item { duration.length() } else { None };
+    let exact = |length: i128| Decimal::parse(&length.to_string()).unwrap_or_else(|| 0.into());
+    Ok(match (left, operator, right, length_of(left), length_of(right)) {
+        (Item::Moment(a), Minus, Item::Moment(b), ..)
+            if a.family() == b.family() && a.kind <= AtomicType::Time =>
+        {
+            Duration::of_time(a.instant() - b.instant()).into()
+        }
+        (Item::Moment(moment), Plus | Minus, Item::Duration(duration), _, Some(length))
+            if moment.kind <= AtomicType::Date
+                || (moment.kind, duration.kind) == (AtomicType::Time, AtomicType::DayTimeDuration) =>
+        {
+            moment.plus(&duration.with_length(sign * length)?)?.into()
+        }
+        (Item::Duration(a), Plus | Minus, Item::Duration(b), Some(x), Some(y)) if a.kind == b.kind => {
+            a.with_length(x + sign * y)?.into()
+        }
+        (Item::Duration(a), Div, Item::Duration(b), Some(x), Some(y)) if a.kind == b.kind => {
+            return of_decimals(Div, &exact(x), &exact(y), false);
+        }
+        (Item::Duration(duration), Times | Div, factor, Some(length), None)
+            if factor.as_operand().is_ok() =>
+        {
+            let factor = factor.to_double();
+            let scaled = match (Decimal::parse(&factor.to_string()), operator) {
+                _ if factor.is_nan() => fail!("FOCA0005", "a duration cannot be scaled by NaN"),
+                (Some(factor), Times) => exact(length).times(&factor)?,
+                (Some(divisor), _) if !divisor.is_zero() => exact(length).divided(&divisor, 0),
+                (None, Div) => 0.into(),
+                _ => fail!("FODT0002", "the duration is too long"),
+            };
+            duration
+                .with_length(scaled.rounded(0, Rounding::HalfUp).to_string().parse().unwrap_or(i128::MAX))?
+                .into()
+        }
+        (Item::Duration(_), Plus, Item::Moment(_), ..) | (_, Times, Item::Duration(_), None, Some(_)) => {
+            return of_times(operator, right, left);
+        }
+        _ => fail!("XPTY0004", "there is no such arithmetic on {} and {}", left.describe(), right.describe()),
+    })
 }
 
 #[inline]
@@ -96,7 +141,7 @@ impl Item {
     pub fn as_operand(&self) -> Result<Cow<'_, Self>> {
         match self {
             Self::Untyped(_) => self.cast(AtomicType::Double).map(Cow::Owned),
-            _ if self.is_number() => Ok(Cow::Borrowed(self)),
+            _ if self.is_number() => Ok(Cow::Borrowed(self.primitive())),
             _ => fail!("XPTY0004", "arithmetic needs a number, not {}", self.describe()),
         }
     }
@@ -117,12 +162,14 @@ impl Item {
             (0, Rounding::HalfUp) => {
                 (value.floor() + f64::from(value - value.floor() >= 0.5)).copysign(value)
             }
+            (_, Rounding::HalfUp) => Decimal::exactly(value)
+                .map_or(value, |exact| exact.rounded(places, rounding).to_f64().copysign(value)),
             // Saxon takes the digits that a double is printed with.
             _ => Decimal::parse(&value.to_string())
                 .map_or(value, |digits| digits.rounded(places, rounding).to_f64().copysign(value)),
         };
-        Ok(match self {
-            Self::Integer(_) if places >= 0 => self.clone(),
+        Ok(match self.primitive() {
+            Self::Integer(whole) if places >= 0 => Self::Integer(*whole),
             Self::Double(value) => Self::Double(of_double(*value)),
             Self::Float(value) => Self::Float(of_double((*value).into()) as f32),
             Self::Decimal(value) => value.rounded(places, rounding).into(),

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use ecow::eco_format;
 
-use super::{AtomicType, Date, Decimal, Item, Rounding};
-use crate::xpath::{Error, Result, Text, fail, trim, words};
+use super::{AtomicType, Decimal, Duration, Item, Moment, Rounding};
+use crate::xpath::{Error, Result, Text, fail, is_ncname, is_space, trim, words};
 
 /// Outside this range, a double or float is written with an exponent.
 const WITHOUT_EXPONENT: std::ops::Range<f64> = 1e-6..1e6;
@@ -59,7 +60,14 @@ impl Item {
             Self::Float(value) => floating_text((*value).into(), value),
             Self::Double(value) => floating_text(*value, value),
             Self::QName(name) => name.lexical().clone(),
-            Self::Date(date) => eco_format!("{date}"),
+            Self::Moment(moment) => eco_format!("{moment}"),
+            Self::Duration(duration) => eco_format!("{duration}"),
+            Self::Binary(AtomicType::HexBinary, bytes) => {
+                bytes.iter().map(|byte| eco_format!("{byte:02X}")).collect()
+            }
+            Self::Binary(_, bytes) => BASE64_STANDARD.encode(bytes).into(),
+            Self::Restricted(_, value) => value.to_text(),
+            Self::Function(_) | Self::Map(_) | Self::Array(_) => self.describe().into(),
         }
     }
 
@@ -74,7 +82,8 @@ impl Item {
             Self::Boolean(value) => (*value).into(),
             Self::Node(node) => parse_double(&node.value()).unwrap_or(f64::NAN),
             Self::Untyped(text) | Self::String(text) => parse_double(text).unwrap_or(f64::NAN),
-            Self::AnyUri(_) | Self::QName(_) | Self::Date(_) => f64::NAN,
+            Self::Restricted(_, value) => value.to_double(),
+            _ => f64::NAN,
         }
     }
 
@@ -84,7 +93,7 @@ impl Item {
 
     /// The exact value of a number or a boolean.
     pub fn to_decimal(&self) -> Result<Cow<'_, Decimal>> {
-        match self {
+        match self.primitive() {
             Self::BigInteger(value) | Self::Decimal(value) => Ok(Cow::Borrowed(value)),
             Self::Integer(value) => Ok(Cow::Owned((*value).into())),
             _ => match Decimal::exactly(self.to_double()) {
@@ -99,11 +108,40 @@ impl Item {
         use AtomicType as T;
         let is_countable = self.is_number() || matches!(self, Self::Boolean(_));
         Ok(match (self, target) {
-            _ if AtomicType::of(self) == target || (target == T::Numeric && self.is_number()) => self.clone(),
+            _ if self.atomic_type() == target || (target == T::Numeric && self.is_number()) => self.clone(),
+            (Self::Restricted(_, value), _) => value.cast(target)?,
             (_, T::String) => Self::String(self.to_text()),
             (_, T::Untyped) => Self::Untyped(self.to_text()),
-            (Self::Untyped(text) | Self::String(text), _) if target != T::QName => parse(text, target)
-                .ok_or_else(|| Error::new("FORG0001", format_args!("{} is no {target}", self.describe())))?,
+            _ if target.is_a(T::String) => {
+                let text = restricted_string(&self.to_text(), target).ok_or_else(|| self.is_no(target))?;
+                Self::Restricted(target, Self::from(text).into())
+            }
+            _ if target.is_a(T::Integer) && target != T::Integer => {
+                let (whole, (least, greatest)) = (self.cast(T::Integer)?, target.bounds());
+                let beyond = if whole.to_double() < 0.0 { i128::MIN } else { i128::MAX };
+                let value = whole.to_text().parse().unwrap_or(beyond);
+                let fits = least.is_none_or(|least| least <= value)
+                    && greatest.is_none_or(|greatest| value <= greatest);
+                fits.then(|| Self::Restricted(target, whole.into())).ok_or_else(|| self.is_no(target))?
+            }
+            (Self::Untyped(text) | Self::String(text), _) if target != T::QName => {
+                parse(text, target).ok_or_else(|| self.is_no(target))??
+            }
+            (Self::Moment(moment), T::DateTimeStamp) if moment.zone.is_none() && moment.kind <= T::Date => {
+                return Err(self.is_no(target));
+            }
+            (Self::Moment(moment), _)
+                if target.is_moment()
+                    && moment.kind <= T::Date
+                    && (moment.kind, target) != (T::Date, T::Time) =>
+            {
+                moment.as_kind(target).into()
+            }
+            (Self::Duration(duration), _) if target.is_a(T::Duration) => {
+                Duration::new(target, duration.months, duration.nanoseconds)?.into()
+            }
+            (Self::Binary(_, bytes), T::HexBinary | T::Base64Binary) => Self::Binary(target, bytes.clone()),
+            (_, T::Error) => return Err(self.is_no(target)),
             (_, T::Boolean) if is_countable => Self::Boolean(!self.is_nan() && self.to_double() != 0.0),
             (_, T::Double | T::Numeric) if is_countable => Self::Double(self.to_double()),
             (_, T::Float) if is_countable => Self::Float(self.to_float()),
@@ -119,18 +157,61 @@ impl Item {
     }
 }
 
-fn parse(text: &str, target: AtomicType) -> Option<Item> {
-    match (target, trim(text)) {
+impl Item {
+    fn is_no(&self, target: AtomicType) -> Error {
+        Error::new("FORG0001", format_args!("{} is no {target}", self.describe()))
+    }
+}
+
+fn restricted_string(text: &str, target: AtomicType) -> Option<String> {
+    if target == AtomicType::NormalizedString {
+        return Some(text.replace(is_space, " "));
+    }
+    let text = words(text).collect::<Vec<_>>().join(" ");
+    let is_subtag = |(index, part): (usize, &str)| {
+        (1..=8).contains(&part.len())
+            && part.bytes().all(|byte| byte.is_ascii_alphabetic() || (index > 0 && byte.is_ascii_digit()))
+    };
+    let is_valid = match target {
+        AtomicType::Token => true,
+        AtomicType::Language => text.split('-').enumerate().all(is_subtag),
+        AtomicType::NameToken => !text.is_empty() && is_ncname(&format!("_{}", text.replace(':', "_"))),
+        AtomicType::Name => is_ncname(&text.replace(':', "_")),
+        _ => is_ncname(&text),
+    };
+    is_valid.then_some(text)
+}
+
+fn parse_hex(text: &str) -> Option<Vec<u8>> {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    text.as_bytes().chunks(2).map(|pair| Some((digit(&pair[0])? * 16 + digit(pair.get(1)?)?) as u8)).collect()
+}
+
+/// `None` if it is not written as such a value. One that is may still be too large.
+fn parse(text: &str, target: AtomicType) -> Option<Result<Item>> {
+    if target.is_moment() {
+        return Moment::parse(trim(text), target).map(|moment| moment.map(Item::from));
+    } else if target.is_a(AtomicType::Duration) {
+        return Duration::parse(trim(text), target).map(|duration| duration.map(Item::from));
+    }
+    let item = match (target, trim(text)) {
         (AtomicType::Boolean, "true" | "1") => Some(Item::Boolean(true)),
         (AtomicType::Boolean, "false" | "0") => Some(Item::Boolean(false)),
         (AtomicType::Double | AtomicType::Numeric, text) => parse_double(text).map(Item::Double),
-        (AtomicType::Float, text) => parse_double(text).map(|value| Item::Float(value as f32)),
+        (AtomicType::Float, text) => {
+            parse_double(text).map(|value| Item::Float(text.parse().unwrap_or(value as f32)))
+        }
         (AtomicType::Decimal, text) => Decimal::parse(text).map(Item::from),
         (AtomicType::Integer, text) if !text.contains('.') => {
             text.parse().ok().map(Item::Integer).or_else(|| Decimal::parse(text).map(Item::integer))
         }
         (AtomicType::AnyUri, text) => Some(Item::AnyUri(words(text).collect::<Vec<_>>().join(" ").into())),
-        (AtomicType::Date, text) => Date::parse(text).map(Item::Date),
+        (AtomicType::HexBinary, text) => parse_hex(text).map(|bytes| Item::Binary(target, bytes.into())),
+        (AtomicType::Base64Binary, text) => BASE64_STANDARD
+            .decode(text.replace(is_space, ""))
+            .ok()
+            .map(|bytes| Item::Binary(target, bytes.into())),
         _ => None,
-    }
+    };
+    item.map(Ok)
 }

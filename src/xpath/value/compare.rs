@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::{AtomicType, Item, Sequence};
-use crate::xpath::{Kind, Node, Result, Text, fail, limits};
+use super::{AtomicType, Collation, Item, Sequence};
+use crate::xpath::{Kind, Node, Result, fail, limits};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Comparison {
@@ -43,7 +43,13 @@ pub fn compare(comparison: Comparison, left: &Item, right: &Item) -> Result<bool
         (Item::QName(a), Item::QName(b)) if !comparison.needs_order() => {
             Ok(comparison.holds(Some(a.id().cmp(&b.id()))))
         }
-        _ => order_of(left, right).map(|order| comparison.holds(order)),
+        (Item::Duration(a), Item::Duration(b)) if !comparison.needs_order() => {
+            Ok(comparison.holds(Some((a.months, a.nanoseconds).cmp(&(b.months, b.nanoseconds)))))
+        }
+        (Item::Moment(a), Item::Moment(b)) if a.kind == b.kind && !comparison.needs_order() => {
+            Ok(comparison.holds(Some(a.instant().cmp(&b.instant()))))
+        }
+        _ => order_of(left.primitive(), right.primitive()).map(|order| comparison.holds(order)),
     }
 }
 
@@ -52,13 +58,19 @@ fn order_of(left: &Item, right: &Item) -> Result<Option<Ordering>> {
         return Ok(Some(a.cmp(b)));
     }
     Ok(match (left, right) {
-        _ if left.is_number() && right.is_number() => match AtomicType::of(left).max(AtomicType::of(right)) {
+        _ if left.is_number() && right.is_number() => match left.atomic_type().max(right.atomic_type()) {
             AtomicType::Double => left.to_double().partial_cmp(&right.to_double()),
             AtomicType::Float => left.to_float().partial_cmp(&right.to_float()),
             _ => Some(left.to_decimal()?.cmp(&right.to_decimal()?)),
         },
         (Item::Boolean(a), Item::Boolean(b)) => Some(a.cmp(b)),
-        (Item::Date(a), Item::Date(b)) => Some(a.start().cmp(&b.start())),
+        (Item::Moment(a), Item::Moment(b)) if a.family() == b.family() && a.kind <= AtomicType::Time => {
+            Some(a.instant().cmp(&b.instant()))
+        }
+        (Item::Duration(a), Item::Duration(b)) if a.kind == b.kind && a.length().is_some() => {
+            Some(a.length().cmp(&b.length()))
+        }
+        (Item::Binary(kind, a), Item::Binary(other, b)) if kind == other => Some(a.cmp(b)),
         _ => fail!("XPTY0004", "{} cannot be compared with {}", left.describe(), right.describe()),
     })
 }
@@ -84,6 +96,14 @@ pub fn any_pair(
         for b in right.iter() {
             let holds = match (a, b) {
                 (Item::Integer(a), Item::Integer(b)) => comparison.holds(Some(a.cmp(b))),
+                _ if a.arity().or(b.arity()).is_some() => {
+                    return any_pair(
+                        comparison,
+                        &left.clone().atomized()?,
+                        &right.clone().atomized()?,
+                        is_compatible,
+                    );
+                }
                 _ => loosely(comparison, &a.atomized(), &b.atomized(), is_compatible)?,
             };
             if holds {
@@ -99,7 +119,7 @@ fn loosely(comparison: Comparison, left: &Item, right: &Item, is_compatible: boo
     if is_compatible && (comparison.needs_order() || left.is_number() || right.is_number()) {
         return Ok(comparison.holds(left.to_double().partial_cmp(&right.to_double())));
     }
-    let like = |other: &Item| if other.is_number() { AtomicType::Double } else { AtomicType::of(other) };
+    let like = |other: &Item| if other.is_number() { AtomicType::Double } else { other.atomic_type() };
     match (left, right) {
         _ if left.as_text().is_some() && right.as_text().is_some() => compare(comparison, left, right),
         (Item::String(_), _) | (_, Item::String(_)) if is_compatible => {
@@ -116,58 +136,52 @@ pub fn is_same_value(left: &Item, right: &Item) -> bool {
     compare(Comparison::Equal, left, right).unwrap_or(false)
 }
 
-pub fn deep_equal(left: &[Item], right: &[Item]) -> Result<bool> {
-    let is_equal = |(a, b): (&Item, &Item)| match (a, b) {
-        (Item::Node(a), Item::Node(b)) => limits::nested(|| are_alike(a, b)),
-        _ => Ok(is_same_value(a, b) || (a.is_nan() && b.is_nan())),
-    };
-    let difference = || left.iter().zip(right).map(is_equal).find(|result| !matches!(result, Ok(true)));
-    if left.len() == right.len() { difference().unwrap_or(Ok(true)) } else { Ok(false) }
+impl Collation {
+    /// A value that compares by its codepoints as an item does in this collation.
+    #[inline]
+    pub fn fold(self, item: &Item) -> Item {
+        match item.as_text() {
+            Some(text) if self != Self::Codepoint => (*self.key(text)).into(),
+            _ => item.clone(),
+        }
+    }
 }
 
-fn are_alike(a: &Node, b: &Node) -> Result<bool> {
+fn all_hold(mut results: impl Iterator<Item = Result<bool>>) -> Result<bool> {
+    results.find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
+}
+
+pub fn deep_equal(left: &[Item], right: &[Item], collation: Collation) -> Result<bool> {
+    let inner = |a: &Sequence, b: &Sequence| limits::nested(|| deep_equal(a, b, collation));
+    let is_equal = |(a, b): (&Item, &Item)| match (a, b) {
+        (Item::Function(_), _) | (_, Item::Function(_)) => fail!("FOTY0015", "functions cannot be compared"),
+        (Item::Node(a), Item::Node(b)) => limits::nested(|| are_alike(a, b, collation)),
+        (Item::Array(a), Item::Array(b)) if a.len() == b.len() => {
+            all_hold(a.iter().zip(b.iter()).map(|(a, b)| inner(a, b)))
+        }
+        (Item::Map(a), Item::Map(b)) if a.len() == b.len() => {
+            all_hold(a.iter().map(|(key, value)| b.get(key).map_or(Ok(false), |other| inner(value, other))))
+        }
+        _ => Ok(is_same_value(&collation.fold(a), &collation.fold(b)) || (a.is_nan() && b.is_nan())),
+    };
+    if left.len() == right.len() { all_hold(left.iter().zip(right).map(is_equal)) } else { Ok(false) }
+}
+
+fn are_alike(a: &Node, b: &Node, collation: Collation) -> Result<bool> {
+    let have_one_value = |a: &Node, b: &Node| collation.key(&a.value()) == collation.key(&b.value());
     if a.kind() != b.kind() || a.name() != b.name() {
         return Ok(false);
     } else if !matches!(a.kind(), Kind::Element | Kind::Document) {
-        return Ok(a.value() == b.value());
+        return Ok(have_one_value(a, b));
     }
     let content = |node: &Node| -> Sequence {
         node.children().filter(|child| matches!(child.kind(), Kind::Element | Kind::Text)).collect()
     };
     let has_twin = |attribute: Node| {
         b.attribute(attribute.uri(), attribute.local_name())
-            .is_some_and(|twin| twin.value() == attribute.value())
+            .is_some_and(|twin| have_one_value(&twin, &attribute))
     };
     Ok(a.attributes().count() == b.attributes().count()
         && a.attributes().all(has_twin)
-        && deep_equal(&content(a), &content(b))?)
-}
-
-/// What equal atomic values share, for looking them up. Here NaN equals itself.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Key {
-    Text(Text),
-    Boolean(bool),
-    Whole(i64),
-    /// The bits of a double.
-    Fraction(u64),
-    Name(u32),
-    Date(i64),
-}
-
-impl From<&Item> for Key {
-    fn from(item: &Item) -> Self {
-        match item {
-            Item::Boolean(value) => Self::Boolean(*value),
-            Item::Integer(value) => Self::Whole(*value),
-            Item::QName(name) => Self::Name(name.id()),
-            Item::Date(date) => Self::Date(date.start()),
-            _ if item.is_nan() => Self::Fraction(f64::NAN.to_bits()),
-            _ if item.is_number() => match item.to_double() {
-                whole if whole as i64 as f64 == whole => Self::Whole(whole as i64),
-                other => Self::Fraction(other.to_bits()),
-            },
-            _ => Self::Text(item.to_text()),
-        }
-    }
+        && deep_equal(&content(a), &content(b), collation)?)
 }

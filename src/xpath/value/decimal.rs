@@ -84,6 +84,13 @@ impl Decimal {
         self.0.normalized().fractional_digit_count() as isize
     }
 
+    /// A mantissa with so many digits before its point, and the power of ten that it is to be multiplied by.
+    pub fn scientific(&self, whole_digits: i64) -> (Self, i64) {
+        let (digits, scale) = self.0.as_bigint_and_exponent();
+        let exponent = if self.is_zero() { 0 } else { self.0.digits() as i64 - scale - whole_digits };
+        (Self(BigDecimal::new(digits, scale + exponent)), exponent)
+    }
+
     /// Both as whole numbers in the same unit.
     fn aligned(&self, other: &Self) -> [BigInt; 2] {
         let scale = self.0.fractional_digit_count().max(other.0.fractional_digit_count());

@@ -1,10 +1,16 @@
 //! The values of XPath: items, and sequences of them.
 
 mod arithmetic;
+mod atomic_type;
+mod callable;
 mod cast;
+mod collation;
 mod compare;
-mod date;
 mod decimal;
+pub mod duration;
+mod key;
+mod map;
+mod moment;
 mod sequence;
 mod types;
 
@@ -12,13 +18,19 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 pub use arithmetic::{Operator, calculate};
-pub use compare::{Comparison, Key, any_pair, compare, deep_equal, is_same_value, sort_order};
-pub use date::Date;
+pub use atomic_type::AtomicType;
+pub use callable::index_in;
+pub use collation::Collation;
+pub use compare::{Comparison, any_pair, compare, deep_equal, is_same_value, sort_order};
 pub use decimal::{Decimal, Rounding};
-pub use sequence::{Collector, Sequence, in_document_order};
-pub use types::{AtomicType, ItemType, Occurrence, SequenceType};
+pub use duration::Duration;
+pub use key::Key;
+pub use map::Map;
+pub use moment::{FURTHEST_ZONE, Moment};
+pub use sequence::{Collector, Sequence, concatenated, in_document_order};
+pub use types::{FunctionType, ItemType, Occurrence, SequenceType};
 
-use super::{Kind, Name, Node, Text};
+use super::{Environment, Kind, Name, Node, Result, Text};
 
 #[derive(Clone)]
 pub enum Item {
@@ -35,10 +47,70 @@ pub enum Item {
     Float(f32),
     Double(f64),
     QName(Name),
-    Date(Date),
+    Moment(Rc<Moment>),
+    Duration(Rc<Duration>),
+    Binary(AtomicType, Rc<[u8]>),
+    /// An integer or a string of a narrower type, such as `xs:byte`.
+    Restricted(AtomicType, Rc<Item>),
+    Function(Rc<Function>),
+    Map(Rc<Map>),
+    Array(Rc<Vec<Sequence>>),
+}
+
+type FunctionBody = dyn Fn(&mut dyn Environment, Vec<Sequence>) -> Result<Sequence>;
+
+/// A function as a value. Its body gets arguments that have the types of its signature.
+pub struct Function {
+    pub name: Option<Name>,
+    pub signature: Rc<FunctionType>,
+    body: Box<FunctionBody>,
+}
+
+impl Function {
+    pub fn item(
+        name: Option<Name>,
+        signature: Rc<FunctionType>,
+        body: impl Fn(&mut dyn Environment, Vec<Sequence>) -> Result<Sequence> + 'static,
+    ) -> Item {
+        Item::Function(Rc::new(Self { name, signature, body: Box::new(body) }))
+    }
 }
 
 impl Item {
+    /// The value without the restriction of its type.
+    #[inline]
+    pub fn primitive(&self) -> &Self {
+        if let Self::Restricted(_, value) = self { value } else { self }
+    }
+
+    #[inline]
+    pub const fn is_atomic(&self) -> bool {
+        !matches!(self, Self::Node(_) | Self::Function(_) | Self::Map(_) | Self::Array(_))
+    }
+
+    /// A node gives the type of its value.
+    #[inline]
+    pub fn atomic_type(&self) -> AtomicType {
+        match self {
+            Self::Node(_) | Self::Untyped(_) => AtomicType::Untyped,
+            Self::String(_) => AtomicType::String,
+            Self::AnyUri(_) => AtomicType::AnyUri,
+            Self::Boolean(_) => AtomicType::Boolean,
+            Self::Integer(_) | Self::BigInteger(_) => AtomicType::Integer,
+            Self::Decimal(_) => AtomicType::Decimal,
+            Self::Float(_) => AtomicType::Float,
+            Self::Double(_) => AtomicType::Double,
+            Self::QName(_) => AtomicType::QName,
+            Self::Moment(moment) => moment.kind,
+            Self::Duration(duration) => duration.kind,
+            Self::Binary(kind, _) | Self::Restricted(kind, _) => *kind,
+            Self::Function(_) | Self::Map(_) | Self::Array(_) => AtomicType::Error,
+        }
+    }
+
+    pub fn function_name(&self) -> Option<&Name> {
+        if let Self::Function(function) = self { function.name.as_ref() } else { None }
+    }
     #[inline]
     pub const fn as_node(&self) -> Option<&Node> {
         if let Self::Node(node) = self { Some(node) } else { None }
@@ -47,7 +119,7 @@ impl Item {
     /// The text of a value that is compared as a string.
     #[inline]
     pub fn as_text(&self) -> Option<&Text> {
-        if let Self::Untyped(text) | Self::String(text) | Self::AnyUri(text) = self {
+        if let Self::Untyped(text) | Self::String(text) | Self::AnyUri(text) = self.primitive() {
             Some(text)
         } else {
             None
@@ -55,9 +127,9 @@ impl Item {
     }
 
     #[inline]
-    pub const fn is_number(&self) -> bool {
+    pub fn is_number(&self) -> bool {
         matches!(
-            self,
+            self.primitive(),
             Self::Integer(_) | Self::BigInteger(_) | Self::Decimal(_) | Self::Float(_) | Self::Double(_)
         )
     }
@@ -91,7 +163,10 @@ impl Item {
             Self::Node(node) => {
                 format!("the {:?} node {}", node.kind(), node.local_name()).to_lowercase().trim().to_owned()
             }
-            _ => format!("the {} \"{}\"", AtomicType::of(self), shortened()),
+            Self::Function(_) => "a function".to_owned(),
+            Self::Map(_) => "a map".to_owned(),
+            Self::Array(_) => "an array".to_owned(),
+            _ => format!("the {} \"{}\"", self.atomic_type(), shortened()),
         }
     }
 }
@@ -141,5 +216,23 @@ impl From<&str> for Item {
 impl From<String> for Item {
     fn from(text: String) -> Self {
         Self::String(text.into())
+    }
+}
+
+impl From<Moment> for Item {
+    fn from(moment: Moment) -> Self {
+        Self::Moment(moment.into())
+    }
+}
+
+impl From<Duration> for Item {
+    fn from(duration: Duration) -> Self {
+        Self::Duration(duration.into())
+    }
+}
+
+impl From<Map> for Item {
+    fn from(map: Map) -> Self {
+        Self::Map(map.into())
     }
 }

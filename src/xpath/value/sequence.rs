@@ -13,7 +13,7 @@ pub enum Sequence {
     One(Item),
     /// Two or more: a range of a shared list.
     Many(Rc<Vec<Item>>, Range<u32>),
-    /// What [`followed_by`](Self::followed_by) gives. It is joined when it is first looked at.
+    /// What [`followed_by`](Self::followed_by) and [`preceded_by`](Self::preceded_by) give. It is joined when it is first looked at.
     Appended(Rc<Joining>),
 }
 
@@ -72,6 +72,29 @@ impl Sequence {
         Ok(Self::Appended(Rc::new(LazyCell::new(Box::new(join)))))
     }
 
+    /// The same for what goes before it. The list keeps room at its front, outside its range.
+    pub fn preceded_by(self, front: Self) -> Result<Self> {
+        limits::allocate(size_of_val(&front[..]))?;
+        let mut rest = self.joined().clone();
+        let join = move || {
+            if let Self::Many(items, range) = &mut rest
+                && let (Some(items), Some(start)) =
+                    (Rc::get_mut(items), (range.start as usize).checked_sub(front.len()))
+            {
+                items[start..range.start as usize].clone_from_slice(&front);
+                range.start = start as u32;
+                return rest;
+            }
+            limits::note(2 * size_of_val(&rest[..]));
+            let mut items = vec![Item::Boolean(false); rest.len() / 2];
+            let start = items.len() as u32;
+            items.extend(front.iter().chain(rest.iter()).cloned());
+            let end = items.len() as u32;
+            Self::Many(items.into(), start..end)
+        };
+        Ok(Self::Appended(Rc::new(LazyCell::new(Box::new(join)))))
+    }
+
     pub fn into_vec(self) -> Vec<Item> {
         match self {
             Self::Many(items, range) if range.len() == items.len() && Rc::strong_count(&items) == 1 => {
@@ -84,11 +107,32 @@ impl Sequence {
         }
     }
 
-    pub fn atomized(self) -> Self {
-        if self.iter().all(|item| item.as_node().is_none()) {
-            return self;
+    /// With the members of each array in its place.
+    pub fn flattened(self) -> Result<Self> {
+        if !self.iter().any(|item| matches!(item, Item::Array(_))) {
+            return Ok(self);
         }
-        self.iter().map(|item| item.atomized().into_owned()).collect()
+        let mut all = Collector::default();
+        for item in self.iter() {
+            match item {
+                Item::Array(members) => members
+                    .iter()
+                    .try_for_each(|member| all.add(limits::nested(|| member.clone().flattened())?))?,
+                other => all.add(other.clone().into())?,
+            }
+        }
+        Ok(all.finish())
+    }
+
+    pub fn atomized(self) -> Result<Self> {
+        if self.iter().all(Item::is_atomic) {
+            return Ok(self);
+        }
+        let value_of = |item: &Item| match item.arity() {
+            Some(_) => fail!("FOTY0013", "{} has no atomic value", item.describe()),
+            None => Ok(item.atomized().into_owned()),
+        };
+        self.flattened()?.iter().map(value_of).collect()
     }
 
     /// The atomic value of a sequence that may have one item at most.
@@ -97,10 +141,11 @@ impl Sequence {
         match self {
             Self::Empty => Ok(None),
             Self::One(node @ Item::Node(_)) => Ok(Some(node.atomized().into_owned())),
-            Self::One(atomic) => Ok(Some(atomic)),
-            Self::Many(..) | Self::Appended(_) => {
-                fail!("XPTY0004", "one item is allowed here, not {}", self.describe())
-            }
+            Self::One(atomic) if atomic.is_atomic() => Ok(Some(atomic)),
+            other => match &other.atomized()?[..] {
+                [_, _, ..] => fail!("XPTY0004", "one item is allowed here, not several"),
+                values => Ok(values.first().cloned()),
+            },
         }
     }
 
@@ -112,6 +157,7 @@ impl Sequence {
             [Item::Boolean(value)] => *value,
             [Item::Node(_), ..] => true,
             [Item::Untyped(text) | Item::String(text) | Item::AnyUri(text)] => !text.is_empty(),
+            [Item::Restricted(_, value)] => Self::One((**value).clone()).to_bool()?,
             [number] if number.is_number() => !number.is_nan() && number.to_double() != 0.0,
             _ => fail!("FORG0006", "{} is neither true nor false", self.describe()),
         })
@@ -139,6 +185,13 @@ impl Sequence {
             [first, ..] => format!("{} items, starting with {}", self.len(), first.describe()),
         }
     }
+}
+
+/// Joins some parts, or fails with the first that does.
+pub fn concatenated(parts: impl IntoIterator<Item = Result<Sequence>>) -> Result<Sequence> {
+    let mut all = Collector::default();
+    parts.into_iter().try_for_each(|part| all.add(part?))?;
+    Ok(all.finish())
 }
 
 impl<T: Into<Item>> From<T> for Sequence {

@@ -1,115 +1,25 @@
 //! Types, as `instance of` and `as` name them.
 
-use std::fmt;
+use std::rc::Rc;
 
-use super::{Item, Sequence};
-use crate::xpath::{Error, Name, NodeTest, Result, Text, fail, uris};
-
-/// The numbers are in the order of promotion: of two, arithmetic gives the later.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum AtomicType {
-    Any,
-    Untyped,
-    String,
-    AnyUri,
-    Boolean,
-    QName,
-    Date,
-    Numeric,
-    Integer,
-    Decimal,
-    Float,
-    Double,
-}
-
-const NAMES: &[(&str, AtomicType)] = &[
-    ("anyAtomicType", AtomicType::Any),
-    ("untypedAtomic", AtomicType::Untyped),
-    ("string", AtomicType::String),
-    ("anyURI", AtomicType::AnyUri),
-    ("boolean", AtomicType::Boolean),
-    ("QName", AtomicType::QName),
-    ("date", AtomicType::Date),
-    ("numeric", AtomicType::Numeric),
-    ("integer", AtomicType::Integer),
-    ("decimal", AtomicType::Decimal),
-    ("float", AtomicType::Float),
-    ("double", AtomicType::Double),
-];
-
-/// The other atomic types of XML Schema, which Saxon has.
-const OUT_OF_SCOPE: &str = "dateTime dateTimeStamp time duration dayTimeDuration yearMonthDuration gYear \
-    gYearMonth gMonth gMonthDay gDay hexBinary base64Binary NOTATION long int short byte nonNegativeInteger \
-    positiveInteger nonPositiveInteger negativeInteger unsignedLong unsignedInt unsignedShort unsignedByte \
-    normalizedString token language NMTOKEN NMTOKENS Name NCName ID IDREF IDREFS ENTITY ENTITIES error";
-
-impl AtomicType {
-    pub fn named(name: &Name) -> Result<Self> {
-        let is_schemas = name.uri() == uris::SCHEMA;
-        match NAMES.iter().find(|(known, _)| is_schemas && *known == name.local()) {
-            Some(&(_, found)) => Ok(found),
-            None if is_schemas && OUT_OF_SCOPE.split(' ').any(|known| known == name.local()) => {
-                Err(Error::unsupported(format_args!("the type {name}")))
-            }
-            None => fail!("XPST0051", "there is no atomic type {name}"),
-        }
-    }
-
-    /// A node gives the type of its value.
-    #[inline]
-    pub const fn of(item: &Item) -> Self {
-        match item {
-            Item::Node(_) | Item::Untyped(_) => Self::Untyped,
-            Item::String(_) => Self::String,
-            Item::AnyUri(_) => Self::AnyUri,
-            Item::Boolean(_) => Self::Boolean,
-            Item::Integer(_) | Item::BigInteger(_) => Self::Integer,
-            Item::Decimal(_) => Self::Decimal,
-            Item::Float(_) => Self::Float,
-            Item::Double(_) => Self::Double,
-            Item::QName(_) => Self::QName,
-            Item::Date(_) => Self::Date,
-        }
-    }
-
-    pub fn is_numeric(self) -> bool {
-        self >= Self::Numeric
-    }
-
-    #[inline]
-    fn accepts(self, item: &Item) -> bool {
-        let actual = Self::of(item);
-        item.as_node().is_none()
-            && (actual == self
-                || self == Self::Any
-                || (self == Self::Numeric && actual.is_numeric())
-                || (self, actual) == (Self::Decimal, Self::Integer))
-    }
-
-    /// Takes a node's value, casts untyped text, and promotes a narrower type.
-    fn convert(self, item: &Item) -> Result<Item> {
-        let item = item.atomized();
-        let is_promoted = match AtomicType::of(&item) {
-            _ if self.accepts(&item) => false,
-            Self::Untyped => true,
-            Self::AnyUri => self == Self::String,
-            narrower => narrower.is_numeric() && narrower < self,
-        };
-        if is_promoted { item.cast(self) } else { Ok(item.into_owned()) }
-    }
-}
-
-impl fmt::Display for AtomicType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "xs:{}", NAMES.iter().find(|(_, known)| known == self).map_or("", |(name, _)| name))
-    }
-}
+use super::{AtomicType, Function, Item, Sequence};
+use crate::xpath::{Kind, NameTest, NodeTest, Result, Text, fail};
 
 #[derive(Clone, PartialEq)]
 pub enum ItemType {
     Any,
     Node(NodeTest),
     Atomic(AtomicType),
+    /// `None` is `function(*)`.
+    Function(Option<Rc<FunctionType>>),
+    Map(AtomicType, Rc<SequenceType>),
+    Array(Rc<SequenceType>),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct FunctionType {
+    pub parameters: Vec<SequenceType>,
+    pub result: SequenceType,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -135,29 +45,138 @@ impl PartialEq for SequenceType {
     }
 }
 
+impl FunctionType {
+    /// Of a function that declares no types.
+    pub fn untyped(arity: usize) -> Self {
+        Self { parameters: vec![SequenceType::ANY; arity], result: SequenceType::ANY }
+    }
+
+    /// Whether such a function can stand wherever one of the other type can.
+    fn is_a(&self, other: &Self) -> bool {
+        self.parameters.len() == other.parameters.len()
+            && self.parameters.iter().zip(&other.parameters).all(|(taken, given)| given.is_a(taken))
+            && self.result.is_a(&other.result)
+    }
+
+    fn takes_one(&self, key: AtomicType) -> bool {
+        let key =
+            SequenceType { item: ItemType::Atomic(key), occurrence: Occurrence::One, text: Text::new() };
+        matches!(&self.parameters[..], [only] if only.is_a(&key))
+    }
+}
+
+impl ItemType {
+    #[inline]
+    pub fn accepts(&self, item: &Item) -> bool {
+        match (self, item) {
+            (Self::Any, _) => true,
+            (Self::Node(test), Item::Node(node)) => test.accepts(node),
+            (Self::Atomic(atomic), _) => item.is_atomic() && item.atomic_type().is_a(*atomic),
+            _ => self.accepts_callable(item),
+        }
+    }
+
+    fn accepts_callable(&self, item: &Item) -> bool {
+        match (self, item) {
+            (Self::Function(None), _) => item.arity().is_some(),
+            (Self::Function(Some(wanted)), Item::Function(function)) => function.signature.is_a(wanted),
+            (Self::Function(Some(wanted)), Item::Map(map)) => {
+                wanted.takes_one(AtomicType::Any)
+                    && wanted.result.accepts(&[])
+                    && map.iter().all(|(_, value)| wanted.result.accepts(value))
+            }
+            (Self::Function(Some(wanted)), Item::Array(members)) => {
+                wanted.takes_one(AtomicType::Integer)
+                    && members.iter().all(|member| wanted.result.accepts(member))
+            }
+            (Self::Map(keys, values), Item::Map(map)) => {
+                (*keys == AtomicType::Any && **values == SequenceType::ANY)
+                    || map.iter().all(|(key, value)| key.atomic_type().is_a(*keys) && values.accepts(value))
+            }
+            (Self::Array(wanted), Item::Array(members)) => {
+                **wanted == SequenceType::ANY || members.iter().all(|member| wanted.accepts(member))
+            }
+            _ => false,
+        }
+    }
+
+    fn is_a(&self, other: &Self) -> bool {
+        match (self, other) {
+            (_, Self::Any) | (Self::Function(_) | Self::Map(..) | Self::Array(_), Self::Function(None)) => {
+                true
+            }
+            (Self::Atomic(a), Self::Atomic(b)) => a.is_a(*b),
+            (Self::Node(a), Self::Node(b)) => {
+                b.kind.is_none() || (a.kind == b.kind && (b.name == NameTest::Any || a.name == b.name))
+            }
+            (Self::Function(Some(a)), Self::Function(Some(b))) => a.is_a(b),
+            (Self::Map(a, x), Self::Map(b, y)) => a.is_a(*b) && x.is_a(y),
+            (Self::Array(a), Self::Array(b)) => a.is_a(b),
+            (Self::Map(_, values), Self::Function(Some(b))) => {
+                b.takes_one(AtomicType::Any) && b.result.accepts(&[]) && values.is_a(&b.result)
+            }
+            (Self::Array(members), Self::Function(Some(b))) => {
+                b.takes_one(AtomicType::Integer) && members.is_a(&b.result)
+            }
+            _ => false,
+        }
+    }
+
+    /// Casts untyped text and promotes a narrower type. A function is wrapped in one that checks these types.
+    fn convert(&self, item: &Item) -> Result<Item> {
+        match (self, item.atomic_type()) {
+            (Self::Function(Some(wanted)), _) if item.arity() == Some(wanted.parameters.len()) => {
+                let (inner, name) = (item.clone(), item.function_name().cloned());
+                Ok(Function::item(name, wanted.clone(), move |env, arguments| inner.call(env, arguments)))
+            }
+            _ if self.accepts(item) => Ok(item.clone()),
+            (Self::Atomic(AtomicType::QName), AtomicType::Untyped) => {
+                fail!("XPTY0117", "{} cannot become a QName", item.describe())
+            }
+            (&Self::Atomic(wanted), AtomicType::Untyped)
+            | (&Self::Atomic(wanted @ AtomicType::String), AtomicType::AnyUri) => item.cast(wanted),
+            (&Self::Atomic(wanted @ (AtomicType::Float | AtomicType::Double)), own)
+                if item.is_number() && own < wanted =>
+            {
+                item.cast(wanted)
+            }
+            _ => Ok(item.clone()),
+        }
+    }
+}
+
 impl SequenceType {
+    pub const ANY: Self =
+        Self { item: ItemType::Any, occurrence: Occurrence::Any, text: Text::inline("item()*") };
+
     pub const fn takes_several(&self) -> bool {
         matches!(self.occurrence, Occurrence::Any | Occurrence::AtLeastOne)
     }
 
     #[inline]
-    pub fn accepts(&self, items: &[Item]) -> bool {
-        let has_count = match items.len() {
+    const fn takes(&self, count: usize) -> bool {
+        match count {
             0 => !matches!(self.occurrence, Occurrence::One | Occurrence::AtLeastOne),
-            1 => self.occurrence != Occurrence::Zero,
+            1 => !matches!(self.occurrence, Occurrence::Zero),
             _ => self.takes_several(),
-        };
-        has_count
+        }
+    }
+
+    fn is_a(&self, other: &Self) -> bool {
+        (0..3).all(|count| !self.takes(count) || other.takes(count))
+            && (self.occurrence == Occurrence::Zero || self.item.is_a(&other.item))
+    }
+
+    #[inline]
+    pub fn accepts(&self, items: &[Item]) -> bool {
+        self.takes(items.len())
             && match &self.item {
                 ItemType::Any => true,
-                ItemType::Node(test) => {
-                    items.iter().all(|item| item.as_node().is_some_and(|node| test.accepts(node)))
-                }
                 // Boards and other long lists are mostly of integers.
-                ItemType::Atomic(AtomicType::Integer) => {
-                    items.iter().all(|item| matches!(item, Item::Integer(_) | Item::BigInteger(_)))
+                wanted @ ItemType::Atomic(AtomicType::Integer) => {
+                    items.iter().all(|item| matches!(item, Item::Integer(_)) || wanted.accepts(item))
                 }
-                ItemType::Atomic(atomic) => items.iter().all(|item| atomic.accepts(item)),
+                wanted => items.iter().all(|item| wanted.accepts(item)),
             }
     }
 
@@ -169,12 +188,17 @@ impl SequenceType {
 
     #[inline(never)]
     fn convert_slowly(&self, value: Sequence) -> Result<Sequence> {
-        let value = match (&self.item, &value[..]) {
-            (ItemType::Atomic(atomic), [only]) => atomic.convert(only)?.into(),
-            (ItemType::Atomic(atomic), items) => {
-                items.iter().map(|item| atomic.convert(item)).collect::<Result<_>>()?
+        let value: Sequence = match (&self.item, &value) {
+            // By far the most common: an attribute as a string.
+            (ItemType::Atomic(AtomicType::String), Sequence::One(Item::Node(node)))
+                if node.kind() == Kind::Attribute =>
+            {
+                Text::from(node.value()).into()
             }
-            _ => value,
+            (ItemType::Atomic(_), _) => {
+                value.atomized()?.iter().map(|item| self.item.convert(item)).collect::<Result<_>>()?
+            }
+            _ => value.iter().map(|item| self.item.convert(item)).collect::<Result<_>>()?,
         };
         if !self.accepts(&value) {
             fail!("XPTY0004", "expected {}, found {}", self.text, value.describe());

@@ -3,12 +3,18 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use std::rc::Rc;
+
+use super::element::Statics;
 use super::modules::{self, Declaration};
 use super::{Compiler, Element};
-use crate::xpath::{Error, NameTest, Node, Result, SequenceType, Text};
+use crate::xpath::{Error, FunctionType, Name, NameTest, Node, Result, SequenceType, Text, fail, words};
 use crate::xslt::pattern::name_priority;
 use crate::xslt::rules::{Mode, OnNoMatch, Rule};
-use crate::xslt::{Extensions, Host, Stylesheet};
+use crate::xslt::{Extensions, Host, Serialization, Stylesheet};
+
+/// The highest precedence that states an attribute, its value there, and the error if it has another there too.
+type Stated = (u32, Text, Option<Error>);
 
 #[derive(Default)]
 pub struct Assembler {
@@ -21,19 +27,28 @@ pub struct Assembler {
     /// Each rule with its modes. `None` stands for all.
     pub(super) rules: Vec<(Rule, Option<Vec<usize>>)>,
     pub(super) built_in_rules: Vec<(usize, OnNoMatch)>,
+    pub(super) forbids_ties: HashMap<usize, bool>,
+    /// By the kind of declaration, its name and the attribute.
+    stated: HashMap<(Text, Option<Name>, Text), Stated>,
     pub(super) spaces: Vec<(u32, NameTest, bool)>,
 }
 
 pub fn stylesheet(principal: &Node, extensions: Extensions, host: &mut dyn Host) -> Result<Stylesheet> {
-    let declarations = modules::declarations(principal, extensions, host)?;
+    let statics = Rc::new(Statics { extensions, ..Statics::default() });
+    let declarations = modules::declarations(principal, &statics, host)?;
     let mut assembler = Assembler::default();
     (assembler.compiler.extensions, assembler.stylesheet.extensions) = (extensions, extensions);
     assembler.compiler.names.modes.push(None);
     assembler.list_names(&declarations)?;
     for declaration in &declarations {
-        assembler.declaration(declaration).map_err(|error| error.at(&declaration.element.node))?;
+        let compiled = assembler
+            .declaration(declaration)
+            .and_then(|()| assembler.read_parameters(&declaration.element, host));
+        compiled.map_err(|error| error.at(&declaration.element.node))?;
     }
-    if let Some(root) = Element::root(principal.clone(), extensions)? {
+    assembler.stated.values().find_map(|(.., conflict)| conflict.clone()).map_or(Ok(()), Err)?;
+    assembler.stylesheet.check_formats()?;
+    if let Some(root) = Element::root(principal.clone(), &statics)? {
         assembler.stylesheet.outputs.entry(None).or_default().is_compatible = root.site().is_compatible;
         assembler.stylesheet.initial_mode = assembler.compiler.mode("#default", &root)?;
     }
@@ -63,6 +78,30 @@ fn winners<'a, K: Hash + Eq + Clone>(
     Ok(winners)
 }
 
+/// Fails if a set uses itself. Those that use no other are taken away, until none or only a circle is left.
+fn check_attribute_sets<'a>(sets: impl Iterator<Item = &'a Declaration>) -> Result<()> {
+    let mut uses = Vec::new();
+    for Declaration { element, .. } in sets {
+        for used in words(&element.token("use-attribute-sets").unwrap_or_default()) {
+            uses.push((
+                element.name()?,
+                element.resolve(used).map_err(|error| error.recoded("XTSE0710"))?,
+                element,
+            ));
+        }
+    }
+    while let Some((user, _, element)) = uses.first().cloned() {
+        let (users, count): (std::collections::HashSet<Name>, _) =
+            (uses.iter().map(|(user, ..)| user.clone()).collect(), uses.len());
+        uses.retain(|(_, used, _)| users.contains(used));
+        if uses.len() == count {
+            return Err(element
+                .error("XTSE0720", format_args!("the attribute set {user} leads to one that uses itself")));
+        }
+    }
+    Ok(())
+}
+
 impl Assembler {
     fn list_names(&mut self, declarations: &[Declaration]) -> Result<()> {
         let all = |kinds: &'static [&str]| {
@@ -78,10 +117,18 @@ impl Assembler {
         for (key, element) in winners(all(&["function"]), "XTSE0770", |declaration| {
             Ok((declaration.name()?, declaration.leading("param")?.0.len()))
         })? {
-            names.functions.insert(key, self.results.len());
+            let declared = |element: &Element| Ok(element.declared_type()?.unwrap_or(SequenceType::ANY));
+            let parameters = element.leading("param")?.0.iter().map(declared).collect::<Result<_>>()?;
+            let functions = Rc::make_mut(&mut names.functions);
+            functions.types.push(FunctionType { parameters, result: declared(element)? }.into());
+            functions.numbers.insert(key, self.results.len());
             self.results.push(element.declared_type()?);
             self.in_force.push(element.node.clone());
         }
+        winners(all(&["accumulator"]), "XTSE3350", Element::name)?;
+        winners(all(&["character-map"]), "XTSE1580", Element::name)?;
+        check_attribute_sets(all(&["attribute-set"]))?;
+        self.stylesheet.signatures = names.functions.clone();
         self.in_force.sort_by_key(Node::rank);
         let templates = || {
             declarations
@@ -103,7 +150,9 @@ impl Assembler {
             names.attribute_sets.entry(element.name()?).or_insert(unused);
         }
         self.stylesheet.attribute_sets.resize_with(names.attribute_sets.len(), Vec::new);
-        for Declaration { element, .. } in all(&["namespace-alias"]) {
+        let mut precedences = HashMap::new();
+        for Declaration { element, precedence, .. } in all(&["namespace-alias"]).rev() {
+            element.check("stylesheet-prefix! result-prefix!")?;
             let binding = |attribute: &str| match element.token(attribute).unwrap_or_default() {
                 prefix if prefix == "#default" => {
                     Ok((Text::new(), element.site().namespaces.default_uri().into()))
@@ -111,11 +160,60 @@ impl Assembler {
                 prefix => element.site().namespaces.declared(&prefix).map(|uri| (prefix.clone(), uri.into())),
             };
             let at = |error: Error| error.recoded("XTSE0812").at(&element.node);
-            names
-                .aliases
-                .insert(binding("stylesheet-prefix").map_err(at)?.1, binding("result-prefix").map_err(at)?);
+            let (alias, target): (Text, (Text, Text)) =
+                (binding("stylesheet-prefix").map_err(at)?.1, binding("result-prefix").map_err(at)?);
+            let is_rival = *precedences.entry(alias.clone()).or_insert(precedence) == precedence;
+            if names.aliases.entry(alias).or_insert(target.clone()).1 != target.1 && is_rival {
+                return Err(element.error("XTSE0810", "one namespace is an alias for two"));
+            }
         }
         Ok(())
+    }
+
+    /// Declarations of one name add up. Where two of the highest precedence disagree, that is an error with this code.
+    pub(super) fn note_attributes(
+        &mut self,
+        Declaration { element, precedence, .. }: &Declaration,
+        code: &str,
+    ) -> Result<()> {
+        let adds_up = |name: &str| {
+            [
+                "name",
+                "cdata-section-elements",
+                "use-character-maps",
+                "suppress-indentation",
+                "use-accumulators",
+            ]
+            .contains(&name)
+        };
+        for attribute in element
+            .node
+            .attributes()
+            .filter(|attribute| attribute.uri().is_empty() && !adds_up(attribute.local_name()))
+        {
+            let (name, value) =
+                (attribute.local_name(), element.token(attribute.local_name()).unwrap_or_default());
+            let key = (element.node.local_name().into(), element.optional_name()?, name.into());
+            let earlier = self.stated.remove(&key).filter(|(earlier, ..)| earlier == precedence);
+            let conflict = earlier.and_then(|(_, other, conflict)| {
+                conflict.or_else(|| {
+                    (other != value)
+                        .then(|| element.error(code, format_args!("{name} is stated with two values")))
+                })
+            });
+            self.stated.insert(key, (*precedence, value, conflict));
+        }
+        Ok(())
+    }
+
+    /// The `parameter-document` of an `xsl:output` wins over its other attributes.
+    fn read_parameters(&mut self, element: &Element, host: &mut dyn Host) -> Result<()> {
+        let Some(href) = element.token("parameter-document").filter(|_| element.is("output")) else {
+            return Ok(());
+        };
+        let document = host.document(&crate::uri::resolve(&href, &element.site().base_uri), &|_| false)?;
+        let output = self.stylesheet.outputs.entry(element.optional_name()?).or_default();
+        document.elements().try_for_each(|root| output.set_from(&root))
     }
 
     pub(super) fn is_in_force(&self, element: &Element) -> bool {
@@ -136,11 +234,29 @@ impl Assembler {
                 .rfind(|(found, _)| *found == number)
                 .map(|found| found.1)
                 .unwrap_or_default();
+            mode.forbids_ties = self.forbids_ties.get(&number) == Some(&true);
             self.stylesheet.modes.push(mode);
         }
         self.spaces.sort_by(|a, b| a.0.cmp(&b.0).then(name_priority(&a.1).total_cmp(&name_priority(&b.1))));
         self.stylesheet.spaces =
             self.spaces.into_iter().rev().map(|(_, test, strips)| (test, strips)).collect();
         self.stylesheet
+    }
+}
+
+impl Stylesheet {
+    fn check_formats(&self) -> Result<()> {
+        if !self.decimal_formats.values().all(|format| format.has_distinct_signs()) {
+            fail!("XTSE1300", "a decimal format uses one character for two purposes");
+        }
+        let all = self
+            .character_maps
+            .keys()
+            .map(|name| ("use-character-maps".to_owned(), format!("Q{{{}}}{}", name.uri(), name.local())));
+        let using_all = Serialization::default().with(&all.collect::<Vec<_>>())?;
+        self.outputs
+            .values()
+            .chain([&using_all])
+            .try_for_each(|output| output.replacements(&self.character_maps).map(drop))
     }
 }

@@ -5,10 +5,12 @@ use std::rc::Rc;
 use super::assembler::Assembler;
 use super::modules::Declaration;
 use super::{Child, Compiler, Element};
-use crate::xpath::{self, Decimal, Error, Expr, Node, Result, SequenceType, fail, words};
-use crate::xslt::calls::{Function, Parameter, Template};
+use crate::xpath::{
+    self, Collation, Decimal, Error, Expr, Expression, Name, Result, SequenceType, fail, words,
+};
+use crate::xslt::calls::{ContextItem, Function, Parameter, Template};
 use crate::xslt::code::{Position, Value};
-use crate::xslt::functions::Key;
+use crate::xslt::functions::{Accumulator, AccumulatorRule, Key, Matching};
 use crate::xslt::pattern::Pattern;
 use crate::xslt::rules::{OnNoMatch, Rule};
 use crate::xslt::serialize::{self, CharacterMap};
@@ -21,16 +23,20 @@ pub const DECLARATIONS: &[(&str, &str, Compile)] = &[
     ("template", "match name priority mode as visibility", Assembler::template),
     (
         "function",
-        "name! as override override-extension-function visibility new-each-time cache? streamability",
+        "name! as override override-extension-function visibility new-each-time cache streamability",
         Assembler::function,
     ),
-    ("variable", "name! select as visibility", Assembler::global),
-    ("param", "name! select as required tunnel", Assembler::global),
+    ("variable", "name! select as visibility static", Assembler::global),
+    ("param", "name! select as required tunnel static", Assembler::global),
+    ("accumulator", "name! initial-value! as streamable", Assembler::accumulator),
+    ("global-context-item", "as use", |assembler, declaration| {
+        declaration.element.context_item().map(|declared| assembler.stylesheet.context_item = declared)
+    }),
     ("attribute-set", "name! use-attribute-sets visibility streamable", Assembler::attribute_set),
-    ("key", "name! match! use composite? collation?", Assembler::key),
+    ("key", "name! match! use composite collation", Assembler::key),
     (
         "mode",
-        "name on-no-match on-multiple-match warning-on-no-match warning-on-multiple-match typed visibility streamable use-accumulators?",
+        "name on-no-match on-multiple-match warning-on-no-match warning-on-multiple-match typed visibility streamable use-accumulators",
         Assembler::mode,
     ),
     ("output", serialize::OUTPUT_ATTRIBUTES, Assembler::output),
@@ -42,11 +48,12 @@ pub const DECLARATIONS: &[(&str, &str, Compile)] = &[
     ),
     ("strip-space", "elements!", Assembler::space),
     ("preserve-space", "elements!", Assembler::space),
-    ("namespace-alias", "stylesheet-prefix! result-prefix!", |_, _| Ok(())),
+    ("namespace-alias", "stylesheet-prefix! result-prefix!", |_, declaration| {
+        declaration.element.check_empty()
+    }),
 ];
 
-pub const OUT_OF_SCOPE: &[&str] =
-    &["import-schema", "accumulator", "use-package", "expose", "global-context-item"];
+pub const OUT_OF_SCOPE: &[&str] = &["import-schema", "use-package", "expose"];
 
 impl Assembler {
     pub(super) fn declaration(&mut self, declaration: &Declaration) -> Result<()> {
@@ -87,6 +94,14 @@ impl Assembler {
                 .transpose()
                 .map_err(|text| Error::new("XTSE0530", format_args!("the priority {text} is no number")))?;
             let list = element.token("mode").unwrap_or("#default".into());
+            let tokens: Vec<&str> = words(&list).collect();
+            let is_repeated = |(index, token): (usize, &&str)| tokens[..index].contains(token);
+            if tokens.is_empty()
+                || (tokens.len() > 1 && tokens.contains(&"#all"))
+                || tokens.iter().enumerate().any(is_repeated)
+            {
+                fail!("XTSE0550", "\"{list}\" is no list of different modes");
+            }
             let modes = (list != "#all")
                 .then(|| words(&list).map(|mode| self.compiler.mode(mode, element)).collect())
                 .transpose()?;
@@ -145,6 +160,11 @@ impl Assembler {
             body,
             result,
             element: element.node.clone(),
+            context_item: element
+                .context_item_child()?
+                .map(|child| child.check("as use").and_then(|()| child.context_item()))
+                .transpose()?
+                .unwrap_or_default(),
             uses_focus,
             callees,
             passes_on: self.compiler.frame.passes_on,
@@ -158,9 +178,15 @@ impl Assembler {
         if name.uri().is_empty() {
             fail!("XTSE0740", "the name of a function needs a prefix");
         } else if let Some(parameter) = declared.iter().find(|parameter| {
-            parameter.attribute("select").is_some() || parameter.node.elements().next().is_some()
+            parameter.attribute("select").is_some()
+                || parameter.children().is_ok_and(|content| !content.is_empty())
         }) {
             return Err(parameter.error("XTSE0760", "the parameter of a function cannot have a default"));
+        } else if declared.iter().any(|parameter| {
+            parameter.flag("tunnel", false).unwrap_or(true)
+                || !parameter.flag("required", true).unwrap_or(false)
+        }) {
+            fail!("XTSE0020", "the parameter of a function is required, and no tunnel parameter");
         } else if !self.is_in_force(element) {
             return Ok(());
         }
@@ -191,7 +217,7 @@ impl Assembler {
             let uses_focus = self.compiler.frame.uses_focus || !self.compiler.frame.callees.is_empty();
             self.stylesheet.globals.push(Global {
                 binding,
-                is_parameter: element.is("param"),
+                is_parameter: element.is("param") && !element.flag("static", false)?,
                 uses_focus,
                 reads,
             });
@@ -209,20 +235,58 @@ impl Assembler {
     }
 
     fn key(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
-        let key = self.compiler.framed(|compiler| {
+        if element.attribute("use").is_some() != element.children()?.is_empty() {
+            fail!("XTSE1205", "xsl:key needs either use or content");
+        }
+        let definition = self.compiler.framed(|compiler| {
             Ok((compiler.pattern(element, "match")?, compiler.selection(element, "use")?))
         })?;
-        self.stylesheet
-            .keys
-            .push((element.name()?, Key { definition: key, is_compatible: element.site().is_compatible }));
+        let stated = element
+            .token("collation")
+            .map(|uri| Collation::named(&uri).map_err(|error| error.recoded("XTSE1210")));
+        let (name, is_compatible) = (element.name()?, element.site().is_compatible);
+        let (collation, is_composite) =
+            (stated.unwrap_or(Ok(element.site().collation))?, element.flag("composite", false)?);
+        match self.stylesheet.keys.iter().find(|(known, _)| *known == name) {
+            Some((_, key)) if key.matching.collation != collation => {
+                fail!("XTSE1220", "the key {name} has two collations")
+            }
+            Some((_, key)) if key.matching.is_composite != is_composite => {
+                fail!("XTSE1222", "the key {name} is composite and is not")
+            }
+            _ => self.stylesheet.keys.push((
+                name,
+                Key { definition, matching: Matching { is_compatible, is_composite, collation } },
+            )),
+        }
         Ok(())
     }
 
-    fn mode(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
-        let mode = self.compiler.mode(&element.token("name").unwrap_or("#unnamed".into()), element)?;
-        if element.token("on-multiple-match").is_some_and(|value| value == "fail") {
-            return Err(Error::unsupported("on-multiple-match=\"fail\""));
+    fn accumulator(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
+        let initial = self.compiler.framed(|compiler| compiler.required(element, "initial-value"))?;
+        let mut rules = Vec::new();
+        for rule in element.parts(&["accumulator-rule"])? {
+            rule.check("match! phase select")?;
+            let is_at_end = match rule.token("phase").as_deref() {
+                None | Some("start") => false,
+                Some("end") => true,
+                Some(other) => fail!("XTSE0020", "the phase must be start or end, not {other}"),
+            };
+            rules.push(self.compiler.framed(|compiler| {
+                let (pattern, slot) =
+                    (compiler.pattern(&rule, "match")?, compiler.declare(Name::plain("value")));
+                Ok(AccumulatorRule { pattern, is_at_end, slot, value: compiler.selection(&rule, "select")? })
+            })?);
         }
+        let wanted = element.declared_type()?.unwrap_or(SequenceType::ANY);
+        self.stylesheet.accumulators.insert(element.name()?, Accumulator { initial, rules, wanted });
+        Ok(())
+    }
+
+    fn mode(&mut self, declaration @ Declaration { element, .. }: &Declaration) -> Result<()> {
+        element.check_empty().and_then(|()| self.note_attributes(declaration, "XTSE0545"))?;
+        let mode = self.compiler.mode(&element.token("name").unwrap_or("#unnamed".into()), element)?;
+        self.forbids_ties.extend(element.token("on-multiple-match").map(|value| (mode, value == "fail")));
         let rule = match element.token("on-no-match").as_deref() {
             None => return Ok(()),
             Some("text-only-copy") => OnNoMatch::TextOnlyCopy,
@@ -237,23 +301,22 @@ impl Assembler {
         Ok(())
     }
 
-    fn output(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
+    fn output(&mut self, declaration @ Declaration { element, .. }: &Declaration) -> Result<()> {
+        element.check_empty().and_then(|()| self.note_attributes(declaration, "XTSE1560"))?;
         let serialization = self.stylesheet.outputs.entry(element.optional_name()?).or_default();
-        let is_parameter = |attribute: &Node| {
-            attribute.local_name() != "name"
-                && words(serialize::OUTPUT_ATTRIBUTES).any(|known| known == attribute.local_name())
-        };
-        for attribute in element.node.attributes() {
-            match attribute.uri() {
-                "" if is_parameter(&attribute) => {
-                    serialization.set(attribute.local_name(), &attribute.value(), &element.site().namespaces)
-                }
-                serialize::SAXON => {
-                    Err(Error::unsupported(format_args!("Saxon's own parameter {}", attribute.local_name())))
-                }
-                _ => Ok(()),
-            }
-            .map_err(|error| error.at(&attribute))?;
+        if let Some(attribute) =
+            element.node.attributes().find(|attribute| attribute.uri() == serialize::SAXON)
+        {
+            return Err(Error::unsupported(format_args!("Saxon's own parameter {}", attribute.local_name()))
+                .at(&attribute));
+        }
+        for attribute in words(serialize::OUTPUT_ATTRIBUTES)
+            .filter(|&name| name != "name")
+            .filter_map(|name| element.attribute(name))
+        {
+            serialization
+                .set(attribute.local_name(), &attribute.value(), &element.site().namespaces)
+                .map_err(|error| error.at(&attribute))?;
         }
         Ok(())
     }
@@ -276,7 +339,8 @@ impl Assembler {
         Ok(())
     }
 
-    fn decimal_format(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
+    fn decimal_format(&mut self, declaration @ Declaration { element, .. }: &Declaration) -> Result<()> {
+        element.check_empty().and_then(|()| self.note_attributes(declaration, "XTSE1290"))?;
         let format = self.stylesheet.decimal_formats.entry(element.optional_name()?).or_default();
         element.node.attributes().try_for_each(|attribute| {
             format.set(attribute.local_name(), &attribute.value()).map_err(|error| error.at(&attribute))
@@ -284,8 +348,21 @@ impl Assembler {
     }
 
     fn space(&mut self, Declaration { element, precedence, .. }: &Declaration) -> Result<()> {
+        element.check_empty()?;
         for token in words(&element.required("elements")?.value()) {
-            match xpath::parse(token, element.site(), &mut self.compiler)? {
+            let undeclared = |error: Error| {
+                if error.code() == Some("XPST0081") { error.recoded("XTSE0280") } else { error }
+            };
+            match xpath::parse(token, element.site(), &mut self.compiler).map_err(undeclared)? {
+                Expr::Step(step)
+                    if self.spaces.contains(&(
+                        *precedence,
+                        step.test.name.clone(),
+                        !element.is("strip-space"),
+                    )) =>
+                {
+                    fail!("XTSE0270", "the white space in {token} is both stripped and preserved")
+                }
                 Expr::Step(step) => {
                     self.spaces.push((*precedence, step.test.name, element.is("strip-space")))
                 }
@@ -314,17 +391,61 @@ impl Compiler {
     }
 
     fn parameter(&mut self, element: &Element) -> Result<Parameter> {
-        let (wanted, default) = (element.declared_type()?, self.value(element)?);
+        let (wanted, mut default) = (element.declared_type()?, self.value(element)?);
+        if element.flag("required", false)?
+            && (element.attribute("select").is_some() || !element.children()?.is_empty())
+        {
+            return Err(element.error("XTSE0010", "a required parameter cannot have a default"));
+        }
+        let (name, statics) = (element.name()?, element.inherited.statics.values.borrow());
+        let fixed = statics
+            .iter()
+            .find(|(known, _)| *known == name)
+            .filter(|_| element.flag("static", false).unwrap_or(false));
+        if let Some((_, value)) = fixed {
+            default = Value::Select(Expression::new(Expr::Constant(value.clone()), None));
+        }
         let needs_value = element.is("param")
             && matches!(default, Value::Missing)
             && wanted.as_ref().is_some_and(|wanted| !wanted.accepts(&[]));
         Ok(Parameter {
-            name: element.name()?,
-            is_required: element.flag("required", false)? || needs_value,
+            is_required: fixed.is_none() && (element.flag("required", false)? || needs_value),
+            name: name.clone(),
             is_tunnel: element.flag("tunnel", false)?,
             element: element.node.clone(),
             wanted,
             default,
         })
+    }
+}
+
+impl Element {
+    /// What an `xsl:context-item` or an `xsl:global-context-item` says.
+    fn context_item(&self) -> Result<ContextItem> {
+        let (wanted, usage) = (self.declared_type()?, self.token("use").unwrap_or("optional".into()));
+        match (&*usage, &wanted) {
+            ("absent", Some(_)) => Err(self.error("XTSE3088", "a context item that is absent has no type")),
+            (_, Some(wanted)) if wanted.text.ends_with(['?', '*', '+']) => {
+                Err(self.error("XTSE0020", "a context item is one item"))
+            }
+            ("absent" | "required" | "optional", _) => {
+                Ok(ContextItem { wanted, is_required: usage == "required", is_absent: usage == "absent" })
+            }
+            _ => Err(self.error("XTSE0020", format_args!("use cannot be {usage}"))),
+        }
+    }
+
+    fn context_item_child(&self) -> Result<Option<Self>> {
+        let may_have_one = self.node.elements().any(|child| child.local_name() == "context-item");
+        Ok(
+            match may_have_one
+                .then(|| self.children())
+                .transpose()?
+                .and_then(|children| children.into_iter().next())
+            {
+                Some(Child::Element(first)) if first.is("context-item") => Some(first),
+                _ => None,
+            },
+        )
     }
 }

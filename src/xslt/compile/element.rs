@@ -1,11 +1,14 @@
 //! An element of a stylesheet, with what it inherits from those around it.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::dynamic::{Sealed, evaluate_alone};
 use crate::xpath::{
-    Error, Kind, Name, Node, Result, SequenceType, Site, Text, fail, parse_type, trim, uris, words,
+    self, Builder, Collation, Error, Kind, Name, Node, Result, Sequence, SequenceType, Site, Text, fail,
+    parse_type, trim, uris, words,
 };
-use crate::xslt::{Extensions, NAMESPACE};
+use crate::xslt::{Extensions, Host, NAMESPACE};
 
 /// The attributes that any element may have. On a literal result element they are in XSLT's namespace.
 pub const STANDARD_ATTRIBUTES: &[&str] = &[
@@ -26,6 +29,16 @@ const LATEST_VERSION: f64 = 3.0;
 pub struct Element {
     pub node: Node,
     pub inherited: Rc<Inherited>,
+    /// The attributes that its shadow attributes stand for: `select="2"` for `_select="{1 + 1}"`.
+    shadowed: Vec<Node>,
+}
+
+/// What an expression may use while the stylesheet is compiled.
+#[derive(Default)]
+pub struct Statics {
+    pub extensions: Extensions,
+    /// The static variables and parameters so far.
+    pub values: RefCell<Vec<(Name, Sequence)>>,
 }
 
 #[derive(Clone, Default)]
@@ -39,7 +52,7 @@ pub struct Inherited {
     /// The namespaces of extension instructions.
     pub foreign: Vec<Text>,
     pub default_mode: Option<Name>,
-    pub extensions: Extensions,
+    pub statics: Rc<Statics>,
 }
 
 pub enum Child {
@@ -50,15 +63,16 @@ pub enum Child {
 
 impl Element {
     /// The root element of a module, unless `use-when` takes it out.
-    pub fn root(node: Node, extensions: Extensions) -> Result<Option<Self>> {
+    pub fn root(node: Node, statics: &Rc<Statics>) -> Result<Option<Self>> {
         let site = Site { base_uri: node.tree_uri().clone(), ..Site::default() }.into();
-        Self::inside(&Rc::new(Inherited { site, extensions, ..Inherited::default() }), node)
+        Self::inside(&Rc::new(Inherited { site, statics: statics.clone(), ..Inherited::default() }), node)
     }
 
-    fn inside(outer: &Rc<Inherited>, node: Node) -> Result<Option<Self>> {
-        let mut element = Self { node, inherited: outer.clone() };
+    pub fn inside(outer: &Rc<Inherited>, node: Node) -> Result<Option<Self>> {
+        let mut element = Self { node, inherited: outer.clone(), shadowed: Vec::new() };
         let is_inheritable = |attribute: &Node| match attribute.uri() {
             uris::XML => true,
+            "" if attribute.local_name().starts_with('_') => element.is_xslt(),
             uri => (uri == element.standard_uri()) && STANDARD_ATTRIBUTES.contains(&attribute.local_name()),
         };
         if element.node.namespaces().is(&outer.site.namespaces)
@@ -67,10 +81,59 @@ impl Element {
             return Ok(Some(element));
         }
         element.inherited = element.own_settings().map_err(|error| error.at(&element.node))?.into();
-        let is_used = element
-            .standard("use-when")
-            .map_or(Ok(true), |condition| super::is_true(&condition, &element.inherited))?;
-        Ok(is_used.then_some(element))
+        element.resolve_shadows(|name| name == "use-when")?;
+        if let Some(condition) = element.standard("use-when") {
+            let value = element.evaluate(&condition.value(), &mut Sealed).and_then(|value| value.to_bool());
+            if !value.map_err(|error| error.at(&condition))? {
+                return Ok(None);
+            }
+        }
+        element.resolve_shadows(|name| name != "use-when")?;
+        if !element.shadowed.is_empty() {
+            element.inherited = element.own_settings().map_err(|error| error.at(&element.node))?.into();
+        }
+        Ok(Some(element))
+    }
+
+    /// The value of a static expression in one of its attributes.
+    pub fn evaluate(&self, text: &str, host: &mut dyn Host) -> Result<Sequence> {
+        let Statics { extensions, values } = &*self.inherited.statics;
+        evaluate_alone((text, self.site()), values.borrow().clone(), extensions, host)
+    }
+
+    fn resolve_shadows(&mut self, is_wanted: fn(&str) -> bool) -> Result<()> {
+        let is_xslt = self.is_xslt();
+        for attribute in self.node.attributes().filter(|attribute| is_xslt && attribute.uri().is_empty()) {
+            if let Some(name) = attribute.local_name().strip_prefix('_').filter(|name| is_wanted(name)) {
+                let value = self.expand(&attribute.value()).map_err(|error| error.at(&attribute))?;
+                self.shadowed.push(Builder::leaf(Kind::Attribute, Some(Name::plain(name)), &value)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// A text with the values of the static expressions in its braces.
+    fn expand(&self, mut rest: &str) -> Result<String> {
+        let mut text = String::new();
+        while let Some(brace) = rest.find(['{', '}']) {
+            text += &rest[..brace];
+            rest = match rest.as_bytes()[brace..] {
+                [first, second, ..] if first == second => {
+                    text.push(first.into());
+                    &rest[brace + 2..]
+                }
+                [b'}', ..] => fail!("XTSE0370", "a }} must be written }}}}"),
+                _ => {
+                    let end = xpath::end_of_enclosed(rest, brace)?;
+                    text += &self
+                        .evaluate(&format!("({})", &rest[brace + 1..end]), &mut Sealed)?
+                        .atomized()?
+                        .join(" ")?;
+                    &rest[end + 1..]
+                }
+            };
+        }
+        Ok(text + rest)
     }
 
     fn own_settings(&self) -> Result<Inherited> {
@@ -99,21 +162,32 @@ impl Element {
             inherited.default_mode =
                 (mode != "#unnamed").then(|| site.namespaces.resolve(&mode, "")).transpose()?;
         }
-        if stated("default-collation")
-            .is_some_and(|list| words(&list).next() != Some(uris::CODEPOINT_COLLATION))
-        {
-            return Err(Error::unsupported("a collation"));
+        if let Some(list) = stated("default-collation") {
+            let known = |uri: &str| {
+                let uri = crate::uri::resolve(uri, &site.base_uri);
+                Some((Collation::named(&uri).ok()?, uri.into()))
+            };
+            let Some(first) = words(&list).find_map(known) else {
+                fail!("XTSE0125", "none of these collations is known")
+            };
+            (site.collation, site.collation_uri) = first;
         }
         let uris_of = |name: &str| -> Result<Vec<Text>> {
             let list = stated(name).unwrap_or_default();
             let uri_of = |prefix: &str| {
-                site.namespaces.declared(if prefix == "#default" { "" } else { prefix }).map(Text::from)
+                let code = match (name, prefix) {
+                    ("extension-element-prefixes", _) => "XTSE1430",
+                    (_, "#default") => "XTSE0809",
+                    _ => "XTSE0808",
+                };
+                site.namespaces
+                    .declared(if prefix == "#default" { "" } else { prefix })
+                    .map(Text::from)
+                    .map_err(|error| error.recoded(code))
             };
             match list.as_str() {
                 "#all" => Ok(site.namespaces.iter().map(|(_, uri)| uri.into()).collect()),
-                _ => {
-                    words(&list).map(uri_of).collect::<Result<_>>().map_err(|error| error.recoded("XTSE0808"))
-                }
+                _ => words(&list).map(uri_of).collect(),
             }
         };
         inherited.foreign.extend(uris_of("extension-element-prefixes")?);
@@ -127,7 +201,7 @@ impl Element {
 
     /// An attribute such as `version`, which on a literal result element is `xsl:version`.
     pub fn standard(&self, name: &str) -> Option<Node> {
-        self.node.attribute(self.standard_uri(), name)
+        if self.is_xslt() { self.attribute(name) } else { self.node.attribute(NAMESPACE, name) }
     }
 
     pub fn site(&self) -> &Rc<Site> {
@@ -161,7 +235,11 @@ impl Element {
                 (Kind::Text, _) => children.push(Child::Text(node.value().into(), node)),
                 (Kind::Element, _) => {
                     let element = Self::inside(&self.inherited, node)?;
-                    let leads = element.as_ref().is_some_and(|child| child.is("param") || child.is("sort"));
+                    let leads = element.as_ref().is_some_and(|child| {
+                        ["param", "sort", "context-item", "on-completion", "catch"]
+                            .iter()
+                            .any(|name| child.is(name))
+                    });
                     let is_dropped = element.is_none() && !self.inherited.preserves_space;
                     children.pop_if(|last| (leads || is_dropped) && last.is_space());
                     children.extend(element.map(Child::Element));
@@ -189,8 +267,11 @@ impl Element {
     /// The first children, as far as they are XSLT elements of one name, and the rest.
     pub fn leading(&self, name: &str) -> Result<(Vec<Self>, Vec<Child>)> {
         let (mut leading, mut rest) = (Vec::new(), Vec::new());
-        for child in self.children()? {
+        for (index, child) in self.children()?.into_iter().enumerate() {
             match child {
+                // It comes before the parameters, and is read on its own.
+                Child::Element(element)
+                    if index == 0 && self.is("template") && element.is("context-item") => {}
                 Child::Element(element) if rest.is_empty() && element.is(name) => leading.push(element),
                 other => rest.push(other),
             }
@@ -201,19 +282,25 @@ impl Element {
     /// Checks the attributes against a list of names. `!` marks one that is required, and `?` one
     /// that is out of scope.
     pub fn check(&self, list: &str) -> Result<()> {
+        words(list)
+            .filter_map(|entry| entry.strip_suffix('!'))
+            .try_for_each(|name| self.required(name).map(drop))?;
         for attribute in self.node.attributes().filter(|attribute| matches!(attribute.uri(), "" | NAMESPACE))
         {
-            let name = attribute.local_name();
+            let name = attribute.local_name().strip_prefix('_').unwrap_or(attribute.local_name());
             let entry = words(list)
                 .chain(STANDARD_ATTRIBUTES.iter().copied())
                 .find(|entry| entry.trim_end_matches(['!', '?']) == name);
             let error = match entry.filter(|_| attribute.uri().is_empty()) {
-                _ if name.starts_with('_') => Error::unsupported("a shadow attribute"),
+                Some("type?") => Error::new("XTSE1660", "a type needs a schema"),
+                Some(entry) if !self.has_allowed_value(entry) => {
+                    Error::new("XTSE0020", format_args!("{name} cannot be \"{}\"", attribute.value()))
+                }
                 Some(entry) if entry.ends_with('?') => {
                     Error::unsupported(format_args!("the attribute {name} of {}", self.title()))
                 }
                 Some("validation") if trim(&attribute.value()) == "strict" => {
-                    Error::unsupported("validation against a schema")
+                    Error::new("XTSE1660", "validation needs a schema")
                 }
                 None if !self.inherited.is_forwards_compatible => {
                     Error::new("XTSE0090", format_args!("{} has no attribute {name}", self.title()))
@@ -222,13 +309,47 @@ impl Element {
             };
             return Err(error.at(&attribute));
         }
-        words(list)
-            .filter_map(|entry| entry.strip_suffix('!'))
-            .try_for_each(|name| self.required(name).map(drop))
+        Ok(())
+    }
+
+    /// For the attributes that take one of a few words, and have no effect without schemas, streams or packages.
+    fn has_allowed_value(&self, name: &str) -> bool {
+        let allowed = match name {
+            "validation" => "strict lax preserve strip",
+            "default-validation" => "preserve strip",
+            "input-type-annotations" => "preserve strip unspecified",
+            "visibility" => "public private final abstract",
+            "typed" => "yes no true false 1 0 strict lax unspecified",
+            "new-each-time" => "yes no true false 1 0 maybe",
+            "on-multiple-match" => "use-last fail",
+            "streamable"
+            | "override"
+            | "override-extension-function"
+            | "cache"
+            | "warning-on-no-match"
+            | "warning-on-multiple-match"
+            | "static"
+            | "rollback-output"
+            | "copy-accumulators" => "yes no true false 1 0",
+            _ => return true,
+        };
+        words(allowed).any(|value| self.token(name).is_some_and(|stated| stated == value))
+    }
+
+    /// Fails for an element that has content.
+    pub fn check_empty(&self) -> Result<()> {
+        match self.children()?.iter().all(Child::is_space) {
+            true => Ok(()),
+            false => Err(self.error("XTSE0260", format_args!("{} must be empty", self.title()))),
+        }
     }
 
     pub fn attribute(&self, name: &str) -> Option<Node> {
-        self.node.attribute("", name)
+        self.shadowed
+            .iter()
+            .find(|attribute| attribute.local_name() == name)
+            .cloned()
+            .or_else(|| self.node.attribute("", name))
     }
 
     pub fn required(&self, name: &str) -> Result<Node> {
@@ -248,15 +369,26 @@ impl Element {
 
     /// Resolves a name that stands in one of its attributes. Without a prefix it is in no namespace.
     pub fn resolve(&self, text: &str) -> Result<Name> {
-        self.site().namespaces.resolve(text, "").map_err(|error| error.recoded("XTSE0280").at(&self.node))
+        let recoded = |error: Error| match error.code() {
+            Some("FOCA0002") => error.recoded("XTSE0020"),
+            _ => error.recoded("XTSE0280"),
+        };
+        self.site().namespaces.resolve(text, "").map_err(|error| recoded(error).at(&self.node))
     }
 
     pub fn optional_name(&self) -> Result<Option<Name>> {
-        self.token("name").map(|name| self.resolve(&name)).transpose()
+        self.attribute("name").map(|_| self.name()).transpose()
     }
 
     pub fn name(&self) -> Result<Name> {
-        self.resolve(&self.required("name")?.value())
+        let name = self.resolve(&self.required("name")?.value())?;
+        let is_reserved =
+            [NAMESPACE, uris::FUNCTIONS, uris::MATH, uris::MAP, uris::ARRAY, uris::XML, uris::SCHEMA]
+                .contains(&name.uri());
+        if is_reserved && !name.is(NAMESPACE, "initial-template") && !self.is("with-param") {
+            return Err(self.error("XTSE0080", format_args!("the namespace of {name} is reserved")));
+        }
+        Ok(name)
     }
 
     /// What its `as` says.

@@ -2,6 +2,7 @@
 
 mod assembler;
 mod declarations;
+mod dynamic;
 mod element;
 mod modules;
 mod template;
@@ -10,19 +11,19 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use assembler::stylesheet;
-pub use declarations::{DECLARATIONS, OUT_OF_SCOPE as OTHER_DECLARATIONS};
+pub use declarations::DECLARATIONS;
+pub use dynamic::evaluate;
 pub use element::{Child, Element, STANDARD_ATTRIBUTES, flag_of, parse_flag};
 pub use modules::root_of;
 pub use template::TextTemplate;
 
 use super::pattern::Pattern;
-use super::{Extensions, Framed, Host, Invocation, Run, Strips, Stylesheet, functions};
+use super::{Extensions, Framed, Signatures, functions};
 use crate::xpath::functions::find_among;
 use crate::xpath::{
-    self, Binary, Callee, Error, Expr, Expression, Focus, Name, Namespaces, Node, Result, Scope, Sequence,
+    self, Binary, Callee, Expr, Expression, FunctionType, Name, Node, Result, Scope, Sequence, SequenceType,
     Signature, Site, Text, Uses, uris,
 };
-use element::Inherited;
 
 #[derive(Default)]
 pub struct Compiler {
@@ -30,6 +31,8 @@ pub struct Compiler {
     pub frame: Frame,
     /// The global variables that are read, once for each place that does.
     pub global_reads: Vec<usize>,
+    /// Variables whose values are known, as the static ones are in `use-when`.
+    constants: Vec<(Name, Sequence)>,
     extensions: Extensions,
     site: Rc<Site>,
     /// The slot of `current()`, if the expression at hand has called it.
@@ -41,8 +44,7 @@ pub struct Compiler {
 pub struct Names {
     pub globals: HashMap<Name, usize>,
     pub templates: HashMap<Name, (usize, Element)>,
-    /// By name and number of parameters.
-    pub functions: HashMap<(Name, usize), usize>,
+    pub(super) functions: Rc<Signatures>,
     pub attribute_sets: HashMap<Name, usize>,
     pub modes: Vec<Option<Name>>,
     /// For a namespace in the stylesheet, the prefix and namespace that take its place in the result.
@@ -67,6 +69,16 @@ pub struct Frame {
     pub state_reads: usize,
     /// In a function, those that it may leave to its caller to call.
     pub tail_callees: Vec<bool>,
+    /// Of the innermost `xsl:iterate`.
+    pub iteration: Iteration,
+}
+
+#[derive(Clone, Default)]
+pub struct Iteration {
+    /// Each with its slot.
+    pub parameters: Vec<(Name, usize, Option<SequenceType>)>,
+    /// The slot that `xsl:break` sets.
+    pub break_slot: usize,
 }
 
 pub struct Local {
@@ -151,6 +163,16 @@ impl Compiler {
     /// The alternatives of the pattern in an attribute.
     pub fn pattern(&mut self, element: &Element, name: &str) -> Result<Vec<Pattern>> {
         let (attribute, mut alternatives) = (element.required(name)?, Vec::new());
+        let forbidden = [
+            ("current-group(", "XTSE1060"),
+            ("current-grouping-key(", "XTSE1070"),
+            ("current-merge-group(", "XTSE3470"),
+            ("current-merge-key(", "XTSE3500"),
+        ];
+        if let Some((call, code)) = forbidden.iter().find(|(call, _)| attribute.value().contains(call)) {
+            return Err(xpath::Error::new(code, format_args!("a pattern cannot use {call})")).at(&attribute));
+        }
+        let earlier_reads = self.frame.local_reads + self.frame.state_reads;
         self.site = element.site().clone();
         xpath::parse(&attribute.value(), element.site(), self)
             .and_then(|expr| Pattern::alternatives(expr, &mut alternatives))
@@ -159,7 +181,10 @@ impl Compiler {
                     .at(&attribute)
             })?;
         let slot = self.current_slot.take();
-        alternatives.iter_mut().for_each(|pattern| pattern.current_slot = slot);
+        let is_stable = slot.is_none() && self.frame.local_reads + self.frame.state_reads == earlier_reads;
+        alternatives
+            .iter_mut()
+            .for_each(|pattern| (pattern.current_slot, pattern.is_stable) = (slot, is_stable));
         Ok(alternatives)
     }
 }
@@ -172,6 +197,9 @@ impl Scope for Compiler {
 
     fn variable(&mut self, name: &Name) -> Option<Expr> {
         let Some(local) = self.frame.locals.iter_mut().rev().find(|local| local.name == *name) else {
+            if let Some((_, value)) = self.constants.iter().rfind(|(known, _)| known == name) {
+                return Some(Expr::Constant(value.clone()));
+            }
             let global = *self.names.globals.get(name)?;
             self.global_reads.push(global);
             return Some(Expr::Global(global));
@@ -182,7 +210,11 @@ impl Scope for Compiler {
     }
 
     fn user_function(&mut self, name: &Name, arity: usize) -> Option<usize> {
-        self.names.functions.get(&(name.clone(), arity)).copied()
+        self.names.functions.numbers.get(&(name.clone(), arity)).copied()
+    }
+
+    fn user_signature(&self, function: usize) -> Option<Rc<FunctionType>> {
+        self.names.functions.types.get(function).cloned()
     }
 
     fn function(&mut self, name: &Name) -> Option<(Rc<Signature>, Callee)> {
@@ -203,51 +235,4 @@ impl Scope for Compiler {
             Err(error)
         }
     }
-}
-
-/// The value of an expression that stands alone, such as a parameter on a command line.
-pub fn evaluate(text: &str, base_uri: &str, extensions: Extensions, host: &mut dyn Host) -> Result<Sequence> {
-    let prefixes =
-        [("xs", uris::SCHEMA), ("fn", uris::FUNCTIONS), ("math", uris::MATH), ("xsl", super::NAMESPACE)];
-    let namespaces =
-        prefixes.into_iter().fold(Namespaces::default(), |all, (prefix, uri)| all.with(prefix, uri));
-    evaluate_at(
-        text,
-        &Site { namespaces, base_uri: base_uri.into(), ..Site::default() }.into(),
-        extensions,
-        host,
-    )
-}
-
-fn evaluate_at(text: &str, site: &Rc<Site>, extensions: Extensions, host: &mut dyn Host) -> Result<Sequence> {
-    let mut compiler = Compiler { extensions, ..Compiler::default() };
-    let (expr, ()) = compiler.parsed(site, |scope| Ok((xpath::parse(text, site, scope)?, ())))?;
-    let (stylesheet, invocation) =
-        (Stylesheet { extensions, ..Stylesheet::default() }, Invocation::default());
-    Run::new(&stylesheet, &invocation, host)
-        .in_frame(compiler.frame.slots, |run| expr.evaluate(run, Focus::ABSENT))
-}
-
-/// Evaluates a `use-when`, which sees nothing of the stylesheet and reads no file.
-fn is_true(condition: &Node, inherited: &Inherited) -> Result<bool> {
-    struct Sealed;
-
-    impl Host for Sealed {
-        fn module(&mut self, _: &str) -> Result<Node> {
-            Err(Error::unsupported("reading a file in use-when"))
-        }
-
-        fn document(&mut self, uri: &str, _: Strips<'_>) -> Result<Node> {
-            self.module(uri)
-        }
-
-        fn text(&mut self, uri: &str, _: Option<&str>) -> Result<String> {
-            self.module(uri).map(|_| String::new())
-        }
-
-        fn message(&mut self, _: &str) {}
-    }
-
-    let value = evaluate_at(&condition.value(), &inherited.site, inherited.extensions, &mut Sealed);
-    value.and_then(|value| value.to_bool()).map_err(|error| error.at(condition))
 }

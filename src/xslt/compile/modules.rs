@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-use super::element::{Child, Element};
-use crate::xpath::{Axis, Error, Kind, Node, NodeTest, Result, Text, trim};
-use crate::xslt::{Extensions, Host, NAMESPACE};
+use std::rc::Rc;
+
+use super::element::{Element, Statics};
+use crate::xpath::{
+    Axis, Collation, Error, Kind, Node, NodeTest, Result, Sequence, Text, deep_equal, fail, trim,
+};
+use crate::xslt::{Host, NAMESPACE};
 
 /// Modules that import each other twice over would otherwise take exponential time.
 const MOST_MODULES: usize = 10_000;
@@ -19,7 +23,10 @@ pub struct Declaration {
 
 pub struct Modules<'a> {
     host: &'a mut dyn Host,
-    extensions: Extensions,
+    statics: &'a Rc<Statics>,
+    /// For each static value, how many imports away from the principal module it is declared.
+    depths: Vec<usize>,
+    depth: usize,
     /// The modules that are being read, to catch one that imports itself.
     open: Vec<(Text, usize)>,
     count: usize,
@@ -30,12 +37,14 @@ pub struct Modules<'a> {
 /// The declarations by ascending precedence, and within that in the order of the text.
 pub fn declarations(
     principal: &Node,
-    extensions: Extensions,
+    statics: &Rc<Statics>,
     host: &mut dyn Host,
 ) -> Result<Vec<Declaration>> {
     let mut modules = Modules {
         host,
-        extensions,
+        statics,
+        depths: Vec::new(),
+        depth: 0,
         open: Vec::new(),
         count: 0,
         next_precedence: 0,
@@ -53,7 +62,7 @@ pub fn root_of(document: &Node, id: Option<&str>) -> Result<Node> {
         })
     };
     let found = document
-        .axis(Axis::Descendant, &const { NodeTest::of(Kind::Element) })
+        .axis(Axis::DescendantOrSelf, &const { NodeTest::of(Kind::Element) })
         .find(|element| id.is_none() || has_id(element));
     found.ok_or_else(|| {
         Error::new("XTSE0165", format_args!("no element has the id {}", id.unwrap_or_default()))
@@ -64,7 +73,9 @@ impl Modules<'_> {
     /// A module and those that it includes share a precedence, above all that they import.
     fn import(&mut self, root: &Node) -> Result<()> {
         let (lowest, mut declared) = (self.next_precedence, Vec::new());
+        self.depth += 1;
         self.include(root, &mut declared)?;
+        self.depth -= 1;
         let precedence = self.next_precedence;
         self.next_precedence += 1;
         self.declarations.extend(declared.into_iter().map(|element| Declaration {
@@ -76,10 +87,8 @@ impl Modules<'_> {
     }
 
     fn include(&mut self, root: &Node, declared: &mut Vec<Element>) -> Result<()> {
-        let Some(root) = Element::root(root.clone(), self.extensions)? else { return Ok(()) };
-        if root.is("package") {
-            return Err(Error::unsupported("xsl:package").at(&root.node));
-        } else if !root.is("stylesheet") && !root.is("transform") {
+        let Some(root) = Element::root(root.clone(), self.statics)? else { return Ok(()) };
+        if !root.is("stylesheet") && !root.is("transform") && !root.is("package") {
             if root.is_xslt() || root.node.attribute(NAMESPACE, "version").is_none() {
                 return Err(root.error(
                     "XTSE0150",
@@ -89,46 +98,82 @@ impl Modules<'_> {
             declared.push(root);
             return Ok(());
         }
-        root.check("version! id input-type-annotations")?;
-        // This comes first, since a `use-when` may name it.
-        if let Some(flag) = root
-            .node
-            .elements()
-            .filter(|node| node.uri() == NAMESPACE)
-            .find_map(|element| element.attribute("", "static"))
-        {
-            return Err(Error::unsupported("a static variable or parameter").at(&flag));
-        }
+        root.check(if root.is("package") {
+            "version! id input-type-annotations name package-version declared-modes"
+        } else {
+            "version! id input-type-annotations"
+        })?;
         self.open.push((root.node.tree_uri().clone(), root.node.offset()));
-        for child in root.children()? {
-            match child {
-                Child::Text(text, _) if trim(&text).is_empty() => {}
-                Child::Text(_, node) => {
-                    return Err(Error::new("XTSE0120", "text cannot stand between declarations").at(&node));
-                }
-                Child::Element(element) if element.is("import") => {
+        // One at a time, since each `use-when` sees the static variables before it.
+        for node in root.node.children() {
+            if node.kind() == Kind::Text && !trim(&node.value()).is_empty() {
+                return Err(Error::new("XTSE0120", "text cannot stand between declarations").at(&node));
+            }
+            match (node.kind() == Kind::Element)
+                .then(|| Element::inside(&root.inherited, node))
+                .transpose()?
+                .flatten()
+            {
+                Some(element) if element.is("import") => {
                     self.load(&element).and_then(|module| self.import(&module))?
                 }
-                Child::Element(element) if element.is("include") => {
+                Some(element) if element.is("include") => {
                     self.load(&element).and_then(|module| self.include(&module, declared))?
                 }
-                Child::Element(element) if element.is_xslt() => declared.push(element),
-                Child::Element(element) if element.node.uri().is_empty() => {
-                    return Err(element.error(
-                        "XTSE0130",
-                        format_args!("<{}> needs a namespace to stand between declarations", element.title()),
-                    ));
+                Some(element) if element.is_xslt() => {
+                    if (element.is("variable") || element.is("param")) && element.flag("static", false)? {
+                        self.add_static(&element).map_err(|error| error.at(&element.node))?;
+                    }
+                    declared.push(element)
                 }
-                Child::Element(_) => {}
+                Some(element) if element.node.uri().is_empty() => {
+                    let cause =
+                        format_args!("<{}> needs a namespace to stand between declarations", element.title());
+                    return Err(element.error("XTSE0130", cause));
+                }
+                _ => {}
             }
         }
         self.open.pop();
         Ok(())
     }
 
+    fn add_static(&mut self, element: &Element) -> Result<()> {
+        let (name, wanted) = (element.name()?, element.declared_type()?);
+        element.parts(&[])?;
+        let supplied = element.is("param").then(|| self.host.static_parameter(&name)).transpose()?.flatten();
+        let value = match (supplied, element.attribute("select"), &wanted) {
+            (Some(value), ..) => value,
+            _ if element.flag("required", false)? => {
+                fail!("XTDE0050", "the static parameter ${name} is required")
+            }
+            (None, Some(select), _) => {
+                element.evaluate(&select.value(), self.host).map_err(|error| error.at(&select))?
+            }
+            (None, None, wanted) => wanted.as_ref().map_or("".into(), |_| Sequence::Empty),
+        };
+        let value = wanted
+            .map_or(Ok(value.clone()), |wanted| wanted.convert(value))
+            .map_err(|error| error.recoded("XTTE0590"))?;
+        let mut values = self.statics.values.borrow_mut();
+        match values.iter().position(|(known, _)| *known == name) {
+            // What a module imports gives way to what it has said before.
+            Some(earlier) if self.depths[earlier] < self.depth => {}
+            Some(earlier) if !deep_equal(&values[earlier].1, &value, Collation::Codepoint)? => {
+                fail!("XTSE3450", "the static variable ${name} already has another value")
+            }
+            Some(_) => {}
+            None => {
+                values.push((name, value));
+                self.depths.push(self.depth);
+            }
+        }
+        Ok(())
+    }
+
     fn load(&mut self, reference: &Element) -> Result<Node> {
         reference.check("href!")?;
-        reference.parts(&[])?;
+        reference.check_empty()?;
         let uri =
             crate::uri::resolve(&reference.token("href").unwrap_or_default(), &reference.site().base_uri);
         self.count += 1;
@@ -138,9 +183,11 @@ impl Modules<'_> {
             _ => Err(Error::plain(format_args!("the modules pass the limit of {MOST_MODULES}"))),
         };
         match module.map_err(|error| error.at(&reference.node))? {
-            module if self.open.contains(&(module.tree_uri().clone(), module.offset())) => {
-                Err(reference.error("XTSE0180", "a module cannot import or include itself"))
-            }
+            module if self.open.contains(&(module.tree_uri().clone(), module.offset())) => Err(reference
+                .error(
+                    if reference.is("import") { "XTSE0210" } else { "XTSE0180" },
+                    "a module cannot import or include itself",
+                )),
             module => Ok(module),
         }
     }

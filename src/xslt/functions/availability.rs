@@ -1,43 +1,42 @@
-//! What a stylesheet can ask about its processor.
-//!
-//! What Saxon has counts as available even if it is out of scope. A stylesheet that asks then takes
-//! the same branch as it does in Saxon, and is refused, where another branch might differ in silence.
+//! What a stylesheet can ask about its processor. What is refused counts as not available.
 
 use crate::xpath::functions::{self, find_among, one};
 use crate::xpath::{AtomicType, Call, Result, Sequence, uris, words};
-use crate::xslt::compile::{DECLARATIONS, OTHER_DECLARATIONS};
-use crate::xslt::instructions::{INSTRUCTIONS, OUT_OF_SCOPE};
+use crate::xslt::compile::DECLARATIONS;
+use crate::xslt::instructions::INSTRUCTIONS;
 use crate::xslt::{NAMESPACE, Run};
 
 /// The elements that stand only in certain others.
-const PARTS: &str = "stylesheet transform import include when otherwise sort with-param matching-substring \
-    non-matching-substring output-character catch";
+const PARTS: &str = "stylesheet transform package import include when otherwise sort with-param matching-substring \
+    non-matching-substring output-character catch context-item on-completion accumulator-rule merge-source merge-key merge-action";
+
+pub const PROPERTIES: &[(&str, &str)] = &[
+    ("version", "3.0"),
+    ("vendor", env!("CARGO_PKG_NAME")),
+    ("vendor-url", ""),
+    ("product-name", env!("CARGO_PKG_NAME")),
+    ("product-version", env!("CARGO_PKG_VERSION")),
+    ("is-schema-aware", "no"),
+    ("supports-serialization", "yes"),
+    ("supports-backwards-compatibility", "yes"),
+    ("supports-namespace-axis", "yes"),
+    ("supports-streaming", "no"),
+    ("supports-dynamic-evaluation", "yes"),
+    ("supports-higher-order-functions", "yes"),
+    ("xpath-version", "3.1"),
+    ("xsd-version", "1.1"),
+];
 
 pub fn system_property(call: &Call<'_>) -> Result<Sequence> {
     let name = call.name(0, "", "XTDE1390")?;
-    one(match name.local() {
-        _ if name.uri() != NAMESPACE => "",
-        "version" => "3.0",
-        "xpath-version" => "3.1",
-        "xsd-version" => "1.1",
-        "vendor" | "product-name" => env!("CARGO_PKG_NAME"),
-        "product-version" => env!("CARGO_PKG_VERSION"),
-        "supports-serialization" | "supports-backwards-compatibility" | "supports-namespace-axis" => "yes",
-        "is-schema-aware"
-        | "supports-streaming"
-        | "supports-dynamic-evaluation"
-        | "supports-higher-order-functions" => "no",
-        _ => "",
-    })
+    one(PROPERTIES.iter().find(|(known, _)| name.is(NAMESPACE, known)).map_or("", |(_, value)| value))
 }
 
 pub fn element(call: &Call<'_>) -> Result<Sequence> {
     let name = call.name(0, call.site.namespaces.default_uri(), "XTDE1440")?;
-    let supported =
+    let mut supported =
         INSTRUCTIONS.iter().map(|row| row.0).chain(DECLARATIONS.iter().map(|row| row.0)).chain(words(PARTS));
-    one(supported
-        .chain(OUT_OF_SCOPE.iter().chain(OTHER_DECLARATIONS).copied())
-        .any(|known| name.is(NAMESPACE, known)))
+    one(supported.any(|known| name.is(NAMESPACE, known)))
 }
 
 pub fn function(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
@@ -53,20 +52,18 @@ pub fn function(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
         (uris::FUNCTIONS, "position" | "last" | "true" | "false" | "current", _) => has_arity(0),
         (uris::SCHEMA, ..) => {
             has_arity(1)
-                && AtomicType::named(&name)
-                    .map_or_else(|error| error.code().is_none(), |atomic| atomic != AtomicType::Any)
+                && AtomicType::listed_by(&name)
+                    .or(AtomicType::named(&name).ok())
+                    .is_some_and(AtomicType::is_concrete)
         }
-        (uri, ..) if uri.starts_with(uris::FUNCTIONS) => functions::is_out_of_scope(&name),
-        _ => run
-            .stylesheet
-            .functions
-            .iter()
-            .any(|function| function.name == name && has_arity(function.parameters.len())),
+        _ => {
+            run.stylesheet.signatures.numbers.keys().any(|(known, taken)| *known == name && has_arity(*taken))
+        }
     })
 }
 
 pub fn schema_type(call: &Call<'_>) -> Result<Sequence> {
     let name = call.name(0, &call.site.default_uri, "XTDE1428")?;
     let is_complex = ["anyType", "anySimpleType", "untyped"].iter().any(|known| name.is(uris::SCHEMA, known));
-    one(is_complex || AtomicType::named(&name).map_or_else(|error| error.code().is_none(), |_| true))
+    one(is_complex || AtomicType::listed_by(&name).is_some() || AtomicType::named(&name).is_ok())
 }

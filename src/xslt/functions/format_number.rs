@@ -1,9 +1,9 @@
 //! `format-number()`, with pictures such as `#,##0.00;(#)`.
 
 use crate::xpath::functions::one;
+use crate::xpath::numbering::{in_script, zero_of};
 use crate::xpath::{Call, Decimal, Error, Item, Result, Rounding, Sequence, Text, fail};
 use crate::xslt::Run;
-use crate::xslt::numbering::in_script;
 
 /// An `xsl:decimal-format`.
 #[derive(Clone)]
@@ -54,6 +54,8 @@ struct Picture {
     fraction_groups: Vec<usize>,
     /// The size of the groups before the point, if they repeat.
     group_size: Option<usize>,
+    /// How many digits the exponent has at least, if there is one, and how many the mantissa has before its point.
+    exponent: Option<(usize, i64)>,
 }
 
 impl DecimalFormat {
@@ -78,7 +80,23 @@ impl DecimalFormat {
         *field = value
             .parse()
             .map_err(|_| Error::new("XTSE0020", format_args!("{name} must be one character")))?;
+        if zero_of(self.zero) != Some(self.zero) {
+            fail!("XTSE1295", "{} is no zero", self.zero);
+        }
         Ok(())
+    }
+
+    pub fn has_distinct_signs(&self) -> bool {
+        let signs = [
+            self.point,
+            self.grouping,
+            self.exponent,
+            self.percent,
+            self.per_mille,
+            self.optional_digit,
+            self.separator,
+        ];
+        signs.iter().enumerate().all(|(index, sign)| !signs[..index].contains(sign) && !self.is_digit(*sign))
     }
 
     fn is_digit(&self, symbol: char) -> bool {
@@ -92,14 +110,18 @@ impl DecimalFormat {
         let is_active = |symbol: char| is_sign(symbol) || symbol == self.point || symbol == self.grouping;
         let body = text.trim_matches(|symbol| !is_active(symbol));
         let (prefix, suffix) = text.split_once(body).unwrap_or_default();
+        let (body, exponent) =
+            body.split_once(self.exponent).map_or((body, None), |(mantissa, rest)| (mantissa, Some(rest)));
         let (whole, fraction) = body.split_once(self.point).unwrap_or((body, ""));
         let scales: Vec<char> =
             text.chars().filter(|&symbol| symbol == self.percent || symbol == self.per_mille).collect();
         let is_in_order = |signs: &mut dyn Iterator<Item = char>| {
             signs.filter(|&symbol| is_sign(symbol)).map(|symbol| self.is_digit(symbol)).is_sorted()
         };
-        if body.contains(self.exponent) {
-            return Err(Error::unsupported("a picture with an exponent"));
+        if exponent
+            .is_some_and(|digits| !scales.is_empty() || !digits.chars().all(|symbol| self.is_digit(symbol)))
+        {
+            return invalid("has more than digits in its exponent, or a percent sign too");
         } else if !body.contains(is_sign)
             || !body.chars().all(is_active)
             || fraction.contains(self.point)
@@ -126,9 +148,14 @@ impl DecimalFormat {
             prefix: prefix.into(),
             suffix: suffix.into(),
             factor: scales.first().map_or(1, |&sign| if sign == self.percent { 100 } else { 1000 }),
-            least_whole: digits_in(whole).max(usize::from(signs_in(fraction) == 0)),
+            least_whole: digits_in(whole).max(usize::from(if exponent.is_some() {
+                signs_in(whole) > 0
+            } else {
+                signs_in(fraction) == 0
+            })),
             least_fraction: digits_in(fraction),
-            most_fraction: signs_in(fraction),
+            most_fraction: signs_in(fraction).max(usize::from(exponent.is_some() && digits_in(whole) == 0)),
+            exponent: exponent.map(|digits| (digits_in(digits), digits_in(whole) as i64)),
             group_size: whole_groups.first().copied().filter(is_regular),
             fraction_groups: fraction
                 .match_indices(self.grouping)
@@ -153,8 +180,19 @@ impl DecimalFormat {
             Item::Float(value) => Decimal::parse(&(value * picture.factor as f32).to_string()),
             exact => Some(exact.to_decimal()?.times(&picture.factor.into())?),
         };
-        let digits =
-            exact.map_or_else(|| self.infinity.to_string(), |exact| self.digits(&exact.abs(), picture));
+        let digits = exact.map_or_else(
+            || self.infinity.to_string(),
+            |exact| match picture.exponent {
+                None => self.digits(&exact.abs(), picture),
+                Some((width, whole_digits)) => {
+                    let (mantissa, exponent) = exact.abs().scientific(whole_digits);
+                    let (sign, digits) =
+                        ((exponent < 0).then_some(self.minus), format!("{:0width$}", exponent.abs()));
+                    let exponent: String = sign.into_iter().chain(in_script(&digits, self.zero)).collect();
+                    format!("{}{}{exponent}", self.digits(&mantissa, picture), self.exponent)
+                }
+            },
+        );
         Ok(format!("{}{}{digits}{}", String::from_iter(sign), picture.prefix, picture.suffix))
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::xpath::{
-    self, Axis, Call, Collector, Focus, Item, Kind, Name, Node, NodeTest, Result, Sequence, fail,
+    self, Axis, Call, Collation, Collector, Focus, Item, Kind, Name, Node, NodeTest, Result, Sequence, fail,
     in_document_order,
 };
 use crate::xslt::code::Value;
@@ -15,17 +15,37 @@ use crate::xslt::{Framed, Run};
 pub struct Key {
     /// Its `match` and its `use`.
     pub(in crate::xslt) definition: Framed<(Vec<Pattern>, Value)>,
-    pub is_compatible: bool,
+    pub matching: Matching,
 }
 
 pub struct Index {
     nodes: HashMap<xpath::Key, Sequence>,
-    /// In XSLT 1.0, all values are compared as strings.
-    is_compatible: bool,
+    matching: Matching,
 }
 
-fn key_of(value: &Item, is_compatible: bool) -> xpath::Key {
-    if is_compatible { xpath::Key::Text(value.to_text()) } else { value.into() }
+/// When the values of two keys or two groups count as the same.
+#[derive(Clone, Copy)]
+pub struct Matching {
+    /// In XSLT 1.0, all values are compared as strings.
+    pub is_compatible: bool,
+    /// Whether several values together are one key.
+    pub is_composite: bool,
+    pub collation: Collation,
+}
+
+impl Matching {
+    /// Each key among some atomic values, with the values that it is made of.
+    pub fn keys_in(self, values: &[Item]) -> impl Iterator<Item = (xpath::Key, &[Item])> {
+        let key_of = move |value: &Item| match self.is_compatible {
+            true => xpath::Key::from(&self.collation.fold(&value.to_text().into())),
+            false => xpath::Key::from(&self.collation.fold(value)),
+        };
+        let whole =
+            self.is_composite.then(|| (xpath::Key::Composite(values.iter().map(key_of).collect()), values));
+        whole.into_iter().chain(
+            values.chunks(1).filter(move |_| !self.is_composite).map(move |one| (key_of(&one[0]), one)),
+        )
+    }
 }
 
 pub fn key(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
@@ -48,8 +68,9 @@ pub fn key(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
         }
     };
     let mut found = Collector::default();
-    for value in call.arguments[1].iter().filter(|value| index.is_compatible || !value.is_nan()) {
-        found.add(index.nodes.get(&key_of(value, index.is_compatible)).cloned().unwrap_or_default())?;
+    for (key, values) in index.matching.keys_in(&call.arguments[1]) {
+        let is_comparable = index.matching.is_compatible || !values.iter().any(Item::is_nan);
+        found.add(index.nodes.get(&key).filter(|_| is_comparable).cloned().unwrap_or_default())?;
     }
     let found = if call.arguments[1].len() > 1 { in_document_order(found.finish()) } else { found.finish() };
     Ok(if *top == root {
@@ -65,8 +86,9 @@ fn build(name: &Name, root: &Node, run: &mut Run<'_>) -> Result<Index> {
     if keys.is_empty() {
         fail!("XTDE1260", "there is no key named {name}");
     }
-    let (is_compatible, mut nodes) =
-        (keys.iter().any(|key| key.is_compatible), HashMap::<_, Vec<Item>>::new());
+    let matching =
+        Matching { is_compatible: keys.iter().any(|key| key.matching.is_compatible), ..keys[0].matching };
+    let mut nodes = HashMap::<_, Vec<Item>>::new();
     let patterns = keys.iter().flat_map(|key| &key.definition.inner.0);
     let takes_namespaces =
         patterns.filter_map(Pattern::last_test).any(|test| test.kind == Some(Kind::Namespace));
@@ -79,17 +101,19 @@ fn build(name: &Name, root: &Node, run: &mut Run<'_>) -> Result<Index> {
     {
         let item = Item::Node(node);
         for Key { definition: Framed { inner: (pattern, value), slots }, .. } in &keys {
-            let values = run.in_frame(*slots, |run| match any_matches(pattern, &item, run)? {
-                true => value.evaluate(run, Focus::on(&item)),
-                false => Ok(Sequence::Empty),
-            })?;
-            for value in values.atomized().iter() {
-                let list = nodes.entry(key_of(value, is_compatible)).or_default();
+            let evaluate = |run: &mut Run<'_>| {
+                any_matches(pattern, &item, run)?
+                    .then(|| value.evaluate(run, Focus::on(&item))?.atomized())
+                    .transpose()
+            };
+            let Some(values) = run.in_frame(*slots, evaluate)? else { continue };
+            for (key, _) in matching.keys_in(&values) {
+                let list = nodes.entry(key).or_default();
                 if list.last().and_then(Item::as_node) != item.as_node() {
                     list.push(item.clone());
                 }
             }
         }
     }
-    Ok(Index { nodes: nodes.into_iter().map(|(value, list)| (value, list.into())).collect(), is_compatible })
+    Ok(Index { nodes: nodes.into_iter().map(|(value, list)| (value, list.into())).collect(), matching })
 }

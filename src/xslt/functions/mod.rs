@@ -1,23 +1,25 @@
 //! The functions that XSLT adds to XPath, and those that read files. Each gets the run that calls it.
 
+mod accumulators;
 mod availability;
-mod format_date;
+mod documents;
 mod format_number;
 mod ids;
 mod keys;
+mod transform;
 
 use std::rc::Rc;
 
+pub use accumulators::{Accumulated, Accumulator, AccumulatorRule};
 pub use format_number::DecimalFormat;
 pub use ids::Ids;
-pub use keys::{Index, Key};
+pub use keys::{Index, Key, Matching};
 
 use super::Run;
-use super::numbering::{self, Style};
 use super::sink::Sink;
-use crate::xpath::functions::{Table, all, find_among, find_in, one};
+use crate::xpath::functions::{Table, all, find_among, find_in, json, one};
 use crate::xpath::{
-    AtomicType, Call, Callee, Date, Error, Item, Name, Node, Result, Sequence, Signature, Text, fail,
+    Axis, Call, Callee, Item, Name, Node, NodeTest, Result, Sequence, Signature, concatenated, fail,
     in_document_order, trim, uris,
 };
 
@@ -29,8 +31,8 @@ pub const FUNCTIONS: Table<Body> = &[
         Some((members, _)) => Ok(members.clone()),
         None => fail!("XTDE1061", "there is no current group"),
     }),
-    ("current-grouping-key() as anyAtomicType?", |run, _| match &run.current.group {
-        Some((_, Some(key))) => one(key.clone()),
+    ("current-grouping-key() as anyAtomicType*", |run, _| match &run.current.group {
+        Some((_, Some(key))) => Ok(key.clone()),
         _ => fail!("XTDE1071", "there is no current grouping key"),
     }),
     ("regex-group(integer) as string", |run, call| {
@@ -38,11 +40,67 @@ pub const FUNCTIONS: Table<Body> = &[
     }),
     ("generate-id(node()? = .) as string", ids::generate_id),
     ("format-number(numeric?, string, string? = ()) as string", format_number::format_number),
-    ("format-date(date?, string, string? = (), string? = (), string? = ()) as string?", |_, call| {
-        format_date::format_date(call)
+    ("current-merge-group(string = ()) as item()*", |run, call| {
+        let Some((sources, _)) = &run.current.merge else {
+            fail!("XTDE3480", "there is no current merge group")
+        };
+        let chosen = || sources.iter().filter(|(name, _)| call.item(0).is_none() || name == call.text(0));
+        if chosen().next().is_none() {
+            fail!("XTDE3490", "there is no merge source named {}", call.text(0));
+        }
+        concatenated(chosen().map(|(_, items)| Ok(items.clone())))
     }),
-    ("format-integer(integer?, string, string? = ()) as string", |_, call| format_integer(call)),
-    ("current-date() as date", |run, _| one(Item::Date(run.invocation.today.unwrap_or_else(today)))),
+    ("current-merge-key() as anyAtomicType*", |run, _| match &run.current.merge {
+        Some((_, key)) => Ok(key.clone()),
+        None => fail!("XTDE3510", "there is no current merge key"),
+    }),
+    ("current-output-uri() as anyURI?", |run, _| {
+        let uri = run.current.output_uri.clone().unwrap_or_else(|| run.invocation.output_uri.as_str().into());
+        all((!run.current.is_temporary).then_some(Item::AnyUri(uri)))
+    }),
+    ("accumulator-before(string) as item()*", |run, call| accumulators::value(run, call, false)),
+    ("accumulator-after(string) as item()*", |run, call| accumulators::value(run, call, true)),
+    ("function-lookup(QName, integer) as function(*)?", |run, call| {
+        let Some(Item::QName(name)) = call.item(0) else { return Ok(Sequence::Empty) };
+        let reference = format!("Q{{{}}}{}#{}", name.uri(), name.local(), call.integer(1));
+        run.evaluate_text((&reference, &call.site.clone().into()), Vec::new(), call.focus, |_| {
+            Ok(Sequence::Empty)
+        })
+    }),
+    ("transform(map(*)) as map(*)", transform::transform),
+    ("parse-xml(string?) as document-node()?", documents::parse_xml),
+    ("parse-xml-fragment(string?) as document-node()?", documents::parse_fragment),
+    ("serialize(item()*, item()? = ()) as string", documents::serialize),
+    ("copy-of(item()* = .) as item()*", documents::copies),
+    ("snapshot(item()* = .) as item()*", documents::snapshots),
+    ("unparsed-entity-uri(string, node() = ()) as anyURI", |_, call| {
+        one(Item::AnyUri(documents::unparsed_entity(call, 1, "XTDE1370")?))
+    }),
+    ("unparsed-entity-public-id(string, node() = ()) as string", |_, call| {
+        one(documents::unparsed_entity(call, 2, "XTDE1380")?)
+    }),
+    ("uri-collection(string? = ()) as anyURI*", documents::uri_collection),
+    ("collection(string? = ()) as item()*", |run, call| {
+        documents::uris_in_collection(run, call)?.iter().map(|uri| run.document(uri)).collect()
+    }),
+    ("json-doc(string?, map(*) = ()) as item()?", |run, call| match call.item(0) {
+        Some(_) => json::parse_json(&run.host.text(&uri_in(call), None)?, run, call),
+        None => Ok(Sequence::Empty),
+    }),
+    ("environment-variable(string) as string?", |_, call| {
+        all(variables().find(|(name, _)| name == call.text(0)).map(|(_, value)| value))
+    }),
+    ("available-environment-variables() as string*", |_, _| all(variables().map(|(name, _)| name))),
+    ("available-system-properties() as QName*", |_, _| {
+        all(availability::PROPERTIES
+            .iter()
+            .map(|(name, _)| Item::QName(Name::new("xsl", super::NAMESPACE, name))))
+    }),
+    ("stream-available(string?) as boolean", |run, call| {
+        let starts_well =
+            |text: String| text.trim_start_matches('\u{feff}').trim_ascii_start().starts_with('<');
+        one(call.item(0).is_some() && run.host.text(&uri_in(call), Some("ISO-8859-1")).is_ok_and(starts_well))
+    }),
     ("doc(string?) as document-node()?", |run, call| {
         call.item(0).map(|_| run.document(&uri_in(call))).into_iter().collect()
     }),
@@ -55,7 +113,7 @@ pub const FUNCTIONS: Table<Body> = &[
         let read = run.documents.iter().find(|&(_, known)| Some(known) == call.node(0));
         all(read.map(|(uri, _)| Item::AnyUri(uri.as_str().into())))
     }),
-    ("unparsed-text(string?, string? = ()) as string?", |run, call| all(text(run, call)?)),
+    ("unparsed-text(string?, string = ()) as string?", |run, call| all(text(run, call)?)),
     ("unparsed-text-lines(string?, string? = ()) as string*", |run, call| {
         all(text(run, call)?.unwrap_or_default().replace("\r\n", "\n").split_terminator(['\r', '\n']))
     }),
@@ -86,12 +144,11 @@ pub fn find(name: &Name) -> Option<(Rc<Signature>, Callee)> {
 
 /// Whether a function's value depends on the instructions around its call.
 pub fn reads_state(name: &Name) -> bool {
-    matches!(name.local(), "current-group" | "current-grouping-key" | "regex-group")
+    name.local().starts_with("current-") || name.local() == "regex-group"
 }
 
-fn today() -> Date {
-    let now = jiff::ZonedDateTime::now();
-    Date { day: now.date(), zone: Some((now.offset().seconds() / 60) as i16) }
+fn variables() -> impl Iterator<Item = (String, String)> {
+    std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
 }
 
 /// The URI that the first argument stands for.
@@ -105,9 +162,17 @@ fn is_available<T>(attempt: Result<T>) -> Result<bool> {
 }
 
 impl Run<'_> {
-    fn document(&mut self, uri: &str) -> Result<Node> {
-        if uri.contains('#') {
-            return Err(Error::unsupported("a URI with a fragment"));
+    /// After a `#`, the ID of an element in it.
+    pub(super) fn document(&mut self, uri: &str) -> Result<Node> {
+        if let Some((file, id)) = uri.split_once('#') {
+            let has_id = |element: &Node| {
+                element.attributes().any(|attribute| attribute.is_id() && attribute.value() == id)
+            };
+            let Some(element) = self.document(file)?.axis(Axis::Descendant, &NodeTest::ANY).find(has_id)
+            else {
+                fail!("XTDE1160", "no element of {file} has the ID {id}")
+            };
+            return Ok(element);
         }
         // One file has many spellings.
         let uri = crate::uri::to_file(uri).map_or_else(|| uri.to_owned(), |path| crate::uri::of_file(&path));
@@ -133,33 +198,16 @@ fn text(run: &mut Run<'_>, call: &Call<'_>) -> Result<Option<String>> {
     call.item(0).map(|_| run.host.text(&uri_in(call), call.item(1).map(|_| call.text(1)))).transpose()
 }
 
-fn format_integer(call: &Call<'_>) -> Result<Sequence> {
-    numbering::check_language(call.text(2))?;
-    let (token, modifier) = call.text(1).rsplit_once(';').unwrap_or((call.text(1), ""));
-    if !token.chars().all(char::is_alphanumeric)
-        || token.is_empty()
-        || matches!(call.item(0), Some(Item::BigInteger(_)))
-    {
-        return Err(Error::unsupported(format_args!(
-            "format-integer() with the picture \"{token}\", or beyond 64 bits,"
-        )));
-    }
-    let (number, style) = (call.integer(0), Style { is_ordinal: modifier.starts_with('o'), grouping: None });
-    let text =
-        call.item(0).map(|_| numbering::spell(number.unsigned_abs() as usize, token, style)).transpose()?;
-    one(Text::from(if number < 0 { "-" } else { "" }) + text.unwrap_or_default().as_str())
-}
-
 fn trace(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     let (items, label) = (&call.arguments[0], call.text(1));
     if items.is_empty() {
         run.message(&format!("{label}: empty sequence"));
     }
     for (number, item) in (1..).zip(items.iter()) {
-        let shown = if item.as_node().is_some() {
+        let shown = if !item.is_atomic() {
             item.describe()
         } else {
-            format!("{}: {}", AtomicType::of(item), item.to_text())
+            format!("{}: {}", item.atomic_type(), item.to_text())
         };
         run.message(&format!("{label} [{number}]: {shown}"));
     }

@@ -1,8 +1,8 @@
 //! Conditions and loops.
 
 use super::sort::Sort;
-use super::{Instruction, Position, in_turn, instruction};
-use crate::xpath::{Expression, Focus, Item, Regex, Result, Text, fail};
+use super::{Instruction, Position, in_turn, instruction, placed};
+use crate::xpath::{Expression, Focus, Item, Regex, Result, Text, fail, trim};
 use crate::xslt::compile::{Compiler, Element};
 
 pub fn conditional(compiler: &mut Compiler, element: &Element, position: Position) -> Result<Instruction> {
@@ -50,7 +50,7 @@ pub fn for_each(compiler: &mut Compiler, element: &Element, _: Position) -> Resu
 
 pub fn sequence(compiler: &mut Compiler, element: &Element, position: Position) -> Result<Instruction> {
     let Some(attribute) = element.attribute("select") else { return compiler.content(element, position) };
-    element.parts(&["fallback"])?;
+    element.parts(&["fallback"]).map_err(|error| error.recoded("XTSE3185"))?;
     let mut expr = compiler.expr(&attribute, element.site())?;
     if position == Position::EndOfFunction {
         expr.mark_tail_calls(&|function| compiler.frame.tail_callees[function]);
@@ -61,8 +61,25 @@ pub fn sequence(compiler: &mut Compiler, element: &Element, position: Position) 
     })
 }
 
+/// Without streaming, its branches simply run in turn.
+pub fn fork(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
+    element.parts(&["sequence", "for-each-group", "fallback"])?;
+    compiler.content(element, Position::Inner)
+}
+
+pub fn source_document(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
+    let (href, base) =
+        (compiler.attribute_template(element, "href")?.unwrap_or_default(), element.site().base_uri.clone());
+    let body = compiler.refocused(|compiler| compiler.content(element, Position::Inner))?;
+    placed(element, move |run, focus, out| {
+        let uri = crate::uri::resolve(trim(&href.evaluate(run, focus)?), &base);
+        let document = run.document(&uri)?.into();
+        run.with(|current| &mut current.rule, None, |run| body(run, Focus::on(&document), out))
+    })
+}
+
 pub fn analyze_string(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let select = compiler.required(element, "select")?;
+    let (select, is_compatible) = (compiler.required(element, "select")?, element.site().is_compatible);
     let regex = compiler.attribute_template(element, "regex")?.unwrap_or_default();
     let flags = compiler.attribute_template(element, "flags")?.unwrap_or_default();
     let parts = element.parts(&["matching-substring", "non-matching-substring", "fallback"])?;
@@ -77,8 +94,16 @@ pub fn analyze_string(compiler: &mut Compiler, element: &Element, _: Position) -
     }
     instruction(move |run, focus, out| {
         let text = select.evaluate(run, focus)?.into_atomic().map_err(|error| select.placed(error))?;
-        let regex = Regex::get(&regex.evaluate(run, focus)?, &flags.evaluate(run, focus)?)
-            .map_err(|error| error.at(&place))?;
+        if text.as_ref().is_some_and(|text| text.as_text().is_none()) && !is_compatible {
+            return Err(
+                select.placed(crate::xpath::Error::new("XPTY0004", "xsl:analyze-string needs a string"))
+            );
+        }
+        let regex =
+            Regex::get(&regex.evaluate(run, focus)?, &flags.evaluate(run, focus)?).map_err(|error| {
+                let code = if error.code() == Some("FORX0001") { "XTDE1145" } else { "XTDE1140" };
+                error.recoded(code).at(&place)
+            })?;
         let (pieces, captures) = cut(&text.map(|text| text.to_text()).unwrap_or_default(), &regex)?;
         for (focus, captures) in Focus::each(&pieces).zip(captures) {
             if let Some(body) = if captures.is_empty() { &between } else { &matching } {

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use super::sort::Sort;
 use super::{Instruction, Position, instruction};
-use crate::xpath::{Error, Expression, Focus, Item, Key, Result, Sequence, fail};
+use crate::xpath::{Collation, Error, Expression, Focus, Item, Result, Sequence, fail};
 use crate::xslt::Run;
 use crate::xslt::compile::{Compiler, Element};
+use crate::xslt::functions::Matching;
 use crate::xslt::pattern::{Pattern, any_matches};
 
 enum Grouping {
@@ -17,7 +18,7 @@ enum Grouping {
 }
 
 /// The items of a group, and its key.
-type Group = (Vec<Item>, Option<Item>);
+type Group = (Vec<Item>, Option<Sequence>);
 
 impl Grouping {
     fn compile(compiler: &mut Compiler, element: &Element) -> Result<Self> {
@@ -37,15 +38,17 @@ impl Grouping {
         }
     }
 
-    fn groups(&self, items: &[Item], run: &mut Run<'_>) -> Result<Vec<Group>> {
+    fn groups(&self, items: &[Item], matching: Matching, run: &mut Run<'_>) -> Result<Vec<Group>> {
         let (mut groups, mut by_key, mut has_ended) = (Vec::<Group>::new(), HashMap::new(), true);
         for (focus, item) in Focus::each(items).zip(items) {
             let (starts, key) = match self {
                 Self::By(keys) => {
                     let mut joined = Vec::new();
-                    for key in keys.evaluate(run, focus)?.atomized().iter() {
-                        let index = *by_key.entry(Key::from(key)).or_insert(groups.len());
-                        groups.extend((index == groups.len()).then(|| (Vec::new(), Some(key.clone()))));
+                    for (key, values) in matching.keys_in(&keys.evaluate(run, focus)?.atomized()?) {
+                        let index = *by_key.entry(key).or_insert(groups.len());
+                        groups.extend(
+                            (index == groups.len()).then(|| (Vec::new(), Some(values.to_vec().into()))),
+                        );
                         if !joined.contains(&index) {
                             joined.push(index);
                             groups[index].0.push(item.clone());
@@ -54,14 +57,15 @@ impl Grouping {
                     continue;
                 }
                 Self::Adjacent(key) => {
-                    let Sequence::One(value) = key.evaluate(run, focus)?.atomized() else {
+                    let value = key.evaluate(run, focus)?.atomized()?;
+                    if value.len() != 1 && !matching.is_composite {
                         return Err(
                             key.placed(Error::new("XTTE1100", "group-adjacent must give exactly one value"))
                         );
-                    };
+                    }
+                    let key_of = |value: &Sequence| matching.keys_in(value).next().map(|(key, _)| key);
                     (
-                        groups.last().and_then(|(_, last)| last.as_ref().map(Key::from))
-                            != Some(Key::from(&value)),
+                        groups.last().and_then(|(_, last)| key_of(last.as_ref()?)) != key_of(&value),
                         Some(value),
                     )
                 }
@@ -86,9 +90,28 @@ pub fn for_each_group(compiler: &mut Compiler, element: &Element, _: Position) -
         Sort::compile(compiler, &keys)?,
     );
     let body = compiler.refocused(|compiler| compiler.body(element, body, Position::Inner))?;
+    let (uri, is_composite, site) = (
+        compiler.attribute_template(element, "collation")?,
+        element.flag("composite", false)?,
+        element.site().clone(),
+    );
+    if (uri.is_some() || element.attribute("composite").is_some())
+        && matches!(grouping, Grouping::StartingWith(_) | Grouping::EndingWith(_))
+    {
+        fail!("XTSE1090", "collation and composite are only for group-by and group-adjacent");
+    }
     instruction(move |run, focus, out| {
-        let groups = grouping.groups(&select.evaluate(run, focus)?, run)?;
-        let groups: Vec<(Sequence, Option<Item>)> =
+        let named = |uri: &str| {
+            Collation::named(&crate::uri::resolve(uri, &site.base_uri))
+                .map_err(|error| error.recoded("XTDE1110"))
+        };
+        let collation = uri.as_ref().map_or(Ok(site.collation), |uri| named(&uri.evaluate(run, focus)?))?;
+        let groups = grouping.groups(
+            &select.evaluate(run, focus)?,
+            Matching { is_compatible: false, is_composite, collation },
+            run,
+        )?;
+        let groups: Vec<(Sequence, Option<Sequence>)> =
             groups.into_iter().map(|(members, key)| (members.into(), key)).collect();
         let firsts: Vec<Item> = groups.iter().map(|(members, _)| members[0].clone()).collect();
         let make_current = |run: &mut Run<'_>, index: usize| run.current.group = Some(groups[index].clone());

@@ -18,7 +18,7 @@ pub fn element(compiler: &mut Compiler, element: &Element) -> Result<Instruction
                 })?);
             }
             (_, local) if local == "type" || (local == "validation" && attribute.value() == "strict") => {
-                return Err(Error::unsupported("validation against a schema").at(&attribute));
+                return Err(Error::new("XTSE1660", "validation needs a schema").at(&attribute));
             }
             (_, "use-attribute-sets" | "inherit-namespaces" | "validation") => {}
             (_, local)
@@ -62,7 +62,7 @@ impl Compiler {
             .map_or_else(|| name.clone(), |(prefix, uri)| Name::new(prefix, uri, name.local()))
     }
 
-    fn result_namespaces(&self, Element { node, inherited }: &Element) -> Namespaces {
+    fn result_namespaces(&self, Element { node, inherited, .. }: &Element) -> Namespaces {
         let aliases = &self.names.aliases;
         let is_excluded = |uri: &str| {
             uri == NAMESPACE

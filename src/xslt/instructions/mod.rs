@@ -2,9 +2,15 @@
 //!
 //! To add an instruction, write that function and give it a line in [`INSTRUCTIONS`].
 
+mod catch;
+mod emptiness;
+mod evaluate;
 mod flow;
 mod groups;
+mod iterate;
 mod literal;
+mod maps;
+mod merge;
 mod nodes;
 mod number;
 mod outputs;
@@ -17,7 +23,7 @@ use super::code::{Instruction, Position, Value};
 use super::compile::{Child, Compiler, Element};
 use super::serialize::RESULT_DOCUMENT_ATTRIBUTES;
 use super::sink::Sink;
-use crate::xpath::{Error, Focus, Result, fail};
+use crate::xpath::{Focus, Result, fail};
 
 type Compile = fn(&mut Compiler, &Element, Position) -> Result<Instruction>;
 
@@ -30,6 +36,24 @@ pub const INSTRUCTIONS: &[(&str, &str, Compile)] = &[
     ("sequence", "select", flow::sequence),
     ("analyze-string", "select! regex! flags", flow::analyze_string),
     ("fallback", "", |_, _, _| Ok(in_turn(Vec::new()))),
+    ("iterate", "select!", iterate::iterate),
+    ("next-iteration", "", iterate::next_iteration),
+    ("break", "select", iterate::break_out),
+    ("try", "select rollback-output", catch::attempt),
+    ("fork", "", flow::fork),
+    ("source-document", "href! streamable use-accumulators validation type?", flow::source_document),
+    (
+        "evaluate",
+        "xpath! as base-uri with-params context-item namespace-context schema-aware",
+        evaluate::evaluate,
+    ),
+    ("merge", "", merge::merge),
+    ("map", "", maps::map),
+    ("map-entry", "key! select", maps::entry),
+    ("where-populated", "", emptiness::where_populated),
+    ("on-empty", "select", flow::sequence),
+    ("on-non-empty", "select", flow::sequence),
+    ("assert", "test! select error-code", outputs::message),
     ("apply-templates", "select mode", templates::apply_templates),
     ("call-template", "name!", templates::call_template),
     ("apply-imports", "", templates::apply_another),
@@ -43,11 +67,11 @@ pub const INSTRUCTIONS: &[(&str, &str, Compile)] = &[
     ("namespace", "name! select", nodes::namespace),
     ("document", "validation type?", nodes::document),
     ("copy", "select copy-namespaces inherit-namespaces use-attribute-sets validation type?", nodes::copy),
-    ("copy-of", "select! copy-namespaces validation type? copy-accumulators?", nodes::copy_of),
+    ("copy-of", "select! copy-namespaces validation type? copy-accumulators", nodes::copy_of),
     ("perform-sort", "select", sort::perform_sort),
     (
         "for-each-group",
-        "select! group-by group-adjacent group-starting-with group-ending-with composite? collation?",
+        "select! group-by group-adjacent group-starting-with group-ending-with composite collation",
         groups::for_each_group,
     ),
     (
@@ -57,25 +81,6 @@ pub const INSTRUCTIONS: &[(&str, &str, Compile)] = &[
     ),
     ("message", "select terminate error-code", outputs::message),
     ("result-document", RESULT_DOCUMENT_ATTRIBUTES, outputs::result_document),
-];
-
-/// The other instructions of XSLT 3.0.
-pub const OUT_OF_SCOPE: &[&str] = &[
-    "iterate",
-    "next-iteration",
-    "break",
-    "try",
-    "evaluate",
-    "merge",
-    "fork",
-    "map",
-    "map-entry",
-    "source-document",
-    "assert",
-    "where-populated",
-    "on-empty",
-    "on-non-empty",
-    "context-item",
 ];
 
 /// Lets a closure's types be inferred.
@@ -106,6 +111,16 @@ impl Compiler {
         position: Position,
     ) -> Result<Instruction> {
         let (outer, count, mut all) = (self.frame.locals.len(), children.len(), Vec::new());
+        let conditions: Vec<_> = children.iter().map(emptiness::condition_of).collect();
+        let is_conditional = conditions.iter().any(Option::is_some);
+        let position = if is_conditional { Position::Inner } else { position };
+        // An `xsl:fallback` does nothing, so what comes before it may be the last.
+        let count = count
+            - children
+                .iter()
+                .rev()
+                .take_while(|child| matches!(child, Child::Element(last) if last.is("fallback")))
+                .count();
         for (number, child) in (1..).zip(children) {
             let declared = self.frame.locals.len();
             let instruction = match child {
@@ -115,6 +130,12 @@ impl Compiler {
                     .map_err(|error| error.at(&element.node)),
             };
             all.push((instruction?, (self.frame.locals.len() > declared).then_some(declared)));
+        }
+        if is_conditional {
+            self.frame.locals.truncate(outer);
+            return emptiness::conditional(
+                all.into_iter().map(|(instruction, _)| instruction).zip(conditions).collect(),
+            );
         }
         // A variable that nothing reads is never evaluated.
         all.retain(|(_, variable)| variable.is_none_or(|variable| self.frame.locals[variable].is_read));
@@ -126,10 +147,13 @@ impl Compiler {
         if let Some((_, attributes, compile)) = INSTRUCTIONS.iter().find(|(name, ..)| element.is(name)) {
             element.check(attributes)?;
             compile(self, element, position)
-        } else if OUT_OF_SCOPE.iter().any(|name| element.is(name)) {
-            Err(Error::unsupported(element.title()))
         } else if element.is_xslt() && !element.inherited.is_forwards_compatible {
-            fail!("XTSE0010", "{} cannot stand here", element.title())
+            let code = match element.node.local_name() {
+                "include" => "XTSE0170",
+                "import" => "XTSE0190",
+                _ => "XTSE0010",
+            };
+            fail!(code, "{} cannot stand here", element.title())
         } else if element.is_xslt() || element.inherited.foreign.iter().any(|uri| uri == element.node.uri()) {
             self.fallback(element)
         } else {
@@ -153,4 +177,13 @@ impl Compiler {
         );
         if all.is_empty() { instruction(move |_, _, _| Err(error.clone())) } else { Ok(in_turn(all)) }
     }
+}
+
+/// An instruction whose errors are reported at its element, unless they have a better place.
+fn placed(
+    element: &Element,
+    work: impl Fn(&mut Run<'_>, Focus<'_>, &mut Sink) -> Result<()> + 'static,
+) -> Result<Instruction> {
+    let place = element.node.clone();
+    instruction(move |run, focus, out| work(run, focus, out).map_err(|error| error.at(&place)))
 }

@@ -1,6 +1,6 @@
 //! The instructions that make and copy nodes.
 
-use super::{Instruction, Position, Value, instruction};
+use super::{Instruction, Position, Value, instruction, placed};
 use crate::xpath::{
     Error, Expression, Focus, Inheritance, Item, Kind, Name, Namespaces, Node, Result, Sequence, Text, fail,
     is_ncname, is_space, split_qname, trim, uris,
@@ -84,7 +84,14 @@ impl ComputedName {
         };
         match (prefix, uri) {
             _ if uri == XMLNS || (self.is_attribute && (uri, local) == ("", "xmlns")) => {
-                fail!("XTDE0855", "a namespace cannot be declared by making a node")
+                let code = if uri != XMLNS {
+                    "XTDE0855"
+                } else if self.is_attribute {
+                    "XTDE0865"
+                } else {
+                    "XTDE0835"
+                };
+                fail!(code, "a namespace cannot be declared by making a node")
             }
             ("", _) if self.is_attribute && self.is_fixed() && !uri.is_empty() => {
                 let declared =
@@ -96,15 +103,6 @@ impl ComputedName {
             _ => Ok(Name::new(prefix, uri, local)),
         }
     }
-}
-
-/// An instruction whose errors are reported at its element, unless they have a better place.
-fn placed(
-    element: &Element,
-    work: impl Fn(&mut Run<'_>, Focus<'_>, &mut Sink) -> Result<()> + 'static,
-) -> Result<Instruction> {
-    let place = element.node.clone();
-    instruction(move |run, focus, out| work(run, focus, out).map_err(|error| error.at(&place)))
 }
 
 pub fn literal_text(
@@ -244,7 +242,13 @@ pub fn namespace(compiler: &mut Compiler, element: &Element, _: Position) -> Res
             }
             prefix if uri.is_empty() || uri == XMLNS || (prefix == "xml") != (uri == uris::XML) => {
                 fail!(
-                    if uri.is_empty() { "XTDE0930" } else { "XTDE0925" },
+                    if uri.is_empty() {
+                        "XTDE0930"
+                    } else if uri == XMLNS {
+                        "XTDE0905"
+                    } else {
+                        "XTDE0925"
+                    },
                     "the prefix \"{prefix}\" cannot stand for \"{uri}\""
                 )
             }
@@ -280,7 +284,7 @@ pub fn copy(compiler: &mut Compiler, element: &Element, _: Position) -> Result<I
                 ));
             }
         };
-        match focus.item()? {
+        match focus.item().map_err(|error| error.recoded("XTTE0945"))? {
             Item::Node(node) if node.kind() == Kind::Document => {
                 out.document(node.tree_uri(), |out| body(run, focus, out))
             }
@@ -297,7 +301,7 @@ pub fn copy(compiler: &mut Compiler, element: &Element, _: Position) -> Result<I
 pub fn copy_of(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
     let (select, with_namespaces) =
         (compiler.required(element, "select")?, element.flag("copy-namespaces", true)?);
-    element.parts(&["fallback"])?;
+    element.parts(&["fallback"]).map_err(|error| error.recoded("XTSE0260"))?;
     placed(element, move |run, focus, out| {
         select.evaluate(run, focus)?.iter().try_for_each(|item| out.copy(item, with_namespaces))
     })

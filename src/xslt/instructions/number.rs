@@ -1,12 +1,12 @@
 //! `xsl:number`: counting a node's place. How the numbers are spelt is in `numbering.rs`.
 
 use super::{Instruction, Position, instruction};
+use crate::xpath::numbering::{self, Style};
 use crate::xpath::{
     AtomicType, Axis, Error, Focus, Item, Node, NodeTest, Result, Rounding, Sequence, fail, trim, words,
 };
 use crate::xslt::Run;
 use crate::xslt::compile::{Compiler, Element, TextTemplate};
-use crate::xslt::numbering::{self, Style};
 use crate::xslt::pattern::{Pattern, any_matches};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,7 +126,11 @@ pub fn number(compiler: &mut Compiler, element: &Element, _: Position) -> Result
     for name in ["format", "lang", "ordinal", "start-at", "grouping-separator", "grouping-size"] {
         options.push(compiler.attribute_template(element, name)?.unwrap_or_default());
     }
-    if value.is_none() && select.is_none() {
+    if value.is_some()
+        && ["select", "level", "count", "from"].iter().any(|name| element.attribute(name).is_some())
+    {
+        fail!("XTSE0975", "with a value, xsl:number takes no select, level, count or from");
+    } else if value.is_none() && select.is_none() {
         compiler.note_use_of_focus();
     }
     let text = move |run: &mut Run<'_>, focus: Focus<'_>| {
@@ -136,7 +140,9 @@ pub fn number(compiler: &mut Compiler, element: &Element, _: Position) -> Result
                 Sequence::One(Item::Node(node)) => Some(counter.numbers(&node, run)?),
                 other => fail!("XTTE1000", "xsl:number needs one node, not {}", other.describe()),
             },
-            (None, None) => Some(counter.numbers(focus.node()?, run)?),
+            (None, None) => {
+                Some(counter.numbers(focus.node().map_err(|error| error.recoded("XTTE0990"))?, run)?)
+            }
         };
         let Some(mut numbers) = numbers else { return Ok("NaN".to_owned()) };
         let options = options
@@ -146,7 +152,9 @@ pub fn number(compiler: &mut Compiler, element: &Element, _: Position) -> Result
         let [format, lang, ordinal, start_at, separator, size] = &options[..] else {
             return Ok(String::new());
         };
-        numbering::check_language(lang)?;
+        if !lang.is_empty() && Item::from(lang.clone()).cast(AtomicType::Language).is_err() {
+            fail!("XTDE0030", "\"{lang}\" is no language");
+        }
         let starts: Vec<isize> = words(start_at)
             .map(str::parse)
             .collect::<std::result::Result<_, _>>()
@@ -162,11 +170,8 @@ pub fn number(compiler: &mut Compiler, element: &Element, _: Position) -> Result
             .ok()
             .filter(|&size| size > 0 && !separator.is_empty())
             .map(|size| (separator.as_str(), size));
-        numbering::format_list(
-            &numbers,
-            format,
-            Style { is_ordinal: !matches!(trim(ordinal), "" | "no" | "false" | "0"), grouping },
-        )
+        let is_ordinal = !matches!(trim(ordinal), "" | "no" | "false" | "0");
+        Ok(numbering::format_list(&numbers, format, Style { is_ordinal, grouping }))
     };
     instruction(move |run, focus, out| out.text(&text(run, focus).map_err(|error| error.at(&place))?, false))
 }

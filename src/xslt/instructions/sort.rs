@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use super::{Instruction, Position, Value, instruction};
 use crate::xpath::{
-    Error, Expr, Expression, Focus, Item, Node, Result, Sequence, fail, sort_order, trim, uris,
+    AtomicType, Collation, Expr, Expression, Focus, Item, Result, Sequence, fail, sort_order, trim,
 };
 use crate::xslt::Run;
-use crate::xslt::compile::{Compiler, Element, TextTemplate};
+use crate::xslt::compile::{Compiler, Element, TextTemplate, parse_flag};
 
 /// The sort keys of an instruction, the weightiest first.
 pub struct Sort(Vec<SortKey>);
@@ -16,14 +16,33 @@ struct SortKey {
     value: Value,
     order: TextTemplate,
     data_type: TextTemplate,
-    is_compatible: bool,
-    place: Node,
+    /// `collation`, `lang` and `case-order`.
+    language: [TextTemplate; 3],
+    element: Element,
 }
 
 /// The value of one key for each item.
-struct Column {
-    values: Vec<Option<Item>>,
-    is_descending: bool,
+pub struct Column {
+    pub values: Vec<Option<Item>>,
+    pub is_descending: bool,
+}
+
+impl Column {
+    /// Exact numbers that a double cannot tell apart would make the order contradict itself.
+    pub fn make_order_total(&mut self) {
+        if self.values.iter().flatten().any(|value| matches!(value, Item::Double(_) | Item::Float(_))) {
+            self.values.iter_mut().flatten().for_each(|value| *value = value.to_double().into());
+        }
+    }
+}
+
+/// The order of two items, by their indexes.
+pub fn order_in(columns: &[Column], a: usize, b: usize) -> Ordering {
+    let by = |Column { values, is_descending }: &Column| {
+        let order = sort_order(values[a].as_ref(), values[b].as_ref()).unwrap_or(Ordering::Equal);
+        if *is_descending { order.reverse() } else { order }
+    };
+    columns.iter().map(by).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 
 impl SortKey {
@@ -33,26 +52,31 @@ impl SortKey {
             .attribute_template(element, "order")?
             .unwrap_or_else(|| TextTemplate::fixed("ascending"));
         let data_type = compiler.attribute_template(element, "data-type")?.unwrap_or_default();
-        let by_codepoint = match element.token("collation") {
-            Some(uri) => uri == uris::CODEPOINT_COLLATION,
-            None => {
-                element.token("lang").or(element.token("case-order")).is_none_or(|value| value.is_empty())
-            }
-        };
-        if !by_codepoint && data_type.as_fixed().is_none_or(|name| name != "number") {
-            return Err(Error::unsupported("sorting by a collation, lang or case-order").at(&element.node));
+        let mut template = |name| compiler.attribute_template(element, name).map(Option::unwrap_or_default);
+        let language = [template("collation")?, template("lang")?, template("case-order")?];
+        if let Some(stable) = template("stable")?.as_fixed().filter(|stable| !stable.is_empty()) {
+            parse_flag("stable", stable)?;
         }
         let value = match element.attribute("select") {
             None if element.children()?.is_empty() => Value::Select(Expression::new(Expr::ContextItem, None)),
             _ => compiler.refocused(|compiler| compiler.selection(element, "select"))?,
         };
-        Ok(Self {
-            value,
-            order,
-            data_type,
-            is_compatible: element.site().is_compatible,
-            place: element.node.clone(),
-        })
+        Ok(Self { value, order, data_type, language, element: element.clone() })
+    }
+
+    fn collation(&self, run: &mut Run<'_>, outer: Focus<'_>) -> Result<Collation> {
+        let [uri, language, case_order] = self.language.each_ref().map(|part| part.evaluate(run, outer));
+        match (trim(&uri?), trim(&language?), trim(&case_order?)) {
+            ("", "", "") => Ok(self.element.site().collation),
+            ("", language, order @ ("" | "upper-first" | "lower-first"))
+                if language.is_empty() || Item::from(language).cast(AtomicType::Language).is_ok() =>
+            {
+                Collation::of_language(language, order == "upper-first")
+            }
+            ("", ..) => fail!("XTDE0030", "lang or case-order has a value that it cannot take"),
+            (uri, ..) => Collation::named(&crate::uri::resolve(uri, &self.element.site().base_uri))
+                .map_err(|error| error.recoded("XTDE1035")),
+        }
     }
 
     fn column(
@@ -73,12 +97,13 @@ impl SortKey {
             "" => |value| value,
             other => fail!("XTDE0030", "the data-type must be text or number, not \"{other}\""),
         };
-        let mut values = Vec::with_capacity(items.len());
+        let (mut values, collation) = (Vec::with_capacity(items.len()), self.collation(run, outer)?);
         for (index, focus) in Focus::each(items).enumerate() {
             prepare(run, index);
             let value = self.value.evaluate(run, focus)?;
-            let value = if self.is_compatible { value.slice(0, 1) } else { value };
-            values.push(convert(value.into_atomic().map_err(|error| error.recoded("XTTE1020"))?));
+            let value = if self.element.site().is_compatible { value.slice(0, 1) } else { value };
+            let value = convert(value.atomized()?.into_atomic().map_err(|error| error.recoded("XTTE1020"))?);
+            values.push(value.map(|value| collation.fold(&value)));
         }
         // Values that compare with one compare with each other, so the sort itself cannot fail.
         let first = values.iter().flatten().next();
@@ -87,16 +112,17 @@ impl SortKey {
             .skip(1)
             .try_for_each(|value| sort_order(first, value.as_ref()).map(drop))
             .map_err(|error| error.recoded("XTDE1030"))?;
-        // Exact numbers that a double cannot tell apart would make the order contradict itself.
-        if values.iter().flatten().any(|value| matches!(value, Item::Double(_) | Item::Float(_))) {
-            values.iter_mut().flatten().for_each(|value| *value = value.to_double().into());
-        }
-        Ok(Column { values, is_descending })
+        let mut column = Column { values, is_descending };
+        column.make_order_total();
+        Ok(column)
     }
 }
 
 impl Sort {
     pub fn compile(compiler: &mut Compiler, keys: &[Element]) -> Result<Self> {
+        if let Some(key) = keys.iter().skip(1).find(|key| key.attribute("stable").is_some()) {
+            return Err(key.error("XTSE1017", "only the first key may say stable"));
+        }
         keys.iter()
             .map(|key| SortKey::compile(compiler, key).map_err(|error| error.at(&key.node)))
             .collect::<Result<_>>()
@@ -123,20 +149,27 @@ impl Sort {
         run: &mut Run<'_>,
         outer: Focus<'_>,
     ) -> Result<Vec<usize>> {
-        let columns = self
-            .0
-            .iter()
-            .map(|key| key.column(items, prepare, run, outer).map_err(|error| error.at(&key.place)));
-        let (columns, mut indexes): (Vec<Column>, Vec<usize>) =
-            (columns.collect::<Result<_>>()?, (0..items.len()).collect());
-        indexes.sort_by(|&a, &b| {
-            let by = |Column { values, is_descending }: &Column| {
-                let order = sort_order(values[a].as_ref(), values[b].as_ref()).unwrap_or(Ordering::Equal);
-                if *is_descending { order.reverse() } else { order }
-            };
-            columns.iter().map(by).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
-        });
+        let (columns, mut indexes) =
+            (self.columns(items, prepare, run, outer)?, Vec::from_iter(0..items.len()));
+        indexes.sort_by(|&a, &b| order_in(&columns, a, b));
         Ok(indexes)
+    }
+
+    pub fn columns(
+        &self,
+        items: &[Item],
+        prepare: &dyn Fn(&mut Run<'_>, usize),
+        run: &mut Run<'_>,
+        outer: Focus<'_>,
+    ) -> Result<Vec<Column>> {
+        self.0
+            .iter()
+            .map(|key| key.column(items, prepare, run, outer).map_err(|error| error.at(&key.element.node)))
+            .collect()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 }
 

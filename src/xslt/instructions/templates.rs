@@ -98,7 +98,13 @@ pub fn apply_templates(compiler: &mut Compiler, element: &Element, _: Position) 
     instruction(move |run, focus, out| {
         let items = match &select {
             Some(select) => select.evaluate(run, focus)?,
-            None => focus.node().map_err(|error| error.at(&place))?.children().collect(),
+            None => focus
+                .node()
+                .map_err(|error| {
+                    if focus.item.is_some() { error.recoded("XTTE0510") } else { error }.at(&place)
+                })?
+                .children()
+                .collect(),
         };
         let (items, arguments) = (sort.sorted(items, run, focus)?, parameters.evaluate(run, focus)?);
         run.apply_templates(&items, mode.unwrap_or(run.current.mode), &arguments, out)

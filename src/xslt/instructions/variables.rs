@@ -45,7 +45,24 @@ impl Compiler {
         let is_fallback = |child: &Child| matches!(child, Child::Element(child) if child.is("fallback"));
         match self.optional(element, attribute)? {
             Some(select) if content.iter().all(is_fallback) => Ok(Value::Select(select)),
-            Some(_) => fail!("XTSE0010", "{} has both {attribute} and content", element.title()),
+            Some(_) => {
+                let code = match element.node.local_name() {
+                    "attribute" => "XTSE0840",
+                    "value-of" => "XTSE0870",
+                    "processing-instruction" => "XTSE0880",
+                    "namespace" => "XTSE0910",
+                    "comment" => "XTSE0940",
+                    "sort" => "XTSE1015",
+                    "perform-sort" => "XTSE1040",
+                    "break" | "on-completion" => "XTSE3125",
+                    "try" => "XTSE3140",
+                    "catch" => "XTSE3150",
+                    "merge-key" => "XTSE3200",
+                    "map-entry" => "XTSE3280",
+                    _ => "XTSE0010",
+                };
+                fail!(code, "{} has both {attribute} and content", element.title())
+            }
             None => Ok(Value::Items(self.body(element, content, Position::Inner)?, None)),
         }
     }

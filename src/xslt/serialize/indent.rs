@@ -90,11 +90,12 @@ impl Events for XmlIndenter<'_, '_> {
     }
 
     fn text(&mut self, text: &str, escaping: Escaping) -> Result<()> {
-        self.release()?;
         if self.kept_from.is_none() && trim(text).is_empty() && escaping != Escaping::Cdata {
-            self.held += text;
+            // Of several pieces of white space in a row, Saxon keeps only the last.
+            text.clone_into(&mut self.held);
             return Ok(());
         }
+        self.release()?;
         self.is_same_line &= !text.contains('\n');
         self.previous = if trim(text).is_empty() { self.previous } else { Previous::Other };
         self.out.text(text, escaping)

@@ -12,6 +12,7 @@ mod charset;
 mod emitter;
 mod html;
 mod indent;
+mod items;
 mod settings;
 
 use std::borrow::Cow;
@@ -19,10 +20,12 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 pub use charset::Charset;
-pub use settings::{Method, OUTPUT_ATTRIBUTES, RESULT_DOCUMENT_ATTRIBUTES, Serialization};
+pub use items::printable;
+pub use settings::{ItemMethod, Method, OUTPUT_ATTRIBUTES, RESULT_DOCUMENT_ATTRIBUTES, Serialization};
 
+use super::sink::Sink;
 use crate::xpath::functions::{Normalization, escape_uri};
-use crate::xpath::{Kind, Name, Namespaces, Node, Result, Text, fail, limits, trim};
+use crate::xpath::{Item, Kind, Name, Namespaces, Node, Result, Sequence, Text, fail, limits, trim};
 use emitter::Emitter;
 use indent::{HtmlIndenter, XmlIndenter};
 
@@ -65,15 +68,53 @@ trait Events {
 }
 
 impl Serialization {
-    pub fn write(&self, document: &Node, maps: &HashMap<Name, CharacterMap>) -> Result<Vec<u8>> {
-        let method = self.method.unwrap_or_else(|| method_for(document, self.is_compatible));
-        self.check(method)?;
-        let mut replacements = HashMap::new();
+    /// The result that some instructions make: one document, or for some methods the items themselves.
+    pub fn result_of(&self, uri: &str, fill: impl FnOnce(&mut Sink) -> Result<()>) -> Result<Sequence> {
+        match (self.item_method, &self.item_separator) {
+            (Some(_), _) if self.builds_tree != Some(true) => Sink::items_of(fill),
+            (None, Some(separator)) => {
+                let items = Sink::items_of(fill)?.flattened()?;
+                let mut separated = items.iter().enumerate();
+                let add = |out: &mut Sink| {
+                    separated.try_for_each(|(index, item)| {
+                        out.text(if index > 0 { separator } else { "" }, false)
+                            .and_then(|()| out.copy(item, true))
+                    })
+                };
+                Sink::document_of(&uri.into(), true, add).map(Sequence::from)
+            }
+            _ => Sink::document_of(&uri.into(), true, fill).map(Sequence::from),
+        }
+    }
+
+    pub fn replacements(&self, maps: &HashMap<Name, CharacterMap>) -> Result<HashMap<char, Text>> {
+        let mut replacements = self.replacements.iter().cloned().collect();
         self.character_maps
             .iter()
             .try_for_each(|name| gather(name, maps, &mut Vec::new(), &mut replacements))?;
-        let mut text = self.text_of(document, method, &replacements)?;
-        if self.has_byte_order_mark(method) && !text.is_empty() {
+        Ok(replacements)
+    }
+
+    fn method_of(&self, result: &Sequence) -> Method {
+        let document = result.first().and_then(Item::as_node).filter(|_| self.item_method.is_none());
+        document.map_or(Method::Text, |document| {
+            self.method.unwrap_or_else(|| method_for(document, self.is_compatible))
+        })
+    }
+
+    /// For what [`result_of`](Self::result_of) has given.
+    pub fn text(&self, result: &Sequence, maps: &HashMap<Name, CharacterMap>) -> Result<String> {
+        let (method, replacements) = (self.method_of(result), self.replacements(maps)?);
+        self.check(method)?;
+        match (self.item_method, &result[..]) {
+            (None, [Item::Node(document)]) => self.text_of(document, method, &replacements),
+            _ => self.text_of_items(result, &replacements),
+        }
+    }
+
+    pub fn write(&self, result: &Sequence, maps: &HashMap<Name, CharacterMap>) -> Result<Vec<u8>> {
+        let mut text = self.text(result, maps)?;
+        if self.has_byte_order_mark(self.method_of(result)) && !text.is_empty() {
             text.insert(0, '\u{feff}');
         }
         Ok(self.charset.encode(text))

@@ -2,7 +2,7 @@
 
 use super::charset::Charset;
 use crate::xpath::functions::Normalization;
-use crate::xpath::{Error, Name, Namespaces, Result, Text, fail, trim, words};
+use crate::xpath::{Error, Item, Map, Name, Namespaces, Node, Result, Sequence, Text, fail, trim, words};
 use crate::xslt::compile::parse_flag;
 
 macro_rules! attributes {
@@ -12,10 +12,12 @@ macro_rules! attributes {
             " method encoding indent html-version omit-xml-declaration standalone doctype-public doctype-system",
             " media-type include-content-type escape-uri-attributes byte-order-mark cdata-section-elements",
             " suppress-indentation use-character-maps normalization-form undeclare-prefixes allow-duplicate-names",
-            " json-node-output-method item-separator? parameter-document? build-tree?"
+            " json-node-output-method item-separator build-tree parameter-document"
         )
     };
 }
+
+const PARAMETERS: &str = "http://www.w3.org/2010/xslt-xquery-serialization";
 
 pub const OUTPUT_ATTRIBUTES: &str = attributes!("name version");
 pub const RESULT_DOCUMENT_ATTRIBUTES: &str = attributes!("href format output-version validation type?");
@@ -28,10 +30,24 @@ pub enum Method {
     Text,
 }
 
+/// The methods that write any items, and not a tree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ItemMethod {
+    Json,
+    Adaptive,
+}
+
 /// How a tree is written out. What is `None` depends on the method, and the method on the tree.
 #[derive(Clone, Default)]
 pub struct Serialization {
     pub method: Option<Method>,
+    pub item_method: Option<ItemMethod>,
+    pub(super) node_method: Option<Method>,
+    pub(super) item_separator: Option<Text>,
+    pub(super) builds_tree: Option<bool>,
+    pub(super) allows_duplicates: bool,
+    /// A character map that has no name.
+    pub(super) replacements: Vec<(char, Text)>,
     pub media_type: Option<Text>,
     /// XSLT 1.0 never chooses XHTML by itself.
     pub is_compatible: bool,
@@ -53,7 +69,79 @@ pub struct Serialization {
     pub(super) character_maps: Vec<Name>,
 }
 
+fn tree_method(name: &str) -> Result<Method> {
+    Ok(match name {
+        "html" => Method::Html,
+        "xhtml" => Method::Xhtml,
+        "xml" => Method::Xml,
+        "text" => Method::Text,
+        _ if name.contains([':', '{']) => {
+            return Err(Error::unsupported(format_args!("the output method {name}")));
+        }
+        _ => fail!("XTSE1570", "there is no output method {name}"),
+    })
+}
+
 impl Serialization {
+    /// What `serialize()` starts from.
+    pub fn for_function() -> Self {
+        Self { method: Some(Method::Xml), omits_declaration: true, ..Self::default() }
+    }
+
+    /// Takes what an `output:serialization-parameters` element says.
+    pub fn set_from(&mut self, root: &Node) -> Result<()> {
+        if !root.name().is_some_and(|name| name.is(PARAMETERS, "serialization-parameters")) {
+            fail!("XPTY0004", "{} holds no serialization parameters", Item::from(root.clone()).describe());
+        }
+        let required = |element: &Node, name: &str| {
+            let missing =
+                || Error::new("SEPM0017", format_args!("{} needs a valid {name}", element.local_name()));
+            element.attribute("", name).map(|attribute| Text::from(attribute.value())).ok_or_else(missing)
+        };
+        for parameter in root.elements().filter(|parameter| parameter.uri() == PARAMETERS) {
+            if parameter.local_name() == "use-character-maps" {
+                let entry =
+                    |map: Node| Ok((required(&map, "character")?, required(&map, "map-string")?.into()));
+                self.set_value(
+                    "use-character-maps",
+                    &parameter.elements().map(entry).collect::<Result<Map>>()?.into(),
+                )
+            } else {
+                self.set(parameter.local_name(), &required(&parameter, "value")?, &parameter.namespaces())
+            }
+            .map_err(|error| Error::new("SEPM0017", error.cause()))?;
+        }
+        Ok(())
+    }
+
+    /// Takes an entry of the options of `serialize()`.
+    pub fn set_value(&mut self, name: &str, value: &Sequence) -> Result<()> {
+        let text = |item: &Item| match item {
+            Item::QName(name) => ecow::eco_format!("Q{{{}}}{}", name.uri(), name.local()),
+            other => other.to_text(),
+        };
+        match (name, &value[..]) {
+            ("use-character-maps", [Item::Map(map)]) => {
+                for (key, replacement) in map.iter() {
+                    let character = key
+                        .to_text()
+                        .parse()
+                        .map_err(|_| Error::new("SEPM0016", "a character map replaces single characters"))?;
+                    self.replacements.push((character, replacement.join("")?));
+                }
+            }
+            _ if value.is_empty() || !words(OUTPUT_ATTRIBUTES).any(|known| known == name) => {}
+            (_, items) => {
+                let result = self.set(
+                    name,
+                    &items.iter().map(text).collect::<Vec<_>>().join(" "),
+                    &Namespaces::default(),
+                );
+                result.map_err(|error| error.recoded("XPTY0004"))?
+            }
+        }
+        Ok(())
+    }
     /// The same, with some more parameters.
     pub fn with(mut self, parameters: &[(String, String)]) -> Result<Self> {
         for (name, value) in parameters {
@@ -71,15 +159,11 @@ impl Serialization {
             words(value).map(|name| namespaces.resolve_braced(name, default_uri)).collect::<Result<Vec<_>>>()
         };
         match name {
-            "method" => {
-                self.method = Some(match trim(value) {
-                    "html" => Method::Html,
-                    "xhtml" => Method::Xhtml,
-                    "xml" => Method::Xml,
-                    "text" => Method::Text,
-                    other => return Err(Error::unsupported(format_args!("the output method {other}"))),
-                })
-            }
+            "method" => match trim(value) {
+                "json" => self.item_method = Some(ItemMethod::Json),
+                "adaptive" => self.item_method = Some(ItemMethod::Adaptive),
+                other => (self.method, self.item_method) = (Some(tree_method(other)?), None),
+            },
             "encoding" => {
                 self.charset = Charset::named(trim(value))
                     .ok_or_else(|| Error::unsupported(format_args!("the encoding {value}")))?;
@@ -113,9 +197,12 @@ impl Serialization {
             "suppress-indentation" => self.unindented_elements.extend(names(namespaces.default_uri())?),
             "use-character-maps" => self.character_maps.extend(names("")?),
             "undeclare-prefixes" if !flag()? => {}
-            // These act only on JSON, and on results that are no tree.
-            "allow-duplicate-names" => _ = flag()?,
-            "json-node-output-method" | "item-separator" => {}
+            // Whoever can read it passes it to `set_from`.
+            "parameter-document" => {}
+            "allow-duplicate-names" => self.allows_duplicates = flag()?,
+            "json-node-output-method" => self.node_method = Some(tree_method(trim(value))?),
+            "item-separator" => self.item_separator = (value != "#absent").then(|| value.into()),
+            "build-tree" => self.builds_tree = Some(flag()?),
             _ => return Err(Error::unsupported(format_args!("the serialization parameter {name}"))),
         }
         Ok(())

@@ -118,6 +118,9 @@ impl<S: Sink> Doctype<'_, S> {
             Declaration::ExternalEntity(name, id) => {
                 self.entities.declare(name, Entity::External(crate::uri::resolve(id, base)))
             }
+            Declaration::UnparsedEntity(name, [public, system]) => {
+                self.sink.declare_unparsed_entity(&name, &crate::uri::resolve(system, base), public)
+            }
             Declaration::Reference(name) => self.parameter_entity(&format!("%{name}"), base)?,
             Declaration::Other => {}
         }

@@ -20,6 +20,8 @@ pub enum Declaration<'a> {
     InternalEntity(String, &'a str),
     /// With its system identifier.
     ExternalEntity(String, &'a str),
+    /// With its public and its system identifier.
+    UnparsedEntity(String, [&'a str; 2]),
     /// Of a parameter entity.
     Reference(&'a str),
     Other,
@@ -82,24 +84,24 @@ impl<'a> Cursor<'a> {
     pub fn doctype(&mut self) -> Parsed<Option<&'a str>> {
         self.expect("<!DOCTYPE").and_then(|()| self.space()).and_then(|()| self.name())?;
         let id = (self.eat_space() && !self.rest.starts_with(['[', '>']))
-            .then(|| self.external_id(false))
+            .then(|| self.external_id(false).map(|[_, system]| system))
             .transpose()?;
         self.eat_space();
         Ok(id)
     }
 
     /// A notation may have a public identifier alone.
-    fn external_id(&mut self, is_notation: bool) -> Parsed<&'a str> {
-        let keyword = self.eat_any(&["PUBLIC", "SYSTEM"]).ok_or("SYSTEM or PUBLIC")?;
+    fn external_id(&mut self, is_notation: bool) -> Parsed<[&'a str; 2]> {
+        let (keyword, mut public) = (self.eat_any(&["PUBLIC", "SYSTEM"]).ok_or("SYSTEM or PUBLIC")?, "");
         self.space()?;
         if keyword == "PUBLIC" {
-            self.quoted(is_public_id, "a public identifier")?;
+            public = self.quoted(is_public_id, "a public identifier")?;
             if is_notation && skip_space(self.rest).starts_with('>') {
-                return Ok("");
+                return Ok([public, ""]);
             }
             self.space()?;
         }
-        self.quoted(|_| true, "")
+        Ok([public, self.quoted(|_| true, "")?])
     }
 
     /// Only outside the internal subset may an entity's text refer to parameter entities.
@@ -228,9 +230,9 @@ impl<'a> Cursor<'a> {
         }
         let id = self.external_id(false)?;
         if mark.is_empty() && self.eat_space() && self.eat("NDATA") {
-            self.space().and_then(|()| self.name())?;
+            return self.space().and_then(|()| self.name()).map(|_| Declaration::UnparsedEntity(name, id));
         }
-        Ok(Declaration::ExternalEntity(name, id))
+        Ok(Declaration::ExternalEntity(name, id[1]))
     }
 }
 

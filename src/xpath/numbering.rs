@@ -1,6 +1,6 @@
 //! Spelling whole numbers: in digits, letters, Roman numerals and English words.
 
-use crate::xpath::{Error, Result, trim};
+use super::{Result, fail};
 
 const ROMAN: &[(usize, &str)] = &[
     (1000, "m"),
@@ -16,6 +16,22 @@ const ROMAN: &[(usize, &str)] = &[
     (5, "v"),
     (4, "iv"),
     (1, "i"),
+];
+/// By their first letter.
+const ALPHABETS: &[(&str, &[(char, char)])] = &[
+    ("a", &[('a', 'z')]),
+    ("A", &[('A', 'Z')]),
+    ("α", &[('α', 'ω')]),
+    ("Α", &[('Α', 'Ρ'), ('Σ', 'Ω')]),
+    ("а", &[('а', 'и'), ('к', 'н'), ('п', 'щ'), ('ы', 'ы'), ('э', 'я')]),
+    ("А", &[('А', 'И'), ('К', 'Н'), ('П', 'Щ'), ('Ы', 'Ы'), ('Э', 'Я')]),
+];
+/// The signs for the numbers from 0 on, by that for 1. A space is none.
+const NUMBER_SIGNS: &[(&str, &[(char, char)])] = &[
+    ("①", &[('⓪', '⓪'), ('①', '⑳'), ('㉑', '㉟'), ('㊱', '㊿')]),
+    ("⑴", &[(' ', ' '), ('⑴', '⒇')]),
+    ("⒈", &[('🄀', '🄀'), ('⒈', '⒛')]),
+    ("❶", &[('⓿', '⓿'), ('❶', '❿'), ('⓫', '⓴')]),
 ];
 const HIGHEST_ROMAN: usize = 9999;
 const UNITS: &str = "Zero One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve Thirteen Fourteen Fifteen \
@@ -33,15 +49,70 @@ pub struct Style<'a> {
     pub grouping: Option<(&'a str, usize)>,
 }
 
-pub fn check_language(tag: &str) -> Result<()> {
-    match trim(tag).split('-').next() {
-        None | Some("" | "en") => Ok(()),
-        _ => Err(Error::unsupported(format_args!("the language \"{tag}\""))),
+/// A picture of decimal digits, such as `#,##0`.
+pub struct DigitPattern {
+    pub zero: char,
+    /// How many digit signs it has, and how many of those are mandatory.
+    pub signs: usize,
+    pub least: usize,
+    /// Each grouping separator, after how many digits from the right.
+    pub separators: Vec<(usize, char)>,
+    /// The only separator, if it stands at even distances and so repeats.
+    pub repeat: Option<(usize, char)>,
+}
+
+impl DigitPattern {
+    /// `None` for a token without any digit.
+    pub fn parse(token: &str) -> Result<Option<Self>> {
+        let Some(zero) = token.chars().find_map(zero_of) else { return Ok(None) };
+        let mut pattern = Self { zero, signs: 0, least: 0, separators: Vec::new(), repeat: None };
+        for symbol in token.chars().rev() {
+            let follows_sign = pattern.separators.last().map_or(0, |&(place, _)| place) < pattern.signs;
+            match symbol {
+                '#' => pattern.signs += 1,
+                _ if zero_of(symbol) == Some(zero) && pattern.least == pattern.signs => {
+                    (pattern.least, pattern.signs) = (pattern.least + 1, pattern.signs + 1)
+                }
+                _ if !symbol.is_alphanumeric() && follows_sign => {
+                    pattern.separators.push((pattern.signs, symbol))
+                }
+                _ => fail!("FODF1310", "in the picture \"{token}\", {symbol} cannot stand where it does"),
+            }
+        }
+        if pattern.separators.last().is_some_and(|&(place, _)| place == pattern.signs) {
+            fail!("FODF1310", "the picture \"{token}\" starts with a separator");
+        }
+        pattern.repeat = pattern.separators.first().copied().filter(|&(size, symbol)| {
+            pattern.separators.iter().zip(1..).all(|(&other, nth)| other == (nth * size, symbol))
+                && pattern.signs <= (pattern.separators.len() + 1) * size
+        });
+        Ok(Some(pattern))
+    }
+
+    /// `plain` is a number in ASCII digits.
+    pub fn format(&self, plain: &str, is_ordinal: bool) -> String {
+        let (padded, mut text) = ("0".repeat(self.least.saturating_sub(plain.len())) + plain, String::new());
+        for (digit, after) in in_script(&padded, self.zero).zip((0..padded.len()).rev()) {
+            let listed = || self.separators.iter().find(|&&(place, _)| place == after).copied();
+            let separator = self.repeat.filter(|(size, _)| after > 0 && after % size == 0).or_else(listed);
+            text.extend([digit].into_iter().chain(separator.map(|(_, symbol)| symbol)));
+        }
+        text + if is_ordinal { ordinal_suffix(plain) } else { "" }
+    }
+}
+
+fn ordinal_suffix(digits: &str) -> &'static str {
+    match digits.as_bytes() {
+        [.., b'1', _] => "th",
+        [.., b'1'] => "st",
+        [.., b'2'] => "nd",
+        [.., b'3'] => "rd",
+        _ => "th",
     }
 }
 
 /// Numbers in a format such as `(1.a)`: its tokens spell the numbers, and the rest goes around and between.
-pub fn format_list(numbers: &[usize], format: &str, style: Style<'_>) -> Result<String> {
+pub fn format_list(numbers: &[usize], format: &str, style: Style<'_>) -> String {
     let symbols: Vec<char> = format.chars().collect();
     let mut parts: Vec<String> =
         symbols.chunk_by(|a, b| a.is_alphanumeric() == b.is_alphanumeric()).map(String::from_iter).collect();
@@ -60,14 +131,14 @@ pub fn format_list(numbers: &[usize], format: &str, style: Style<'_>) -> Result<
         } else {
             &parts[token - 1]
         };
-        text += &spell(number, parts.get(token).map_or("1", |token| token), style)?;
+        text += &spell(number, parts.get(token).map_or("1", |token| token), style);
     }
-    Ok(text + &suffix)
+    text + &suffix
 }
 
 /// The zero of the digits that a character is one of. Unicode has each script's ten in a row.
 pub fn zero_of(digit: char) -> Option<char> {
-    const ZEROS: &str = "0٠۰߀०০੦૦୦௦౦೦൦๐໐༠၀០᠐０𐒠";
+    const ZEROS: &str = "0٠۰߀०০੦૦୦௦౦೦൦๐໐༠၀႐០᠐᥆᧐᪀᪐᭐᮰᱀᱐꘠꣐꤀꧐꩐꯰０𐒠𑁦𝟎𝟘𝟢𝟬𝟶";
     ZEROS.chars().find(|&zero| (u32::from(zero)..u32::from(zero) + 10).contains(&digit.into()))
 }
 
@@ -79,19 +150,28 @@ pub fn in_script(digits: &str, zero: char) -> impl DoubleEndedIterator<Item = ch
 }
 
 /// One number, as a token such as `001`, `a`, `I` or `Ww` says.
-pub fn spell(number: usize, token: &str, style: Style<'_>) -> Result<String> {
+pub fn spell(number: usize, token: &str, style: Style<'_>) -> String {
     let in_case = |text: String| {
         if token.starts_with(char::is_uppercase) { text.to_uppercase() } else { text.to_lowercase() }
     };
-    Ok(match (token, token.chars().next().and_then(zero_of)) {
+    let listed_in = |table: &[(&str, &[(char, char)])]| {
+        let (_, runs) = table.iter().find(|(first, _)| *first == token)?;
+        Some(runs.iter().flat_map(|&(first, last)| first..=last).collect::<Vec<_>>())
+    };
+    match (token, token.chars().next().and_then(zero_of)) {
         (_, Some(zero)) => digits(number, token.chars().count(), zero, style),
-        ("a" | "A", _) if number > 0 => in_case(letters(number)),
         ("i" | "I", _) if (1..=HIGHEST_ROMAN).contains(&number) => in_case(roman(number)),
         ("w" | "W", _) => in_case(words(number, style.is_ordinal)),
         ("Ww", _) => words(number, style.is_ordinal),
-        _ if token.is_ascii() => digits(number, 1, '0', style),
-        _ => return Err(Error::unsupported(format_args!("numbering with \"{token}\""))),
-    })
+        _ => {
+            match (listed_in(ALPHABETS), listed_in(NUMBER_SIGNS).and_then(|signs| signs.get(number).copied()))
+            {
+                (Some(alphabet), _) if number > 0 => letters(number, &alphabet),
+                (_, Some(sign)) if sign != ' ' => sign.into(),
+                _ => digits(number, 1, '0', style),
+            }
+        }
+    }
 }
 
 fn digits(number: usize, width: usize, zero: char, style: Style<'_>) -> String {
@@ -99,20 +179,14 @@ fn digits(number: usize, width: usize, zero: char, style: Style<'_>) -> String {
     let digits: Vec<char> =
         in_script(&("0".repeat(width.saturating_sub(plain.len())) + &plain), zero).collect();
     let (separator, size) = style.grouping.unwrap_or(("", digits.len()));
-    let suffix = match (number % 100 / 10, number % 10) {
-        _ if !style.is_ordinal => "",
-        (1, _) | (_, 0 | 4..) => "th",
-        (_, 1) => "st",
-        (_, 2) => "nd",
-        _ => "rd",
-    };
+    let suffix = if style.is_ordinal { ordinal_suffix(&plain) } else { "" };
     digits.rchunks(size).rev().map(String::from_iter).collect::<Vec<_>>().join(separator) + suffix
 }
 
 /// a to z, then aa, ab and so on.
-fn letters(number: usize) -> String {
+fn letters(number: usize, alphabet: &[char]) -> String {
     let Some(before) = number.checked_sub(1) else { return String::new() };
-    format!("{}{}", letters(before / 26), char::from(b'a' + (before % 26) as u8))
+    format!("{}{}", letters(before / alphabet.len(), alphabet), alphabet[before % alphabet.len()])
 }
 
 fn roman(number: usize) -> String {

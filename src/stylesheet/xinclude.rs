@@ -1,0 +1,116 @@
+//! XInclude in the documents that a stylesheet reads, as Saxon's `-xi` has it.
+
+use crate::uri;
+use crate::xpath::{
+    Axis, Builder, Error, Inheritance, Kind, Name, Node, NodeTest, Result, fail, limits, uris,
+};
+
+const NAMESPACE: &str = "http://www.w3.org/2001/XInclude";
+
+/// Gives the files that a document names.
+pub trait Resources {
+    fn tree_at(&mut self, uri: &str) -> Result<Node>;
+
+    fn text_at(&mut self, uri: &str, encoding: Option<&str>) -> Result<String>;
+}
+
+/// A copy of a document with all that it includes, or the document itself if that is nothing.
+pub fn expanded(document: Node, resources: &mut dyn Resources) -> Result<Node> {
+    if !document.axis(Axis::Descendant, &NodeTest::ANY).any(|node| node.uri() == NAMESPACE) {
+        return Ok(document);
+    }
+    let mut expansion =
+        Expansion { tree: Builder::new(document.tree_uri().clone()), resources, open: Vec::new() };
+    *expansion.tree.doctype() = document.doctype().clone();
+    expansion.tree.start_document()?;
+    expansion.copy(&document, None)?;
+    expansion.tree.end();
+    Ok(expansion.tree.finish())
+}
+
+struct Expansion<'a> {
+    tree: Builder,
+    resources: &'a mut dyn Resources,
+    /// What is being included, each as its URI and pointer.
+    open: Vec<(String, String)>,
+}
+
+impl Expansion<'_> {
+    /// An element at the top of what is included gets a `base`, so that its references still lead where they did.
+    fn copy(&mut self, node: &Node, base: Option<&str>) -> Result<()> {
+        match (node.kind(), node.name()) {
+            (Kind::Document, _) => node.children().try_for_each(|child| self.copy(&child, base)),
+            (Kind::Element, Some(name)) if name.is(NAMESPACE, "include") => {
+                limits::nested(|| self.include(node))
+            }
+            (Kind::Element, Some(name)) => {
+                self.tree.start_element(name.clone(), node.namespaces(), Inheritance::Nothing)?;
+                for attribute in node.attributes() {
+                    attribute.name().map_or(Ok(()), |name| {
+                        self.tree.attribute(name, &attribute.value(), attribute.is_id())
+                    })?;
+                }
+                base.map_or(Ok(()), |base| {
+                    self.tree.attribute(&Name::new("xml", uris::XML, "base"), base, false)
+                })?;
+                node.children().try_for_each(|child| limits::nested(|| self.copy(&child, None)))?;
+                self.tree.end();
+                Ok(())
+            }
+            _ => self.tree.copy(node, true),
+        }
+    }
+
+    fn include(&mut self, reference: &Node) -> Result<()> {
+        let attribute =
+            |name: &str| reference.attribute("", name).map(|attribute| attribute.value().into_owned());
+        let (href, pointer) =
+            (attribute("href").unwrap_or_default(), attribute("xpointer").unwrap_or_default());
+        let place = (uri::resolve(&href, &reference.base_uri()), pointer);
+        if self.open.contains(&place) {
+            return Err(Error::plain(format_args!("{href} includes itself")));
+        }
+        let included = match attribute("parse").as_deref() {
+            Some("text") => self
+                .resources
+                .text_at(&place.0, attribute("encoding").as_deref())
+                .and_then(|text| Builder::leaf(Kind::Text, None, &text)),
+            _ if href.is_empty() => pointed_at(reference.root(), &place.1),
+            _ => self.resources.tree_at(&place.0).and_then(|document| pointed_at(document, &place.1)),
+        };
+        let fallback = reference
+            .elements()
+            .find(|child| child.name().is_some_and(|name| name.is(NAMESPACE, "fallback")));
+        self.open.push(place);
+        match (included, fallback) {
+            (Ok(node), _) => self.copy(&node, Some(&*href).filter(|href| !href.is_empty())),
+            (Err(error), Some(fallback)) if error.code().is_some() => {
+                fallback.children().try_for_each(|child| self.copy(&child, None))
+            }
+            (Err(error), _) => Err(error),
+        }?;
+        self.open.pop();
+        Ok(())
+    }
+}
+
+/// A pointer is an ID, or `element(id/2/1)` with the positions of children.
+fn pointed_at(document: Node, pointer: &str) -> Result<Node> {
+    let path = match pointer.strip_prefix("element(").and_then(|rest| rest.strip_suffix(')')) {
+        None if pointer.contains('(') => {
+            return Err(Error::unsupported(format_args!("the xpointer {pointer}")));
+        }
+        path => path.unwrap_or(pointer),
+    };
+    let mut steps = path.split('/');
+    let start = match steps.next().unwrap_or_default() {
+        "" => Some(document),
+        id => document.axis(Axis::Descendant, &NodeTest::ANY).find(|element| {
+            element.attributes().any(|attribute| attribute.is_id() && attribute.value() == id)
+        }),
+    };
+    match steps.fold(start, |node, step| node?.elements().nth(step.parse::<usize>().ok()?.checked_sub(1)?)) {
+        Some(node) => Ok(node),
+        None => fail!("FODC0002", "the xpointer {pointer} leads to no element"),
+    }
+}

@@ -1,0 +1,208 @@
+//! Dates and times in pictures such as `[FNn], [D1o] [MNn,*-3] [Y]`. Like Saxon-HE, it knows only English.
+
+use super::{Call, Table, one};
+use crate::xpath::numbering::{self, DigitPattern, Style, in_script};
+use crate::xpath::{AtomicType, Error, Item, Moment, Result, Sequence, fail, is_space, limits};
+
+pub const FUNCTIONS: Table = &[
+    ("format-dateTime(dateTime?, string, string? = (), string? = (), string? = ()) as string?", format),
+    ("format-date(date?, string, string? = (), string? = (), string? = ()) as string?", format),
+    ("format-time(time?, string, string? = (), string? = (), string? = ()) as string?", format),
+];
+
+const MONTHS: &str = "January February March April May June July August September October November December";
+const DAYS: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday";
+/// The short forms that are no mere start of the name are all of this length.
+const LONGER_ABBREVIATIONS: &[&str] = &["Tues", "Weds", "Thurs"];
+const CALENDARS: &str =
+    "AD AH AME AM AP AS BE CB CE CL CS EE FE ISO JE KE KY ME MS NS OS RS SE SH SS TE VE VS";
+/// The military letters of the zones from -12 to +12 hours.
+const ZONE_LETTERS: &[u8; 25] = b"YXWVUTSRQPONZABCDEFGHIKLM";
+
+fn format(call: &Call<'_>) -> Result<Sequence> {
+    let Some(Item::Moment(moment)) = call.item(0) else { return Ok(Sequence::Empty) };
+    if call.text(4).contains('/') {
+        return Err(Error::unsupported(format_args!("the time of the place \"{}\"", call.text(4))));
+    }
+    let (mut text, mut rest) = (String::new(), call.text(1));
+    if !call.text(3).is_empty() {
+        match call.name(3, "", "FOFD1340")? {
+            name if name.is("", "AD") || name.is("", "ISO") => {}
+            name if name.uri().is_empty() && !CALENDARS.split(' ').any(|known| known == name.local()) => {
+                fail!("FOFD1340", "there is no calendar {name}")
+            }
+            _ => text += "[Calendar: AD]",
+        }
+    }
+    if !matches!(call.text(2).split('-').next(), Some("" | "en")) {
+        text += "[Language: en]";
+    }
+    while let Some(bracket) = rest.find(['[', ']']) {
+        text += &rest[..bracket];
+        rest = match (&rest.as_bytes()[bracket..], rest[bracket + 1..].split_once(']')) {
+            ([first, second, ..], _) if first == second => {
+                text.push(char::from(*first));
+                &rest[bracket + 2..]
+            }
+            ([b'[', ..], Some((marker, after))) => {
+                text += &component(moment, &marker.replace(is_space, ""))?;
+                after
+            }
+            _ => fail!("FOFD1340", "in the picture \"{}\", a bracket has no partner", call.text(1)),
+        };
+    }
+    one(text + rest)
+}
+
+/// What follows the letter of a component.
+struct Marker<'a> {
+    token: &'a str,
+    /// `o` for an ordinal, or `t` for a zone that may be `Z`.
+    modifier: Option<char>,
+    least: usize,
+    most: Option<usize>,
+}
+
+impl<'a> Marker<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let (token, widths) = text.rsplit_once(',').unwrap_or((text, "*"));
+        let (least, most) = widths.split_once('-').unwrap_or((widths, "*"));
+        let width = |text: &str| {
+            if text == "*" { Some(None) } else { text.parse().ok().filter(|&width| width > 0).map(Some) }
+        };
+        let plain = token.strip_suffix(['o', 't', 'c']).unwrap_or(token);
+        let (least, most) = (width(least)?.unwrap_or(0), width(most)?);
+        (least <= most.unwrap_or(least)).then_some(Self {
+            token: plain,
+            modifier: token[plain.len()..].chars().next(),
+            least,
+            most,
+        })
+    }
+
+    fn pattern(&self, usual: &str) -> Result<Option<DigitPattern>> {
+        let token =
+            if self.token.is_empty() || self.token.starts_with(['N', 'n']) { usual } else { self.token };
+        DigitPattern::parse(token).map_err(|error| error.recoded("FOFD1340"))
+    }
+
+    fn name(&self, name: &str) -> String {
+        let most = self.most.unwrap_or(usize::MAX);
+        let short =
+            LONGER_ABBREVIATIONS.iter().find(|short| name.starts_with(&short[..3]) && short.len() <= most);
+        let name = match short {
+            _ if name.len() <= most => name,
+            Some(short) => short,
+            None => &name[..most.min(3)],
+        };
+        let cased = match self.token {
+            "N" => name.to_uppercase(),
+            "n" => name.to_lowercase(),
+            _ => name.to_owned(),
+        };
+        cased + &" ".repeat(self.least.saturating_sub(name.len()))
+    }
+
+    fn number(&self, number: i64, usual: &str) -> Result<String> {
+        let is_ordinal = self.modifier == Some('o');
+        if let Some(mut pattern) = self.pattern(usual)? {
+            pattern.least = pattern.least.max(self.least);
+            return Ok(pattern.format(&number.to_string(), is_ordinal));
+        }
+        let text = numbering::spell(number as usize, self.token, Style { is_ordinal, grouping: None });
+        let padding = " ".repeat(self.least.saturating_sub(text.chars().count()));
+        Ok(text + &padding)
+    }
+
+    /// `[Y01]` and `[Y,2-2]` keep the last two digits.
+    fn year(&self, year: i32) -> Result<String> {
+        let signs = self.pattern("1")?.map(|pattern| pattern.signs).filter(|&signs| signs > 1);
+        let modulus = self.most.or(signs).and_then(|digits| 10i64.checked_pow(digits.try_into().ok()?));
+        self.number(i64::from(year).abs() % modulus.unwrap_or(i64::MAX), "1")
+    }
+
+    /// The picture and the digits are both read from the point outward.
+    fn fraction(&self, nanoseconds: i64) -> Result<String> {
+        let reversed: String = self.token.chars().rev().collect();
+        let Some(mut pattern) = Marker { token: &reversed, ..*self }.pattern("1")? else {
+            return self.number(nanoseconds, "1");
+        };
+        pattern.least = pattern.least.max(self.least);
+        let signs = Some(pattern.signs).filter(|&signs| signs > 1);
+        let most =
+            self.most.map(|most| most.max(pattern.signs)).or(signs.filter(|_| self.least == 0)).unwrap_or(9);
+        pattern.repeat = None;
+        let digits: String =
+            format!("{nanoseconds:09}")[..most.min(9)].trim_end_matches('0').chars().rev().collect();
+        Ok(pattern.format(&digits, false).chars().rev().collect())
+    }
+
+    fn zone(&self, zone: Option<i16>) -> Result<String> {
+        let Some(zone) = zone else { return Ok(if self.token == "Z" { "J" } else { "" }.to_owned()) };
+        let (sign, hours, minutes) = (if zone < 0 { '-' } else { '+' }, zone.abs() / 60, zone.abs() % 60);
+        if (self.token == "Z" && minutes == 0 && hours <= 12) || (zone == 0 && self.modifier == Some('t')) {
+            return Ok(char::from(ZONE_LETTERS[(zone / 60 + 12) as usize]).into());
+        }
+        let pattern = self
+            .pattern("01:01")?
+            .map_or_else(|| DigitPattern::parse("01:01"), |pattern| Ok(Some(pattern)))?;
+        Ok(match pattern.filter(|pattern| pattern.signs > 0) {
+            Some(DigitPattern { signs: ..=2, least, zero, separators, .. }) if separators.is_empty() => {
+                let minutes = if minutes > 0 { format!(":{minutes:02}") } else { String::new() };
+                in_script(&format!("{sign}{hours:0least$}{minutes}"), zero).collect()
+            }
+            pattern => pattern.map_or(String::new(), |mut pattern| {
+                (pattern.least, pattern.repeat) = (pattern.least.max(3), None);
+                format!("{sign}{}", pattern.format(&(100 * hours + minutes).to_string(), false))
+            }),
+        })
+    }
+}
+
+fn component(moment: &Moment, text: &str) -> Result<String> {
+    let invalid = || Error::new("FOFD1340", format_args!("[{text}] is no component of a date or time"));
+    let (letter, rest) = text.split_at_checked(1).ok_or_else(invalid)?;
+    let marker = Marker::parse(rest).ok_or_else(invalid)?;
+    limits::allocate(marker.least.saturating_mul(size_of::<char>()))?;
+    let (day, [hour, minute, second, nanoseconds]) = (moment.like_day(), moment.clock());
+    let (weekday, wants_name) = (day.weekday().to_monday_one_offset(), marker.token.starts_with(['N', 'n']));
+    let nth = |names: &'static str, number: i8| names.split(' ').nth(number as usize - 1).unwrap_or_default();
+    let lacking = match moment.kind {
+        AtomicType::Date => "HhPmsf",
+        AtomicType::Time => "YMDdFWwE",
+        _ => "",
+    };
+    match letter {
+        _ if lacking.contains(letter) => fail!("FOFD1350", "an {} has no [{letter}]", moment.kind),
+        "M" if wants_name => Ok(marker.name(nth(MONTHS, day.month()))),
+        "F" if wants_name || marker.token.is_empty() => Ok(marker.name(nth(DAYS, weekday))),
+        "Y" => marker.year(moment.year),
+        "M" => marker.number(day.month().into(), "1"),
+        "D" => marker.number(day.day().into(), "1"),
+        "d" => marker.number(day.day_of_year().into(), "1"),
+        "F" => marker.number(weekday.into(), "1"),
+        "W" => marker.number(day.iso_week_date().week().into(), "1"),
+        // A week belongs to the month of its Thursday.
+        "w" => marker
+            .number((i64::from(day.saturating_add(jiff::Span::new().days(4 - weekday)).day()) + 6) / 7, "1"),
+        "H" => marker.number(hour, "1"),
+        "h" => marker.number((hour + 11) % 12 + 1, "1"),
+        "m" => marker.number(minute, "01"),
+        "s" => marker.number(second, "01"),
+        "f" => marker.fraction(nanoseconds),
+        "P" => {
+            let [long, short] = if hour < 12 { ["A.M.", "Am"] } else { ["P.M.", "Pm"] };
+            let marker = Marker { token: if wants_name { marker.token } else { "n" }, ..marker };
+            Ok(marker.name(if marker.most.is_some_and(|most| most < long.len()) { short } else { long }))
+        }
+        "E" => Ok(if moment.year > 0 { "AD" } else { "BC" }.to_owned()),
+        "C" => Ok("Gregorian".to_owned()),
+        "Z" => marker.zone(moment.zone),
+        // With room for no more, whole hours have no minutes.
+        "z" if marker.token.is_empty() && marker.most.is_some() => {
+            component(moment, if marker.least > 2 { "z01:01" } else { "z01" })
+        }
+        "z" => marker.zone(moment.zone).map(|zone| if zone.is_empty() { zone } else { format!("GMT{zone}") }),
+        _ => Err(invalid()),
+    }
+}

@@ -1,0 +1,55 @@
+//! Maps. A changed copy shares nearly all of the original, so building one by `map:put` takes linear time.
+
+use rpds::HashTrieMap;
+
+use super::{Item, Key, Sequence};
+
+#[derive(Clone, Default)]
+pub struct Map {
+    /// Each entry with its rank in the order of insertion.
+    entries: HashTrieMap<Key, (u64, Item, Sequence)>,
+    insertions: u64,
+}
+
+impl Map {
+    pub fn len(&self) -> usize {
+        self.entries.size()
+    }
+
+    pub fn get(&self, key: &Item) -> Option<&Sequence> {
+        self.entries.get(&Key::in_map(key)).map(|(.., value)| value)
+    }
+
+    /// The value under a string, as in a map of options.
+    pub fn named(&self, name: &str) -> Option<&Sequence> {
+        self.get(&name.into())
+    }
+
+    /// A key that it has already keeps its place. Returns whether the key is new.
+    pub fn insert(&mut self, key: Item, value: Sequence) -> bool {
+        let hashed = Key::in_map(&key);
+        let known = self.entries.get(&hashed).map(|&(rank, ..)| rank);
+        self.insertions += 1;
+        self.entries.insert_mut(hashed, (known.unwrap_or(self.insertions), key, value));
+        known.is_none()
+    }
+
+    pub fn remove(&mut self, key: &Item) {
+        self.entries.remove_mut(&Key::in_map(key));
+    }
+
+    /// In the order of insertion.
+    pub fn iter(&self) -> impl Iterator<Item = (&Item, &Sequence)> {
+        let mut entries: Vec<_> = self.entries.values().collect();
+        entries.sort_unstable_by_key(|&(rank, ..)| rank);
+        entries.into_iter().map(|(_, key, value)| (key, value))
+    }
+}
+
+impl<K: Into<Item>> FromIterator<(K, Sequence)> for Map {
+    fn from_iter<I: IntoIterator<Item = (K, Sequence)>>(entries: I) -> Self {
+        let mut map = Self::default();
+        entries.into_iter().for_each(|(key, value)| _ = map.insert(key.into(), value));
+        map
+    }
+}

@@ -1,0 +1,102 @@
+//! Making documents and texts from each other, and copies of nodes.
+
+use crate::xpath::functions::{all, one};
+use crate::xpath::{Call, Inheritance, Item, Kind, Node, Result, Sequence, Text, fail, trim};
+use crate::xslt::Run;
+use crate::xslt::serialize::Serialization;
+use crate::xslt::sink::Sink;
+
+pub fn parse_xml(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
+    call.item(0).into_iter().map(|_| run.host.parse(call.text(0), &call.site.base_uri)).collect()
+}
+
+pub fn parse_fragment(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
+    let content = match call.text(0).strip_prefix("<?xml ").and_then(|rest| rest.split_once("?>")) {
+        _ if call.item(0).is_none() => return Ok(Sequence::Empty),
+        Some((declared, _)) if !declared.contains("encoding") || declared.contains("standalone") => {
+            fail!("FODC0006", "the declaration of a fragment states an encoding, and no standalone")
+        }
+        Some((_, content)) => content,
+        None => call.text(0),
+    };
+    let wrapped = run.host.parse(&format!("<fragment>{content}</fragment>"), &call.site.base_uri)?;
+    let children = wrapped.children().flat_map(|wrapper| wrapper.children()).collect();
+    one(Sink::document_of(&call.site.base_uri, false, |out| out.append(children))?)
+}
+
+pub fn serialize(_: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
+    let mut settings = Serialization::for_function();
+    match call.item(1) {
+        None => {}
+        Some(Item::Map(options)) => {
+            options.iter().try_for_each(|(name, value)| settings.set_value(&name.to_text(), value))?
+        }
+        Some(Item::Node(root)) => settings.set_from(root)?,
+        Some(other) => fail!("XPTY0004", "{} holds no serialization parameters", other.describe()),
+    }
+    let result = settings.result_of("", |out| out.append(call.arguments[0].clone()));
+    let result = result.map_err(|error| {
+        if error.code().is_some_and(|code| code.starts_with("XTDE")) {
+            error.recoded("SENR0001")
+        } else {
+            error
+        }
+    })?;
+    one(settings.text(&result, &Default::default())?)
+}
+
+pub fn copies(_: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
+    Sink::items_of(|out| call.arguments[0].iter().try_for_each(|item| out.copy(item, true)))
+}
+
+/// Copies of nodes that have copies of their ancestors, but of none of their siblings.
+pub fn snapshots(_: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
+    call.arguments[0]
+        .iter()
+        .map(|item| item.as_node().map_or(Ok(item.clone()), |node| snapshot(node).map(Item::Node)))
+        .collect()
+}
+
+fn snapshot(node: &Node) -> Result<Node> {
+    fn copy_down(lineage: &[Node], out: &mut Sink) -> Result<()> {
+        match lineage {
+            [inner @ .., outer] if !inner.is_empty() && outer.kind() == Kind::Document => {
+                out.document(outer.tree_uri(), |out| copy_down(inner, out))
+            }
+            [inner @ .., outer] if !inner.is_empty() => {
+                out.start_copy(outer, true, Inheritance::All)?;
+                out.append(outer.attributes().collect()).and_then(|()| copy_down(inner, out))?;
+                out.end_element()
+            }
+            _ => lineage.iter().try_for_each(|node| out.copy(&node.clone().into(), true)),
+        }
+    }
+    let lineage: Vec<Node> = node.lineage().collect();
+    let root = Sink::items_of(|out| copy_down(&lineage, out))?[0].as_node().cloned();
+    let below = |copy: Option<Node>, original: &Node| {
+        let mut parts = copy?.axis(original.kind().axis(), &crate::xpath::NodeTest::ANY);
+        parts.find(|part| part.name() == original.name())
+    };
+    Ok(lineage.iter().rev().skip(1).fold(root, below).unwrap_or_else(|| node.clone()))
+}
+
+/// `part` is 1 for the URI and 2 for the public identifier.
+pub fn unparsed_entity(call: &Call<'_>, part: usize, code: &str) -> Result<Text> {
+    let node = call.node(1).or_else(|| call.focus.node().ok());
+    let Some(root) = node.map(Node::root).filter(|root| root.kind() == Kind::Document) else {
+        fail!(code, "an unparsed entity needs a node that is in a document")
+    };
+    let entity = root.doctype().entities.iter().find(|[name, ..]| name == call.text(0));
+    Ok(entity.map(|entity| entity[part].clone()).unwrap_or_default())
+}
+
+pub fn uris_in_collection(run: &mut Run<'_>, call: &Call<'_>) -> Result<Vec<String>> {
+    match call.item(0) {
+        None => fail!("FODC0002", "there is no default collection"),
+        Some(_) => run.host.collection(&crate::uri::resolve(trim(call.text(0)), &call.site.base_uri)),
+    }
+}
+
+pub fn uri_collection(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
+    all(uris_in_collection(run, call)?.into_iter().map(|uri| Item::AnyUri(uri.into())))
+}

@@ -1,0 +1,142 @@
+//! `xsl:merge`. Without streaming, the items of all sources are sorted together, and then cut into groups.
+
+use std::cmp::Ordering;
+
+use super::sort::{Column, Sort, order_in};
+use super::{Instruction, Position, placed};
+use crate::xpath::{Expression, Focus, Item, Result, Sequence, Text, fail, is_ncname, sort_order};
+use crate::xslt::Run;
+use crate::xslt::compile::{Compiler, Element};
+
+struct Source {
+    name: Text,
+    /// `for-each-item`, or `for-each-source` with the URI that it is relative to.
+    anchors: Option<(Expression, Option<Text>)>,
+    select: Expression,
+    keys: Sort,
+    is_unsorted: bool,
+}
+
+impl Source {
+    fn compile(compiler: &mut Compiler, element: &Element) -> Result<Self> {
+        element.check("name for-each-item for-each-source select! streamable use-accumulators sort-before-merge validation type?")?;
+        let anchors = match (
+            compiler.optional(element, "for-each-item")?,
+            compiler.optional(element, "for-each-source")?,
+        ) {
+            (Some(_), Some(_)) => fail!("XTSE3195", "for-each-item and for-each-source exclude each other"),
+            (items, uris) => items
+                .map(|items| (items, None))
+                .or(uris.map(|uris| (uris, Some(element.site().base_uri.clone())))),
+        };
+        let keys = element.parts(&["merge-key"])?;
+        if keys.is_empty() {
+            fail!("XTSE0010", "xsl:merge-source needs an xsl:merge-key");
+        } else if element.token("name").is_some_and(|name| !is_ncname(&name)) {
+            fail!("XTSE0020", "this is no name for a source");
+        }
+        Ok(Self {
+            name: element.token("name").unwrap_or_default(),
+            anchors,
+            select: compiler.required(element, "select")?,
+            keys: Sort::compile(compiler, &keys)?,
+            is_unsorted: element.flag("sort-before-merge", false)?,
+        })
+    }
+
+    /// The sequences to be merged, one for each anchor.
+    fn inputs(&self, run: &mut Run<'_>, focus: Focus<'_>) -> Result<Vec<Sequence>> {
+        let anchors = match &self.anchors {
+            None => return Ok(vec![self.select.evaluate(run, focus)?]),
+            Some((items, None)) => items.evaluate(run, focus)?,
+            Some((uris, Some(base))) => {
+                let uris = uris.evaluate(run, focus)?;
+                uris.iter()
+                    .map(|uri| run.document(&crate::uri::resolve(&uri.to_text(), base)))
+                    .collect::<Result<_>>()?
+            }
+        };
+        Focus::each(&anchors).map(|focus| self.select.evaluate(run, focus)).collect()
+    }
+}
+
+/// Each item with the number of its source, and the keys of all.
+type Rows = (Vec<(usize, Item)>, Vec<Column>);
+
+fn gather(sources: &[Source], run: &mut Run<'_>, focus: Focus<'_>) -> Result<Rows> {
+    let (mut items, mut all) = (Vec::new(), Vec::<Column>::new());
+    for (number, source) in sources.iter().enumerate() {
+        for input in source.inputs(run, focus)? {
+            let columns = source.keys.columns(&input, &|_, _| {}, run, focus)?;
+            if all.iter().zip(&columns).any(|(earlier, column)| earlier.is_descending != column.is_descending)
+            {
+                fail!("XTDE2210", "the sources are sorted in different orders");
+            } else if !source.is_unsorted
+                && (1..input.len()).any(|index| order_in(&columns, index - 1, index).is_gt())
+            {
+                fail!("XTDE2220", "a source of xsl:merge is not sorted by its keys");
+            }
+            items.extend(input.iter().map(|item| (number, item.clone())));
+            for (index, mut column) in columns.into_iter().enumerate() {
+                match all.get_mut(index) {
+                    None => all.push(column),
+                    Some(earlier) => {
+                        let [a, b] = [&*earlier, &column].map(|column| column.values.iter().flatten().next());
+                        sort_order(a, b).map_err(|error| error.recoded("XTTE2230"))?;
+                        earlier.values.append(&mut column.values);
+                    }
+                }
+            }
+        }
+    }
+    all.iter_mut().for_each(Column::make_order_total);
+    Ok((items, all))
+}
+
+pub fn merge(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
+    let mut parts = element.parts(&["merge-source", "merge-action", "fallback"])?;
+    while parts.pop_if(|last| last.is("fallback")).is_some() {}
+    let action = parts
+        .pop_if(|last| last.is("merge-action"))
+        .filter(|_| !parts.is_empty() && parts.iter().all(|part| part.is("merge-source")));
+    let Some(action) = action else {
+        fail!("XTSE0010", "xsl:merge needs its sources, and then one xsl:merge-action")
+    };
+    let sources = parts
+        .iter()
+        .map(|part| Source::compile(compiler, part).map_err(|error| error.at(&part.node)))
+        .collect::<Result<Vec<_>>>()?;
+    for (index, source) in sources.iter().enumerate() {
+        if source.keys.len() != sources[0].keys.len() {
+            fail!("XTSE2200", "the sources have different numbers of keys");
+        } else if !source.name.is_empty()
+            && sources[..index].iter().any(|earlier| earlier.name == source.name)
+        {
+            fail!("XTSE3190", "two sources are named {}", source.name);
+        }
+    }
+    let body = compiler.refocused(|compiler| compiler.content(&action, Position::Inner))?;
+    placed(element, move |run, focus, out| {
+        let (items, columns) = gather(&sources, run, focus)?;
+        let mut order: Vec<usize> = (0..items.len()).collect();
+        order.sort_by(|&a, &b| order_in(&columns, a, b));
+        let groups: Vec<&[usize]> =
+            order.chunk_by(|&a, &b| order_in(&columns, a, b) == Ordering::Equal).collect();
+        let firsts: Vec<Item> = groups.iter().map(|group| items[group[0]].1.clone()).collect();
+        Focus::each(&firsts).zip(groups).try_for_each(|(focus, group)| {
+            let of_source = |(number, source): (usize, &Source)| {
+                (
+                    source.name.clone(),
+                    group
+                        .iter()
+                        .filter(|&&index| items[index].0 == number)
+                        .map(|&index| items[index].1.clone())
+                        .collect(),
+                )
+            };
+            let key = columns.iter().filter_map(|column| column.values[group[0]].clone()).collect();
+            let current = Some((sources.iter().enumerate().map(of_source).collect(), key));
+            run.with(|current| &mut current.merge, current, |run| body(run, focus, out))
+        })
+    })
+}
