@@ -130,6 +130,22 @@ fn a_book_is_put_together_by_xinclude_and_a_catalog() {
 }
 
 #[test]
+fn an_included_chapter_does_not_take_the_language_of_its_book() {
+    let book = "<book xml:lang='de'><include xmlns='http://www.w3.org/2001/XInclude' href='a.xml'/></book>";
+    let sandbox =
+        Sandbox::with(&[("book.xml", book), ("a.xml", "<a/>"), ("s.xsl", &writing("", "{//*/lang('de')}"))]);
+    assert_eq!(sandbox.run("saxon -s:book.xml -xsl:s.xsl -xi").ok(), "true false");
+}
+
+#[test]
+fn a_result_document_survives_a_caught_error_and_a_depfile_of_its_name() {
+    let body = "<xsl:try><xsl:result-document href='r.txt'>kept</xsl:result-document>{error()}<xsl:catch/></xsl:try>";
+    let sandbox = Sandbox::with(&[("s.xsl", &writing("", body))]);
+    sandbox.run("saxon -it:main -xsl:s.xsl -o:out.txt --depfile r.txt").ends(2, "no depfile");
+    assert_eq!(sandbox.read("r.txt"), "kept");
+}
+
+#[test]
 fn the_clock_can_be_set_for_a_reproducible_build() {
     let sandbox = Sandbox::with(&[("s.xsl", &writing("", "{current-dateTime()}")), ("p.txt", PUZZLE)]);
     let at_epoch = |arguments: &[&str]| {

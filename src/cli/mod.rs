@@ -156,10 +156,11 @@ fn with_depfile(
     output: Option<&Path>,
     job: impl FnOnce() -> Result<Summary>,
 ) -> Result<Exit> {
-    let target = depfile.map(|depfile| depfile::target(depfile, output)).transpose()?;
+    depfile.map(|depfile| depfile::target(depfile, output)).transpose()?;
     let summary = job()?;
-    if let Some((depfile, target)) = depfile.zip(target).filter(|_| summary.errors == 0) {
-        depfile::write(depfile, &target, &summary)?;
+    if let Some(depfile) = depfile.filter(|_| summary.errors == 0) {
+        // The job may have written a result of the same name, so the file is checked again.
+        depfile::write(depfile, &depfile::target(depfile, output)?, &summary)?;
     }
     Ok(Exit::from(&summary))
 }

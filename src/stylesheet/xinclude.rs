@@ -35,11 +35,22 @@ struct Expansion<'a> {
     open: Vec<(String, String)>,
 }
 
+struct Inclusion {
+    base: String,
+    outer_language: String,
+}
+
+fn language_of(node: &Node) -> String {
+    let nearest = std::iter::successors(Some(node.clone()), Node::parent)
+        .find_map(|outer| outer.attribute(uris::XML, "lang"));
+    nearest.map(|language| language.value().into_owned()).unwrap_or_default()
+}
+
 impl Expansion<'_> {
-    /// An element at the top of what is included gets a `base`, so that its references still lead where they did.
-    fn copy(&mut self, node: &Node, base: Option<&str>) -> Result<()> {
+    /// An element at the top of what is included keeps its base URI and its language, by attributes of its own.
+    fn copy(&mut self, node: &Node, inclusion: Option<&Inclusion>) -> Result<()> {
         match (node.kind(), node.name()) {
-            (Kind::Document, _) => node.children().try_for_each(|child| self.copy(&child, base)),
+            (Kind::Document, _) => node.children().try_for_each(|child| self.copy(&child, inclusion)),
             (Kind::Element, Some(name)) if name.is(NAMESPACE, "include") => {
                 limits::nested(|| self.include(node))
             }
@@ -50,9 +61,13 @@ impl Expansion<'_> {
                         self.tree.attribute(name, &attribute.value(), attribute.is_id())
                     })?;
                 }
-                base.map_or(Ok(()), |base| {
-                    self.tree.attribute(&Name::new("xml", uris::XML, "base"), base, false)
-                })?;
+                if let Some(Inclusion { base, outer_language }) = inclusion {
+                    self.tree.attribute(&Name::new("xml", uris::XML, "base"), base, false)?;
+                    let language = language_of(node);
+                    if language != *outer_language && node.attribute(uris::XML, "lang").is_none() {
+                        self.tree.attribute(&Name::new("xml", uris::XML, "lang"), &language, false)?;
+                    }
+                }
                 node.children().try_for_each(|child| limits::nested(|| self.copy(&child, None)))?;
                 self.tree.end();
                 Ok(())
@@ -81,9 +96,10 @@ impl Expansion<'_> {
         let fallback = reference
             .elements()
             .find(|child| child.name().is_some_and(|name| name.is(NAMESPACE, "fallback")));
+        let inclusion = Inclusion { base: place.0.clone(), outer_language: language_of(reference) };
         self.open.push(place);
         match (included, fallback) {
-            (Ok(node), _) => self.copy(&node, Some(&*href).filter(|href| !href.is_empty())),
+            (Ok(node), _) => self.copy(&node, Some(&inclusion).filter(|_| !href.is_empty())),
             (Err(error), Some(fallback)) if error.code().is_some() => {
                 fallback.children().try_for_each(|child| self.copy(&child, None))
             }

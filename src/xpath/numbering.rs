@@ -1,6 +1,6 @@
 //! Spelling whole numbers: in digits, letters, Roman numerals and English words.
 
-use super::{Result, fail};
+use super::{Error, Result, fail};
 
 const ROMAN: &[(usize, &str)] = &[
     (1000, "m"),
@@ -23,6 +23,7 @@ const ALPHABETS: &[(&str, &[(char, char)])] = &[
     ("A", &[('A', 'Z')]),
     ("α", &[('α', 'ω')]),
     ("Α", &[('Α', 'Ρ'), ('Σ', 'Ω')]),
+    ("א", &[('א', 'י'), ('כ', 'ל'), ('מ', 'מ'), ('נ', 'ע'), ('פ', 'פ'), ('צ', 'ת')]),
     ("а", &[('а', 'и'), ('к', 'н'), ('п', 'щ'), ('ы', 'ы'), ('э', 'я')]),
     ("А", &[('А', 'И'), ('К', 'Н'), ('П', 'Щ'), ('Ы', 'Ы'), ('Э', 'Я')]),
 ];
@@ -112,7 +113,7 @@ fn ordinal_suffix(digits: &str) -> &'static str {
 }
 
 /// Numbers in a format such as `(1.a)`: its tokens spell the numbers, and the rest goes around and between.
-pub fn format_list(numbers: &[usize], format: &str, style: Style<'_>) -> String {
+pub fn format_list(numbers: &[usize], format: &str, style: Style<'_>) -> Result<String> {
     let symbols: Vec<char> = format.chars().collect();
     let mut parts: Vec<String> =
         symbols.chunk_by(|a, b| a.is_alphanumeric() == b.is_alphanumeric()).map(String::from_iter).collect();
@@ -131,9 +132,9 @@ pub fn format_list(numbers: &[usize], format: &str, style: Style<'_>) -> String 
         } else {
             &parts[token - 1]
         };
-        text += &spell(number, parts.get(token).map_or("1", |token| token), style);
+        text += &spell(number, parts.get(token).map_or("1", |token| token), style)?;
     }
-    text + &suffix
+    Ok(text + &suffix)
 }
 
 /// The zero of the digits that a character is one of. Unicode has each script's ten in a row.
@@ -150,7 +151,7 @@ pub fn in_script(digits: &str, zero: char) -> impl DoubleEndedIterator<Item = ch
 }
 
 /// One number, as a token such as `001`, `a`, `I` or `Ww` says.
-pub fn spell(number: usize, token: &str, style: Style<'_>) -> String {
+pub fn spell(number: usize, token: &str, style: Style<'_>) -> Result<String> {
     let in_case = |text: String| {
         if token.starts_with(char::is_uppercase) { text.to_uppercase() } else { text.to_lowercase() }
     };
@@ -158,20 +159,29 @@ pub fn spell(number: usize, token: &str, style: Style<'_>) -> String {
         let (_, runs) = table.iter().find(|(first, _)| *first == token)?;
         Some(runs.iter().flat_map(|&(first, last)| first..=last).collect::<Vec<_>>())
     };
-    match (token, token.chars().next().and_then(zero_of)) {
+    // Any other letter before Hangul starts an alphabet of the letters that follow it in Unicode.
+    let unlisted = || {
+        let first = token.parse().ok().filter(|&first: &char| first.is_alphabetic() && first < '\u{1100}')?;
+        Some((first..=char::MAX).take_while(|next| next.is_alphanumeric()).collect())
+    };
+    Ok(match (token, token.chars().next().and_then(zero_of)) {
+        ("一" | "あ" | "ア" | "い" | "イ", _) => return Err(Error::unsupported("Japanese numbering")),
         (_, Some(zero)) => digits(number, token.chars().count(), zero, style),
         ("i" | "I", _) if (1..=HIGHEST_ROMAN).contains(&number) => in_case(roman(number)),
+        ("i" | "I", _) => digits(number, 1, '0', style),
         ("w" | "W", _) => in_case(words(number, style.is_ordinal)),
         ("Ww", _) => words(number, style.is_ordinal),
         _ => {
-            match (listed_in(ALPHABETS), listed_in(NUMBER_SIGNS).and_then(|signs| signs.get(number).copied()))
-            {
+            match (
+                listed_in(ALPHABETS).or_else(unlisted),
+                listed_in(NUMBER_SIGNS).and_then(|signs| signs.get(number).copied()),
+            ) {
                 (Some(alphabet), _) if number > 0 => letters(number, &alphabet),
                 (_, Some(sign)) if sign != ' ' => sign.into(),
                 _ => digits(number, 1, '0', style),
             }
         }
-    }
+    })
 }
 
 fn digits(number: usize, width: usize, zero: char, style: Style<'_>) -> String {

@@ -12,8 +12,8 @@ pub const FUNCTIONS: Table = &[
 
 const MONTHS: &str = "January February March April May June July August September October November December";
 const DAYS: &str = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday";
-/// The short forms that are no mere start of the name are all of this length.
-const LONGER_ABBREVIATIONS: &[&str] = &["Tues", "Weds", "Thurs"];
+const SHORT_DAYS: &str = "Mon Tues Weds Thurs Fri Sat Sun";
+const SHORTEST_DAYS: &str = "M Tu W Th F Sa Su";
 const CALENDARS: &str =
     "AD AH AME AM AP AS BE CB CE CL CS EE FE ISO JE KE KY ME MS NS OS RS SE SH SS TE VE VS";
 /// The military letters of the zones from -12 to +12 hours.
@@ -86,15 +86,10 @@ impl<'a> Marker<'a> {
         DigitPattern::parse(token).map_err(|error| error.recoded("FOFD1340"))
     }
 
-    fn name(&self, name: &str) -> String {
-        let most = self.most.unwrap_or(usize::MAX);
-        let short =
-            LONGER_ABBREVIATIONS.iter().find(|short| name.starts_with(&short[..3]) && short.len() <= most);
-        let name = match short {
-            _ if name.len() <= most => name,
-            Some(short) => short,
-            None => &name[..most.min(3)],
-        };
+    /// A name that is too long gives way to its short form, which is cut to the width, but not below `shortest`.
+    fn name(&self, full: &str, short: &str, shortest: usize) -> String {
+        let most = self.most.unwrap_or(usize::MAX).max(shortest);
+        let name = if full.len() <= most { full } else { &short[..short.len().min(most)] };
         let cased = match self.token {
             "N" => name.to_uppercase(),
             "n" => name.to_lowercase(),
@@ -109,7 +104,7 @@ impl<'a> Marker<'a> {
             pattern.least = pattern.least.max(self.least);
             return Ok(pattern.format(&number.to_string(), is_ordinal));
         }
-        let text = numbering::spell(number as usize, self.token, Style { is_ordinal, grouping: None });
+        let text = numbering::spell(number as usize, self.token, Style { is_ordinal, grouping: None })?;
         let padding = " ".repeat(self.least.saturating_sub(text.chars().count()));
         Ok(text + &padding)
     }
@@ -140,7 +135,8 @@ impl<'a> Marker<'a> {
     fn zone(&self, zone: Option<i16>) -> Result<String> {
         let Some(zone) = zone else { return Ok(if self.token == "Z" { "J" } else { "" }.to_owned()) };
         let (sign, hours, minutes) = (if zone < 0 { '-' } else { '+' }, zone.abs() / 60, zone.abs() % 60);
-        if (self.token == "Z" && minutes == 0 && hours <= 12) || (zone == 0 && self.modifier == Some('t')) {
+        let names_utc = self.modifier == Some('t') || self.token == "N";
+        if (self.token == "Z" && minutes == 0 && hours <= 12) || (zone == 0 && names_utc) {
             return Ok(char::from(ZONE_LETTERS[(zone / 60 + 12) as usize]).into());
         }
         let pattern = self
@@ -174,17 +170,26 @@ fn component(moment: &Moment, text: &str) -> Result<String> {
     };
     match letter {
         _ if lacking.contains(letter) => fail!("FOFD1350", "an {} has no [{letter}]", moment.kind),
-        "M" if wants_name => Ok(marker.name(nth(MONTHS, day.month()))),
-        "F" if wants_name || marker.token.is_empty() => Ok(marker.name(nth(DAYS, weekday))),
+        "M" if wants_name => Ok(marker.name(nth(MONTHS, day.month()), nth(MONTHS, day.month()), 3)),
+        "F" if wants_name || marker.token.is_empty() => {
+            let is_tiny = marker.least < 2 && marker.most.is_some_and(|most| most <= 2);
+            Ok(marker.name(
+                nth(DAYS, weekday),
+                nth(if is_tiny { SHORTEST_DAYS } else { SHORT_DAYS }, weekday),
+                2,
+            ))
+        }
         "Y" => marker.year(moment.year),
         "M" => marker.number(day.month().into(), "1"),
         "D" => marker.number(day.day().into(), "1"),
         "d" => marker.number(day.day_of_year().into(), "1"),
         "F" => marker.number(weekday.into(), "1"),
         "W" => marker.number(day.iso_week_date().week().into(), "1"),
-        // A week belongs to the month of its Thursday.
-        "w" => marker
-            .number((i64::from(day.saturating_add(jiff::Span::new().days(4 - weekday)).day()) + 6) / 7, "1"),
+        // A week counts by its Thursday. If that lies in the next month, Saxon counts on in this one.
+        "w" => {
+            let thursday = day.saturating_add(jiff::Span::new().days(4 - weekday)).day();
+            marker.number(i64::from(thursday.max(day.day() + 4 - weekday) + 6) / 7, "1")
+        }
         "H" => marker.number(hour, "1"),
         "h" => marker.number((hour + 11) % 12 + 1, "1"),
         "m" => marker.number(minute, "01"),
@@ -193,7 +198,7 @@ fn component(moment: &Moment, text: &str) -> Result<String> {
         "P" => {
             let [long, short] = if hour < 12 { ["A.M.", "Am"] } else { ["P.M.", "Pm"] };
             let marker = Marker { token: if wants_name { marker.token } else { "n" }, ..marker };
-            Ok(marker.name(if marker.most.is_some_and(|most| most < long.len()) { short } else { long }))
+            Ok(marker.name(long, short, 1))
         }
         "E" => Ok(if moment.year > 0 { "AD" } else { "BC" }.to_owned()),
         "C" => Ok("Gregorian".to_owned()),

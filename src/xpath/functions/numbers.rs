@@ -54,7 +54,7 @@ fn format_integer(call: &Call<'_>) -> Result<Sequence> {
     let (digits, is_ordinal) = (number.trim_start_matches('-'), modifier.starts_with('o'));
     let text = match (DigitPattern::parse(token)?, digits.parse()) {
         (Some(pattern), _) => pattern.format(digits, is_ordinal),
-        (None, Ok(number)) => numbering::spell(number, token, Style { is_ordinal, grouping: None }),
+        (None, Ok(number)) => numbering::spell(number, token, Style { is_ordinal, grouping: None })?,
         (None, Err(_)) => digits.to_owned(),
     };
     one(format!("{}{text}", &number[..number.len() - digits.len()]))

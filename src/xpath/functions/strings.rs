@@ -24,16 +24,11 @@ pub const FUNCTIONS: Table = &[
     }),
     ("starts-with(string?, string?, collation) as boolean", |call| match call.collation(2)? {
         Collation::Codepoint => one(call.text(0).starts_with(call.text(1))),
-        other => {
-            one(first_match(call)?
-                .is_some_and(|found| other.key(&call.text(0)[..found.start]) == other.key("")))
-        }
+        other => one(other.unit_keys(call.text(0)).starts_with(&other.unit_keys(call.text(1)))),
     }),
     ("ends-with(string?, string?, collation) as boolean", |call| match call.collation(2)? {
         Collation::Codepoint => one(call.text(0).ends_with(call.text(1))),
-        other => one(other
-            .find(call.text(0), call.text(1))
-            .any(|found| other.key(&call.text(0)[found.end..]) == other.key(""))),
+        other => one(other.unit_keys(call.text(0)).ends_with(&other.unit_keys(call.text(1)))),
     }),
     ("substring-before(string?, string?, collation) as string", |call| {
         one(first_match(call)?.map_or("", |found| &call.text(0)[..found.start]))

@@ -33,6 +33,8 @@ pub struct Tailoring {
     is_upper_first: bool,
     /// Whether a run of digits counts as its number.
     is_numeric: bool,
+    /// Whether the last accent that differs decides, as in French.
+    is_backwards: bool,
 }
 
 impl Collation {
@@ -44,10 +46,10 @@ impl Collation {
             UCA | SAXON => {}
             _ => fail!("FOCH0002", "there is no collation {uri}"),
         }
-        let mut tailoring = Tailoring { strength: 3, is_upper_first: false, is_numeric: false };
+        let mut tailoring = Tailoring::ROOT;
         for (name, value) in query.split([';', '&']).filter_map(|pair| pair.split_once('=')) {
             match (name, value) {
-                ("lang", _) => _ = Self::of_language(value, false)?,
+                ("lang", _) => tailoring.set_language(value)?,
                 ("strength", "primary" | "1") | ("ignore-modifiers", "yes") => tailoring.strength = 1,
                 ("strength", "secondary" | "2") | ("ignore-case", "yes") => {
                     tailoring.strength = tailoring.strength.min(2)
@@ -63,10 +65,8 @@ impl Collation {
     }
 
     pub fn of_language(tag: &str, is_upper_first: bool) -> Result<Self> {
-        if TAILORED.split(' ').any(|language| tag.split('-').next() == Some(language)) {
-            return Err(Error::unsupported(format_args!("sorting in the language \"{tag}\"")));
-        }
-        Ok(Self::Linguistic(Tailoring { strength: 3, is_upper_first, is_numeric: false }))
+        let mut tailoring = Tailoring { is_upper_first, ..Tailoring::ROOT };
+        tailoring.set_language(tag).map(|()| Self::Linguistic(tailoring))
     }
 
     /// A string that compares by its codepoints as the text does in this collation.
@@ -79,17 +79,25 @@ impl Collation {
         }
     }
 
+    /// The key of each letter, accent and space, with the bytes that it comes from. Like Saxon, a search skips none.
+    fn units(self, text: &str) -> Vec<(Range<usize>, String)> {
+        let mut units = Vec::new();
+        for (at, symbol) in text.char_indices() {
+            let parts = if matches!(self, Self::Linguistic(_)) { parts_of(symbol) } else { symbol.into() };
+            let unit = |part: char| (at..at + symbol.len_utf8(), self.key(&part.to_string()).into_owned());
+            units.extend(parts.chars().map(unit));
+        }
+        units
+    }
+
+    /// What a search compares.
+    pub fn unit_keys(self, text: &str) -> Vec<String> {
+        self.units(text).into_iter().map(|(_, key)| key).collect()
+    }
+
     /// The bytes of each place where a text has a part, from the first.
     pub fn find<'a>(self, text: &'a str, part: &str) -> impl Iterator<Item = Range<usize>> + use<'a> {
-        let units = move |text: &str| -> Vec<(Range<usize>, String)> {
-            let blank = self.key("");
-            let unit = |(at, symbol): (usize, char)| {
-                let place = at..at + symbol.len_utf8();
-                (place.clone(), self.key(&text[place]).into_owned())
-            };
-            text.char_indices().map(unit).filter(|(_, key)| *key != blank).collect()
-        };
-        let (all, wanted) = (units(text), units(part));
+        let (all, wanted) = (self.units(text), self.units(part));
         (0..(all.len() + 1).saturating_sub(wanted.len())).filter_map(move |start| {
             let found = &all[start..start + wanted.len()];
             let edge = if start == all.len() && start > 0 { text.len() } else { 0 };
@@ -100,41 +108,73 @@ impl Collation {
     }
 }
 
+/// The letters and accents of a Latin letter: `é` is `e` and an acute, and `ß` is `ss`.
+fn parts_of(symbol: char) -> String {
+    match symbol {
+        'ß' => "ss".into(),
+        'æ' => "ae".into(),
+        'Æ' => "AE".into(),
+        'œ' => "oe".into(),
+        'Œ' => "OE".into(),
+        ..'\u{370}' | '\u{1e00}'..'\u{1f00}' => symbol.nfd().collect(),
+        _ => symbol.into(),
+    }
+}
+
 impl Tailoring {
-    /// The letters, then the accents, then the cases, as far as they count, with a NUL between them.
+    const ROOT: Self = Self { strength: 3, is_upper_first: false, is_numeric: false, is_backwards: false };
+
+    fn set_language(&mut self, tag: &str) -> Result<()> {
+        let language = tag.split('-').next().unwrap_or_default();
+        if TAILORED.split(' ').any(|tailored| tailored == language) {
+            return Err(Error::unsupported(format_args!("sorting in the language \"{tag}\"")));
+        }
+        self.is_backwards = language == "fr";
+        Ok(())
+    }
+
+    /// With `is_numeric`, words and numbers take turns, and the first that differs decides.
     fn key(self, text: &str) -> String {
+        let (mut key, mut rest) = (String::new(), text);
+        while let Some(start) =
+            self.is_numeric.then(|| rest.find(|symbol: char| symbol.is_ascii_digit())).flatten()
+        {
+            let after = rest[start..].trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+            let digits = rest[start..rest.len() - after.len()].trim_start_matches('0');
+            key += &format!("{}\0{:09}{digits}", self.key_of_words(&rest[..start]), digits.len());
+            rest = after;
+        }
+        key + &self.key_of_words(rest)
+    }
+
+    /// The letters, then the accents, then the cases, as far as they count, with a NUL between them.
+    fn key_of_words(self, text: &str) -> String {
         let rank = |list: &str, symbol: char| {
             list.chars().position(|listed| listed == symbol).map(|at| at as u8 + 3)
         };
-        let (mut levels, mut symbols) = (<[String; 3]>::default(), text.nfd().peekable());
-        while let Some(symbol) = symbols.next() {
-            let [letters, accents, cases] = &mut levels;
-            if is_combining_mark(symbol) || symbol.is_whitespace() || symbol == '-' {
-                accents.push(if symbol.is_whitespace() {
-                    '\u{2}'
+        let [mut letters, mut accents, mut cases] = <[String; 3]>::default();
+        for symbol in text.chars() {
+            for part in parts_of(symbol).chars() {
+                if part.is_whitespace() {
+                    accents.push('\u{2}');
+                } else if is_combining_mark(part) || part == '-' {
+                    accents.push(rank(ACCENTS, part).map_or(part, char::from));
                 } else {
-                    rank(ACCENTS, symbol).map_or(symbol, char::from)
-                });
-                continue;
-            } else if let Some(rank) = rank(PUNCTUATION, symbol) {
-                letters.extend(['\u{1}', rank.into()]);
-            } else if self.is_numeric && symbol.is_ascii_digit() {
-                let rest = std::iter::from_fn(|| symbols.next_if(char::is_ascii_digit));
-                let digits: String =
-                    std::iter::once(symbol).chain(rest).skip_while(|&digit| digit == '0').collect();
-                *letters += &format!("0{:09}{digits}", digits.len());
-            } else {
-                *letters += &symbol
-                    .to_lowercase()
-                    .to_string()
-                    .replace('ß', "ss")
-                    .replace('æ', "ae")
-                    .replace('œ', "oe");
+                    match rank(PUNCTUATION, part) {
+                        Some(rank) => letters.extend(['\u{1}', rank.into()]),
+                        None => letters.push(part.to_ascii_lowercase()),
+                    }
+                    accents.push('\u{1}');
+                    // A ligature comes after its letters in either case.
+                    let order = if "ßæÆœŒ".contains(symbol) { ['c', 'd'] } else { ['a', 'b'] };
+                    cases.push(order[usize::from(part.is_uppercase() != self.is_upper_first)]);
+                }
             }
-            accents.push('\u{1}');
-            cases.push(if symbol.is_uppercase() == self.is_upper_first { 'a' } else { 'b' });
         }
-        let levels = levels.iter().map(String::as_str).chain([text]);
+        if self.is_backwards {
+            accents = accents.chars().rev().collect();
+        }
+        let levels = [&letters, &accents, &cases, text].into_iter();
         levels.take(self.strength.into()).collect::<Vec<_>>().join("\0")
     }
 }

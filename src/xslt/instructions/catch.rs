@@ -77,7 +77,7 @@ pub fn attempt(compiler: &mut Compiler, element: &Element, position: Position) -
     instruction(move |run, focus, out| {
         // An error in a variable from outside is not this one's to catch, though the variable has waited until now.
         outer_slots.iter().try_for_each(|&slot| Expr::Local(slot).evaluate(run, focus).map(drop))?;
-        let (mark, outputs) = (run.stack.mark(), run.outputs.len());
+        let (mark, had_principal) = (run.stack.mark(), run.outputs.iter().any(|output| output.uri.is_none()));
         let error = match Sink::items_of(|items| value.write(run, focus, items)) {
             Ok(items) => return out.append(items),
             Err(error) => error,
@@ -89,7 +89,8 @@ pub fn attempt(compiler: &mut Compiler, element: &Element, position: Position) -
             return Err(error);
         };
         run.stack.unwind(mark);
-        run.outputs.truncate(outputs);
+        // As in Saxon, the result documents that were finished stay.
+        run.outputs.retain(|output| had_principal || output.uri.is_some());
         run.tail_call = None;
         let module = error.place().map(|place| place.tree_uri().clone()).into_iter().collect();
         let values = [

@@ -171,7 +171,7 @@ pub fn number(compiler: &mut Compiler, element: &Element, _: Position) -> Result
             .filter(|&size| size > 0 && !separator.is_empty())
             .map(|size| (separator.as_str(), size));
         let is_ordinal = !matches!(trim(ordinal), "" | "no" | "false" | "0");
-        Ok(numbering::format_list(&numbers, format, Style { is_ordinal, grouping }))
+        numbering::format_list(&numbers, format, Style { is_ordinal, grouping })
     };
     instruction(move |run, focus, out| out.text(&text(run, focus).map_err(|error| error.at(&place))?, false))
 }

@@ -125,6 +125,12 @@ impl Writer<'_> {
             [number @ (Item::Double(_) | Item::Float(_))] if !number.to_double().is_finite() => {
                 fail!("SERE0020", "{} cannot be written as JSON", number.describe())
             }
+            // In this range Saxon writes no exponent, so that an id such as 12345678 stays as it was read.
+            [number @ (Item::Double(_) | Item::Float(_))]
+                if (1e-18..1e18).contains(&number.to_double().abs()) =>
+            {
+                self.out += &number.to_double().to_string()
+            }
             [plain] if plain.is_number() || matches!(plain, Item::Boolean(_)) => self.out += &plain.to_text(),
             [other] => self.string(&other.to_text()),
             _ => fail!("SERE0023", "JSON has no form for {}", value.describe()),
