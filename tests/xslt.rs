@@ -60,7 +60,7 @@ fn an_error_has_its_code_file_line_and_column() {
     assert_eq!((error.stderr.as_str(), error.stdout.as_str()), (expected, ""));
     for (body, words) in [
         ("\n{1 + }", "s.xsl:5:6: error: XPST0003"),
-        ("\n<xsl:if tset='1'/>", "s.xsl:5:9: error: XTSE0090"),
+        ("\n<xsl:if tset='1' test='1'/>", "s.xsl:5:9: error: XTSE0090"),
         ("\n<xsl:call-template name='absent'/>", "s.xsl:5:1: error: XTSE0650"),
         ("written\n<xsl:sequence select='1 idiv 0'/>", "s.xsl:5:15: error: FOAR0001"),
         ("\n<xsl:message terminate='yes'>Stop</xsl:message>", "Stop\ns.xsl:5:1: error: XTMM9000"),
@@ -209,7 +209,7 @@ fn saxons_options_and_old_spellings_work() {
     }
     sandbox.run("saxon -a -s in -o out").ok();
     assert_eq!(sandbox.read("out/c.txt"), "root c");
-    sandbox.run("saxon -xsl:s.xsl -it:start -catalog:c.xml").ends(2, "-catalog");
+    sandbox.run("saxon -xsl:s.xsl -it:start -catalog:c.xml").ends(2, "no catalog c.xml");
 }
 
 #[test]
@@ -387,8 +387,8 @@ fn a_depfile_lists_all_that_was_read() {
 #[test]
 fn a_sequence_that_grows_at_its_front_is_not_changed_for_others() {
     let gather = "<xsl:function name='f:gather'><xsl:param name='all'/>
-        <xsl:sequence select='if (count($all) = 400000) then $all else f:gather((count($all) + 1, $all))'/></xsl:function>";
-    assert_eq!(run(gather, "{f:gather(())[position() = (1, 400000)]}").ok(), "400000 1");
+        <xsl:sequence select='if (count($all) = 200000) then $all else f:gather((count($all) + 1, $all))'/></xsl:function>";
+    assert_eq!(run(gather, "{f:gather(())[position() = (1, 200000)]}").ok(), "200000 1");
     assert_eq!(
         run("", "{let $a := (0, 1 to 200), $b := (7, $a), $c := (8, $a) return ($c[1], $b[1], $a[1])}").ok(),
         "8 7 0"

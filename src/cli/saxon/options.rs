@@ -203,7 +203,10 @@ impl Options {
             "ea" => self.job.options.checks_assertions = switch()?,
             "catalog" => {
                 let files = required()?.split(';').map(|name| XsltJob::path_of(name, false));
-                self.job.options.catalogs = files.collect::<Result<_, _>>()?
+                self.job.options.catalogs = files.collect::<Result<_, _>>()?;
+                if let Some(absent) = self.job.options.catalogs.iter().find(|path| !path.exists()) {
+                    bail!("there is no catalog {}", absent.display())
+                }
             }
             "-depfile" => self.depfile = path(false)?,
             "o" => self.job.output = path(false)?,

@@ -156,15 +156,20 @@ impl Item {
 
     /// A number of the same type with at most this many digits after the point.
     pub fn rounded(&self, places: i64, rounding: Rounding) -> Result<Self> {
+        let factor = 10f64.powf(places as f64 + 1.0);
         let of_double = |value: f64| match (places, rounding) {
             (0, Rounding::Floor) => value.floor(),
             (0, Rounding::Ceiling) => value.ceil(),
             (0, Rounding::HalfUp) => {
                 (value.floor() + f64::from(value - value.floor() >= 0.5)).copysign(value)
             }
-            (_, Rounding::HalfUp) => Decimal::exactly(value)
-                .map_or(value, |exact| exact.rounded(places, rounding).to_f64().copysign(value)),
-            // Saxon takes the digits that a double is printed with.
+            // Saxon scales the double to one digit more and looks at that, so 2.675 gives 2.68 but 1.005 gives 1.
+            (-300..=300, Rounding::HalfUp) if (value * factor).is_finite() => {
+                let scaled = (value * factor).abs();
+                let last = scaled % 10.0;
+                ((scaled + if last >= 5.0 { 10.0 - last } else { -last }) / factor).copysign(value)
+            }
+            // Otherwise it takes the digits that a double is printed with.
             _ => Decimal::parse(&value.to_string())
                 .map_or(value, |digits| digits.rounded(places, rounding).to_f64().copysign(value)),
         };
