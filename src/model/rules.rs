@@ -162,7 +162,7 @@ impl fmt::Display for Rules {
     }
 }
 
-/// Why a [`Grid`] or its [`Rules`] cannot be made.
+/// Why a [`Grid`](super::Grid) or its [`Rules`] cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
