@@ -128,7 +128,7 @@ impl Modules<'_> {
                 }
                 Some(element) if element.node.uri().is_empty() => {
                     let cause =
-                        format_args!("<{}> needs a namespace to stand between declarations", element.title());
+                        format!("<{}> needs a namespace to stand between declarations", element.title());
                     return Err(element.error("XTSE0130", cause));
                 }
                 _ => {}
