@@ -76,7 +76,7 @@ for (const [name, { schema, document, hosts, carriers, tables, embedded }] of Ob
     const results = sources.flatMap((source) => [["--show", "both"], ["--rules", "diagonal"]].flatMap((options) => {
       const { stdout, stderr } = run(["--to", "embed", ...options], source);
       if (!stdout) assert.match(stderr, /cannot hold one/, source);
-      else assert.ok(run(["--to", "sdm", "--rules", "classic"], stdout).stdout.startsWith(PUZZLE), source);
+      else assert.ok(run(["--to", "sdm", "--rules", "classic"], stdout).stdout.startsWith(PUZZLE.replaceAll(".", "0")), source);
       return stdout ? [stdout] : [];
     }));
     assert.deepEqual(invalid(schema, results).map((text) => text.replace(/<tbody.*?<\/tbody>/gs, "…")), []);
