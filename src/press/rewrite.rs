@@ -12,6 +12,9 @@ use crate::model::{Diagnostic, Finding, Hint, Observer, Problem, Severity};
 use crate::read::ReadOptions;
 use crate::rewrite::{Change, Original, Plan, Planner, Splicer};
 
+/// An embedded table takes up to 25 KB, and those of a batch wait in memory.
+const TABLES_PER_BATCH: usize = 32;
+
 /// After a refusal nothing is written, since the rest would look whole and not be what was asked for.
 pub fn rewrite(
     run: &Run<'_>,
@@ -49,7 +52,11 @@ pub fn rewrite(
         };
         (batch.messages(findings).into_iter().map(soften).collect::<Vec<_>>(), plan)
     };
-    each_batch(Batches::new(run, vec![input], true), work, |batch, (mut messages, plan)| {
+    let mut batches = Batches::new(run, vec![input], true);
+    if planner.embeds() {
+        batches.batch_size = TABLES_PER_BATCH;
+    }
+    each_batch(batches, work, |batch, (mut messages, plan)| {
         let mut plan = plan.map_err(in_file)?;
         plan.refusals
             .extend(refusal_of(batch, run.withholds() || change.hides_answers()).filter(|_| !is_refused));

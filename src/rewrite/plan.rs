@@ -81,7 +81,7 @@ impl<'a> Planner<'a> {
         self.chooses || self.embeds()
     }
 
-    pub(super) const fn embeds(&self) -> bool {
+    pub const fn embeds(&self) -> bool {
         matches!(self.change, Change::Embed(_))
     }
 

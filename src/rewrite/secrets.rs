@@ -164,17 +164,20 @@ impl Secrets {
             (Original::new(text, encoding), 0, Position { line: 1, column: 1 });
         let mut views = [View::WithBlanks, View::Digits, View::LongRuns, View::OutsideTags]
             .map(|kind| (kind, Symbols::default()));
-        let mut is_in_tag = false;
+        let (mut is_in_tag, mut follows_symbol) = (false, false);
         let lengths = self.lengths.each_ref().map(|lengths| lengths.iter().copied().collect::<Vec<_>>());
         loop {
             let transcript = text.through(offset + STEP)?;
             let part = transcript.text(offset..u64::MAX);
             for (index, character) in if part.is_empty() { "\n" } else { part }.char_indices() {
+                let symbol = symbol_of(character);
+                // Most characters are neither part of a word nor its end, and concern no view.
+                let concerned = if symbol.is_some() || follows_symbol { &mut views[..] } else { &mut [] };
+                follows_symbol = symbol.is_some();
                 for (kind, view) in
-                    views.iter_mut().filter(|(kind, _)| *kind != View::OutsideTags || !is_in_tag)
+                    concerned.iter_mut().filter(|(kind, _)| *kind != View::OutsideTags || !is_in_tag)
                 {
-                    let (has_blanks, symbol) =
-                        (matches!(kind, View::WithBlanks | View::LongRuns), symbol_of(character));
+                    let has_blanks = matches!(kind, View::WithBlanks | View::LongRuns);
                     symbol
                         .filter(|&symbol| has_blanks || symbol > 0)
                         .into_iter()

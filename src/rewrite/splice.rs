@@ -17,8 +17,10 @@ use crate::read::{ReadOptions, Transcript};
 const LAG: u64 = 128 << 10;
 /// So much of what is written stays at hand, to see what a puzzle's line starts with.
 const LOOK_BACK: u64 = 4 << 10;
+/// The bytes of embedded tables that may wait to be written.
+const MOST_WAITING: usize = 1 << 20;
 /// A longer result waits for its check in a temporary file.
-const HELD_IN_MEMORY: usize = 4 << 20;
+const HELD_IN_MEMORY: usize = 1 << 20;
 
 pub struct Splicer<'p, 'a> {
     planner: &'p Planner<'a>,
@@ -85,8 +87,14 @@ impl<'p, 'a> Splicer<'p, 'a> {
         self.has_solution_apart |= plan.has_solution_apart;
         self.first_filled = self.first_filled.or(plan.first_filled);
 
-        let frontier = latest.unwrap_or(0).saturating_sub(LAG);
-        if !self.holds_all && frontier > self.written.unwrap_or(0) + LAG / 2 {
+        if self.holds_all {
+            return Ok(());
+        }
+        // A table is hundreds of times as long as its puzzle, so where many wait, less is held back.
+        let waiting: usize = self.patches.iter().map(|patch| patch.bytes.len()).sum();
+        let lag = if self.planner.embeds() && waiting > MOST_WAITING { LOOK_BACK } else { LAG };
+        let frontier = latest.unwrap_or(0).saturating_sub(lag);
+        if frontier > self.written.unwrap_or(0) + lag / 2 {
             self.write_before(frontier)?;
             let needed =
                 if self.planner.embeds() { 0 } else { self.written.unwrap_or(0).min(plan.extent.start) };
