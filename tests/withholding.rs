@@ -48,6 +48,23 @@ fn a_copy_that_would_stay_is_refused_by_its_place() {
 }
 
 #[test]
+fn a_table_does_not_carry_an_answer_in_the_words_that_it_takes_over() {
+    for puzzle in
+        ["<pre id='s{S}'>{P}</pre>", "<pre class='sudoku s{S}'>{P}</pre>", "<pre title='Not {S}'>{P}</pre>"]
+    {
+        pipe("--to embed", grids(&format!("<html>{puzzle}</html>"))).ends(2, "withheld solution");
+    }
+}
+
+#[test]
+fn an_answer_far_before_its_puzzle_goes_in_a_document_of_many_tables() {
+    let others = "<puzzle>{Q}</puzzle>\n".repeat(300);
+    let pack = format!("<pack><answer for='a'>{{S}}</answer>{others}<puzzle id='a'>{{P}}</puzzle></pack>");
+    let output = pipe("--to embed", grids(&pack)).ok();
+    assert_eq!((output.matches("<table").count(), output.contains(SOLUTION)), (301, false));
+}
+
+#[test]
 fn a_withheld_grid_is_found_in_any_spelling() {
     let wide: String = SOLUTION.chars().filter_map(|digit| char::from_u32(digit as u32 + 0xfee0)).collect();
     for copy in ["img/{S}.2x.png", "v2{S}2026", &wide] {

@@ -191,13 +191,8 @@ pub fn rearranged(
                 .iter()
                 .take_while(|patch| patch.span.end <= from.end && !from.is_empty())
                 .count();
-            replacements.push(Patch {
-                span,
-                bytes: patched(transcript, from, &patches[first..first + inside])
-                    .flatten()
-                    .copied()
-                    .collect(),
-            });
+            let moved = patched(transcript, from, &patches[first..first + inside], Patch::written);
+            replacements.push(Patch::new(span, moved.flatten().copied().collect()));
         }
     }
     let mut floor = start;
@@ -205,7 +200,7 @@ pub fn rearranged(
         transcript.check_splicing()?;
         let span = margins(piece).removal(floor);
         floor = floor.max(span.end);
-        replacements.push(Patch { span, bytes: Vec::new() });
+        replacements.push(Patch::new(span, Vec::new()));
     }
     replacements.retain(|patch| !patch.span.is_empty() || !patch.bytes.is_empty());
     replacements.sort_by_key(|patch| (patch.span.start, patch.span.end));

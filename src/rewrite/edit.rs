@@ -10,11 +10,13 @@ pub struct Edit {
     pub text: String,
     /// Whether it is made once however many puzzles ask for it, as a new heading of CSV is.
     pub is_shared: bool,
+    /// For a table of our own making: the source's words in it, which are all of it that could be a secret.
+    pub quoted: Option<String>,
 }
 
 impl Edit {
     pub fn new(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into(), is_shared: false }
+        Self { span, text: text.into(), is_shared: false, quoted: None }
     }
 
     pub fn shared(self) -> Self {
@@ -44,16 +46,34 @@ pub fn edited(text: &str, offset: u64, mut edits: Vec<Edit>) -> String {
 pub struct Patch {
     pub span: Span,
     pub bytes: Vec<u8>,
+    pub quoted: Option<Vec<u8>>,
 }
 
-/// The bytes of a span, with some patches that lie in it, in order and apart.
+impl Patch {
+    pub const fn new(span: Span, bytes: Vec<u8>) -> Self {
+        Self { span, bytes, quoted: None }
+    }
+
+    pub fn written(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// What the search for withheld grids must see of it.
+    pub fn searched(&self) -> &[u8] {
+        self.quoted.as_ref().unwrap_or(&self.bytes)
+    }
+}
+
+/// The bytes of a span, with the `content` of some patches that lie in it, in order and apart.
 pub fn patched<'a>(
     transcript: &'a Transcript,
     span: Span,
     patches: &'a [Patch],
+    content: fn(&Patch) -> &[u8],
 ) -> impl Iterator<Item = &'a [u8]> {
     let starts = std::iter::once(span.start).chain(patches.iter().map(|patch| patch.span.end));
-    let ends = patches.iter().map(|patch| (patch.span.start, &patch.bytes[..])).chain([(span.end, &[][..])]);
+    let ends =
+        patches.iter().map(move |patch| (patch.span.start, content(patch))).chain([(span.end, &[][..])]);
     starts.zip(ends).flat_map(|(start, (end, bytes))| [transcript.bytes(start..end), bytes])
 }
 

@@ -60,6 +60,8 @@ impl Sink for Builder {
     fn close(&mut self, tag: Span) {
         let element = &mut self.elements[self.open];
         [element.content.end, element.span.end] = [tag.start, tag.end].map(|at| at.wrapping_add(self.shift));
+        // A document may have a million elements, and most have fewer attributes than a vector makes room for.
+        element.attributes.shrink_to_fit();
         self.open = element.parent;
     }
 }

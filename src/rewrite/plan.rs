@@ -130,9 +130,11 @@ impl<'a> Planner<'a> {
             let provenance = puzzle.provenance().ok_or("it is in a container; unpack that first")?;
             let source = Source::new(transcript, provenance.syntax, &self.cache);
             plan.pieces.extend(arrange::pieces_of(source, puzzle, provenance, fate)?);
-            for Edit { span, text, is_shared } in edits(plan, source, provenance)? {
+            for Edit { span, text, is_shared, quoted } in edits(plan, source, provenance)? {
                 let patches = if is_shared { &mut plan.shared_patches } else { &mut plan.patches };
-                patches.push(Patch { bytes: transcript.encode(&text)?, span });
+                // Words that the encoding lacks are written as references, so then the whole table is searched.
+                let quoted = quoted.and_then(|words| transcript.encode(&words).ok());
+                patches.push(Patch { span, bytes: transcript.encode(&text)?, quoted });
             }
             Ok(())
         };

@@ -33,6 +33,8 @@ pub struct Splicer<'p, 'a> {
     /// How far the source has been written. `None` before its byte-order mark.
     written: Option<u64>,
     result: BufWriter<SpooledTempFile>,
+    /// If tables are embedded, the result without their markup, which is hundreds of times as quick to search.
+    abridged: Option<BufWriter<SpooledTempFile>>,
     /// The parts of the source that were replaced, if something is withheld.
     replaced: Vec<Span>,
     is_changed: bool,
@@ -44,6 +46,14 @@ pub struct Splicer<'p, 'a> {
     refusals: Vec<Diagnostic>,
 }
 
+fn spool() -> BufWriter<SpooledTempFile> {
+    BufWriter::with_capacity(LAG as usize, SpooledTempFile::new(HELD_IN_MEMORY))
+}
+
+fn flushed(spool: BufWriter<SpooledTempFile>) -> Result<SpooledTempFile, Error> {
+    spool.into_inner().map_err(|error| Error::writing(error.into_error()))
+}
+
 impl<'p, 'a> Splicer<'p, 'a> {
     pub fn new(planner: &'p Planner<'a>, holds_all: bool) -> Self {
         Self {
@@ -53,7 +63,8 @@ impl<'p, 'a> Splicer<'p, 'a> {
             pieces: Vec::new(),
             shared_patches: HashSet::new(),
             written: None,
-            result: BufWriter::with_capacity(LAG as usize, SpooledTempFile::new(HELD_IN_MEMORY)),
+            result: spool(),
+            abridged: planner.embeds().then(spool),
             replaced: Vec::new(),
             is_changed: false,
             expectations: Expectations::default(),
@@ -116,7 +127,7 @@ impl<'p, 'a> Splicer<'p, 'a> {
         }
         let unsorted = arrange::sections_in_the_way(&self.pieces);
         self.write_before(u64::MAX)?;
-        let mut result = self.result.into_inner().map_err(|error| Error::writing(error.into_error()))?;
+        let (mut result, mut abridged) = (flushed(self.result)?, self.abridged.map(flushed).transpose()?);
         self.refusals.extend(unsorted.clone().filter(|message| message.severity() == Severity::Error));
         if self.refusals.is_empty() && self.is_changed && !self.planner.embeds() {
             self.refusals.extend(
@@ -124,8 +135,9 @@ impl<'p, 'a> Splicer<'p, 'a> {
             );
         }
         if self.refusals.is_empty() {
+            let searched = abridged.as_mut().unwrap_or(&mut result);
             self.refusals
-                .extend(self.expectations.check_secrets(&mut result, options, source, &self.replaced).err());
+                .extend(self.expectations.check_secrets(searched, options, source, &self.replaced).err());
         }
         if !self.refusals.is_empty() {
             return Ok(self.refusals);
@@ -176,9 +188,7 @@ impl<'p, 'a> Splicer<'p, 'a> {
     }
 
     fn write(&mut self, transcript: &Transcript, span: Span, patches: &[Patch]) -> io::Result<()> {
-        if self.written.replace(span.end).is_none() {
-            self.result.write_all(transcript.preamble())?;
-        }
+        let preamble = self.written.replace(span.end).is_none().then(|| transcript.preamble());
         self.is_changed |= !patches.is_empty();
         let recorded = if self.planner.may_have_secrets() { patches } else { &[] };
         for Patch { span, .. } in recorded {
@@ -187,6 +197,11 @@ impl<'p, 'a> Splicer<'p, 'a> {
                 _ => self.replaced.push(span.clone()),
             }
         }
-        edit::patched(transcript, span, patches).try_for_each(|bytes| self.result.write_all(bytes))
+        let copy = |out: &mut BufWriter<SpooledTempFile>, content| {
+            let text = edit::patched(transcript, span.clone(), patches, content);
+            preamble.into_iter().chain(text).try_for_each(|bytes| out.write_all(bytes))
+        };
+        copy(&mut self.result, Patch::written)?;
+        self.abridged.as_mut().map_or(Ok(()), |abridged| copy(abridged, Patch::searched))
     }
 }

@@ -21,6 +21,8 @@ const LONGEST_GAP: u64 = 16;
 #[derive(Default)]
 pub struct Expectations {
     kept: Vec<Kept>,
+    /// The index of each that has a stored solution, and where that stands in the source.
+    answers_at: Vec<(usize, u64)>,
     secrets: Secrets,
     shown: Vec<Digest>,
     /// The records of the dropped puzzles, each run of them as one.
@@ -32,8 +34,6 @@ struct Kept {
     is_found: bool,
     /// Either may be its stored solution.
     answers: [u32; 2],
-    /// Where that stands in the source.
-    answer_at: u64,
     /// Zero where it has none.
     labels: [u16; 6],
     line: u32,
@@ -107,10 +107,10 @@ impl Expectations {
         {
             labels[Label::Name as usize] = 0;
         }
+        self.answers_at.extend(answer_at.map(|offset| (self.kept.len(), offset)));
         self.kept.push(Kept {
             givens: hash(puzzle.givens()),
             is_found: false,
-            answer_at: answer_at.unwrap_or(u64::MAX),
             answers: [old, new].map(answer_hash),
             labels,
             line,
@@ -137,6 +137,8 @@ impl Expectations {
     }
 
     pub fn append(&mut self, mut other: Self) {
+        self.answers_at
+            .extend(other.answers_at.iter().map(|&(index, offset)| (self.kept.len() + index, offset)));
         self.kept.append(&mut other.kept);
         self.secrets.append(other.secrets);
         self.shown.append(&mut other.shown);
@@ -155,13 +157,13 @@ impl Expectations {
         }
         // Tomorrow's record may have today's answer, and take it along when it is dropped.
         self.dropped.sort_by_key(|record| record.start);
-        for kept in &mut self.kept {
-            let next = self.dropped.get(self.dropped.partition_point(|record| record.end <= kept.answer_at));
-            if next.is_some_and(|record| record.contains(&kept.answer_at)) {
-                kept.answers[0] = answer_hash(None);
+        for (index, offset) in std::mem::take(&mut self.answers_at) {
+            let next = self.dropped.get(self.dropped.partition_point(|record| record.end <= offset));
+            if next.is_some_and(|record| record.contains(&offset)) {
+                self.kept[index].answers[0] = answer_hash(None);
             }
         }
-        self.kept.sort_by_key(|kept| kept.givens);
+        self.kept.sort_unstable_by_key(|kept| (kept.givens, kept.line, kept.column));
         let mut options = ReadOptions { locates: false, ..options.clone() };
         loop {
             result.rewind().map_err(Diagnostic::unreadable)?;

@@ -59,6 +59,13 @@ pub struct Kept {
     pub caption: Option<String>,
 }
 
+impl Kept {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let values = self.attributes.iter().map(|(_, value)| value);
+        values.chain(&self.class).chain(&self.style).chain(&self.caption).map(String::as_str)
+    }
+}
+
 /// For someone else's page, so it carries its own words.
 #[derive(Template)]
 #[template(path = "grid/guest.html")]

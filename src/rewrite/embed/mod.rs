@@ -65,8 +65,11 @@ impl<'a> Embedding<'a> {
         let (span, surroundings) = carrier.place(self.host)?;
         let puzzle = self.with_labels_in(&carrier, surroundings.fit.keeps_element);
         let tables = |(span, surroundings): (Span, Surroundings), show: Show| {
+            let words = puzzle.labels().texts().into_iter().flatten().map(|label| &**label);
+            let quoted = words.chain(surroundings.kept.texts()).flat_map(|text| [" ", text, " "]).collect();
             let tables = self.embed.tables(&Entry { puzzle: &puzzle, ..*self.entry }, show, surroundings);
-            (Edit::new(span, tables.join("\n").replace('\n', self.host.line_end)), tables.len())
+            let markup = tables.join("\n").replace('\n', self.host.line_end);
+            (Edit { quoted: Some(quoted), ..Edit::new(span, markup) }, tables.len())
         };
 
         let (mut edits, mut show) = (Vec::new(), self.embed.show);
