@@ -82,6 +82,99 @@ fn what_is_out_of_scope_is_refused_by_name_even_if_it_never_runs() {
 }
 
 #[test]
+fn one_run_names_every_place_that_is_out_of_scope() {
+    let body = "\n<xsl:variable name='v' xmlns:j='java:a.B' select='j:new()'/><xsl:for-each select='load-xquery-module($v)'>
+        <a xmlns:j='java:a.B' b='{j:other()}'/></xsl:for-each>";
+    let refused = run("<xsl:import-schema/>", body).ends(2, "");
+    let places = refused.stderr.lines().filter(|line| line.ends_with("is not supported"));
+    assert_eq!(
+        places.map(|line| &line[..7]).collect::<Vec<_>>(),
+        ["s.xsl:3", "s.xsl:5", "s.xsl:5", "s.xsl:6"]
+    );
+}
+
+/// The orders are Saxon's.
+#[test]
+fn all_the_stylesheets_that_a_source_names_are_imported() {
+    for (further, expected) in
+        [(["", "", ""], "abc"), (["title='A'", "alternate='yes'", "alternate='no'"], "bac")]
+    {
+        let sandbox = Sandbox::with(&[]);
+        let mut source = String::new();
+        for (name, further) in ["a", "b", "c"].into_iter().zip(further) {
+            sandbox.write(&format!("{name}.xsl"), writing("", &format!("{name}<xsl:next-match/>")));
+            source += &format!("<?xml-stylesheet type='text/xsl' href='{name}.xsl' {further}?>");
+        }
+        sandbox.write("in.xml", source + "<r/>");
+        assert_eq!(sandbox.run("saxon -a -s:in.xml").ok(), expected);
+    }
+}
+
+#[test]
+fn without_external_functions_no_variable_is_seen_and_no_file_is_named() {
+    let sandbox = Sandbox::with(&[
+        (
+            "reads.xsl",
+            &writing("", "{exists(environment-variable('PATH')), exists(available-environment-variables())}"),
+        ),
+        ("writes.xsl", &writing("", "<xsl:result-document href='a.txt'/>")),
+    ]);
+    assert_eq!(sandbox.run("saxon -it:main -xsl:reads.xsl").ok(), "true true");
+    for option in ["-ext:off", "--allow-external-functions:off"] {
+        assert_eq!(sandbox.run(&format!("saxon -it:main -xsl:reads.xsl {option}")).ok(), "false false");
+        sandbox.run(&format!("saxon -it:main -xsl:writes.xsl {option}")).ends(2, "XTSE0010");
+    }
+}
+
+#[test]
+fn a_catalog_finds_a_dtd_by_its_public_identifier_and_its_parts_beside_it() {
+    let sandbox = Sandbox::with(&[
+        ("in/a.xml", "<!DOCTYPE a PUBLIC '-//Press//DTD  Book//EN' 'book.dtd'><a>&press;</a>"),
+        (
+            "catalog.xml",
+            "<catalog xmlns='urn:oasis:names:tc:entity:xmlns:xml:catalog'><public publicId='-//Press//DTD Book//EN' uri='dtd/book.dtd'/></catalog>",
+        ),
+        ("dtd/book.dtd", "<!ENTITY % names SYSTEM 'names.ent'>%names;"),
+        ("dtd/names.ent", "<!ENTITY press 'Nine Press'>"),
+        ("s.xsl", &writing("", "{.}")),
+    ]);
+    assert_eq!(sandbox.run("saxon -s:in/a.xml -xsl:s.xsl -catalog:catalog.xml").ok(), "Nine Press");
+}
+
+#[test]
+fn a_folder_gives_the_same_files_and_messages_on_any_threads() {
+    let sandbox = Sandbox::with(&[
+        ("s.xsl", &writing("", "<xsl:message>{.}</xsl:message>{60 idiv .}")),
+        ("out/keep", ""),
+    ]);
+    (0..30).for_each(|number| sandbox.write(&format!("in/{number:02}.xml"), format!("<n>{number}</n>")));
+    let [one, several] = [1, 4].map(|threads| {
+        sandbox.run(&format!("saxon -s:in -o:out -xsl:s.xsl -threads:{threads}")).ends(2, "1 of 30")
+    });
+    assert_eq!(one.stderr, several.stderr);
+    assert!(several.stderr.starts_with("0\n1\n2\n"), "{several:?}");
+    assert_eq!(sandbox.read("out/12.xml"), "5");
+}
+
+#[test]
+fn values_that_are_nested_very_deeply_are_no_crash() {
+    for nesting in ["[$inner]", "map{1: $inner}", "function() { $inner }"] {
+        let body = format!("{{count(fold-left(1 to 300000, (), function($inner, $n) {{ {nesting} }}))}}");
+        assert_eq!(run("", &body).ok(), "1");
+    }
+}
+
+#[test]
+fn a_path_is_remembered_only_if_nothing_in_it_can_change() {
+    let large = "<xsl:variable name='d'><r><xsl:for-each select='1 to 600'><x n='{.}'/></xsl:for-each></r></xsl:variable>
+        <xsl:function name='f:new'><a/></xsl:function>";
+    let body = "<xsl:for-each-group select='$d/r/x[position() le 2]' group-by='@n'><xsl:variable name='n' select='@n'/>
+        <xsl:text>{count(//x/@n), /r/x[@n = $n]/@n, /r/x[. is current()]/@n, /r/x[@n = current-grouping-key()]/@n, ../x[last()]/@n};</xsl:text>
+        </xsl:for-each-group><xsl:text>{count(((1, 2) ! $d/f:new())/.)}</xsl:text>";
+    assert_eq!(run(large, body).ok(), "600 1 1 1 600;600 2 2 2 600;2");
+}
+
+#[test]
 fn only_local_files_are_read_and_a_source_brings_in_only_its_neighbours() {
     for call in ["doc", "doc-available", "unparsed-text", "document"] {
         run("", &format!("{{{call}('http://localhost/a.xml')}}")).ends(2, "nothing is fetched");

@@ -137,6 +137,11 @@ impl Observer for Reporter {
         }
     }
 
+    /// Setting this up takes a sixth of the time of a small job, which often writes no file.
+    fn expect_files(&mut self) {
+        super::signals::clean_up_on_interruption();
+    }
+
     fn omit(&mut self, problem: Problem, count: u64) {
         *self.omitted.entry(problem).or_default() += count;
     }

@@ -8,7 +8,8 @@ pub fn clean_up_on_interruption() {
 
     static INSTALLED: std::sync::Once = std::sync::Once::new();
     INSTALLED.call_once(|| {
-        let handled = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let handled = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal, &status));
         let Ok(mut signals) = Signals::new([0; 0]) else { return };
         let handle = signals.handle();
         let watch = move || {
@@ -29,8 +30,7 @@ pub const fn clean_up_on_interruption() {}
 
 /// Whether the parent process has us ignore a signal, as `nohup` does. Asking the system itself would need `unsafe`.
 #[cfg(unix)]
-fn is_ignored(signal: i32) -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+fn is_ignored(signal: i32, status: &str) -> bool {
     match status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok()) {
         Some(ignored) => ignored >> (signal - 1) & 1 == 1,
         // Without /proc, as on macOS: a child ignores what we do, so it survives such a signal.

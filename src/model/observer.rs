@@ -20,6 +20,9 @@ pub trait Observer: Send {
     /// Another run is writing to this folder, and this one waits for it.
     fn wait(&mut self, _folder: &Path) {}
 
+    /// An [`XsltJob`](crate::XsltJob) is about to write files.
+    fn expect_files(&mut self) {}
+
     /// This many more bytes of input will be read.
     fn expect(&mut self, _bytes: u64) {}
 

@@ -29,6 +29,7 @@ mod summary;
 mod transform;
 mod walk;
 mod xslt_job;
+mod xslt_threads;
 
 pub use check::CheckOptions;
 pub use destination::Destination;

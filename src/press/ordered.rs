@@ -56,15 +56,26 @@ impl<F: Fn()> Drop for OnPanic<F> {
 /// `threads` is asked only if there is more than one job.
 pub fn run<J: Jobs, U: Send, E: Send>(
     threads: impl FnOnce() -> usize,
-    mut jobs: J,
+    jobs: J,
     work: impl Fn(J::Job) -> U + Sync,
+    take: impl FnMut(U) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    run_with(threads, jobs, ((), || ()), |(), job| work(job), take)
+}
+
+/// The same where each thread needs a state of its own. The caller's thread has `own`, and each other makes `another`.
+pub fn run_with<J: Jobs, S, U: Send, E: Send>(
+    threads: impl FnOnce() -> usize,
+    mut jobs: J,
+    (own, another): (S, impl Fn() -> S + Sync),
+    work: impl Fn(&S, J::Job) -> U + Sync,
     mut take: impl FnMut(U) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let Some(first) = jobs.next() else { return Ok(()) };
     let threads = if jobs.is_spent() { 1 } else { threads().min(MOST_THREADS) };
     if threads <= 1 {
-        take(work(first))?;
-        return std::iter::from_fn(|| jobs.next()).try_for_each(|job| take(work(job)));
+        take(work(&own, first))?;
+        return std::iter::from_fn(|| jobs.next()).try_for_each(|job| take(work(&own, job)));
     }
 
     let (source, take) = (Mutex::new((jobs, 1usize)), Mutex::new(take));
@@ -103,19 +114,18 @@ pub fn run<J: Jobs, U: Send, E: Send>(
             has_room.notify_one();
         }
     };
-    let serve = |first: Option<(usize, J::Job)>| {
+    let serve = |first: Option<(usize, J::Job)>, mut state: Option<S>| {
         let _guard = OnPanic(|| stop(None));
-        first
-            .into_iter()
-            .chain(std::iter::from_fn(next_job))
-            .for_each(|(number, job)| hand_on(number, work(job)));
+        for (number, job) in first.into_iter().chain(std::iter::from_fn(next_job)) {
+            hand_on(number, work(state.get_or_insert_with(&another), job));
+        }
     };
     thread::scope(|scope| {
         for _ in 1..threads {
             // With fewer threads than were asked for, the work is only slower.
-            _ = thread::Builder::new().spawn_scoped(scope, || serve(None));
+            _ = thread::Builder::new().spawn_scoped(scope, || serve(None, None));
         }
-        serve(Some((0, first)));
+        serve(Some((0, first)), Some(own));
     });
     line.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
 }

@@ -17,6 +17,12 @@ use crate::sync::lock;
 /// More threads than this gain nothing, since one input is read by one thread at a time.
 const MOST_USEFUL_THREADS: usize = 16;
 
+/// As many as are stated, or else one for each core.
+pub fn threads(stated: Option<NonZeroUsize>) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MOST_USEFUL_THREADS);
+    stated.map_or_else(cores, NonZeroUsize::get)
+}
+
 /// The puzzles that were kept so far, if repeats are dropped.
 pub type Seen = Arc<Mutex<HashSet<Fingerprint>>>;
 
@@ -75,9 +81,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn threads(&self) -> usize {
-        let cores =
-            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MOST_USEFUL_THREADS);
-        self.threads.map_or_else(cores, NonZeroUsize::get)
+        threads(self.threads)
     }
 
     /// Whether puzzles are left out for what they are, and not only for being repeats.

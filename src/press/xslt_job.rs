@@ -1,19 +1,25 @@
 //! What Saxon's command does, from the names of its files to the results in their places.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Read, Write};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::publish::{Document, diagnostic_of, publish_all};
+use super::run::threads;
 use super::summary::Summary;
+use super::xslt_threads::transform_each;
 use crate::files::{Claim, Guard, Outputs};
 use crate::model::{Diagnostic, Observer, Problem};
 use crate::stylesheet::{
-    Content, ResultDocument, Solving, Stylesheet, XsltOptions, associated_stylesheet, locate,
+    Content, ResultDocument, Solving, Stylesheet, XmlFile, XsltOptions, associated_stylesheets, importing,
+    locate,
 };
 use crate::uri;
+use crate::xpath::limits::on_large_stack;
 
 /// One stylesheet, run on a file or on each file of a folder, as `java -jar saxon-he.jar` would.
 ///
@@ -31,6 +37,8 @@ pub struct XsltJob {
     pub output: Option<PathBuf>,
     /// How to run it.
     pub options: XsltOptions,
+    /// For a folder. `None` for one thread for each core.
+    pub threads: Option<NonZeroUsize>,
     /// Only checks the stylesheet.
     pub only_compiles: bool,
     /// Tells the observer who solves, and which source is at hand.
@@ -42,8 +50,12 @@ pub struct XsltJob {
 struct Running<'a> {
     job: &'a XsltJob,
     outputs: Outputs,
-    input: &'a mut dyn Read,
-    observer: &'a mut dyn Observer,
+    /// The job's input, if a file is named `-`.
+    input: Vec<u8>,
+}
+
+fn is_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
 }
 
 fn refusal(message: impl Into<String>) -> Diagnostic {
@@ -53,19 +65,30 @@ fn refusal(message: impl Into<String>) -> Diagnostic {
 impl XsltJob {
     /// Each error goes to the observer, and counts in the summary. In a folder, a file that fails stops no other.
     pub fn run(&self, mut input: impl Read, mut output: impl Write, observer: &mut dyn Observer) -> Summary {
-        let outputs = Outputs::new(Path::new(""), Guard::default(), false);
-        let mut running = Running { job: self, outputs, input: &mut input, observer };
+        let mut running = Running {
+            job: self,
+            outputs: Outputs::new(Path::new(""), Guard::default(), false),
+            input: Vec::new(),
+        };
+        let takes_input = [&self.source, &self.stylesheet].into_iter().flatten().any(|path| is_input(path));
+        let read = if takes_input { input.read_to_end(&mut running.input) } else { Ok(0) };
+        let read = read.map_err(|error| Diagnostic::unreadable(error).or_in_file(Path::new("-")));
         // No result is written until all files that are read are known.
-        let all = running.transform_all().unwrap_or_else(|error| vec![Err(error)]);
+        let all = read
+            .and_then(|_| on_large_stack(|| running.transform_all(observer)))
+            .unwrap_or_else(|error| vec![Err(error)]);
+        if all.iter().flatten().flatten().any(|result| result.path.is_some()) {
+            observer.expect_files();
+        }
         let (mut summary, count) = (Summary::default(), all.len());
         for results in all {
             if let Err(error) = results.and_then(|results| running.write(results, &mut output)) {
-                summary.report(error, running.observer);
+                summary.report(error, observer);
             }
         }
         summary.read = running.outputs.files_read();
         if summary.errors > 0 && count > 1 {
-            running.observer.report(refusal(format!("{} of {count} transformations failed", summary.errors)));
+            observer.report(refusal(format!("{} of {count} transformations failed", summary.errors)));
         }
         summary
     }
@@ -97,53 +120,92 @@ impl XsltJob {
 type Results = Result<Vec<ResultDocument>, Diagnostic>;
 
 impl Running<'_> {
-    fn remark(&mut self, line: std::fmt::Arguments<'_>) {
+    fn remark(&self, line: impl FnOnce() -> String, observer: &mut dyn Observer) {
         if self.job.is_verbose {
-            self.observer.message(&line.to_string());
+            observer.message(&line());
         }
     }
 
-    fn read(&mut self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
-        let (is_input, mut bytes) = (path.as_os_str() == "-", Vec::new());
-        self.outputs.protect([if is_input { Path::new("/dev/stdin") } else { path }]);
-        let read = if is_input { self.input.read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) };
-        read.map_err(|error| Diagnostic::unreadable(error).or_in_file(path))
+    fn read(&self, path: &Path) -> Result<Cow<'_, [u8]>, Diagnostic> {
+        self.outputs.protect([if is_input(path) { Path::new("/dev/stdin") } else { path }]);
+        if is_input(path) {
+            return Ok(Cow::Borrowed(&self.input));
+        }
+        fs::read(path).map(Cow::Owned).map_err(|error| Diagnostic::unreadable(error).or_in_file(path))
     }
 
-    fn compile(&mut self, path: Option<&Path>, id: Option<&str>) -> Result<Stylesheet, Diagnostic> {
-        let located = path.map(|path| locate(path, &self.job.options, self.observer)).transpose()?;
-        let path = located.as_deref();
-        let stylesheet = match (path, path.map(|path| self.read(path)).transpose()?) {
-            (Some(path), Some(bytes)) if id.is_some() => {
-                Stylesheet::load((path, &bytes), id, &self.job.options, false, self.observer)?
-            }
-            (Some(path), Some(bytes)) => {
-                Stylesheet::compile((path, &bytes), &self.job.options, self.observer)?
-            }
-            _ => Stylesheet::original(),
+    /// With an `id`, the stylesheet is embedded in the file.
+    fn load(
+        &self,
+        name: &Path,
+        id: Option<&str>,
+        observer: &mut dyn Observer,
+    ) -> Result<Stylesheet, Diagnostic> {
+        let path = locate(name, &self.job.options, observer)?;
+        let file = (&*path, &*self.read(&path)?);
+        match id {
+            Some(_) => Stylesheet::load(file, id, &self.job.options, false, observer),
+            None => Stylesheet::compile(file, &self.job.options, observer),
+        }
+    }
+
+    /// The stylesheet that the job names, unless each source names its own.
+    fn stated(&self, observer: &mut dyn Observer) -> Result<Option<Stylesheet>, Diagnostic> {
+        let stylesheet = match &self.job.stylesheet {
+            _ if self.job.uses_associated => return Ok(None),
+            Some(name) => self.load(name, None, observer)?,
+            None => Stylesheet::original(),
         };
-        match (stylesheet.solving(), &self.job.only_for_original) {
-            (Solving::Original, _) => self.remark(format_args!("Solver: native, with the built-in page")),
+        self.admitted(stylesheet, observer).map(Some)
+    }
+
+    fn associated(
+        &self,
+        source @ (path, _): XmlFile<'_>,
+        observer: &mut dyn Observer,
+    ) -> Result<Stylesheet, Diagnostic> {
+        let stylesheet = match &associated_stylesheets(source)?[..] {
+            [href] => {
+                let (file, id) = href.split_once('#').map_or((&**href, None), |(file, id)| (file, Some(id)));
+                let file = if file.is_empty() {
+                    path.to_owned()
+                } else {
+                    path.with_file_name(XsltJob::path_of(file, true)?)
+                };
+                self.load(&file, id, observer)?
+            }
+            several => {
+                Stylesheet::compile((path, importing(several).as_bytes()), &self.job.options, observer)?
+            }
+        };
+        self.admitted(stylesheet, observer)
+    }
+
+    fn admitted(
+        &self,
+        stylesheet: Stylesheet,
+        observer: &mut dyn Observer,
+    ) -> Result<Stylesheet, Diagnostic> {
+        self.outputs.protect(stylesheet.take_files_read());
+        let solver = match (stylesheet.solving(), &self.job.only_for_original) {
+            (Solving::Original, _) => "native, with the built-in page".to_owned(),
             (_, Some(option)) => {
                 return Err(refusal(format!(
                     "Saxon's option {option} could change what this stylesheet does, and gridpress does not have it"
                 )));
             }
-            (Solving::Native, _) => {
-                self.remark(format_args!("Solver: native, since fn:solveSudoku is the original's"))
-            }
+            (Solving::Native, _) => "native, since fn:solveSudoku is the original's".to_owned(),
             (Solving::AsWritten(name), _) => {
-                self.remark(format_args!("Solver: run as written, since the {name} is not the original's"))
+                format!("run as written, since the {name} is not the original's")
             }
-            (Solving::Absent, _) => {
-                self.remark(format_args!("Solver: none, so the whole stylesheet is run as written"))
-            }
-        }
+            (Solving::Absent, _) => "none, so the whole stylesheet is run as written".to_owned(),
+        };
+        self.remark(|| format!("Solver: {solver}"), observer);
         Ok(stylesheet)
     }
 
-    fn transform_all(&mut self) -> Result<Vec<Results>, Diagnostic> {
-        let XsltJob { source, stylesheet, output, uses_associated, only_compiles, .. } = self.job;
+    fn transform_all(&self, observer: &mut dyn Observer) -> Result<Vec<Results>, Diagnostic> {
+        let XsltJob { source, output, only_compiles, .. } = self.job;
         let folder = source.as_deref().filter(|source| source.is_dir());
         match (folder, output.as_deref().is_some_and(Path::is_dir)) {
             _ if *only_compiles => {}
@@ -153,9 +215,14 @@ impl Running<'_> {
             (None, true) => return Err(refusal("the output is a folder, but the source is none")),
             _ => {}
         }
-        let stylesheet = (!uses_associated).then(|| self.compile(stylesheet.as_deref(), None)).transpose()?;
+        let stylesheet = self.stated(observer)?;
         let Some((folder, output)) = folder.zip(output.as_deref()).filter(|_| !only_compiles) else {
-            return Ok(vec![self.transform(stylesheet.as_ref(), source.as_deref(), |_| Ok(output.clone()))]);
+            return Ok(vec![self.transform(
+                stylesheet.as_ref(),
+                source.as_deref(),
+                |_| Ok(output.clone()),
+                observer,
+            )]);
         };
         let (sources, mut claims) = (XsltJob::files_in(folder)?, HashMap::<OsString, u32>::new());
         self.outputs.protect(sources.iter().map(PathBuf::as_path).chain([folder]));
@@ -174,20 +241,28 @@ impl Running<'_> {
             };
             if is_shared { Err(clash()) } else { Ok(Some(output.join(name))) }
         };
-        Ok(sources
-            .iter()
-            .map(|source| {
-                self.transform(stylesheet.as_ref(), Some(source), |stylesheet| output_for(source, stylesheet))
-            })
-            .collect())
+        let transform = |stylesheet: &Result<Option<Stylesheet>, Diagnostic>,
+                         index: usize,
+                         observer: &mut dyn Observer| {
+            let (stylesheet, source) = (stylesheet.as_ref().map_err(Clone::clone)?, &sources[index]);
+            self.transform(
+                stylesheet.as_ref(),
+                Some(source),
+                |stylesheet| output_for(source, stylesheet),
+                observer,
+            )
+        };
+        let stylesheets = (Ok(stylesheet), |observer: &mut dyn Observer| self.stated(observer));
+        Ok(transform_each(threads(self.job.threads), sources.len(), stylesheets, transform, observer))
     }
 
     /// Without a `stylesheet`, it takes the one that the source names. The output may depend on that.
     fn transform(
-        &mut self,
+        &self,
         stylesheet: Option<&Stylesheet>,
         source: Option<&Path>,
         output: impl FnOnce(&Stylesheet) -> Result<Option<PathBuf>, Diagnostic>,
+        observer: &mut dyn Observer,
     ) -> Results {
         let bytes = source
             .filter(|_| !self.job.only_compiles || stylesheet.is_none())
@@ -197,26 +272,15 @@ impl Running<'_> {
         let stylesheet = match (stylesheet, source) {
             (Some(stylesheet), _) => stylesheet,
             (None, None) => return Err(refusal("only a source can name its stylesheet")),
-            (None, Some(source @ (path, _))) => {
-                let href = associated_stylesheet(source)?;
-                let (file, id) = href.split_once('#').map_or((&*href, None), |(file, id)| (file, Some(id)));
-                let file = if file.is_empty() {
-                    path.to_owned()
-                } else {
-                    path.with_file_name(XsltJob::path_of(file, true)?)
-                };
-                &self.compile(Some(&file), id)?
-            }
+            (None, Some(source)) => &self.associated(source, observer)?,
         };
         if self.job.only_compiles {
             return Ok(Vec::new());
         }
-        self.remark(format_args!(
-            "Processing {}",
-            source.map_or("(no source document)".into(), |(path, _)| path.to_string_lossy())
-        ));
+        let name = source.map_or("(no source document)".into(), |(path, _)| path.to_string_lossy());
+        self.remark(|| format!("Processing {name}"), observer);
         let output = output(stylesheet)?;
-        let results = stylesheet.transform(source, output.as_deref(), &self.job.options, self.observer);
+        let results = stylesheet.transform(source, output.as_deref(), &self.job.options, observer);
         self.outputs.protect(stylesheet.take_files_read());
         let mut results = results?;
         // Saxon leaves an empty file if all has gone to result documents.

@@ -36,7 +36,7 @@ pub(crate) use source::transcript::Transcript;
 pub(crate) use syntax::dom::Loading;
 pub use syntax::dom::Strip;
 pub(crate) use syntax::markup::Markup;
-pub(crate) use syntax::sink::{External, Sink};
+pub(crate) use syntax::sink::{External, ExternalFile, ExternalId, Sink};
 
 /// How the reader takes the small parts of a source, for whoever changes those.
 pub(crate) mod lexicon {

@@ -6,12 +6,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::catalog::{Answer, look_up};
+use super::catalog::{Answer, FOR_PUBLIC_IDS, FOR_URIS, Keys, look_up};
 use super::functions::EXTENSIONS;
 use super::options::{Parameter, XsltOptions};
 use super::xinclude::{Resources, expanded};
 use crate::model::{Diagnostic, Observer, Problem, Severity};
-use crate::read::{External, Loading, Markup, Strip};
+use crate::read::{External, ExternalFile, ExternalId, Loading, Markup, Strip};
 use crate::uri;
 use crate::xpath::{self, Error, Item, Kind, Name, Namespaces, Node, Sequence};
 use crate::xslt::{self, Charset, Host, Strips};
@@ -23,7 +23,7 @@ const LARGEST_FILE: u64 = 1 << 30;
 pub type XmlFile<'a> = (&'a Path, &'a [u8]);
 
 /// A stylesheet's modules by URI, to show an error in its line.
-pub type Modules = HashMap<String, Rc<(PathBuf, Markup)>>;
+pub type Modules = HashMap<String, Rc<(PathBuf, Markup<'static>)>>;
 
 /// Finds the value of `$board` in the source.
 type FindBoard<'a> = Box<dyn FnOnce(&mut Files<'_>) -> Result<Option<Sequence>, Diagnostic> + 'a>;
@@ -62,7 +62,7 @@ impl<'a> Files<'a> {
     pub fn module_from(&mut self, path: &Path, bytes: &[u8]) -> Result<Node, Diagnostic> {
         let markup = Markup::decode(bytes).map_err(|error| error.or_in_file(path))?;
         let module = self.tree(path, &markup, Strip::None, &|_| false, true)?;
-        self.modules.insert(module.tree_uri().to_string(), (path.to_owned(), markup).into());
+        self.modules.insert(module.tree_uri().to_string(), (path.to_owned(), markup.into_owned()).into());
         Ok(module)
     }
 
@@ -80,7 +80,7 @@ impl<'a> Files<'a> {
     fn included_tree(
         &mut self,
         path: &Path,
-        markup: &Markup,
+        markup: &Markup<'_>,
         strips: Strips<'_>,
         is_trusted: bool,
     ) -> Result<Node, Diagnostic> {
@@ -92,8 +92,8 @@ impl<'a> Files<'a> {
             .map_err(|error| Diagnostic::new(Problem::NotIncluded, error.cause()).or_in_file(path))
     }
 
-    /// What the catalogs have for a URI.
-    fn in_catalogs(&mut self, uri: &str) -> xpath::Result<Option<String>> {
+    /// What the catalogs have for a URI or a public identifier.
+    fn in_catalogs(&mut self, wanted: &str, keys: Keys) -> xpath::Result<Option<String>> {
         let (mut waiting, mut asked): (Vec<String>, _) =
             (self.options.catalogs.iter().rev().map(|path| uri::of_file(path)).collect(), Vec::new());
         while let Some(catalog) = waiting.pop() {
@@ -105,7 +105,7 @@ impl<'a> Files<'a> {
                 self.catalogs
                     .insert(catalog.clone(), tree.map_err(|error| Error::plain(error.or_in_file(&path)))?);
             }
-            match look_up(&self.catalogs[&catalog], uri) {
+            match look_up(&self.catalogs[&catalog], wanted, keys) {
                 Answer::Found(local) => return Ok(Some(local)),
                 Answer::Ask(next) if !asked.contains(&catalog) => waiting.extend(next.into_iter().rev()),
                 Answer::Ask(_) => {}
@@ -115,24 +115,37 @@ impl<'a> Files<'a> {
         Ok(None)
     }
 
+    /// The file that a catalog has for a DTD or an entity.
+    fn listed(&mut self, id: &ExternalId) -> xpath::Result<Option<String>> {
+        match self.in_catalogs(&id.uri, FOR_URIS)? {
+            None if !id.public.is_empty() => {
+                self.in_catalogs(&xpath::words(&id.public).collect::<Vec<_>>().join(" "), FOR_PUBLIC_IDS)
+            }
+            found => Ok(found),
+        }
+    }
+
     fn tree(
         &mut self,
         path: &Path,
-        markup: &Markup,
+        markup: &Markup<'_>,
         strip: Strip,
         strips: Strips<'_>,
         is_trusted: bool,
     ) -> Result<Node, Diagnostic> {
-        let mut external = |uri: &str, kind: External| {
+        let mut external = |id: &ExternalId, kind: External| {
+            let listed = self.listed(id).transpose();
             let is_allowed = is_trusted
                 || kind == External::Declarations
-                || lies_beside(uri, path)
-                || matches!(self.in_catalogs(uri), Ok(Some(_)));
+                || listed.is_some()
+                || lies_beside(&id.uri, path);
             is_allowed.then_some(())?;
-            let text = self
-                .open(uri, "FODC0002")
-                .and_then(|(_, bytes)| Markup::decode(&bytes).map_err(Error::plain));
-            if let Err(error) = &text {
+            let file = listed.unwrap_or_else(|| Ok(id.uri.clone())).and_then(|uri| {
+                let (_, bytes) = self.open_directly(&uri, "FODC0002")?;
+                let markup = Markup::decode(&bytes).map_err(Error::plain)?;
+                Ok(ExternalFile { uri, text: without_declaration(markup.text()).to_owned() })
+            });
+            if let Err(error) = &file {
                 let words = format!("its declarations in another file are left out: {}", error.cause());
                 self.warn(
                     Diagnostic::new(Problem::ExternalEntity, words)
@@ -140,7 +153,7 @@ impl<'a> Files<'a> {
                         .or_in_file(path),
                 );
             }
-            text.ok().map(|markup| without_declaration(markup.text()).to_owned())
+            file.ok()
         };
         markup
             .tree(Loading {
@@ -155,7 +168,7 @@ impl<'a> Files<'a> {
 
     /// A file's path as a message would show it, and its bytes.
     fn open(&mut self, uri: &str, code: &str) -> xpath::Result<(PathBuf, Vec<u8>)> {
-        let local = self.in_catalogs(uri)?;
+        let local = self.in_catalogs(uri, FOR_URIS)?;
         self.open_directly(local.as_deref().unwrap_or(uri), code)
     }
 
@@ -224,7 +237,7 @@ pub fn locate(
     };
     let mut files = Files::new(observer);
     files.options.catalogs.clone_from(&options.catalogs);
-    let local = files.in_catalogs(url).map_err(|error| files.diagnose(&error))?;
+    let local = files.in_catalogs(url, FOR_URIS).map_err(|error| files.diagnose(&error))?;
     let refusal =
         || Diagnostic::new(Problem::Stylesheet, format!("gridpress fetches nothing from the network: {url}"));
     local.and_then(|local| uri::to_file(&local)).ok_or_else(refusal)
@@ -373,6 +386,14 @@ impl Host for Files<'_> {
     fn parameter(&mut self, name: &Name) -> xpath::Result<Option<Sequence>> {
         let Some(find_board) = self.find_board.take_if(|_| name.is("", "board")) else { return Ok(None) };
         find_board(self).map_err(|failure| Error::plain(self.failure.insert(failure)))
+    }
+
+    fn is_confined(&self) -> bool {
+        self.options.is_confined
+    }
+
+    fn refusal(&mut self, error: &Error) {
+        self.observer.report(self.diagnose(error));
     }
 
     fn message(&mut self, text: &str) {

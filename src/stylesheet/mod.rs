@@ -17,12 +17,11 @@ mod transform;
 mod xinclude;
 
 pub use apply::{Links, Xslt};
-pub use host::XmlFile;
-pub use host::locate;
+pub use host::{XmlFile, locate};
 pub use native::Solving;
 pub use options::{Parameter, XsltOptions};
 pub use result::{Content, ResultDocument};
-pub use source::associated_stylesheet;
+pub use source::{associated_stylesheets, importing};
 pub use transform::Stylesheet;
 
 #[cfg(test)]

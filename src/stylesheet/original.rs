@@ -1,6 +1,6 @@
 //! Andrew Welch's stylesheet, unedited. It is not run: its puzzles go to the native solver, and its page comes from a template.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::digest::{Digest, SOLVER_NAMESPACE, name_of};
 use super::host::Files;
@@ -83,5 +83,8 @@ pub fn page(
     let mut xml = Vec::new();
     _ = write_solved(&Classic::as_xml(), puzzles.iter().zip(&outcomes), |_, _| None, &mut xml);
     let tree = files.module_from("page".as_ref(), &xml)?;
-    settings.write(&tree.into(), &HashMap::new()).map(Content::Bytes).map_err(|error| files.diagnose(&error))
+    settings
+        .write(&tree.into(), &HashMap::default())
+        .map(Content::Bytes)
+        .map_err(|error| files.diagnose(&error))
 }

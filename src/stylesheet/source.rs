@@ -1,5 +1,7 @@
 //! The source document of a transformation.
 
+use askama::Template;
+
 use super::host::{Files, XmlFile};
 use crate::model::{Diagnostic, Problem, Puzzle, Severity};
 use crate::read::{Loading, Markup, ReadOptions, Reader, Syntax};
@@ -52,12 +54,15 @@ pub fn puzzles_in(
     Ok(puzzles)
 }
 
-/// The `href` of a document's `xml-stylesheet` instruction for XSLT.
-pub fn associated_stylesheet((path, bytes): XmlFile<'_>) -> Result<String, Diagnostic> {
-    let document = Files::new(&mut |_| {}).document_from(path, bytes, &|_| false)?;
+/// The `href` of each `xml-stylesheet` instruction for XSLT, by rising precedence.
+///
+/// As in Saxon, all of them count. Those with a title or marked as alternate win over the others, and
+/// the later of them over the earlier. Among the others, the first wins.
+pub fn associated_stylesheets((path, bytes): XmlFile<'_>) -> Result<Vec<String>, Diagnostic> {
+    let (document, mut hrefs) = (Files::new(&mut |_| {}).document_from(path, bytes, &|_| false)?, Vec::new());
     let prolog = document.children().take_while(|node| node.kind() != Kind::Element);
-    let mut hrefs = prolog.filter(|node| node.local_name() == "xml-stylesheet").filter_map(|instruction| {
-        let data = instruction.value().into_owned();
+    for instruction in prolog.filter(|node| node.local_name() == "xml-stylesheet") {
+        let data = instruction.value();
         let pieces: Vec<&str> = data.split(['"', '\'']).collect();
         let value = |name: &str| {
             pieces
@@ -66,14 +71,25 @@ pub fn associated_stylesheet((path, bytes): XmlFile<'_>) -> Result<String, Diagn
                 .map(|pair| pair[1])
         };
         let is_xslt = value("type").is_some_and(|kind| kind.contains("xsl") || kind.ends_with("/xml"));
-        (is_xslt && value("alternate") != Some("yes"))
-            .then(|| value("href"))?
-            .map(|href| href.replace("&amp;", "&"))
-    });
-    let cause = match (hrefs.next(), hrefs.next()) {
-        (None, _) => "it has no xml-stylesheet instruction",
-        (Some(href), Some(other)) if other != href => "naming several stylesheets is not supported",
-        (Some(href), _) => return Ok(href),
-    };
-    Err(Diagnostic::new(Problem::Stylesheet, cause).or_in_file(path))
+        let is_persistent = value("title").is_none() && value("alternate").is_none_or(|flag| flag == "no");
+        if let Some(href) = value("href").filter(|_| is_xslt) {
+            hrefs.insert(if is_persistent { 0 } else { hrefs.len() }, href.replace("&amp;", "&"));
+        }
+    }
+    if hrefs.is_empty() {
+        return Err(
+            Diagnostic::new(Problem::Stylesheet, "it has no xml-stylesheet instruction").or_in_file(path)
+        );
+    }
+    Ok(hrefs)
+}
+
+/// A stylesheet that only imports others.
+pub fn importing(hrefs: &[String]) -> String {
+    #[derive(Template)]
+    #[template(path = "imports.xml")]
+    struct Imports<'a> {
+        hrefs: &'a [String],
+    }
+    Imports { hrefs }.to_string()
 }

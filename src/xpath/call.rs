@@ -1,7 +1,8 @@
 //! What a function takes, and what its body is given.
 
 use super::{
-    Collation, Environment, Focus, Item, Map, Name, Namespaces, Node, Result, Sequence, SequenceType, Text,
+    Array, Collation, Environment, Focus, Item, Map, Name, Namespaces, Node, Result, Sequence, SequenceType,
+    Text,
 };
 
 /// The body of a function that calls others.
@@ -64,9 +65,13 @@ impl Call<'_> {
         if let Some(Item::Map(map)) = self.item(index) { Some(map) } else { None }
     }
 
-    /// The members of an array.
-    pub fn members(&self, index: usize) -> &[Sequence] {
-        if let Some(Item::Array(members)) = self.item(index) { members } else { &[] }
+    /// For an argument that the signature gives as one array.
+    pub fn array(&self, index: usize) -> &Array {
+        if let Some(Item::Array(array)) = self.item(index) {
+            array
+        } else {
+            unreachable!("the argument is an array")
+        }
     }
 
     /// Calls the function that is an argument.

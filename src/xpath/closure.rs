@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::expr::Closure;
 use super::{
-    Environment, Expr, Focus, Function, FunctionType, Item, Map, Result, Sequence, concatenated, fail,
+    Array, Environment, Expr, Focus, Function, FunctionType, Item, Map, Result, Sequence, concatenated, fail,
 };
 
 /// The function, with the values that its variables have now.
@@ -84,7 +84,7 @@ pub fn map_of(entries: &[[Expr; 2]], env: &mut dyn Environment, focus: Focus<'_>
 #[inline(never)]
 pub fn array_of(members: &[Expr], env: &mut dyn Environment, focus: Focus<'_>) -> Result<Sequence> {
     let members = members.iter().map(|member| env.evaluate(member, focus));
-    Ok(Item::Array(members.collect::<Result<Vec<_>>>()?.into()).into())
+    members.collect::<Result<Array>>().map(Sequence::from)
 }
 
 #[inline(never)]

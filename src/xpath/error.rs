@@ -11,6 +11,7 @@ struct Details {
     /// The W3C's code. There is none for what is valid, but out of scope or over a limit.
     code: Option<String>,
     cause: String,
+    is_refusal: bool,
     /// The node of a stylesheet. Its type is not named, since building a tree may fail too.
     place: Option<Rc<dyn Any>>,
     /// The byte in an expression's text.
@@ -42,6 +43,7 @@ impl Error {
         Self(Box::new(Details {
             code: None,
             cause: cause.to_string(),
+            is_refusal: false,
             place: None,
             offset: None,
             raised: None,
@@ -50,7 +52,13 @@ impl Error {
 
     /// Something that Saxon does, and gridpress does not.
     pub fn unsupported(what: impl fmt::Display) -> Self {
-        Self::plain(format_args!("{what} is not supported"))
+        let mut error = Self::plain(format_args!("{what} is not supported"));
+        error.0.is_refusal = true;
+        error
+    }
+
+    pub fn is_refusal(&self) -> bool {
+        self.0.is_refusal
     }
 
     pub(super) fn with_place(mut self, place: impl Any) -> Self {

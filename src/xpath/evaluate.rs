@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::call::{Call, MOST_ARGUMENTS};
 use super::expr::{Cast, FunctionCall, Unary};
 use super::stack::{Deferred, Slot};
-use super::value::{Operator, any_pair, calculate, compare};
+use super::value::{Lazy, Operator, any_pair, calculate, compare};
 use super::{
-    AtomicType, Binary, Callee, Collector, Decimal, Environment, Error, Expr, Expression, Focus, Item, Kind,
-    Predicate, Result, Sequence, Text, closure, fail, limits, path, words,
+    Array, AtomicType, Binary, Callee, Collector, Decimal, Environment, Error, Expr, Expression, Focus, Item,
+    Kind, Predicate, Result, Sequence, Text, closure, concatenated, fail, limits, path, words,
 };
 
 impl Expression {
@@ -53,6 +53,7 @@ impl Expr {
             Self::Root => root(focus),
             Self::Global(variable) => env.global(*variable),
             Self::Step(step) => step.select(focus.node()?, usize::MAX, env),
+            Self::FixedPath(number, path) => path::once_per_tree(*number, path, env, focus),
             Self::Filter(filter) => match &**filter {
                 (
                     Self::Binary(Binary::To, sides),
@@ -137,23 +138,7 @@ fn push_all(arguments: &[Expr], env: &mut impl Environment, focus: Focus<'_>) ->
 
 #[inline(never)]
 fn list(parts: &[Expr], env: &mut impl Environment, focus: Focus<'_>) -> Result<Sequence> {
-    /// From this many items on, a copy costs more than waiting for a chance to append in place.
-    const LONG: usize = 128;
-    let [first, between @ .., last] = parts else {
-        return parts.first().map_or(Ok(Sequence::Empty), |only| only.evaluate(env, focus));
-    };
-    let (mut first, mut all) = (first.evaluate(env, focus)?, Collector::default());
-    let is_long = first.len() >= LONG;
-    if !is_long {
-        all.add(std::mem::take(&mut first))?;
-    }
-    between.iter().try_for_each(|part| all.add(part.evaluate(env, focus)?))?;
-    match last.evaluate(env, focus)? {
-        last if !is_long && last.len() >= LONG => last.preceded_by(all.finish()),
-        last => all
-            .add(last)
-            .and_then(|()| if is_long { first.followed_by(all.finish()) } else { Ok(all.finish()) }),
-    }
+    concatenated(parts.iter().map(|part| part.evaluate(env, focus)))
 }
 
 #[inline(never)]
@@ -176,7 +161,7 @@ fn for_each(
 ) -> Result<Sequence> {
     let mut all = Collector::default();
     for item in each_item(items, env, focus)? {
-        env.stack().set(slot, item.into());
+        env.stack().set(slot, item);
         all.add(body.evaluate(env, focus)?)?;
     }
     Ok(all.finish())
@@ -187,12 +172,14 @@ fn each_item<E: Environment>(
     expr: &Expr,
     env: &mut E,
     focus: Focus<'_>,
-) -> Result<impl Iterator<Item = Item> + use<E>> {
+) -> Result<impl Iterator<Item = Sequence> + use<E>> {
     let (range, items) = match expr {
         Expr::Binary(Binary::To, sides) => (range_of(sides, env, focus)?, Sequence::Empty),
         _ => (0..0, expr.evaluate(env, focus)?),
     };
-    Ok(range.map(integer).chain((0..items.len()).map(move |index| items[index].clone())))
+    Ok(range
+        .map(|value| integer(value).into())
+        .chain((0..items.len()).map(move |index| items.slice(index, index + 1))))
 }
 
 /// Whether the condition comes out as `wanted` for some item.
@@ -205,7 +192,7 @@ fn has_item(
     focus: Focus<'_>,
 ) -> Result<bool> {
     for item in each_item(items, env, focus)? {
-        env.stack().set(slot, item.into());
+        env.stack().set(slot, item);
         if condition.test(env, focus)? == wanted {
             return Ok(true);
         }
@@ -266,12 +253,16 @@ fn range_of([first, last]: &[Expr; 2], env: &mut impl Environment, focus: Focus<
     }
 }
 
+#[inline]
 fn integer(value: i128) -> Item {
     let large = |_| Item::integer(Decimal::parse(&value.to_string()).unwrap_or_else(|| 0.into()));
     value.try_into().map_or_else(large, Item::Integer)
 }
 
 fn range(range: Range<i128>) -> Result<Sequence> {
+    if let (Ok(start), Ok(end)) = (range.start.try_into(), range.end.try_into()) {
+        return Lazy::integers(start..end);
+    }
     limits::allocate(range.size_hint().0.saturating_mul(size_of::<Item>()))?;
     Ok(range.map(integer).collect())
 }
@@ -289,9 +280,7 @@ fn unary(operator: &Unary, value: Sequence) -> Result<Sequence> {
         Unary::Convert(wanted, code) => wanted.convert(value).map_err(|error| error.recoded(code)),
         Unary::Cast(cast) => cast.apply(value),
         Unary::Castable(cast) => Ok(cast.apply(value.atomized()?).is_ok().into()),
-        Unary::ArrayOfItems => {
-            Ok(Item::Array(value.iter().cloned().map(Sequence::One).collect::<Vec<_>>().into()).into())
-        }
+        Unary::ArrayOfItems => Ok(value.iter().cloned().map(Sequence::One).collect::<Array>().into()),
         Unary::AllValues => closure::all_values(&value),
         Unary::Fold(collation) => Ok(value.atomized()?.iter().map(|item| collation.fold(item)).collect()),
         Unary::First => Ok(value.slice(0, 1)),

@@ -27,6 +27,8 @@ pub enum Expr {
     Local(usize),
     Global(usize),
     Step(Box<Step>),
+    /// A path from `/` or a global variable that reads nothing else that can change, with a number that no other has.
+    FixedPath(u64, Box<Expr>),
     Filter(Box<(Expr, Predicate)>),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
@@ -192,6 +194,11 @@ impl Expr {
         Self::Binary(operator, Box::new([left, right]))
     }
 
+    /// What a path starts from.
+    pub fn start(&self) -> &Self {
+        if let Self::Binary(Binary::Path, sides) = self { sides[0].start() } else { self }
+    }
+
     /// Only the first item, as XPath 1.0 takes it.
     pub fn first(self) -> Self {
         Self::unary(Unary::First, self)
@@ -246,7 +253,7 @@ impl Expr {
             // A predicate, and the right side of a path, have a focus of their own.
             Self::Filter(filter) => filter.0.uses(),
             Self::Binary(Binary::Path | Binary::Map, sides) => sides[0].uses(),
-            Self::Unary(_, operand) => operand.uses(),
+            Self::Unary(_, operand) | Self::FixedPath(_, operand) => operand.uses(),
             Self::Binary(_, sides) => all(&sides[..]),
             Self::If(parts) => all(&parts[..]),
             Self::List(parts) | Self::Concat(parts) | Self::UserCall { arguments: parts, .. } => all(parts),
@@ -270,6 +277,7 @@ impl Expr {
             Self::Step(_) | Self::Root | Self::Concat(_) => false,
             Self::Unary(Unary::InstanceOf(_) | Unary::Castable(_), _) => false,
             Self::Filter(filter) => filter.0.may_be_number(),
+            Self::FixedPath(_, path) => path.may_be_number(),
             Self::Binary(Binary::Path | Binary::Map | Binary::Let(_) | Binary::For(_), sides) => {
                 sides[1].may_be_number()
             }

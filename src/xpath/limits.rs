@@ -40,7 +40,11 @@ fn stack_position() -> usize {
 /// Runs work on a stack on which calls may nest deeply, and counts its memory from here.
 pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     let outer = BASELINE.take();
-    let result = on_new_segment(work);
+    let result = if stack_position() > STACK_END.get() && STACK_SIZE.get() > 0 {
+        work()
+    } else {
+        on_new_segment(work)
+    };
     BASELINE.set(outer);
     result
 }

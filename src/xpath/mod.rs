@@ -17,6 +17,7 @@ mod expr;
 mod focus;
 pub mod functions;
 pub mod limits;
+mod memo;
 mod name;
 pub mod numbering;
 mod parse;
@@ -31,14 +32,16 @@ pub(crate) use error::fail;
 pub use error::{Error, Result};
 pub use expr::{Binary, Callee, Expr, Expression, Predicate, SetOperator, Step, Uses};
 pub use focus::Focus;
+pub use memo::Memo;
 pub use name::{Name, Namespaces, is_ncname, split_qname, uris};
 pub use parse::{Scope, canonical, end_of_enclosed, no_such_function, parse, parse_enclosed, parse_type};
+pub use path::along;
 pub use regex::Regex;
 pub use stack::Stack;
 pub use tree::{Axis, Builder, Inheritance, Kind, NameTest, Node, NodeTest, Rank};
 pub use value::{
-    AtomicType, Collation, Collector, Decimal, Duration, Function, FunctionType, Item, ItemType, Key, Map,
-    Moment, Rounding, Sequence, SequenceType, concatenated, deep_equal, in_document_order, sort_order,
+    Array, AtomicType, Collation, Collector, Decimal, Duration, Function, FunctionType, Item, ItemType, Key,
+    Map, Moment, Rounding, Sequence, SequenceType, concatenated, deep_equal, in_document_order, sort_order,
 };
 
 /// A string that is cheap to copy. A short one needs no allocation.
@@ -48,8 +51,7 @@ pub type Text = ecow::EcoString;
 pub trait Environment {
     fn stack(&mut self) -> &mut Stack;
 
-    /// Where to keep what `//name` has found in each large document, if anywhere.
-    fn elements_by_name(&mut self) -> Option<&mut std::collections::HashMap<(u64, Name), Sequence>> {
+    fn memo(&mut self) -> Option<&mut Memo> {
         None
     }
 

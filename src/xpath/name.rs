@@ -1,9 +1,10 @@
 //! Names, and the namespaces that give their prefixes a meaning.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::{Error, Result, Text, fail, trim};
 
@@ -16,6 +17,12 @@ pub mod uris {
     pub const ARRAY: &str = "http://www.w3.org/2005/xpath-functions/array";
     pub const ERRORS: &str = "http://www.w3.org/2005/xqt-errors";
     pub const CODEPOINT_COLLATION: &str = "http://www.w3.org/2005/xpath-functions/collation/codepoint";
+}
+
+/// As `==`. Most prefixes and namespaces are empty, and with AVX-512 glibc's `memcmp` takes a hundred times as long on `""`.
+#[inline]
+fn is_same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.is_empty() || a == b)
 }
 
 /// A local name in a namespace. Two are equal whatever their prefixes, and comparing them is quick.
@@ -40,7 +47,7 @@ impl Name {
         POOL.with_borrow_mut(|pool| {
             let (unused_id, uri) = (pool.len() as u32, Text::from(uri));
             let spellings = pool.entry((uri.clone(), local.into())).or_default();
-            if let Some(known) = spellings.iter().find(|known| known.prefix() == prefix) {
+            if let Some(known) = spellings.iter().find(|known| is_same(known.prefix(), prefix)) {
                 return known.clone();
             }
             let lexical =
@@ -82,7 +89,12 @@ impl Name {
     }
 
     pub fn is(&self, uri: &str, local: &str) -> bool {
-        self.local() == local && self.uri() == uri
+        self.local() == local && self.is_in(uri)
+    }
+
+    #[inline]
+    pub fn is_in(&self, uri: &str) -> bool {
+        is_same(self.uri(), uri)
     }
 
     pub fn with_prefix(&self, prefix: &str) -> Self {
@@ -189,16 +201,16 @@ impl Namespaces {
     }
 
     pub fn uri_of(&self, prefix: &str) -> Option<&str> {
-        self.iter().find(|&(bound, _)| bound == prefix).map(|(_, uri)| uri)
+        self.iter().find(|&(bound, _)| is_same(bound, prefix)).map(|(_, uri)| uri)
     }
 
     pub fn default_uri(&self) -> &str {
-        self.uri_of("").unwrap_or_default()
+        self.0.first().filter(|(prefix, _)| prefix.lexical().is_empty()).map_or("", |(_, uri)| uri)
     }
 
     /// An empty URI unbinds the prefix.
     pub fn with(&self, prefix: &str, uri: &str) -> Self {
-        if self.uri_of(prefix).unwrap_or_default() == uri || prefix == "xml" {
+        if is_same(self.uri_of(prefix).unwrap_or_default(), uri) || prefix == "xml" {
             return self.clone();
         }
         let mut bindings: Vec<_> =

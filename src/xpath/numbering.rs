@@ -1,6 +1,6 @@
 //! Spelling whole numbers: in digits, letters, Roman numerals and English words.
 
-use super::{Error, Result, fail};
+use super::{Result, fail};
 
 const ROMAN: &[(usize, &str)] = &[
     (1000, "m"),
@@ -26,6 +26,13 @@ const ALPHABETS: &[(&str, &[(char, char)])] = &[
     ("א", &[('א', 'י'), ('כ', 'ל'), ('מ', 'מ'), ('נ', 'ע'), ('פ', 'פ'), ('צ', 'ת')]),
     ("а", &[('а', 'и'), ('к', 'н'), ('п', 'щ'), ('ы', 'ы'), ('э', 'я')]),
     ("А", &[('А', 'И'), ('К', 'Н'), ('П', 'Щ'), ('Ы', 'Ы'), ('Э', 'Я')]),
+];
+/// Hiragana and katakana, in the order of their table and in that of the iroha poem.
+const KANA: [&str; 4] = [
+    "あいうえおかきくけこさしすせそたちつてとなにぬねのはひふへほまみむめもやゆよらりるれろわをん",
+    "アイウエオカキクケコサシスセソタチツテトナニヌネノハヒフヘホマミムメモヤユヨラリルレロワヲン",
+    "いろはにほへとちりぬるをわかよたれそつねならむうゐのおくやまけふこえてあさきゆめみしゑひもせす",
+    "イロハニホヘトチリヌルヲワカヨタレソツネナラムウヰノオクヤマケフコエテアサキユメミシヱヒモセス",
 ];
 /// The signs for the numbers from 0 on, by that for 1. A space is none.
 const NUMBER_SIGNS: &[(&str, &[(char, char)])] = &[
@@ -159,13 +166,18 @@ pub fn spell(number: usize, token: &str, style: Style<'_>) -> Result<String> {
         let (_, runs) = table.iter().find(|(first, _)| *first == token)?;
         Some(runs.iter().flat_map(|&(first, last)| first..=last).collect::<Vec<_>>())
     };
+    let kana = || {
+        let first = token.parse::<char>().ok()?;
+        KANA.iter().find(|order| order.starts_with(first)).map(|order| order.chars().collect())
+    };
     // Any other letter before Hangul starts an alphabet of the letters that follow it in Unicode.
     let unlisted = || {
         let first = token.parse().ok().filter(|&first: &char| first.is_alphabetic() && first < '\u{1100}')?;
         Some((first..=char::MAX).take_while(|next| next.is_alphanumeric()).collect())
     };
     Ok(match (token, token.chars().next().and_then(zero_of)) {
-        ("一" | "あ" | "ア" | "い" | "イ", _) => return Err(Error::unsupported("Japanese numbering")),
+        ("一", _) if number < 10_000 => kanji(number),
+        ("一", _) => digits(number, 1, '0', style),
         (_, Some(zero)) => digits(number, token.chars().count(), zero, style),
         ("i" | "I", _) if (1..=HIGHEST_ROMAN).contains(&number) => in_case(roman(number)),
         ("i" | "I", _) => digits(number, 1, '0', style),
@@ -173,7 +185,7 @@ pub fn spell(number: usize, token: &str, style: Style<'_>) -> Result<String> {
         ("Ww", _) => words(number, style.is_ordinal),
         _ => {
             match (
-                listed_in(ALPHABETS).or_else(unlisted),
+                listed_in(ALPHABETS).or_else(kana).or_else(unlisted),
                 listed_in(NUMBER_SIGNS).and_then(|signs| signs.get(number).copied()),
             ) {
                 (Some(alphabet), _) if number > 0 => letters(number, &alphabet),
@@ -197,6 +209,21 @@ fn digits(number: usize, width: usize, zero: char, style: Style<'_>) -> String {
 fn letters(number: usize, alphabet: &[char]) -> String {
     let Some(before) = number.checked_sub(1) else { return String::new() };
     format!("{}{}", letters(before / alphabet.len(), alphabet), alphabet[before % alphabet.len()])
+}
+
+/// Below 10,000: 1,204 is 千二百四.
+fn kanji(number: usize) -> String {
+    let digit = |value: usize| "〇一二三四五六七八九".chars().nth(value);
+    let place = |(power, name): (usize, Option<char>)| match number / power % 10 {
+        0 if number > 0 || power > 1 => [None, None],
+        1 if power > 1 => [None, name],
+        value => [digit(value), name],
+    };
+    [(1000, Some('千')), (100, Some('百')), (10, Some('十')), (1, None)]
+        .into_iter()
+        .flat_map(place)
+        .flatten()
+        .collect()
 }
 
 fn roman(number: usize) -> String {

@@ -1,8 +1,9 @@
 //! Steps, predicates, `/`, `!`, and the operators on sets of nodes.
 
+use super::memo::{LARGE, Search};
 use super::value::{Comparison, any_pair, is_same_value};
 use super::{
-    Axis, Collector, Environment, Expr, Focus, Item, Kind, NameTest, Node, Predicate, Result, Sequence,
+    Axis, Collector, Environment, Expr, Focus, Item, Node, NodeTest, Predicate, Result, Sequence,
     SetOperator, Step, fail, in_document_order,
 };
 
@@ -10,9 +11,6 @@ impl Step {
     /// The nodes that the step reaches, in document order. It may stop once it has `wanted` of them.
     #[inline(never)]
     pub fn select(&self, origin: &Node, wanted: usize, env: &mut impl Environment) -> Result<Sequence> {
-        if let Some(all) = self.remembered(origin, wanted, env) {
-            return self.predicates.iter().try_fold(all, |found, predicate| predicate.filter(found, env));
-        }
         // The predicates that need no positions are applied on the way. So `following::a[@b][1]`
         // stops at the first such node.
         let (tests, rest) = self.predicates.split_at(
@@ -25,15 +23,17 @@ impl Step {
             }
             Some(_) => usize::MAX,
         };
-        let nodes = origin.axis(self.axis, &self.test).map(Item::Node);
-        let found: Sequence = if tests.is_empty() {
-            nodes.take(needed).collect()
-        } else {
-            let kept = nodes.filter_map(|node| {
-                passes(tests, &node, env).map(|passes| passes.then_some(node)).transpose()
-            });
-            kept.take(needed).collect::<Result<_>>()?
-        };
+        let found: Sequence =
+            if let Some(all) = (needed == usize::MAX).then(|| self.remembered(origin, env)).flatten() {
+                tests.iter().try_fold(all, |found, test| test.filter(found, env))?
+            } else if tests.is_empty() {
+                along(origin, self.axis, &self.test, needed)
+            } else {
+                let kept = origin.axis(self.axis, &self.test).map(Item::Node).filter_map(|node| {
+                    passes(tests, &node, env).map(|passes| passes.then_some(node)).transpose()
+                });
+                kept.take(needed).collect::<Result<_>>()?
+            };
         let found = rest.iter().try_fold(found, |found, predicate| predicate.filter(found, env))?;
         if self.axis.is_reverse() && found.len() > 1 {
             let mut nodes = found.into_vec();
@@ -43,29 +43,17 @@ impl Step {
         Ok(found)
     }
 
-    /// For `//name`: the elements of that name, which are looked for only once in each document.
+    /// The nodes below a large one are looked for only once.
     #[inline]
-    fn remembered(&self, origin: &Node, wanted: usize, env: &mut impl Environment) -> Option<Sequence> {
-        /// To remember a document is to keep it, and small ones come and go by the thousand.
-        const LARGE: usize = 500;
-        let (Axis::Descendant, Some(Kind::Element), NameTest::Exact(name), usize::MAX) =
-            (self.axis, self.test.kind, &self.test.name, wanted)
-        else {
-            return None;
-        };
-        let known = env
-            .elements_by_name()
-            .filter(|_| origin.kind() == Kind::Document && origin.tree_size() >= LARGE)?;
-        // A document that is only a variable's value would otherwise stay until the end.
-        if known.len() >= LARGE {
-            known.clear();
-        }
-        Some(
-            known
-                .entry((origin.rank().0, name.clone()))
-                .or_insert_with(|| origin.axis(self.axis, &self.test).collect())
-                .clone(),
-        )
+    fn remembered(&self, origin: &Node, env: &mut impl Environment) -> Option<Sequence> {
+        let is_downward = matches!(self.axis, Axis::Child | Axis::Descendant | Axis::DescendantOrSelf);
+        let memo = (is_downward && origin.size() >= LARGE).then(|| env.memo())??;
+        let search = Search::Step(self.axis, self.test.clone());
+        memo.get(origin, &search).or_else(|| {
+            let found = along(origin, self.axis, &self.test, usize::MAX);
+            memo.insert(origin, search, &found);
+            Some(found)
+        })
     }
 
     pub fn needs_positions(&self) -> bool {
@@ -91,6 +79,34 @@ impl Step {
     }
 }
 
+/// The first nodes on an axis that pass a test.
+#[inline]
+pub fn along(origin: &Node, axis: Axis, test: &NodeTest, most: usize) -> Sequence {
+    match origin.downward(axis, test) {
+        Some(nodes) => nodes.take(most).collect(),
+        None => origin.axis(axis, test).take(most).collect(),
+    }
+}
+
+#[inline(never)]
+pub fn once_per_tree(
+    number: u64,
+    path: &Expr,
+    env: &mut impl Environment,
+    focus: Focus<'_>,
+) -> Result<Sequence> {
+    let start = match path.start().evaluate(env, focus)? {
+        Sequence::One(Item::Node(start)) if start.size() >= LARGE => start,
+        _ => return path.evaluate(env, focus),
+    };
+    if let Some(known) = env.memo().and_then(|memo| memo.get(&start, &Search::Path(number))) {
+        return Ok(known);
+    }
+    let found = path.evaluate(env, focus)?;
+    env.memo().into_iter().for_each(|memo| memo.insert(&start, Search::Path(number), &found));
+    Ok(found)
+}
+
 fn passes(tests: &[Predicate], item: &Item, env: &mut impl Environment) -> Result<bool> {
     for test in tests {
         if let Predicate::Test(test) = test
@@ -105,9 +121,17 @@ fn passes(tests: &[Predicate], item: &Item, env: &mut impl Environment) -> Resul
 impl Predicate {
     #[inline(never)]
     pub fn filter(&self, items: Sequence, env: &mut impl Environment) -> Result<Sequence> {
-        let Some(first) = Focus::each(&items).next() else { return Ok(items) };
+        if items.is_empty() {
+            return Ok(items);
+        }
+        // What is the same for every item reads only the size of the focus.
+        let stand_in = Item::Boolean(true);
+        let first = Focus { size: items.len() as u32, ..Focus::on(&stand_in) };
         match self {
             Self::Fixed(expr) => Ok(match expr.evaluate(env, first)? {
+                Sequence::One(Item::Integer(position @ 1..)) => {
+                    items.slice(position as usize - 1, position as usize)
+                }
                 Sequence::One(number) if number.is_number() => {
                     between(&items, number.to_double(), number.to_double())
                 }

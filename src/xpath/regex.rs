@@ -4,11 +4,12 @@
 //! characters of names, `\p{IsGreek}` is a block, and `[a-z-[aeiou]]` is a difference.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::iter::Peekable;
 use std::ops::Range;
 use std::rc::Rc;
 use std::str::Chars;
+
+use foldhash::HashMap;
 
 use super::name::{NAME_FOLLOWERS, NAME_STARTS};
 use super::{Error, Result, Text, fail, is_space, limits};
@@ -190,6 +191,8 @@ impl Translator<'_> {
                     can_repeat = false;
                 }
                 ')' if self.open.pop().is_none() => return Err("a ) closes nothing"),
+                // No line starts after the last line end.
+                '^' if self.flags.contains('m') => self.out += "(?:\\A|^(?!\\z))",
                 ')' | '^' | '$' => self.out.push(symbol),
                 ']' | '}' => return Err("] and } must be escaped"),
                 '.' => self.out += if self.flags.contains('s') { "(?s:.)" } else { "[^\\n\\r]" },

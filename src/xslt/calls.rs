@@ -17,7 +17,7 @@ const LONGEST_CHAIN: usize = 50_000_000;
 /// A tail call whose arguments have grown counts once more for this many of their bytes. Copying them
 /// takes time, so that an endless chain of those would otherwise run for days.
 const BYTES_PER_CALL: usize = 2048;
-/// What an item counts for in a sequence that grows in place. It is not copied, but its type may be checked.
+/// What an item counts for in a sequence that grows in place. It is not copied, but it may be searched.
 const BYTES_PER_KEPT_ITEM: usize = 2;
 
 pub struct Template {
@@ -124,10 +124,12 @@ struct Chain {
 impl Chain {
     #[inline]
     fn extend<'a>(&mut self, arguments: impl Iterator<Item = &'a Sequence>, place: &Node) -> Result<()> {
-        let bytes = |value: &Sequence| {
-            let grows_in_place = matches!(value, Sequence::Appended(_));
-            value.len() * if grows_in_place { BYTES_PER_KEPT_ITEM } else { size_of::<Item>() }
-                + value.first().and_then(Item::as_text).map_or(0, |text| text.len())
+        let bytes = |value: &Sequence| match value {
+            Sequence::Lazy(_) => value.len() * BYTES_PER_KEPT_ITEM,
+            _ => {
+                value.len() * size_of::<Item>()
+                    + value.first().and_then(Item::as_text).map_or(0, |text| text.len())
+            }
         };
         let size: usize = arguments.map(bytes).sum();
         self.length +=

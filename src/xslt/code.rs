@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::sink::Sink;
-use crate::xpath::{Expression, Focus, Node, Result, Sequence, SequenceType, Text};
+use crate::xpath::{Expression, Focus, Name, Node, Result, Sequence, SequenceType, Text};
 
 pub type Instruction = Box<dyn Fn(&mut Run<'_>, Focus<'_>, &mut Sink) -> Result<()>>;
 
@@ -62,4 +62,13 @@ impl Value {
             },
         )
     }
+}
+
+/// What `use-accumulators` says.
+#[derive(Clone, Default)]
+pub enum Applicable {
+    #[default]
+    None,
+    Listed(Vec<Name>),
+    All,
 }

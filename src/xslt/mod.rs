@@ -19,19 +19,21 @@ mod run;
 mod serialize;
 mod sink;
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 pub use compile::evaluate;
+use foldhash::{HashMap, HashSet};
+
 pub use serialize::{Charset, ItemMethod, Method, Serialization};
 
 use crate::xpath::functions::Table;
 use crate::xpath::{
-    Environment, FunctionType, Item, Name, NameTest, Node, Rank, Result, Sequence, SequenceType, Stack, Text,
+    Environment, Error, FunctionType, Item, Memo, Name, NameTest, Node, Rank, Result, Sequence, SequenceType,
+    Stack, Text,
 };
 use calls::{ContextItem, Function, Parameter, TailCall, Template, Tunnel};
 use code::Instruction;
-use functions::{Accumulated, Accumulator, DecimalFormat, Ids, Index, Key};
+use functions::{Accumulations, Accumulator, DecimalFormat, Ids, Index, Key};
 use rules::Mode;
 
 pub const NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
@@ -65,6 +67,14 @@ pub trait Host {
     fn parameter(&mut self, _name: &Name) -> Result<Option<Sequence>> {
         Ok(None)
     }
+
+    /// Whether environment variables are hidden, and result documents forbidden.
+    fn is_confined(&self) -> bool {
+        true
+    }
+
+    /// A place in a stylesheet that is out of scope. The last such place is the error that compiling ends with.
+    fn refusal(&mut self, _error: &Error) {}
 
     /// A line from `xsl:message` or `trace()`.
     fn message(&mut self, text: &str);
@@ -189,7 +199,7 @@ impl Stylesheet {
     pub fn has_fixed_default(&self, name: &Name) -> bool {
         let parameter = self.global_named(name).filter(|&index| self.globals[index].is_parameter);
         let Some(parameter) = parameter else { return false };
-        let (mut waiting, mut seen) = (vec![parameter], HashSet::new());
+        let (mut waiting, mut seen) = (vec![parameter], HashSet::default());
         while let Some(global) = waiting.pop() {
             waiting.extend(self.globals[global].reads.iter().filter(|&&other| seen.insert(other)));
             if self.globals[global].uses_focus {
@@ -262,11 +272,10 @@ pub struct Run<'a> {
     counts: HashMap<Rank, (Node, usize)>,
     /// For each tree, its number and those of its nodes, as `generate-id()` gives them.
     ids: HashMap<u64, (usize, Ids)>,
-    elements_by_name: HashMap<(u64, Name), Sequence>,
+    memo: Memo,
     /// What a pattern's step with positions selects, by the step's address and its origin.
     selections: HashMap<(usize, Rank), Vec<Rank>>,
-    /// By accumulator and tree. `None` while it is being worked out.
-    accumulated: HashMap<(Name, u64), Option<Rc<Accumulated>>>,
+    accumulations: Accumulations,
     outputs: Vec<Output>,
 }
 

@@ -34,8 +34,10 @@ fn is_branched(expr: &Expr) -> bool {
     match expr {
         Expr::Binary(Binary::Path, sides) => sides.iter().any(is_branched),
         Expr::Filter(filter) => {
-            matches!(filter.0, Expr::Root | Expr::Step(_) | Expr::Binary(Binary::Path, _))
-                || is_branched(&filter.0)
+            matches!(
+                filter.0,
+                Expr::Root | Expr::Step(_) | Expr::FixedPath(..) | Expr::Binary(Binary::Path, _)
+            ) || is_branched(&filter.0)
         }
         _ => matches!(expr, Expr::Binary(Binary::Set(_), _)),
     }
@@ -44,6 +46,7 @@ fn is_branched(expr: &Expr) -> bool {
 impl Pattern {
     /// The alternatives of an expression that has the form of a pattern.
     pub fn alternatives(expr: Expr, all: &mut Vec<Self>) -> Result<()> {
+        let expr = if let Expr::FixedPath(_, path) = expr { *path } else { expr };
         if let Expr::Binary(Binary::Set(SetOperator::Union), sides) = expr {
             return sides.into_iter().try_for_each(|side| Self::alternatives(side, all));
         }
@@ -77,6 +80,7 @@ impl Pattern {
             {
                 self.steps.push(*step)
             }
+            Expr::FixedPath(_, path) => return self.extend(*path),
             Expr::Root if is_first => self.start = Start::Root,
             _ => match base_of(&expr) {
                 Expr::ContextItem if is_first => self.start = Start::Filtered(expr),
@@ -96,6 +100,20 @@ impl Pattern {
     /// What a node must be for the pattern to have a chance.
     pub fn last_test(&self) -> Option<&NodeTest> {
         self.steps.last().map(|step| &step.test)
+    }
+
+    /// Whether an item matches, if that takes no expression to tell.
+    #[inline]
+    pub fn matches_plainly(&self, item: &Item) -> Option<bool> {
+        let (node, last) = item.as_node().zip(self.steps.last())?;
+        let is_plain =
+            matches!((&self.start, &self.steps[..]), (Start::Anywhere, [only]) if only.predicates.is_empty());
+        match last.test.accepts(node) {
+            false => Some(false),
+            true => {
+                (is_plain && node.kind() != Kind::Document && last.axis == node.kind().axis()).then_some(true)
+            }
+        }
     }
 
     /// Whether it is `/`.

@@ -1,14 +1,19 @@
 //! Template rules: which one an item gets, and what happens if it gets none.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::calls::Arguments;
+use super::code::Applicable;
 use super::pattern::Pattern;
 use super::sink::Sink;
 use super::{Framed, Run};
-use crate::xpath::{Focus, Inheritance, Item, Kind, Name, NameTest, Node, Result, Sequence, fail, limits};
+use crate::xpath::{
+    Axis, Focus, Inheritance, Item, Kind, Name, NameTest, Node, NodeTest, Result, Sequence, along, fail,
+    limits,
+};
 
 #[derive(Clone)]
 pub struct Rule {
@@ -46,6 +51,8 @@ pub struct Mode {
     pub on_no_match: OnNoMatch,
     /// Whether it is an error if two rules are equally good.
     pub forbids_ties: bool,
+    /// Those that apply to the source, if a run starts in this mode.
+    pub accumulators: Applicable,
     /// The best first.
     rules: Vec<Rule>,
     /// The numbers of the rules that a node could match, by its name, and for any other name.
@@ -157,7 +164,11 @@ impl Run<'_> {
                 _ => true,
             };
             // An error in a pattern means that it does not match. A limit, which has no code, is one still.
-            match is_allowed.then(|| self.in_frame(pattern.slots, |run| pattern.inner.matches(item, run))) {
+            let matches = || match pattern.inner.matches_plainly(item) {
+                Some(matches) => Ok(matches),
+                None => self.in_frame(pattern.slots, |run| pattern.inner.matches(item, run)),
+            };
+            match is_allowed.then(matches) {
                 Some(Ok(true)) if !mode.forbids_ties => return Ok(Some(number)),
                 Some(Ok(true)) if found.replace(number).is_some() => {
                     fail!("XTDE0540", "two template rules match {} equally well", item.describe())
@@ -189,10 +200,15 @@ impl Run<'_> {
             );
         }
         let mut descend = |node: &Node, out: &mut Sink| {
-            let attributes =
-                node.attributes().filter(|_| matches!(rule, ShallowCopy | ShallowSkip)).collect::<Sequence>();
-            self.apply_templates(&attributes, self.current.mode, arguments, out)?;
-            let children: Sequence = node.children().collect();
+            if matches!(rule, ShallowCopy | ShallowSkip) {
+                self.apply_templates(
+                    &node.attributes().collect::<Sequence>(),
+                    self.current.mode,
+                    arguments,
+                    out,
+                )?;
+            }
+            let children = along(node, Axis::Child, &NodeTest::ANY, usize::MAX);
             limits::nested(|| self.apply_templates(&children, self.current.mode, arguments, out))
         };
         let node = item.as_node();

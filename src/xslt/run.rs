@@ -1,6 +1,6 @@
 //! Starts a transformation, and keeps its global variables and its results.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::calls::{Arguments, TailCall};
 use super::functions;
@@ -8,7 +8,7 @@ use super::serialize::Serialization;
 use super::sink::Sink;
 use super::{Current, GlobalValue, Host, Invocation, NAMESPACE, Output, Run, Stylesheet};
 use crate::xpath::{
-    Call, Environment, Error, Expr, Focus, Item, Kind, Name, Result, Sequence, Stack, fail, limits,
+    Call, Environment, Error, Expr, Focus, Item, Kind, Memo, Name, Result, Sequence, Stack, fail, limits,
 };
 
 impl<'a> Run<'a> {
@@ -25,13 +25,13 @@ impl<'a> Run<'a> {
             current: Current::default(),
             tail_call: None,
             globals: vec![GlobalValue::Unread; stylesheet.globals.len()],
-            documents: HashMap::new(),
-            indexes: HashMap::new(),
-            counts: HashMap::new(),
-            ids: HashMap::new(),
-            accumulated: HashMap::new(),
-            elements_by_name: HashMap::new(),
-            selections: HashMap::new(),
+            documents: HashMap::default(),
+            indexes: HashMap::default(),
+            counts: HashMap::default(),
+            ids: HashMap::default(),
+            accumulations: Default::default(),
+            memo: Memo::default(),
+            selections: HashMap::default(),
             outputs: Vec::new(),
         }
     }
@@ -76,6 +76,9 @@ impl<'a> Run<'a> {
             fail!("XTDE0045", "the stylesheet has no mode {}", mode.as_ref().map_or("", Name::local))
         };
         self.current.mode = mode;
+        if let Some(source) = source.as_ref().and_then(Item::as_node).filter(|_| template.is_none()) {
+            self.accumulations.restrict(source, &stylesheet.modes[mode].accumulators);
+        }
         let (None, Some(source)) = (template, &source) else {
             let name = template.clone().unwrap_or_else(|| Name::new("xsl", NAMESPACE, "initial-template"));
             let Some(&template) = stylesheet.named_templates.get(&name) else {
@@ -196,8 +199,8 @@ impl Environment for Run<'_> {
         &mut self.stack
     }
 
-    fn elements_by_name(&mut self) -> Option<&mut HashMap<(u64, Name), Sequence>> {
-        Some(&mut self.elements_by_name)
+    fn memo(&mut self) -> Option<&mut Memo> {
+        Some(&mut self.memo)
     }
 
     fn evaluate(&mut self, expr: &Expr, focus: Focus<'_>) -> Result<Sequence> {

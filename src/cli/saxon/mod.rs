@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::reporter::{Reporter, Verbosity, say};
 use super::stdout::Stdout;
-use super::{Exit, signals, with_depfile};
+use super::{Exit, with_depfile};
 use options::Options;
 
 pub const HELP: &str = "\
@@ -26,6 +26,7 @@ Usage: gridpress saxon [OPTION]... [SOURCE [STYLESHEET]] [PARAMETER]...
   -a               use the stylesheet that the source names
   -xi              follow XInclude in documents
   -catalog:FILES   XML catalogs that give local files for URLs, with ; between them
+  -threads:N       the threads for a folder [default: one for each core]
   -t               print the version, who solves, and timings
   --depfile FILE   list the files that were read, as a rule for Make or Ninja
   -nogo            only check the stylesheet
@@ -60,9 +61,6 @@ pub fn run(arguments: &[OsString]) -> Result<Exit> {
         return Ok(Exit::Success);
     } else if job.is_verbose {
         say(format_args!("gridpress {}, in place of SaxonJ-HE 12.5", env!("CARGO_PKG_VERSION")));
-    }
-    if job.output.is_some() || job.stylesheet.is_some() || job.uses_associated {
-        signals::clean_up_on_interruption();
     }
     let mut reporter = Reporter::new(Verbosity::Full, false);
     let run = || Ok(job.run(io::stdin(), Stdout::default(), &mut reporter));

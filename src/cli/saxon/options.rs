@@ -1,6 +1,7 @@
 //! Saxon-HE 12.5's command line. Every option is implemented, harmless here, or refused by name.
 
 use std::ffi::{OsStr, OsString};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -18,7 +19,6 @@ enum Takes {
 /// Options that cannot change what the original writes.
 const HARMLESS: &[(&str, Takes)] = &[
     ("cr", Takes::Text),
-    ("ext", Takes::Switch),
     ("jit", Takes::Switch),
     ("l", Takes::Switch),
     ("license", Takes::Switch),
@@ -42,16 +42,8 @@ const HARMLESS: &[(&str, Takes)] = &[
 ];
 
 /// Those of them that could change what another stylesheet writes, in any form that starts so.
-const ONLY_FOR_ORIGINAL: &[&str] = &[
-    "-cr",
-    "-or",
-    "-ns",
-    "-expand:off",
-    "-ext:off",
-    "--allow-external-functions:off",
-    "-xmlversion:1.1",
-    "--strip-whitespace",
-];
+const ONLY_FOR_ORIGINAL: &[&str] =
+    &["-cr", "-or", "-ns", "-expand:off", "-xmlversion:1.1", "--strip-whitespace"];
 
 /// Saxon's old spellings, and what they are now.
 const OLD_SPELLINGS: &[(&str, &str)] = &[
@@ -66,7 +58,6 @@ const OLD_SPELLINGS: &[(&str, &str)] = &[
 
 /// The harmless ones among the configuration features, which are written `--name:value`.
 const HARMLESS_FEATURES: &[&str] = &[
-    "allow-external-functions",
     "allow-multithreading",
     "generateByteCode",
     "linenumbering",
@@ -229,7 +220,18 @@ impl Options {
             "a" => self.job.uses_associated = switch()?,
             "t" => self.job.is_verbose = switch()?,
             "nogo" => self.job.only_compiles = switch()?,
-            "threads" => ensure!(required()?.parse::<u32>().is_ok(), "-threads takes a number"),
+            "threads" => {
+                let count = required()?.parse().map_err(|_| anyhow!("-threads takes a number"))?;
+                self.job.threads = NonZeroUsize::new(count)
+            }
+            "ext" => self.job.options.is_confined = !switch()?,
+            "-allow-external-functions" => {
+                self.job.options.is_confined = match required()? {
+                    "on" | "true" | "yes" | "1" => false,
+                    "off" | "false" | "no" | "0" => true,
+                    _ => bail!("-{name} takes on or off"),
+                }
+            }
             "?" | "-?" | "h" | "-help" => self.wants_help = true,
             _ => match (HARMLESS.iter().find(|(known, _)| *known == name), name.strip_prefix('-')) {
                 (Some((_, Takes::Switch)), _) => _ = switch()?,

@@ -10,8 +10,9 @@ use super::plan::Job;
 use crate::files::{Published, folder_of, path_between};
 use crate::model::{Diagnostic, Observer, Problem};
 use crate::press::publish::Document;
+use crate::press::xslt_threads::transform_each;
 use crate::render::html::{INDEX, Listing};
-use crate::stylesheet::{Links, ResultDocument};
+use crate::stylesheet::{Links, ResultDocument, Stylesheet};
 use crate::uri::percent_encoded;
 
 /// A result that waits for the stylesheet.
@@ -34,8 +35,8 @@ pub fn make_all<'j>(
 ) -> Vec<(Pending<'j>, Placed)> {
     let Some(xslt) = builder.xslt.filter(|_| !pages.is_empty()) else { return Vec::new() };
     let paths: Vec<&Path> = pages.iter().map(|page| page.path.as_path()).collect();
-    let stylesheet = xslt.compile(observer);
-    let make = |(number, page): (usize, &Pending<'_>)| {
+    let make = |stylesheet: &Result<Stylesheet, Diagnostic>, number: usize, observer: &mut dyn Observer| {
+        let page = &pages[number];
         let (stylesheet, output) =
             (stylesheet.as_ref().map_err(Clone::clone)?, builder.outputs.path(&page.path));
         let links = if builder.options.split {
@@ -51,7 +52,9 @@ pub fn make_all<'j>(
             error.reworded(message)
         })
     };
-    let all: Vec<Result<_, Diagnostic>> = pages.iter().enumerate().map(make).collect();
+    let compile = |observer: &mut dyn Observer| xslt.compile(observer);
+    let all =
+        transform_each(builder.run.threads(), pages.len(), (compile(observer), compile), make, observer);
     let mut taken: HashSet<PathBuf> =
         paths.into_iter().chain(site_files.iter().map(Path::new)).map(Path::to_owned).collect();
     let placed: Vec<Placed> =

@@ -1,9 +1,10 @@
 //! From a parser's events to a tree that XPath can walk, for a stylesheet or for a mapping.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::sink::{External, Sink};
+use foldhash::{HashMap, HashSet};
+
+use super::sink::{External, ExternalFile, ExternalId, Sink};
 use crate::model::{Problem, Span};
 use crate::read::fault::{Fault, Result as SinkResult};
 use crate::read::limits;
@@ -24,7 +25,7 @@ pub enum Strip {
 }
 
 /// Gives the text of a file that a document names.
-type Fetch<'a> = &'a mut dyn FnMut(&str, External) -> Option<String>;
+type Fetch<'a> = &'a mut dyn FnMut(&ExternalId, External) -> Option<ExternalFile>;
 
 #[derive(Default)]
 pub struct Loading<'a> {
@@ -36,6 +37,8 @@ pub struct Loading<'a> {
     /// Gives the namespace of each prefix, in place of the document's declarations.
     pub namespace_for: Option<fn(&str) -> &str>,
     pub records_ends: bool,
+    /// The bytes of the document, if that is known.
+    pub length: usize,
 }
 
 pub struct Loaded {
@@ -54,12 +57,13 @@ impl<'a> Loading<'a> {
             tag: Tag::default(),
             text: String::new(),
             text_offset: 0,
-            names: HashMap::new(),
-            element_content: HashSet::new(),
-            attribute_types: HashMap::new(),
-            ends: HashMap::new(),
+            names: HashMap::default(),
+            element_content: HashSet::default(),
+            attribute_types: HashMap::default(),
+            ends: HashMap::default(),
             failure: None,
         };
+        loader.builder.reserve(loader.loading.length);
         loader.attempt(|loader| loader.builder.start_document());
         parse(&mut loader)?;
         loader.builder.end();
@@ -118,14 +122,16 @@ impl Loader<'_> {
 
     /// Adds the start tag and the text that are waiting.
     fn flush(&mut self) {
-        let mut tag = std::mem::take(&mut self.tag);
-        if !tag.text.is_empty() {
+        if !self.tag.text.is_empty() {
+            let mut tag = std::mem::take(&mut self.tag);
             self.attempt(|loader| loader.start(&tag));
             tag.text.clear();
             tag.attributes.clear();
+            self.tag = tag;
         }
-        self.tag = tag;
-        if !(self.open.last().is_some_and(|parent| parent.drops_space) && trim(&self.text).is_empty()) {
+        let drops_space = self.open.last().is_some_and(|parent| parent.drops_space);
+        let content = if drops_space { trim(&self.text) } else { &self.text };
+        if !content.is_empty() {
             self.builder.offset = self.text_offset;
             self.attempt(|loader| loader.builder.text(&loader.text, false));
         }
@@ -140,7 +146,7 @@ impl Loader<'_> {
             ));
         }
         let still_holds = |name: &&Name| match name.prefix() {
-            "" => name.uri() == default_uri,
+            "" => name.is_in(default_uri),
             prefix => namespaces.uri_of(prefix) == Some(name.uri()),
         };
         if let Some(known) = self.names.get(written).filter(still_holds) {
@@ -267,7 +273,7 @@ impl Sink for Loader<'_> {
         self.loading.uri
     }
 
-    fn external(&mut self, uri: &str, kind: External) -> Option<String> {
-        self.loading.external.as_mut()?(uri, kind)
+    fn external(&mut self, id: &ExternalId, kind: External) -> Option<ExternalFile> {
+        self.loading.external.as_mut()?(id, kind)
     }
 }

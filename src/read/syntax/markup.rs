@@ -1,9 +1,11 @@
 //! A whole XML document in memory, for those who need all of it exactly as XML defines it.
 
+use std::borrow::Cow;
+
 use crate::model::{Diagnostic, Message, Problem};
 use crate::read::fault::Fault;
 use crate::read::source::decode::{CHUNK, Decoder};
-use crate::read::source::encoding::declares_latin1;
+use crate::read::source::encoding::{declares_latin1, encoding_of};
 use crate::read::source::window::Window;
 use crate::read::syntax::dom::Loading;
 use crate::read::syntax::sink::Sink;
@@ -11,52 +13,62 @@ use crate::read::syntax::xml;
 use crate::xpath::Node;
 
 /// Decoded, and with every line end as a line feed.
-pub struct Markup(Window);
+pub struct Markup<'a>(Cow<'a, str>);
 
-impl Markup {
-    pub fn decode(mut bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let (mut decoder, mut window) = (Decoder::default(), Window::default());
+impl<'a> Markup<'a> {
+    pub fn decode(mut bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         // The puzzle reader follows the web, for which that name means windows-1252.
         if declares_latin1(bytes) {
-            window.text_mut().extend(bytes.iter().map(|&byte| char::from(byte)));
-            window.is_final = true;
+            return Ok(Self::of_text(encoding_rs::mem::decode_latin1(bytes)));
         }
+        if let Ok(encoding) = encoding_of(&bytes[..bytes.len().min(CHUNK)], None)
+            && let (text, _, false) = encoding.decode(bytes)
+        {
+            return Ok(Self::of_text(text));
+        }
+        // The decoder that works in steps finds the place of the fault.
+        let (mut decoder, mut window) = (Decoder::default(), Window::default());
         while !window.is_final {
             // No option states the encoding of such a document, so the hint at one is dropped.
             let filled = decoder.fill(&mut bytes, &mut window, CHUNK);
             filled
                 .map_err(|fault| window.diagnose(Fault { message: fault.message.cause.into(), ..*fault }))?;
         }
-        let text = window.text_mut();
-        if text.contains('\r') {
-            *text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        Ok(Self(window))
+        Ok(Self::of_text(std::mem::take(window.text_mut())))
     }
 
     /// Text that is decoded already, whatever encoding it declares.
-    pub fn of_text(text: &str) -> Self {
-        let mut window = Window::default();
-        window.text_mut().push_str(&text.replace("\r\n", "\n").replace('\r', "\n"));
-        window.is_final = true;
-        Self(window)
+    pub fn of_text(text: impl Into<Cow<'a, str>>) -> Self {
+        let text = text.into();
+        let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
+        Self(if has_returns { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
+    }
+
+    pub fn into_owned(self) -> Markup<'static> {
+        Markup(self.0.into_owned().into())
     }
 
     pub fn text(&self) -> &str {
-        self.0.after(0)
+        &self.0
     }
 
     pub fn parse(&self, sink: &mut impl Sink) -> Result<(), Diagnostic> {
-        xml::Parser::default().advance(&self.0, sink).map_err(|fault| self.0.diagnose(*fault))
+        xml::parse(&self.0, sink).map_err(|fault| self.located(*fault))
     }
 
     pub fn tree(&self, loading: Loading<'_>) -> Result<Node, Diagnostic> {
-        let loaded = loading.load(|loader| xml::Parser::default().advance(&self.0, loader));
-        loaded.map(|loaded| loaded.root).map_err(|fault| self.0.diagnose(*fault))
+        let loaded = Loading { length: self.0.len(), ..loading }.load(|loader| xml::parse(&self.0, loader));
+        loaded.map(|loaded| loaded.root).map_err(|fault| self.located(*fault))
     }
 
     /// A message with the line and column of an offset, and the text around it.
     pub fn diagnose(&self, problem: Problem, offset: usize, message: impl Into<Message>) -> Diagnostic {
-        self.0.diagnose(*Fault::new(problem, offset as u64, message))
+        self.located(*Fault::new(problem, offset as u64, message))
+    }
+
+    fn located(&self, fault: Fault) -> Diagnostic {
+        let mut window = Window::default();
+        window.text_mut().push_str(&self.0);
+        window.diagnose(fault)
     }
 }

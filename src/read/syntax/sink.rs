@@ -37,8 +37,8 @@ pub trait Sink {
         ""
     }
 
-    /// The text of another file that the document names. The parser itself never opens one.
-    fn external(&mut self, _uri: &str, _kind: External) -> Option<String> {
+    /// Another file that the document names. The parser itself never opens one.
+    fn external(&mut self, _id: &ExternalId, _kind: External) -> Option<ExternalFile> {
         None
     }
 }
@@ -66,6 +66,19 @@ impl<A: Sink, B: Sink> Sink for (&mut A, &mut B) {
 
 /// For a parse that only checks.
 impl Sink for () {}
+
+#[derive(Clone)]
+pub struct ExternalId {
+    /// It may be empty.
+    pub public: String,
+    pub uri: String,
+}
+
+pub struct ExternalFile {
+    /// Where it was found, which a catalog may have changed.
+    pub uri: String,
+    pub text: String,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum External {

@@ -26,8 +26,8 @@ pub struct Reference {
 }
 
 pub enum Included {
-    Xml(Markup),
-    Text(Markup),
+    Xml(Markup<'static>),
+    Text(Markup<'static>),
 }
 
 #[derive(Default)]
@@ -99,7 +99,8 @@ impl Includes {
             ));
         }
         self.files.push(path);
-        let markup = Markup::decode(&bytes).map_err(|error| self.fault_in_file(&error, *offset))?;
+        let markup =
+            Markup::decode(&bytes).map_err(|error| self.fault_in_file(&error, *offset))?.into_owned();
         Ok(Some((if reference.is_text { Included::Text(markup) } else { Included::Xml(markup) }, *offset)))
     }
 

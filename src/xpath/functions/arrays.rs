@@ -3,63 +3,60 @@
 use super::higher::{fold_left, fold_right, kept, sorted};
 use super::{Call, HigherBody, Table, one};
 use crate::xpath::value::index_in;
-use crate::xpath::{Item, Result, Sequence, fail, limits};
+use crate::xpath::{Array, Item, Result, Sequence, fail, limits};
 
 pub const FUNCTIONS: Table = &[
-    ("size(array(*)) as integer", |call| one(call.members(0).len())),
+    ("size(array(*)) as integer", |call| one(call.array(0).len())),
     ("get(array(*), integer) as item()*", |call| call.arguments[0][0].look_up(&call.arguments[1][0])),
     ("head(array(*)) as item()*", |call| call.arguments[0][0].look_up(&Item::Integer(1))),
     ("tail(array(*)) as array(*)", |call| {
-        index_in(&Item::Integer(1), call.members(0).len()).and_then(|_| array(call.members(0)[1..].to_vec()))
+        let length = call.array(0).len();
+        index_in(&Item::Integer(1), length).and_then(|_| one(call.array(0).slice(1..length)))
     }),
-    ("put(array(*), integer, item()*) as array(*)", |call| {
-        let index = place(call, 0)?;
-        changed(call, |members| members[index] = call.arguments[2].clone())
-    }),
-    ("append(array(*), item()*) as array(*)", |call| {
-        changed(call, |members| members.push(call.arguments[1].clone()))
-    }),
+    ("put(array(*), integer, item()*) as array(*)", |call| put(call, place(call, 0)?, &call.arguments[2])),
+    ("append(array(*), item()*) as array(*)", |call| put(call, call.array(0).len(), &call.arguments[1])),
     ("insert-before(array(*), integer, item()*) as array(*)", |call| {
         let index = place(call, 1)?;
-        changed(call, |members| members.insert(index, call.arguments[2].clone()))
+        array(members(call).take(index).chain([call.arguments[2].clone()]).chain(members(call).skip(index)))
     }),
     ("remove(array(*), integer*) as array(*)", |call| {
         let mut members: Vec<_> = members(call).map(Some).collect();
         for position in call.arguments[1].iter() {
-            members[index_in(position, call.members(0).len())?] = None;
+            members[index_in(position, call.array(0).len())?] = None;
         }
-        array(members.into_iter().flatten().collect())
+        array(members.into_iter().flatten())
     }),
     ("subarray(array(*), integer, integer = ()) as array(*)", |call| {
-        let rest = &call.members(0)[place(call, 1)?..];
-        match call.item(2).map_or(rest.len() as i64, |_| call.integer(2)) {
+        let start = place(call, 1)?;
+        let left = call.array(0).len() - start;
+        match call.item(2).map_or(left as i64, |_| call.integer(2)) {
             ..0 => fail!("FOAY0002", "a length cannot be negative"),
-            length if length as usize > rest.len() => {
-                fail!("FOAY0001", "only {} members are left", rest.len())
-            }
-            length => array(rest[..length as usize].to_vec()),
+            length if length as usize > left => fail!("FOAY0001", "only {left} members are left"),
+            length => one(call.array(0).slice(start..start + length as usize)),
         }
     }),
-    ("reverse(array(*)) as array(*)", |call| changed(call, |members| members.reverse())),
+    ("reverse(array(*)) as array(*)", |call| array(members(call).rev())),
     ("join(array(*)*) as array(*)", |call| {
-        let members_of =
-            |item: &Item| if let Item::Array(members) = item { members.to_vec() } else { Vec::new() };
-        array(call.arguments[0].iter().flat_map(members_of).collect())
+        let mut arrays = call.arguments[0]
+            .iter()
+            .filter_map(|item| if let Item::Array(array) = item { Some(&**array) } else { None });
+        let mut joined = arrays.next().cloned().unwrap_or_default();
+        for other in arrays {
+            limits::allocate(other.len() * size_of::<Sequence>())?;
+            joined.extend(other.iter().cloned());
+        }
+        one(joined)
     }),
     ("flatten(item()*) as item()*", |call| call.arguments[0].clone().flattened()),
 ];
 
 pub const HIGHER: Table<HigherBody> = &[
     ("for-each(array(*), function(item()*) as item()*) as array(*)", |env, call| {
-        array(members(call).map(|member| call.apply(1, env, [member])).collect::<Result<_>>()?)
+        one(members(call).map(|member| call.apply(1, env, [member])).collect::<Result<Array>>()?)
     }),
     ("for-each-pair(array(*), array(*), function(item()*,item()*) as item()*) as array(*)", |env, call| {
-        array(
-            members(call)
-                .zip(call.members(1))
-                .map(|(a, b)| call.apply(2, env, [a, b.clone()]))
-                .collect::<Result<_>>()?,
-        )
+        let pairs = members(call).zip(call.array(1).iter());
+        one(pairs.map(|(a, b)| call.apply(2, env, [a, b.clone()])).collect::<Result<Array>>()?)
     }),
     ("filter(array(*), function(item()*) as boolean) as array(*)", |env, call| {
         array(kept(members(call), env, call)?)
@@ -76,21 +73,20 @@ pub const HIGHER: Table<HigherBody> = &[
 ];
 
 fn members<'a>(call: &'a Call<'_>) -> impl DoubleEndedIterator<Item = Sequence> + 'a {
-    call.members(0).iter().cloned()
+    call.array(0).iter().cloned()
 }
 
-fn array(members: Vec<Sequence>) -> Result<Sequence> {
-    limits::allocate(size_of_val(&members[..]))?;
-    one(Item::Array(members.into()))
+fn array(members: impl IntoIterator<Item = Sequence>) -> Result<Sequence> {
+    one(Array::from_iter(members))
 }
 
 /// The index that the second argument gives. It may lie so far past the last member.
 fn place(call: &Call<'_>, past: usize) -> Result<usize> {
-    index_in(&call.arguments[1][0], call.members(0).len() + past)
+    index_in(&call.arguments[1][0], call.array(0).len() + past)
 }
 
-fn changed(call: &Call<'_>, change: impl FnOnce(&mut Vec<Sequence>)) -> Result<Sequence> {
-    let mut members = call.members(0).to_vec();
-    change(&mut members);
-    array(members)
+fn put(call: &Call<'_>, index: usize, member: &Sequence) -> Result<Sequence> {
+    let mut changed = call.array(0).clone();
+    changed.put(index, member.clone());
+    one(changed)
 }

@@ -21,9 +21,8 @@ const ZONE_LETTERS: &[u8; 25] = b"YXWVUTSRQPONZABCDEFGHIKLM";
 
 fn format(call: &Call<'_>) -> Result<Sequence> {
     let Some(Item::Moment(moment)) = call.item(0) else { return Ok(Sequence::Empty) };
-    if call.text(4).contains('/') {
-        return Err(Error::unsupported(format_args!("the time of the place \"{}\"", call.text(4))));
-    }
+    let place = moment.at_place(call.text(4)).transpose()?;
+    let moment = place.as_ref().map_or(&**moment, |(moment, _)| moment);
     let (mut text, mut rest) = (String::new(), call.text(1));
     if !call.text(3).is_empty() {
         match call.name(3, "", "FOFD1340")? {
@@ -45,7 +44,10 @@ fn format(call: &Call<'_>) -> Result<Sequence> {
                 &rest[bracket + 2..]
             }
             ([b'[', ..], Some((marker, after))) => {
-                text += &component(moment, &marker.replace(is_space, ""))?;
+                text += &match (marker.replace(is_space, ""), &place) {
+                    (marker, Some((_, abbreviation))) if marker.starts_with("ZN") => abbreviation.clone(),
+                    (marker, _) => component(moment, &marker)?,
+                };
                 after
             }
             _ => fail!("FOFD1340", "in the picture \"{}\", a bracket has no partner", call.text(1)),

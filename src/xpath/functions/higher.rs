@@ -16,8 +16,8 @@ pub const FUNCTIONS: Table<HigherBody> = &[
     ("function-arity(function(*)) as integer", |_, call| all(call.arguments[0][0].arity())),
     ("apply(function(*), array(*)) as item()*", |env, call| {
         let function = &call.arguments[0][0];
-        function.check_arity(call.members(1).len()).map_err(|error| error.recoded("FOAP0001"))?;
-        function.call(env, call.members(1).to_vec())
+        function.check_arity(call.array(1).len()).map_err(|error| error.recoded("FOAP0001"))?;
+        function.call(env, call.array(1).iter().cloned().collect())
     }),
     ("for-each(item()*, function(item()) as item()*) as item()*", |env, call| {
         concatenated(items(call).map(|item| call.apply(1, env, [item])))

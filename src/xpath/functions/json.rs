@@ -63,6 +63,8 @@ pub struct Parser<'a, 'e> {
     length: usize,
     /// Whether special characters stay escaped.
     pub escapes: bool,
+    /// Whether it takes a comma at the end of a list, a key without quotes, and a number such as `+.5`.
+    is_liberal: bool,
     fallback: Option<Sequence>,
     env: &'e mut dyn Environment,
 }
@@ -71,7 +73,6 @@ impl<'a, 'e> Parser<'a, 'e> {
     pub fn new(text: &'a str, options: Options<'_>, env: &'e mut dyn Environment) -> Result<Self> {
         let (escapes, fallback) =
             (options.flag("escape")?, options.get("fallback", "function(string) as string")?);
-        options.flag("liberal")?;
         if escapes && fallback.is_some() {
             fail!("FOJS0005", "the options escape and fallback exclude each other");
         }
@@ -79,6 +80,7 @@ impl<'a, 'e> Parser<'a, 'e> {
             rest: text.strip_prefix('\u{feff}').unwrap_or(text),
             length: text.len(),
             escapes,
+            is_liberal: options.flag("liberal")?,
             fallback,
             env,
         })
@@ -110,6 +112,9 @@ impl<'a, 'e> Parser<'a, 'e> {
         while !self.eat(closer) {
             if !parts.is_empty() {
                 self.expect(',')?;
+                if self.is_liberal && self.eat(closer) {
+                    break;
+                }
             }
             parts.push(limits::nested(|| part(self))?);
         }
@@ -121,20 +126,35 @@ impl<'a, 'e> Parser<'a, 'e> {
             return self.list(']', Self::value).map(Json::Array);
         } else if self.eat('{') {
             let member =
-                |parser: &mut Self| Ok((parser.string()?, parser.expect(':').and_then(|()| parser.value())?));
+                |parser: &mut Self| Ok((parser.key()?, parser.expect(':').and_then(|()| parser.value())?));
             return self.list('}', member).map(Json::Object);
         } else if self.rest.starts_with('"') {
             return self.string().map(Json::String);
         }
-        let length = self
-            .rest
-            .bytes()
-            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
-            .count();
-        let (word, rest) = self.rest.split_at(length);
-        serde_json::from_str::<serde::de::IgnoredAny>(word).map_err(|_| self.expected("a value"))?;
-        self.rest = rest;
+        let word = self.word();
+        let is_number = || self.is_liberal && word.parse::<f64>().is_ok_and(f64::is_finite);
+        if serde_json::from_str::<serde::de::IgnoredAny>(word).is_err() && !is_number() {
+            return Err(self.expected("a value"));
+        }
+        self.rest = &self.rest[word.len()..];
         Ok(Json::Word(word))
+    }
+
+    /// The letters, digits and signs that come next.
+    fn word(&self) -> &'a str {
+        let is_inside = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-._".contains(byte);
+        &self.rest[..self.rest.bytes().take_while(is_inside).count()]
+    }
+
+    fn key(&mut self) -> Result<String> {
+        self.rest = self.rest.trim_ascii_start();
+        match self.word() {
+            word if self.is_liberal && !word.is_empty() => {
+                self.rest = &self.rest[word.len()..];
+                Ok(word.to_owned())
+            }
+            _ => self.string(),
+        }
     }
 
     fn string(&mut self) -> Result<String> {
@@ -179,7 +199,7 @@ fn value_of(json: Json<'_>, duplicates: &str) -> Result<Sequence> {
         Json::Word(number) => Item::from(number).to_double().into(),
         Json::String(text) => text.into(),
         Json::Array(members) => {
-            Item::Array(members.into_iter().map(inner).collect::<Result<Vec<_>>>()?.into()).into()
+            members.into_iter().map(inner).collect::<Result<crate::xpath::Array>>()?.into()
         }
         Json::Object(members) => {
             let mut map = Map::default();

@@ -1,6 +1,6 @@
 //! JSON as elements such as `<map>` and `<string key="a">`, and back.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::json::{Json, Parser, escape, escape_at};
 use super::{Call, HigherBody, Options, Table, one};
@@ -59,7 +59,7 @@ fn build(
         value.map_or(Ok(()), |value| tree.attribute(&Name::plain(name), value, false))?;
     }
     tree.text(text, false)?;
-    let mut keys = HashSet::new();
+    let mut keys = HashSet::default();
     match json {
         Json::Array(members) => {
             members.iter().try_for_each(|member| limits::nested(|| build(member, None, options, tree)))
@@ -134,7 +134,7 @@ fn write(element: &Node, depth: Option<usize>, out: &mut String) -> Result<()> {
         ("string", None) => *out += &quoted(&element.value(), element, "escaped")?.0,
         (name @ ("array" | "map"), _) if !has_text => {
             let ([open, close], mut keys) =
-                (if name == "map" { ['{', '}'] } else { ['[', ']'] }, HashSet::new());
+                (if name == "map" { ['{', '}'] } else { ['[', ']'] }, HashSet::default());
             let (space, line) =
                 depth.map_or(("", String::new()), |depth| (" ", format!("\n{}", "  ".repeat(depth + 1))));
             if depth.is_some_and(|depth| depth > 0) {

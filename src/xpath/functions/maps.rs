@@ -1,7 +1,7 @@
 //! The functions of the `map:` namespace.
 
 use super::{Call, HigherBody, Options, Table, all, one};
-use crate::xpath::{Item, Map, Result, Sequence, concatenated, fail, limits};
+use crate::xpath::{Array, Item, Map, Result, Sequence, concatenated, fail, limits};
 
 pub const FUNCTIONS: Table = &[
     ("size(map(*)) as integer", |call| one(call.map(0).map_or(0, Map::len))),
@@ -21,8 +21,8 @@ pub const FUNCTIONS: Table = &[
     }),
     ("merge(map(*)*, map(*) = ()) as map(*)", merge),
     ("find(item()*, anyAtomicType) as array(*)", |call| {
-        let mut found = Vec::new();
-        find(&call.arguments[0], key(call), &mut found).and_then(|()| one(Item::Array(found.into())))
+        let mut found = Array::default();
+        find(&call.arguments[0], key(call), &mut found).and_then(|()| one(found))
     }),
 ];
 
@@ -68,7 +68,7 @@ fn merge(call: &Call<'_>) -> Result<Sequence> {
     one(merged)
 }
 
-fn find(items: &Sequence, key: &Item, found: &mut Vec<Sequence>) -> Result<()> {
+fn find(items: &Sequence, key: &Item, found: &mut Array) -> Result<()> {
     items.iter().try_for_each(|item| match item {
         Item::Array(members) => {
             members.iter().try_for_each(|member| limits::nested(|| find(member, key, found)))

@@ -19,8 +19,9 @@ mod sequences;
 mod strings;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::call::{Body, Call, HigherBody, Parameter, Signature};
 

@@ -145,7 +145,7 @@ fn id(call: &Call<'_>) -> Result<Sequence> {
         fail!("FODC0001", "id() needs a node that is in a document")
     };
     let list: Text = call.arguments[0].join(" ")?;
-    let mut wanted: std::collections::HashSet<&str> = words(&list).collect();
+    let mut wanted: foldhash::HashSet<&str> = words(&list).collect();
     // Of several elements with one ID, the first counts.
     let has_id = |element: &Node| {
         element.attributes().any(|attribute| attribute.is_id() && wanted.remove(trim(&attribute.value())))

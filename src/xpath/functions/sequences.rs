@@ -1,12 +1,15 @@
 //! Functions on sequences and booleans, and the aggregates.
 
 use std::cmp::Ordering;
-use std::collections::HashSet;
+
+use foldhash::HashSet;
 
 use super::{Call, Table, all, one};
 use crate::xpath::path::between;
 use crate::xpath::value::{Operator, calculate, deep_equal, is_same_value};
-use crate::xpath::{AtomicType, Collector, Error, Item, Key, Name, Result, Sequence, fail, sort_order, uris};
+use crate::xpath::{
+    AtomicType, Error, Item, Key, Name, Result, Sequence, concatenated, fail, sort_order, uris,
+};
 
 /// Up to this many values, comparing each with all before it is quicker than hashing.
 const FEW_VALUES: usize = 32;
@@ -75,11 +78,7 @@ pub fn raised(name: Name, description: &str, value: Sequence) -> Error {
 
 /// The items before `end`, then `middle`, then the items from `start` on.
 fn spliced(items: &Sequence, end: usize, middle: Sequence, start: usize) -> Result<Sequence> {
-    let mut result = Collector::default();
-    [items.slice(0, end), middle, items.slice(start, usize::MAX)]
-        .into_iter()
-        .try_for_each(|part| result.add(part))?;
-    Ok(result.finish())
+    concatenated([items.slice(0, end), middle, items.slice(start, usize::MAX)].map(Ok))
 }
 
 fn distinct_values(call: &Call<'_>) -> Result<Sequence> {
@@ -90,7 +89,7 @@ fn distinct_values(call: &Call<'_>) -> Result<Sequence> {
         };
         return all(items.iter().enumerate().filter(is_new).map(|(_, item)| item.clone()));
     }
-    let (mut seen, collation) = (HashSet::new(), call.collation(1)?);
+    let (mut seen, collation) = (HashSet::default(), call.collation(1)?);
     // A decimal equals the float that it rounds to.
     let has_floats = items.iter().any(|item| matches!(item, Item::Float(_)));
     let key = |item: &Item| match item {
@@ -108,6 +107,13 @@ fn counted(call: &Call<'_>, allowed: std::ops::RangeInclusive<usize>, code: &str
 }
 
 fn sum(items: &[Item]) -> Result<Option<Item>> {
+    let of_integers = items.iter().try_fold(0i64, |sum, item| match item {
+        Item::Integer(value) => sum.checked_add(*value),
+        _ => None,
+    });
+    if let Some(sum) = of_integers.filter(|_| !items.is_empty()) {
+        return Ok(Some(Item::Integer(sum)));
+    }
     items.iter().try_fold(None, |sum, item| {
         let item = match item {
             Item::Untyped(_) => item.cast(AtomicType::Double)?,

@@ -29,6 +29,11 @@ impl Parser<'_> {
         Ok(first.into_iter().map(Some).chain(self.list(")", argument)?).collect())
     }
 
+    pub(super) fn dynamic_call(&mut self, function: Expr, first: Vec<Expr>) -> Result<Expr> {
+        self.impure_calls += 1;
+        Ok(Expr::DynamicCall(function.into(), self.arguments(first)?))
+    }
+
     /// A name and its arguments. After `=>`, the first of those is known already.
     pub(super) fn call(&mut self, first: Vec<Expr>) -> Result<Expr> {
         let (offset, name) = (self.peek().offset, self.function_name()?);
@@ -65,10 +70,15 @@ impl Parser<'_> {
             _ => {}
         }
         if let Some(function) = self.scope.user_function(name, arity) {
+            self.impure_calls += 1;
             return Ok(Expr::UserCall { function, arguments, is_tail: false });
         }
         match functions::find(name).or_else(|| self.scope.function(name)) {
             Some((signature, callee)) if signature.takes(arity) => {
+                self.impure_calls += usize::from(
+                    !matches!(callee, Callee::Pure(_))
+                        || matches!(signature.result.item, ItemType::Node(_) | ItemType::Any),
+                );
                 self.complete(signature, callee, arguments)
             }
             _ if functions::is_out_of_scope(name) => {

@@ -114,6 +114,8 @@ struct Parser<'a> {
     variables: Vec<(Name, usize)>,
     /// The slots that have been read from the scope or from those, for an inline function to capture.
     reads: Vec<usize>,
+    /// The calls so far that may make nodes, write messages, or read more than their arguments.
+    impure_calls: usize,
     depth: usize,
     operators: usize,
 }
@@ -128,6 +130,7 @@ impl<'a> Parser<'a> {
             scope,
             variables: Vec::new(),
             reads: Vec::new(),
+            impure_calls: 0,
             depth: 0,
             operators: 0,
         })

@@ -119,7 +119,7 @@ impl Parser<'_> {
         while self.eat(&["=>"]) {
             self.count_operator()?;
             expr = match self.peek().text {
-                "$" | "(" => Expr::DynamicCall(self.primary()?.into(), self.arguments(vec![expr])?),
+                "$" | "(" => self.primary().and_then(|function| self.dynamic_call(function, vec![expr]))?,
                 _ => self.call(vec![expr])?,
             };
         }

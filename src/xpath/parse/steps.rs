@@ -1,8 +1,12 @@
 //! Paths, their steps, and predicates.
 
+use std::cell::Cell;
+
 use super::Parser;
 use super::tokens::Class;
 use crate::xpath::{Axis, Binary, Expr, Kind, NodeTest, Predicate, Result, Step};
+
+thread_local!(static FIXED_PATHS: Cell<u64> = const { Cell::new(0) });
 
 fn step(axis: Axis, test: NodeTest) -> Step {
     Step { axis, test, predicates: Vec::new() }
@@ -36,6 +40,7 @@ impl Parser<'_> {
         let after = self.ahead(1);
         let starts_step = matches!(after.class, Class::Name | Class::Number | Class::Literal)
             || ["*", "@", ".", "..", "$", "(", "[", "?"].contains(&after.text);
+        let earlier_unknowns = self.reads.len() + self.impure_calls;
         let mut expr = match self.peek().text {
             "/" if !starts_step && self.eat(&["/"]) => return Ok(Expr::Root),
             "/" | "//" => Expr::Root,
@@ -51,6 +56,11 @@ impl Parser<'_> {
                 anywhere_below(expr, right)
             };
         }
+        let is_fixed = matches!((&expr, expr.start()), (Expr::Binary(..), Expr::Root | Expr::Global(_)))
+            && self.reads.len() + self.impure_calls == earlier_unknowns;
+        if is_fixed {
+            return Ok(Expr::FixedPath(FIXED_PATHS.replace(FIXED_PATHS.get() + 1), expr.into()));
+        }
         Ok(expr)
     }
 
@@ -62,7 +72,7 @@ impl Parser<'_> {
                     (Some(predicate), _) => Expr::Filter(Box::new((expr, predicate))),
                     (None, "(") => {
                         self.count_operator()?;
-                        Expr::DynamicCall(expr.into(), self.arguments(Vec::new())?)
+                        self.dynamic_call(expr, Vec::new())?
                     }
                     (None, "?") => self.lookup(expr)?,
                     _ => return Ok(expr),

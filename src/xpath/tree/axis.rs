@@ -79,7 +79,7 @@ pub enum NameTest {
 }
 
 impl NameTest {
-    #[inline]
+    #[inline(always)]
     pub fn accepts(&self, name: Option<&Name>) -> bool {
         match (self, name) {
             (Self::Any, _) => true,
@@ -134,6 +134,36 @@ impl Node {
     #[inline]
     pub fn axis<'t>(&self, axis: Axis, test: &'t NodeTest) -> impl Iterator<Item = Self> + use<'t> {
         Walk { axis, test, origin: self.index, cursor: self.clone(), has_moved: false }
+    }
+
+    /// The same for the three axes that most steps take, in a third of the time.
+    #[inline]
+    pub fn downward<'t>(&'t self, axis: Axis, test: &'t NodeTest) -> Option<impl Iterator<Item = Self> + 't> {
+        let (here, entries) = (self.entry(), &self.tree.entries[..]);
+        let mut rest = match axis {
+            _ if !matches!(self.kind(), Kind::Element | Kind::Document)
+                || test.kind == Some(Kind::Document) =>
+            {
+                return None;
+            }
+            Axis::Attribute => self.index + 1..here.second,
+            Axis::Child => here.second..here.end,
+            // Only a test of the kind leaves out the attributes on the way.
+            Axis::Descendant if test.kind.is_some_and(|kind| kind != Kind::Attribute) => {
+                here.second..here.end
+            }
+            _ => return None,
+        };
+        Some(std::iter::from_fn(move || {
+            while !rest.is_empty() {
+                let (index, entry) = (rest.start, &entries[rest.start as usize]);
+                rest.start = if axis == Axis::Child { entry.end } else { index + 1 };
+                if test.kind.is_none_or(|kind| kind == entry.kind && test.name.accepts(entry.name.as_ref())) {
+                    return Some(self.at(index));
+                }
+            }
+            None
+        }))
     }
 }
 

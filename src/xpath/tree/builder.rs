@@ -71,6 +71,14 @@ impl Builder {
         self.open.len()
     }
 
+    /// Makes room for a document of so many bytes.
+    pub fn reserve(&mut self, bytes: usize) {
+        /// In ordinary documents, a node takes at least this much of the file.
+        const BYTES_PER_NODE: usize = 16;
+        _ = (self.tree.text.try_reserve(bytes), self.tree.entries.try_reserve(bytes / BYTES_PER_NODE));
+    }
+
+    #[inline]
     fn push(&mut self, kind: Kind, name: Option<Name>, value: &str) -> Result<&mut Entry> {
         let (index, first) = (self.tree.entries.len(), self.tree.text.len() as u32);
         let second = self.store(value)?;
@@ -90,6 +98,7 @@ impl Builder {
     }
 
     /// Appends to the tree's text, and returns its new length.
+    #[inline]
     fn store(&mut self, value: &str) -> Result<u32> {
         limits::allocate(size_of::<Entry>() + value.len())?;
         self.tree.text.push_str(value);
@@ -231,7 +240,14 @@ impl Builder {
     }
 
     /// Ends a start tag: declares the prefixes that it uses, and adds the namespaces that it inherits.
+    #[inline]
     fn seal(&mut self) {
+        if self.pending.is_some() {
+            self.seal_pending();
+        }
+    }
+
+    fn seal_pending(&mut self) {
         let (Some(mut namespaces), Some(open)) = (self.pending.take(), self.open.last_mut()) else { return };
         let (first_child, tag) =
             (self.tree.entries.len() as u32, &mut self.tree.entries[open.index as usize..]);
@@ -241,7 +257,9 @@ impl Builder {
             }
         }
         namespaces = namespaces.inside(&open.inherited);
-        if tag[0].name.as_ref().is_some_and(|name| name.uri().is_empty()) {
+        if !namespaces.default_uri().is_empty()
+            && tag[0].name.as_ref().is_some_and(|name| name.uri().is_empty())
+        {
             namespaces = namespaces.with("", "");
             open.inherited = open.inherited.with("", "");
         }

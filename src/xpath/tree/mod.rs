@@ -151,6 +151,11 @@ impl Node {
         self.at(0)
     }
 
+    /// The node that comes so many places later, which must lie below this one.
+    pub fn below(&self, places: u32) -> Self {
+        self.at(self.index + places)
+    }
+
     pub fn children(&self) -> impl Iterator<Item = Self> + use<> {
         self.axis(Axis::Child, &NodeTest::ANY)
     }
@@ -204,9 +209,10 @@ impl Node {
         stated.iter().rev().fold(self.tree.base_uri.clone(), resolve)
     }
 
-    /// How many nodes its tree has.
-    pub fn tree_size(&self) -> usize {
-        self.tree.entries.len()
+    /// How many nodes it is, with all that lie below it.
+    #[inline]
+    pub fn size(&self) -> usize {
+        (self.entry().end - self.index) as usize
     }
 
     pub fn doctype(&self) -> &Doctype {

@@ -72,7 +72,10 @@ fn of_times(operator: Operator, left: &Item, right: &Item) -> Result<Item> {
             a.with_length(x + sign * y)?.into()
         }
         (Item::Duration(a), Div, Item::Duration(b), Some(x), Some(y)) if a.kind == b.kind => {
-            return of_decimals(Div, &exact(x), &exact(y), false);
+            // Saxon gives this quotient two more digits than that of two decimals.
+            let quotient = (y != 0).then(|| exact(x).divided(&exact(y), 2));
+            return quotient
+                .map_or_else(|| fail!("FOAR0001", "division by zero"), |quotient| Ok(quotient.into()));
         }
         (Item::Duration(duration), Times | Div, factor, Some(length), None)
             if factor.as_operand().is_ok() =>

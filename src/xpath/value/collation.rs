@@ -1,4 +1,4 @@
-//! Ways to compare strings. Saxon-HE uses Java's collator for all but the first two, and this follows its root rules.
+//! Ways to compare strings. Saxon-HE uses Java's collator for all but the first two, and this follows its rules.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -6,13 +6,18 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::alphabet::Alphabet;
 use crate::xpath::{Error, Result, fail, uris};
 
 const CASE_BLIND: &str = "http://www.w3.org/2005/xpath-functions/collation/html-ascii-case-insensitive";
 const UCA: &str = "http://www.w3.org/2013/collation/UCA";
 const SAXON: &str = "http://saxon.sf.net/collation";
-/// The languages for which Java changes the order of the letters.
-const TAILORED: &str = "ar be bg ca cs da el es et fi he hi hr hu is iw ja ko lt lv mk nb nn no pl ro ru sk sl sq sr sv th tr uk vi zh";
+/// Java has an order of its own for the scripts of these languages.
+const REFUSED: &str = "ar he hi iw ja ko th vi zh";
+/// In these, the last accent that differs decides.
+const BACKWARDS: &str = "ca et fr is lt lv sq";
+/// After a letter in a key, this and the characters above it stand for the letters that a language puts next.
+const FURTHER_LETTERS: u32 = 0x10_ff00;
 /// These come before the digits, in this order.
 const PUNCTUATION: &str = "_¯,;:!¡?¿/.´`^¨~·¸'\"«»()[]{}§¶@©®¤¢$€£¥*\\&#%+±÷×<=>¬|¦°µ";
 /// Accents count only between strings that have the same letters, and in this order.
@@ -33,8 +38,8 @@ pub struct Tailoring {
     is_upper_first: bool,
     /// Whether a run of digits counts as its number.
     is_numeric: bool,
-    /// Whether the last accent that differs decides, as in French.
     is_backwards: bool,
+    alphabet: Option<Alphabet>,
 }
 
 impl Collation {
@@ -122,14 +127,17 @@ fn parts_of(symbol: char) -> String {
 }
 
 impl Tailoring {
-    const ROOT: Self = Self { strength: 3, is_upper_first: false, is_numeric: false, is_backwards: false };
+    const ROOT: Self =
+        Self { strength: 3, is_upper_first: false, is_numeric: false, is_backwards: false, alphabet: None };
 
     fn set_language(&mut self, tag: &str) -> Result<()> {
         let language = tag.split('-').next().unwrap_or_default();
-        if TAILORED.split(' ').any(|tailored| tailored == language) {
+        if REFUSED.split(' ').any(|refused| refused == language) {
             return Err(Error::unsupported(format_args!("sorting in the language \"{tag}\"")));
         }
-        self.is_backwards = language == "fr";
+        self.is_backwards = BACKWARDS.split(' ').any(|backwards| backwards == language);
+        self.is_upper_first |= language == "da";
+        self.alphabet = Alphabet::of(language);
         Ok(())
     }
 
@@ -153,7 +161,28 @@ impl Tailoring {
             list.chars().position(|listed| listed == symbol).map(|at| at as u8 + 3)
         };
         let [mut letters, mut accents, mut cases] = <[String; 3]>::default();
-        for symbol in text.chars() {
+        // A ligature or another spelling comes after its letters in either case.
+        let case_of = |symbol: char, is_variant: bool| {
+            let order = if is_variant { ['c', 'd'] } else { ['a', 'b'] };
+            order[usize::from(symbol.is_uppercase() != self.is_upper_first)]
+        };
+        let mut rest = text;
+        while let Some(symbol) = rest.chars().next() {
+            if let Some((letter, length)) = self.alphabet.and_then(|alphabet| alphabet.letter_at(rest)) {
+                letters.push(letter.base);
+                letters.extend(
+                    char::from_u32(FURTHER_LETTERS + u32::from(letter.place)).filter(|_| letter.place > 0),
+                );
+                accents.extend(
+                    ['\u{1}']
+                        .into_iter()
+                        .chain((letter.accent > 0).then(|| char::from(b'a' + letter.accent))),
+                );
+                cases.extend(rest[..length].chars().map(|symbol| case_of(symbol, letter.is_variant)));
+                rest = &rest[length..];
+                continue;
+            }
+            rest = &rest[symbol.len_utf8()..];
             for part in parts_of(symbol).chars() {
                 if part.is_whitespace() {
                     accents.push('\u{2}');
@@ -165,9 +194,7 @@ impl Tailoring {
                         None => letters.push(part.to_ascii_lowercase()),
                     }
                     accents.push('\u{1}');
-                    // A ligature comes after its letters in either case.
-                    let order = if "ßæÆœŒ".contains(symbol) { ['c', 'd'] } else { ['a', 'b'] };
-                    cases.push(order[usize::from(part.is_uppercase() != self.is_upper_first)]);
+                    cases.push(case_of(part, "ßæÆœŒ".contains(symbol)));
                 }
             }
         }

@@ -1,14 +1,19 @@
 //! Maps. A changed copy shares nearly all of the original, so building one by `map:put` takes linear time.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use rpds::HashTrieMap;
 
-use super::{Item, Key, Sequence};
+use super::{AtomicType, Item, Key, Nested, Sequence, SequenceType};
 
 #[derive(Clone, Default)]
 pub struct Map {
     /// Each entry with its rank in the order of insertion.
-    entries: HashTrieMap<Key, (u64, Item, Sequence)>,
+    entries: Nested<HashTrieMap<Key, (u64, Item, Sequence)>>,
     insertions: u64,
+    /// Types that all its keys and all its values are known to have.
+    passed: RefCell<Option<(AtomicType, Rc<SequenceType>)>>,
 }
 
 impl Map {
@@ -27,6 +32,9 @@ impl Map {
 
     /// A key that it has already keeps its place. Returns whether the key is new.
     pub fn insert(&mut self, key: Item, value: Sequence) -> bool {
+        self.passed
+            .get_mut()
+            .take_if(|(keys, values)| !key.atomic_type().is_a(*keys) || !values.accepts(&value));
         let hashed = Key::in_map(&key);
         let known = self.entries.get(&hashed).map(|&(rank, ..)| rank);
         self.insertions += 1;
@@ -36,6 +44,19 @@ impl Map {
 
     pub fn remove(&mut self, key: &Item) {
         self.entries.remove_mut(&Key::in_map(key));
+    }
+
+    pub(super) fn all_are(&self, keys: AtomicType, values: &Rc<SequenceType>) -> bool {
+        let wanted = Some((keys, values.clone()));
+        let passes = *self.passed.borrow() == wanted
+            || self
+                .entries
+                .values()
+                .all(|(_, key, value)| key.atomic_type().is_a(keys) && values.accepts(value));
+        if passes {
+            self.passed.replace(wanted);
+        }
+        passes
     }
 
     /// In the order of insertion.

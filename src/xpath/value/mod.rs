@@ -1,16 +1,22 @@
 //! The values of XPath: items, and sequences of them.
 
+mod alphabet;
 mod arithmetic;
+mod array;
 mod atomic_type;
 mod callable;
 mod cast;
 mod collation;
+mod collector;
 mod compare;
 mod decimal;
 pub mod duration;
 mod key;
+mod lazy;
+mod list;
 mod map;
 mod moment;
+mod nested;
 mod sequence;
 mod types;
 
@@ -18,16 +24,21 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 pub use arithmetic::{Operator, calculate};
+pub use array::Array;
 pub use atomic_type::AtomicType;
 pub use callable::index_in;
 pub use collation::Collation;
+pub use collector::{Collector, concatenated};
 pub use compare::{Comparison, any_pair, compare, deep_equal, is_same_value, sort_order};
 pub use decimal::{Decimal, Rounding};
 pub use duration::Duration;
 pub use key::Key;
+pub use lazy::Lazy;
+use list::List;
 pub use map::Map;
 pub use moment::{FURTHEST_ZONE, Moment};
-pub use sequence::{Collector, Sequence, concatenated, in_document_order};
+use nested::Nested;
+pub use sequence::{Sequence, in_document_order};
 pub use types::{FunctionType, ItemType, Occurrence, SequenceType};
 
 use super::{Environment, Kind, Name, Node, Result, Text};
@@ -54,7 +65,7 @@ pub enum Item {
     Restricted(AtomicType, Rc<Item>),
     Function(Rc<Function>),
     Map(Rc<Map>),
-    Array(Rc<Vec<Sequence>>),
+    Array(Rc<Array>),
 }
 
 type FunctionBody = dyn Fn(&mut dyn Environment, Vec<Sequence>) -> Result<Sequence>;
@@ -63,7 +74,7 @@ type FunctionBody = dyn Fn(&mut dyn Environment, Vec<Sequence>) -> Result<Sequen
 pub struct Function {
     pub name: Option<Name>,
     pub signature: Rc<FunctionType>,
-    body: Box<FunctionBody>,
+    body: Nested<Box<FunctionBody>>,
 }
 
 impl Function {
@@ -72,7 +83,7 @@ impl Function {
         signature: Rc<FunctionType>,
         body: impl Fn(&mut dyn Environment, Vec<Sequence>) -> Result<Sequence> + 'static,
     ) -> Item {
-        Item::Function(Rc::new(Self { name, signature, body: Box::new(body) }))
+        Item::Function(Rc::new(Self { name, signature, body: (Box::new(body) as Box<FunctionBody>).into() }))
     }
 }
 
@@ -228,6 +239,12 @@ impl From<Moment> for Item {
 impl From<Duration> for Item {
     fn from(duration: Duration) -> Self {
         Self::Duration(duration.into())
+    }
+}
+
+impl From<Array> for Item {
+    fn from(array: Array) -> Self {
+        Self::Array(array.into())
     }
 }
 

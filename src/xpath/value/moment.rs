@@ -153,6 +153,17 @@ impl Moment {
         Self { zone, kind, ..*self }.later_by(shift)
     }
 
+    /// The same instant in a place such as `Europe/Paris`, and the abbreviation of its zone there.
+    pub fn at_place(&self, place: &str) -> Option<Result<(Self, String)>> {
+        self.zone.filter(|_| place.contains('/'))?;
+        let since_1970 = Self { year: 1970, month: 1, day: 1, nanoseconds: 0, zone: Some(0), ..*self };
+        let instant = jiff::Timestamp::from_nanosecond(self.instant() - since_1970.instant()).ok()?;
+        let zone = jiff::tz::TimeZone::get(place).ok()?;
+        let rule = zone.to_offset_info(instant);
+        let moment = self.in_zone(Some((rule.offset().seconds() / 60) as i16));
+        Some(moment.map(|moment| (moment, rule.abbreviation().to_owned())))
+    }
+
     /// Without the parts that a type lacks.
     pub fn as_kind(self, kind: T) -> Self {
         Self {

@@ -1,8 +1,7 @@
-use std::cell::LazyCell;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
-use super::Item;
+use super::{Collector, Item, ItemType, Lazy, List};
 use crate::xpath::{Node, Result, Text, fail, limits};
 
 /// Items in a row. Copying one, or taking a part of it, copies no item.
@@ -12,18 +11,9 @@ pub enum Sequence {
     Empty,
     One(Item),
     /// Two or more: a range of a shared list.
-    Many(Rc<Vec<Item>>, Range<u32>),
-    /// What [`followed_by`](Self::followed_by) and [`preceded_by`](Self::preceded_by) give. It is joined when it is first looked at.
-    Appended(Rc<Joining>),
-}
-
-type Joining = LazyCell<Sequence, Box<dyn FnOnce() -> Sequence>>;
-
-/// Out of line, since nearly every use of a sequence has this arm.
-#[cold]
-#[inline(never)]
-fn items_of(joining: &Joining) -> &[Item] {
-    joining
+    Many(Rc<List>, Range<u32>),
+    /// A long one, whose list is made when an item is first looked at.
+    Lazy(Rc<Lazy>),
 }
 
 impl Deref for Sequence {
@@ -34,71 +24,61 @@ impl Deref for Sequence {
         match self {
             Self::Empty => &[],
             Self::One(item) => std::slice::from_ref(item),
-            Self::Many(items, range) => &items[range.start as usize..range.end as usize],
-            Self::Appended(joining) => items_of(joining),
+            Self::Many(list, range) => &list.items[range.start as usize..range.end as usize],
+            Self::Lazy(lazy) => lazy.items(),
         }
     }
 }
 
 impl Sequence {
+    /// From this many items on, it pays to avoid a copy or a second check of their types.
+    pub const LONG: usize = 128;
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Empty => 0,
+            Self::One(_) => 1,
+            Self::Many(_, range) => (range.end - range.start) as usize,
+            Self::Lazy(lazy) => lazy.length,
+        }
+    }
+
+    #[inline]
+    pub const fn is_empty(&self) -> bool {
+        matches!(self, Self::Empty)
+    }
+
     /// The items from `start` and before `end`, counted from 0, as far as there are any.
+    #[inline]
     pub fn slice(&self, start: usize, end: usize) -> Self {
         let end = end.min(self.len());
-        match (self.joined(), end.saturating_sub(start)) {
+        match (self, end.saturating_sub(start)) {
             (_, 0) => Self::Empty,
-            (Self::Many(items, range), 2..) => {
-                Self::Many(items.clone(), range.start + start as u32..range.start + end as u32)
+            (Self::Lazy(lazy), _) => lazy.slice(start, end),
+            (Self::Many(list, range), 2..) => {
+                Self::Many(list.clone(), range.start + start as u32..range.start + end as u32)
             }
             _ => Self::One(self[start].clone()),
         }
     }
 
-    fn joined(&self) -> &Self {
-        if let Self::Appended(joining) = self { joining } else { self }
-    }
-
-    /// This sequence and then another, for when this one is long.
-    ///
-    /// In the tail call `f(($all, $next))`, the variable `$all` is gone by the time that the argument
-    /// is looked at. Its list then has one owner and grows in place, so the loop takes linear time.
-    pub fn followed_by(self, rest: Self) -> Result<Self> {
-        limits::allocate(size_of_val(&rest[..]))?;
-        let first = self.joined().clone();
-        let join = move || {
-            let mut items = first.into_vec();
-            items.extend_from_slice(&rest);
-            items.into()
-        };
-        Ok(Self::Appended(Rc::new(LazyCell::new(Box::new(join)))))
-    }
-
-    /// The same for what goes before it. The list keeps room at its front, outside its range.
-    pub fn preceded_by(self, front: Self) -> Result<Self> {
-        limits::allocate(size_of_val(&front[..]))?;
-        let mut rest = self.joined().clone();
-        let join = move || {
-            if let Self::Many(items, range) = &mut rest
-                && let (Some(items), Some(start)) =
-                    (Rc::get_mut(items), (range.start as usize).checked_sub(front.len()))
-            {
-                items[start..range.start as usize].clone_from_slice(&front);
-                range.start = start as u32;
-                return rest;
+    #[inline]
+    pub(super) fn all_are(&self, wanted: &ItemType) -> bool {
+        match self {
+            Self::One(item) => wanted.accepts(item),
+            Self::Many(list, range) if self.len() >= Self::LONG => {
+                list.all_are(range.start as usize..range.end as usize, wanted)
             }
-            limits::note(2 * size_of_val(&rest[..]));
-            let mut items = vec![Item::Boolean(false); rest.len() / 2];
-            let start = items.len() as u32;
-            items.extend(front.iter().chain(rest.iter()).cloned());
-            let end = items.len() as u32;
-            Self::Many(items.into(), start..end)
-        };
-        Ok(Self::Appended(Rc::new(LazyCell::new(Box::new(join)))))
+            Self::Lazy(lazy) => lazy.all_are(wanted),
+            _ => wanted.accepts_all(self),
+        }
     }
 
     pub fn into_vec(self) -> Vec<Item> {
         match self {
-            Self::Many(items, range) if range.len() == items.len() && Rc::strong_count(&items) == 1 => {
-                Rc::unwrap_or_clone(items)
+            Self::Many(list, range) if range.len() == list.items.len() && Rc::strong_count(&list) == 1 => {
+                Rc::unwrap_or_clone(list).items
             }
             other => {
                 limits::note(size_of_val(&other[..]));
@@ -187,13 +167,6 @@ impl Sequence {
     }
 }
 
-/// Joins some parts, or fails with the first that does.
-pub fn concatenated(parts: impl IntoIterator<Item = Result<Sequence>>) -> Result<Sequence> {
-    let mut all = Collector::default();
-    parts.into_iter().try_for_each(|part| all.add(part?))?;
-    Ok(all.finish())
-}
-
 impl<T: Into<Item>> From<T> for Sequence {
     #[inline]
     fn from(item: T) -> Self {
@@ -205,7 +178,7 @@ impl From<Vec<Item>> for Sequence {
     fn from(mut items: Vec<Item>) -> Self {
         match items.len() {
             0 | 1 => items.pop().map_or(Self::Empty, Self::One),
-            length => Self::Many(Rc::new(items), 0..length as u32),
+            length => Self::Many(Rc::new(List::new(items)), 0..length as u32),
         }
     }
 }
@@ -220,53 +193,6 @@ impl<T: Into<Item>> FromIterator<T> for Sequence {
         all.extend([first, second]);
         all.extend(items);
         all.into()
-    }
-}
-
-/// Gathers a sequence from parts. If only one part has items, it is shared and not copied.
-#[derive(Default)]
-pub struct Collector {
-    only: Sequence,
-    items: Vec<Item>,
-}
-
-impl Collector {
-    #[inline]
-    pub fn add(&mut self, part: Sequence) -> Result<()> {
-        match part {
-            Sequence::Empty => {}
-            _ if self.items.is_empty() && matches!(self.only, Sequence::Empty) => self.only = part,
-            Sequence::One(item) => self.room_for(1)?.push(item),
-            many => self.room_for(many.len())?.extend_from_slice(&many),
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn room_for(&mut self, more: usize) -> Result<&mut Vec<Item>> {
-        if self.items.capacity() - self.items.len() < more {
-            self.grow(more)?;
-        }
-        Ok(&mut self.items)
-    }
-
-    fn grow(&mut self, more: usize) -> Result<()> {
-        /// Sequences that are built from parts tend to get a few more.
-        const SPARE: usize = 8;
-        /// Above this, sizes are rounded. If each list were a little longer than the last, the
-        /// allocator could never use its memory again.
-        const LARGE: usize = 4096;
-        let more = more.max(self.items.len()) + self.only.len() + SPARE;
-        let more = if more > LARGE { more.next_multiple_of(LARGE) } else { more };
-        limits::allocate(more * size_of::<Item>())?;
-        self.items.reserve_exact(more);
-        self.items.extend_from_slice(&std::mem::take(&mut self.only));
-        Ok(())
-    }
-
-    #[inline]
-    pub fn finish(self) -> Sequence {
-        if self.items.is_empty() { self.only } else { self.items.into() }
     }
 }
 

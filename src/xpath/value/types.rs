@@ -76,13 +76,20 @@ impl ItemType {
         }
     }
 
+    #[inline]
+    pub(super) fn accepts_all(&self, items: &[Item]) -> bool {
+        // Boards and other long lists are mostly of integers.
+        let takes_integers = matches!(self, Self::Atomic(AtomicType::Integer | AtomicType::Any));
+        items.iter().all(|item| (takes_integers && matches!(item, Item::Integer(_))) || self.accepts(item))
+    }
+
     fn accepts_callable(&self, item: &Item) -> bool {
         match (self, item) {
             (Self::Function(None), _) => item.arity().is_some(),
             (Self::Function(Some(wanted)), Item::Function(function)) => function.signature.is_a(wanted),
             (Self::Function(Some(wanted)), Item::Map(map)) => {
                 wanted.takes_one(AtomicType::Any)
-                    && wanted.result.accepts(&[])
+                    && wanted.result.takes(0)
                     && map.iter().all(|(_, value)| wanted.result.accepts(value))
             }
             (Self::Function(Some(wanted)), Item::Array(members)) => {
@@ -90,11 +97,10 @@ impl ItemType {
                     && members.iter().all(|member| wanted.result.accepts(member))
             }
             (Self::Map(keys, values), Item::Map(map)) => {
-                (*keys == AtomicType::Any && **values == SequenceType::ANY)
-                    || map.iter().all(|(key, value)| key.atomic_type().is_a(*keys) && values.accepts(value))
+                (*keys == AtomicType::Any && **values == SequenceType::ANY) || map.all_are(*keys, values)
             }
             (Self::Array(wanted), Item::Array(members)) => {
-                **wanted == SequenceType::ANY || members.iter().all(|member| wanted.accepts(member))
+                **wanted == SequenceType::ANY || members.all_are(wanted)
             }
             _ => false,
         }
@@ -113,7 +119,7 @@ impl ItemType {
             (Self::Map(a, x), Self::Map(b, y)) => a.is_a(*b) && x.is_a(y),
             (Self::Array(a), Self::Array(b)) => a.is_a(b),
             (Self::Map(_, values), Self::Function(Some(b))) => {
-                b.takes_one(AtomicType::Any) && b.result.accepts(&[]) && values.is_a(&b.result)
+                b.takes_one(AtomicType::Any) && b.result.takes(0) && values.is_a(&b.result)
             }
             (Self::Array(members), Self::Function(Some(b))) => {
                 b.takes_one(AtomicType::Integer) && members.is_a(&b.result)
@@ -154,7 +160,7 @@ impl SequenceType {
     }
 
     #[inline]
-    const fn takes(&self, count: usize) -> bool {
+    pub const fn takes(&self, count: usize) -> bool {
         match count {
             0 => !matches!(self.occurrence, Occurrence::One | Occurrence::AtLeastOne),
             1 => !matches!(self.occurrence, Occurrence::Zero),
@@ -168,16 +174,8 @@ impl SequenceType {
     }
 
     #[inline]
-    pub fn accepts(&self, items: &[Item]) -> bool {
-        self.takes(items.len())
-            && match &self.item {
-                ItemType::Any => true,
-                // Boards and other long lists are mostly of integers.
-                wanted @ ItemType::Atomic(AtomicType::Integer) => {
-                    items.iter().all(|item| matches!(item, Item::Integer(_)) || wanted.accepts(item))
-                }
-                wanted => items.iter().all(|item| wanted.accepts(item)),
-            }
+    pub fn accepts(&self, items: &Sequence) -> bool {
+        self.takes(items.len()) && (matches!(self.item, ItemType::Any) || items.all_are(&self.item))
     }
 
     /// Makes a value fit, as the argument of a function must.

@@ -1,14 +1,16 @@
 //! Puts a stylesheet together: first the names of all declarations are listed, and then each is compiled.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use super::element::Statics;
 use super::modules::{self, Declaration};
 use super::{Compiler, Element};
 use crate::xpath::{Error, FunctionType, Name, NameTest, Node, Result, SequenceType, Text, fail, words};
+use crate::xslt::code::Applicable;
 use crate::xslt::pattern::name_priority;
 use crate::xslt::rules::{Mode, OnNoMatch, Rule};
 use crate::xslt::{Extensions, Host, Serialization, Stylesheet};
@@ -28,6 +30,7 @@ pub struct Assembler {
     pub(super) rules: Vec<(Rule, Option<Vec<usize>>)>,
     pub(super) built_in_rules: Vec<(usize, OnNoMatch)>,
     pub(super) forbids_ties: HashMap<usize, bool>,
+    pub(super) accumulators: HashMap<usize, Applicable>,
     /// By the kind of declaration, its name and the attribute.
     stated: HashMap<(Text, Option<Name>, Text), Stated>,
     pub(super) spaces: Vec<(u32, NameTest, bool)>,
@@ -39,12 +42,22 @@ pub fn stylesheet(principal: &Node, extensions: Extensions, host: &mut dyn Host)
     let mut assembler = Assembler::default();
     (assembler.compiler.extensions, assembler.stylesheet.extensions) = (extensions, extensions);
     assembler.compiler.names.modes.push(None);
+    assembler.compiler.is_confined = host.is_confined();
     assembler.list_names(&declarations)?;
     for declaration in &declarations {
         let compiled = assembler
             .declaration(declaration)
             .and_then(|()| assembler.read_parameters(&declaration.element, host));
-        compiled.map_err(|error| error.at(&declaration.element.node))?;
+        match compiled.map_err(|error| error.at(&declaration.element.node)) {
+            Err(error) if error.is_refusal() => assembler.compiler.refusals.push(error),
+            // After a refusal, an error may only follow from that.
+            Err(error) if assembler.compiler.refusals.is_empty() => return Err(error),
+            _ => {}
+        }
+    }
+    if let Some(last) = assembler.compiler.refusals.pop() {
+        assembler.compiler.refusals.iter().for_each(|refusal| host.refusal(refusal));
+        return Err(last);
     }
     assembler.stated.values().find_map(|(.., conflict)| conflict.clone()).map_or(Ok(()), Err)?;
     assembler.stylesheet.check_formats()?;
@@ -62,7 +75,7 @@ fn winners<'a, K: Hash + Eq + Clone>(
     code: &str,
     key_of: impl Fn(&Element) -> Result<K>,
 ) -> Result<Vec<(K, &'a Element)>> {
-    let (mut precedences, mut winners) = (HashMap::new(), Vec::new());
+    let (mut precedences, mut winners) = (HashMap::default(), Vec::new());
     for Declaration { element, precedence, .. } in declarations.collect::<Vec<_>>().into_iter().rev() {
         let key = key_of(element)?;
         match precedences.get(&key) {
@@ -91,7 +104,7 @@ fn check_attribute_sets<'a>(sets: impl Iterator<Item = &'a Declaration>) -> Resu
         }
     }
     while let Some((user, _, element)) = uses.first().cloned() {
-        let (users, count): (std::collections::HashSet<Name>, _) =
+        let (users, count): (foldhash::HashSet<Name>, _) =
             (uses.iter().map(|(user, ..)| user.clone()).collect(), uses.len());
         uses.retain(|(_, used, _)| users.contains(used));
         if uses.len() == count {
@@ -125,7 +138,8 @@ impl Assembler {
             self.results.push(element.declared_type()?);
             self.in_force.push(element.node.clone());
         }
-        winners(all(&["accumulator"]), "XTSE3350", Element::name)?;
+        let accumulators = winners(all(&["accumulator"]), "XTSE3350", Element::name)?;
+        names.accumulators = accumulators.into_iter().map(|(name, _)| name).collect();
         winners(all(&["character-map"]), "XTSE1580", Element::name)?;
         check_attribute_sets(all(&["attribute-set"]))?;
         self.stylesheet.signatures = names.functions.clone();
@@ -150,7 +164,7 @@ impl Assembler {
             names.attribute_sets.entry(element.name()?).or_insert(unused);
         }
         self.stylesheet.attribute_sets.resize_with(names.attribute_sets.len(), Vec::new);
-        let mut precedences = HashMap::new();
+        let mut precedences = HashMap::default();
         for Declaration { element, precedence, .. } in all(&["namespace-alias"]).rev() {
             element.check("stylesheet-prefix! result-prefix!")?;
             let binding = |attribute: &str| match element.token(attribute).unwrap_or_default() {
@@ -235,6 +249,7 @@ impl Assembler {
                 .map(|found| found.1)
                 .unwrap_or_default();
             mode.forbids_ties = self.forbids_ties.get(&number) == Some(&true);
+            mode.accumulators = self.accumulators.remove(&number).unwrap_or_default();
             self.stylesheet.modes.push(mode);
         }
         self.spaces.sort_by(|a, b| a.0.cmp(&b.0).then(name_priority(&a.1).total_cmp(&name_priority(&b.1))));

@@ -5,24 +5,27 @@ mod declarations;
 mod dynamic;
 mod element;
 mod modules;
+mod parameters;
 mod template;
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use assembler::stylesheet;
+use foldhash::HashMap;
+
 pub use declarations::DECLARATIONS;
 pub use dynamic::evaluate;
 pub use element::{Child, Element, STANDARD_ATTRIBUTES, flag_of, parse_flag};
 pub use modules::root_of;
 pub use template::TextTemplate;
 
+use super::code::Applicable;
 use super::pattern::Pattern;
 use super::{Extensions, Framed, Signatures, functions};
 use crate::xpath::functions::find_among;
 use crate::xpath::{
-    self, Binary, Callee, Expr, Expression, FunctionType, Name, Node, Result, Scope, Sequence, SequenceType,
-    Signature, Site, Text, Uses, uris,
+    self, Binary, Callee, Error, Expr, Expression, FunctionType, Name, Node, Result, Scope, Sequence,
+    SequenceType, Signature, Site, Text, Uses, uris,
 };
 
 #[derive(Default)]
@@ -31,6 +34,9 @@ pub struct Compiler {
     pub frame: Frame,
     /// The global variables that are read, once for each place that does.
     pub global_reads: Vec<usize>,
+    /// The places that are out of scope. Compiling goes on past them, so that one run names them all.
+    pub refusals: Vec<Error>,
+    pub is_confined: bool,
     /// Variables whose values are known, as the static ones are in `use-when`.
     constants: Vec<(Name, Sequence)>,
     extensions: Extensions,
@@ -47,6 +53,7 @@ pub struct Names {
     pub(super) functions: Rc<Signatures>,
     pub attribute_sets: HashMap<Name, usize>,
     pub modes: Vec<Option<Name>>,
+    pub accumulators: Vec<Name>,
     /// For a namespace in the stylesheet, the prefix and namespace that take its place in the result.
     pub aliases: HashMap<Text, (Text, Text)>,
 }
@@ -128,6 +135,36 @@ impl Compiler {
         }))
     }
 
+    /// What an element's `use-accumulators` says, if it has one.
+    pub fn applicable(&self, element: &Element) -> Result<Option<Applicable>> {
+        let Some(list) = element.token("use-accumulators") else { return Ok(None) };
+        if list == "#all" {
+            return Ok(Some(Applicable::All));
+        }
+        let mut names = Vec::new();
+        for token in xpath::words(&list) {
+            let name = element
+                .resolve(token)
+                .ok()
+                .filter(|name| self.names.accumulators.contains(name) && !names.contains(name));
+            names.push(name.ok_or_else(|| {
+                element.error("XTSE3300", format_args!("{token} is no further accumulator"))
+            })?);
+        }
+        Ok(Some(Applicable::Listed(names)))
+    }
+
+    /// Notes a refusal, and goes on with a `stand_in`.
+    pub fn or_stand_in<T>(&mut self, compiled: Result<T>, stand_in: impl FnOnce(Error) -> T) -> Result<T> {
+        match compiled {
+            Err(error) if error.is_refusal() => {
+                self.refusals.push(error.clone());
+                Ok(stand_in(error))
+            }
+            other => other,
+        }
+    }
+
     /// Runs one of XPath's parsers, and gives `current()` its value.
     fn parsed<T>(
         &mut self,
@@ -148,7 +185,7 @@ impl Compiler {
     /// The expression in an attribute.
     pub fn expr(&mut self, attribute: &Node, site: &Rc<Site>) -> Result<Expr> {
         let parsed = self.parsed(site, |scope| Ok((xpath::parse(&attribute.value(), site, scope)?, ())));
-        parsed.map(|(expr, ())| expr).map_err(|error| error.at(attribute))
+        self.or_stand_in(parsed.map(|(expr, ())| expr).map_err(|error| error.at(attribute)), Expr::Failure)
     }
 
     pub fn required(&mut self, element: &Element, name: &str) -> Result<Expression> {
@@ -170,7 +207,7 @@ impl Compiler {
             ("current-merge-key(", "XTSE3500"),
         ];
         if let Some((call, code)) = forbidden.iter().find(|(call, _)| attribute.value().contains(call)) {
-            return Err(xpath::Error::new(code, format_args!("a pattern cannot use {call})")).at(&attribute));
+            return Err(Error::new(code, format_args!("a pattern cannot use {call})")).at(&attribute));
         }
         let earlier_reads = self.frame.local_reads + self.frame.state_reads;
         self.site = element.site().clone();

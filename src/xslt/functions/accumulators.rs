@@ -1,10 +1,13 @@
 //! `accumulator-before()` and `accumulator-after()`. A tree is walked once for each accumulator that is asked for.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::xpath::{Call, Expression, Focus, Item, Kind, Node, Result, Sequence, SequenceType, fail, limits};
-use crate::xslt::code::Value;
+use foldhash::HashMap;
+
+use crate::xpath::{
+    Call, Expression, Focus, Item, Kind, Name, Node, Result, Sequence, SequenceType, fail, limits,
+};
+use crate::xslt::code::{Applicable, Value};
 use crate::xslt::pattern::{Pattern, any_matches};
 use crate::xslt::{Framed, Run};
 
@@ -23,7 +26,64 @@ pub struct AccumulatorRule {
 }
 
 /// For each node's index, the value after its start and after its end.
-pub type Accumulated = HashMap<u32, [Sequence; 2]>;
+type Accumulated = HashMap<u32, [Sequence; 2]>;
+
+/// What a run knows of its trees, each by its number.
+#[derive(Default)]
+pub struct Accumulations {
+    /// `None` while an accumulator is being worked out.
+    values: HashMap<(Name, u64), Option<Rc<Accumulated>>>,
+    /// All accumulators apply to a tree that is not here.
+    applicable: HashMap<u64, Applicable>,
+    /// For a tree that has the values of another: the copy in it, and its original.
+    copies: HashMap<u64, [Node; 2]>,
+}
+
+impl Accumulations {
+    pub fn restrict(&mut self, node: &Node, applicable: &Applicable) {
+        self.applicable.insert(node.rank().0, applicable.clone());
+    }
+
+    fn applies(&self, name: &Name, tree: u64) -> bool {
+        match self.applicable.get(&tree) {
+            None | Some(Applicable::All) => true,
+            Some(Applicable::Listed(names)) => names.contains(name),
+            Some(Applicable::None) => false,
+        }
+    }
+
+    /// The node whose values a node has.
+    fn original_of(&self, node: &Node) -> Node {
+        let (tree, index, _) = node.rank();
+        let Some([copy, original]) = self.copies.get(&tree) else { return node.clone() };
+        let counterpart = match copy.lineage().position(|outer| outer == *node) {
+            Some(levels) => original.lineage().nth(levels),
+            None => Some(original.below(index - copy.rank().1)),
+        };
+        counterpart.map_or_else(|| node.clone(), |counterpart| self.original_of(&counterpart))
+    }
+}
+
+impl Run<'_> {
+    /// A document to which only some accumulators apply, unless it has been read in another way too.
+    pub fn document_with(&mut self, uri: &str, accumulators: &Applicable) -> Result<Node> {
+        let (known, document) = (self.documents.len(), self.document(uri)?);
+        if self.documents.len() > known || self.accumulations.applicable.contains_key(&document.rank().0) {
+            self.accumulations.restrict(&document, accumulators);
+        }
+        Ok(document)
+    }
+
+    pub(super) fn note_copies(&mut self, copies: &[Item], originals: &[Item]) {
+        for pair in copies.iter().zip(originals).filter(|_| !self.stylesheet.accumulators.is_empty()) {
+            if let (Item::Node(copy), Item::Node(original)) = pair
+                && copy != original
+            {
+                self.accumulations.copies.insert(copy.rank().0, [copy.clone(), original.clone()]);
+            }
+        }
+    }
+}
 
 pub fn value(run: &mut Run<'_>, call: &Call<'_>, is_at_end: bool) -> Result<Sequence> {
     let name = call.name(0, "", "XTDE3340")?;
@@ -34,16 +94,23 @@ pub fn value(run: &mut Run<'_>, call: &Call<'_>, is_at_end: bool) -> Result<Sequ
         Item::Node(node) if !matches!(node.kind(), Kind::Attribute | Kind::Namespace) => node,
         other => fail!("XTTE3360", "{} has no accumulators", other.describe()),
     };
+    let node = run.accumulations.original_of(node);
     let (tree, index, _) = node.rank();
-    let values = match run.accumulated.get(&(name.clone(), tree)) {
+    if !run.accumulations.applies(&name, tree) {
+        fail!(
+            "XTDE3362",
+            "the accumulator {name} does not apply to this document; list it in use-accumulators"
+        );
+    }
+    let values = match run.accumulations.values.get(&(name.clone(), tree)) {
         Some(Some(values)) => values.clone(),
         Some(None) => fail!("XTDE3400", "the accumulator {name} depends on itself"),
         None => {
-            run.accumulated.insert((name.clone(), tree), None);
+            run.accumulations.values.insert((name.clone(), tree), None);
             let values = accumulator
                 .over(&node.root(), run)
-                .inspect_err(|_| _ = run.accumulated.remove(&(name.clone(), tree)))?;
-            run.accumulated.insert((name, tree), Some(values.clone()));
+                .inspect_err(|_| _ = run.accumulations.values.remove(&(name.clone(), tree)))?;
+            run.accumulations.values.insert((name, tree), Some(values.clone()));
             values
         }
     };
@@ -55,7 +122,7 @@ impl Accumulator {
         let initial = run.in_frame(self.initial.slots, |run| {
             self.initial.inner.evaluate(run, Focus::on(&root.clone().into()))
         })?;
-        let mut all = Accumulated::new();
+        let mut all = Accumulated::default();
         self.walk(root, self.wanted.convert(initial)?, &mut all, run)?;
         Ok(all.into())
     }

@@ -45,16 +45,21 @@ pub fn serialize(_: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     one(settings.text(&result, &Default::default())?)
 }
 
-pub fn copies(_: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
-    Sink::items_of(|out| call.arguments[0].iter().try_for_each(|item| out.copy(item, true)))
+impl Run<'_> {
+    /// Copies that have the accumulators of their originals.
+    pub fn copies(&mut self, items: &Sequence, with_namespaces: bool) -> Result<Sequence> {
+        let copies = Sink::items_of(|out| items.iter().try_for_each(|item| out.copy(item, with_namespaces)))?;
+        self.note_copies(&copies, items);
+        Ok(copies)
+    }
 }
 
 /// Copies of nodes that have copies of their ancestors, but of none of their siblings.
-pub fn snapshots(_: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
-    call.arguments[0]
-        .iter()
-        .map(|item| item.as_node().map_or(Ok(item.clone()), |node| snapshot(node).map(Item::Node)))
-        .collect()
+pub fn snapshots(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
+    let of = |item: &Item| item.as_node().map_or(Ok(item.clone()), |node| snapshot(node).map(Item::Node));
+    let copies: Sequence = call.arguments[0].iter().map(of).collect::<Result<_>>()?;
+    run.note_copies(&copies, &call.arguments[0]);
+    Ok(copies)
 }
 
 fn snapshot(node: &Node) -> Result<Node> {

@@ -153,7 +153,7 @@ impl DecimalFormat {
             } else {
                 signs_in(fraction) == 0
             })),
-            least_fraction: digits_in(fraction),
+            least_fraction: digits_in(fraction).max(usize::from(exponent.is_some() && signs_in(whole) == 0)),
             most_fraction: signs_in(fraction).max(usize::from(exponent.is_some() && digits_in(whole) == 0)),
             exponent: exponent.map(|digits| (digits_in(digits), digits_in(whole) as i64)),
             group_size: whole_groups.first().copied().filter(is_regular),

@@ -1,6 +1,6 @@
 //! `generate-id()`. Its values end up in pages as anchors, so they follow Saxon's, such as `d1e5`.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::xpath::functions::one;
 use crate::xpath::{Call, Kind, Node, Result, Sequence};
@@ -18,7 +18,7 @@ pub fn generate_id(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     let unused_number = run.ids.len() + 1;
     let source = run.invocation.source.as_ref().map(|source| source.rank().0);
     let (number, ids) = run.ids.entry(tree).or_insert_with(|| {
-        let mut ids = Ids::new();
+        let mut ids = Ids::default();
         number_nodes(&root, &mut 0, &mut ids);
         (if source == Some(tree) { 1 } else { unused_number + 1 }, ids)
     });

@@ -1,7 +1,8 @@
 //! `key()`, with an index for each key and document that is built when it is first asked.
 
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use foldhash::HashMap;
 
 use crate::xpath::{
     self, Axis, Call, Collation, Collector, Focus, Item, Kind, Name, Node, NodeTest, Result, Sequence, fail,
@@ -88,7 +89,7 @@ fn build(name: &Name, root: &Node, run: &mut Run<'_>) -> Result<Index> {
     }
     let matching =
         Matching { is_compatible: keys.iter().any(|key| key.matching.is_compatible), ..keys[0].matching };
-    let mut nodes = HashMap::<_, Vec<Item>>::new();
+    let mut nodes = HashMap::<_, Vec<Item>>::default();
     let patterns = keys.iter().flat_map(|key| &key.definition.inner.0);
     let takes_namespaces =
         patterns.filter_map(Pattern::last_test).any(|test| test.kind == Some(Kind::Namespace));

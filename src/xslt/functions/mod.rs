@@ -10,7 +10,7 @@ mod transform;
 
 use std::rc::Rc;
 
-pub use accumulators::{Accumulated, Accumulator, AccumulatorRule};
+pub use accumulators::{Accumulations, Accumulator, AccumulatorRule};
 pub use format_number::DecimalFormat;
 pub use ids::Ids;
 pub use keys::{Index, Key, Matching};
@@ -71,7 +71,7 @@ pub const FUNCTIONS: Table<Body> = &[
     ("parse-xml(string?) as document-node()?", documents::parse_xml),
     ("parse-xml-fragment(string?) as document-node()?", documents::parse_fragment),
     ("serialize(item()*, item()? = ()) as string", documents::serialize),
-    ("copy-of(item()* = .) as item()*", documents::copies),
+    ("copy-of(item()* = .) as item()*", |run, call| run.copies(&call.arguments[0], true)),
     ("snapshot(item()* = .) as item()*", documents::snapshots),
     ("unparsed-entity-uri(string, node() = ()) as anyURI", |_, call| {
         one(Item::AnyUri(documents::unparsed_entity(call, 1, "XTDE1370")?))
@@ -87,10 +87,10 @@ pub const FUNCTIONS: Table<Body> = &[
         Some(_) => json::parse_json(&run.host.text(&uri_in(call), None)?, run, call),
         None => Ok(Sequence::Empty),
     }),
-    ("environment-variable(string) as string?", |_, call| {
-        all(variables().find(|(name, _)| name == call.text(0)).map(|(_, value)| value))
+    ("environment-variable(string) as string?", |run, call| {
+        all(variables(run).find(|(name, _)| name == call.text(0)).map(|(_, value)| value))
     }),
-    ("available-environment-variables() as string*", |_, _| all(variables().map(|(name, _)| name))),
+    ("available-environment-variables() as string*", |run, _| all(variables(run).map(|(name, _)| name))),
     ("available-system-properties() as QName*", |_, _| {
         all(availability::PROPERTIES
             .iter()
@@ -147,8 +147,9 @@ pub fn reads_state(name: &Name) -> bool {
     name.local().starts_with("current-") || name.local() == "regex-group"
 }
 
-fn variables() -> impl Iterator<Item = (String, String)> {
-    std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+fn variables(run: &Run<'_>) -> impl Iterator<Item = (String, String)> {
+    let shown = (!run.host.is_confined()).then(std::env::vars_os).into_iter().flatten();
+    shown.filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
 }
 
 /// The URI that the first argument stands for.

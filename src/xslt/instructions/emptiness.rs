@@ -61,7 +61,10 @@ pub fn conditional(parts: Vec<(Instruction, Option<Condition>)>) -> Result<Instr
         let is_replaced =
             !has_content && parts.iter().any(|(_, condition)| *condition == Some(Condition::OnEmpty));
         parts.iter().zip(results).try_for_each(|((part, condition), items)| match condition {
-            None if !is_replaced => out.append(items),
+            // In Saxon, empty strings still have spaces between them.
+            None => {
+                out.append(items.iter().filter(|item| !is_replaced || item.is_atomic()).cloned().collect())
+            }
             Some(condition) if has_content == (*condition == Condition::OnNonEmpty) => part(run, focus, out),
             _ => Ok(()),
         })

@@ -71,9 +71,10 @@ pub fn source_document(compiler: &mut Compiler, element: &Element, _: Position) 
     let (href, base) =
         (compiler.attribute_template(element, "href")?.unwrap_or_default(), element.site().base_uri.clone());
     let body = compiler.refocused(|compiler| compiler.content(element, Position::Inner))?;
+    let accumulators = compiler.applicable(element)?.unwrap_or_default();
     placed(element, move |run, focus, out| {
         let uri = crate::uri::resolve(trim(&href.evaluate(run, focus)?), &base);
-        let document = run.document(&uri)?.into();
+        let document = run.document_with(&uri, &accumulators)?.into();
         run.with(|current| &mut current.rule, None, |run| body(run, Focus::on(&document), out))
     })
 }

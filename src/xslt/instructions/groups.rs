@@ -1,6 +1,6 @@
 //! `xsl:for-each-group`.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::sort::Sort;
 use super::{Instruction, Position, instruction};
@@ -39,7 +39,7 @@ impl Grouping {
     }
 
     fn groups(&self, items: &[Item], matching: Matching, run: &mut Run<'_>) -> Result<Vec<Group>> {
-        let (mut groups, mut by_key, mut has_ended) = (Vec::<Group>::new(), HashMap::new(), true);
+        let (mut groups, mut by_key, mut has_ended) = (Vec::<Group>::new(), HashMap::default(), true);
         for (focus, item) in Focus::each(items).zip(items) {
             let (starts, key) = match self {
                 Self::By(keys) => {

@@ -15,9 +15,7 @@ pub fn iterate(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
             (parameter.name()?, parameter.declared_type()?, compiler.value(parameter)?);
         if iteration.parameters.iter().any(|(earlier, ..)| *earlier == name) {
             return Err(parameter.error("XTSE0580", format_args!("there are two parameters ${name}")));
-        } else if matches!(value, Value::Missing)
-            && wanted.as_ref().is_some_and(|wanted| !wanted.accepts(&[]))
-        {
+        } else if matches!(value, Value::Missing) && wanted.as_ref().is_some_and(|wanted| !wanted.takes(0)) {
             return Err(
                 parameter.error("XTSE3520", format_args!("the parameter ${name} needs a first value"))
             );
@@ -45,7 +43,10 @@ pub fn iterate(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
         initial.iter().try_for_each(|(slot, value)| {
             value.evaluate(run, focus).map(|value| run.stack.set(*slot, value))
         })?;
-        for focus in Focus::each(&items) {
+        // One at a time, since the items of a long range are not made if `xsl:break` comes first.
+        for index in 0..items.len() {
+            let item = items.slice(index, index + 1);
+            let focus = Focus { item: item.first(), position: index as u32 + 1, size: items.len() as u32 };
             run.with(|current| &mut current.rule, None, |run| body(run, focus, out))?;
             if run.stack.get(break_slot).is_some_and(|flag| !flag.is_empty()) {
                 return Ok(());

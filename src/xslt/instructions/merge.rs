@@ -6,6 +6,7 @@ use super::sort::{Column, Sort, order_in};
 use super::{Instruction, Position, placed};
 use crate::xpath::{Expression, Focus, Item, Result, Sequence, Text, fail, is_ncname, sort_order};
 use crate::xslt::Run;
+use crate::xslt::code::Applicable;
 use crate::xslt::compile::{Compiler, Element};
 
 struct Source {
@@ -15,6 +16,7 @@ struct Source {
     select: Expression,
     keys: Sort,
     is_unsorted: bool,
+    accumulators: Applicable,
 }
 
 impl Source {
@@ -38,6 +40,7 @@ impl Source {
         Ok(Self {
             name: element.token("name").unwrap_or_default(),
             anchors,
+            accumulators: compiler.applicable(element)?.unwrap_or_default(),
             select: compiler.required(element, "select")?,
             keys: Sort::compile(compiler, &keys)?,
             is_unsorted: element.flag("sort-before-merge", false)?,
@@ -52,7 +55,9 @@ impl Source {
             Some((uris, Some(base))) => {
                 let uris = uris.evaluate(run, focus)?;
                 uris.iter()
-                    .map(|uri| run.document(&crate::uri::resolve(&uri.to_text(), base)))
+                    .map(|uri| {
+                        run.document_with(&crate::uri::resolve(&uri.to_text(), base), &self.accumulators)
+                    })
                     .collect::<Result<_>>()?
             }
         };

@@ -129,6 +129,7 @@ impl Compiler {
                     .instruction(&element, if number == count { position } else { Position::Inner })
                     .map_err(|error| error.at(&element.node)),
             };
+            let instruction = self.or_stand_in(instruction, |_| in_turn(Vec::new()));
             all.push((instruction?, (self.frame.locals.len() > declared).then_some(declared)));
         }
         if is_conditional {

@@ -302,8 +302,13 @@ pub fn copy_of(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
     let (select, with_namespaces) =
         (compiler.required(element, "select")?, element.flag("copy-namespaces", true)?);
     element.parts(&["fallback"]).map_err(|error| error.recoded("XTSE0260"))?;
+    let with_accumulators = element.flag("copy-accumulators", false)?;
     placed(element, move |run, focus, out| {
-        select.evaluate(run, focus)?.iter().try_for_each(|item| out.copy(item, with_namespaces))
+        let items = select.evaluate(run, focus)?;
+        if with_accumulators {
+            return out.append(run.copies(&items, with_namespaces)?);
+        }
+        items.iter().try_for_each(|item| out.copy(item, with_namespaces))
     })
 }
 

@@ -65,6 +65,9 @@ pub fn message(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
 pub fn result_document(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
     let (href, format) =
         (compiler.attribute_template(element, "href")?, compiler.attribute_template(element, "format")?);
+    if compiler.is_confined && href.is_some() {
+        fail!("XTSE0010", "xsl:result-document is not allowed, since external functions are switched off");
+    }
     let mut parameters = Vec::new();
     for name in words(OUTPUT_ATTRIBUTES).filter(|&name| name != "name") {
         let value =

@@ -21,7 +21,7 @@ impl Compiler {
             (None, None) => {
                 Value::Tree(self.body(element, children, Position::Inner)?, element.site().base_uri.clone())
             }
-            (None, Some(wanted)) if children.is_empty() && (element.is("param") || wanted.accepts(&[])) => {
+            (None, Some(wanted)) if children.is_empty() && (element.is("param") || wanted.takes(0)) => {
                 Value::Missing
             }
             (None, Some(wanted)) => Value::Items(

@@ -1,6 +1,6 @@
 //! The `json` and `adaptive` methods, which write items that need not be a tree.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::settings::{ItemMethod, Method, Serialization};
 use crate::xpath::functions::json::escape;
@@ -36,7 +36,9 @@ impl Serialization {
 pub fn printable(items: &Sequence) -> Result<Sequence> {
     let printable = |item: &Item| match item.as_node().map(Node::kind) {
         kind if item.arity().is_some() || matches!(kind, Some(Kind::Attribute | Kind::Namespace)) => {
-            Serialization::for_function().text_of_items(&item.clone().into(), &HashMap::new()).map(Item::from)
+            Serialization::for_function()
+                .text_of_items(&item.clone().into(), &HashMap::default())
+                .map(Item::from)
         }
         _ => Ok(item.clone()),
     };
@@ -58,7 +60,7 @@ impl Writer<'_> {
 
     fn markup(&self, node: &Node, settings: Serialization, method: Method) -> Result<String> {
         let document = Sink::document_of(&Text::new(), false, |out| out.append(node.clone().into()));
-        settings.text_of(&document.map_err(|error| error.recoded("SENR0001"))?, method, &HashMap::new())
+        settings.text_of(&document.map_err(|error| error.recoded("SENR0001"))?, method, &HashMap::default())
     }
 
     fn string(&mut self, text: &str) {
@@ -98,7 +100,7 @@ impl Writer<'_> {
             [Item::Map(map)] => {
                 let [start, between, end] =
                     self.layout(map.iter().map(|(key, value)| (key.to_text().len() + 4, value)), depth);
-                let mut keys = HashSet::new();
+                let mut keys = HashSet::default();
                 self.out += &format!("{{{start}");
                 self.list(map.iter(), &between, |writer, (key, value)| {
                     if !keys.insert(key.to_text()) && !writer.settings.allows_duplicates {

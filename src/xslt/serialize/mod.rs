@@ -17,7 +17,8 @@ mod settings;
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 pub use charset::Charset;
 pub use items::printable;
@@ -139,7 +140,7 @@ impl Serialization {
 /// A document as `xsl:message` shows it.
 pub fn message(document: &Node) -> Result<String> {
     let settings = Serialization { omits_declaration: true, indent: Some(true), ..Serialization::default() };
-    settings.text_of(document, Method::Xml, &HashMap::new())
+    settings.text_of(document, Method::Xml, &HashMap::default())
 }
 
 /// Without a stated method, a root element `html` chooses one.

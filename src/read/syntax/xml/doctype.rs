@@ -8,7 +8,7 @@ use super::grammar::{Cursor, Declaration};
 use super::syntax::split_name;
 use crate::read::fault::{Fault, Result};
 use crate::read::limits;
-use crate::read::syntax::sink::{External, Sink};
+use crate::read::syntax::sink::{External, ExternalId, Sink};
 
 /// For an element's name, its default attributes with their unexpanded values.
 pub type Defaults = HashMap<String, Vec<(String, String)>>;
@@ -73,15 +73,15 @@ impl<S: Sink> Doctype<'_, S> {
     }
 
     fn parameter_entity(&mut self, name: &str, base: &str) -> Result<()> {
-        let (text, base) = match self.entities.get(name).cloned() {
-            Some(Entity::Internal(text)) => (Some(text), base.to_owned()),
-            Some(Entity::External(uri)) => {
-                (self.sink.external(&uri, External::Declarations).map(Into::into), uri)
+        let found = match self.entities.get(name).cloned() {
+            Some(Entity::Internal(text)) => Some((text, base.to_owned())),
+            Some(Entity::External(id)) => {
+                self.sink.external(&id, External::Declarations).map(|file| (file.text.into(), file.uri))
             }
-            None => (None, String::new()),
+            None => None,
         };
-        self.entities.has_external_declarations |= text.is_none();
-        let Some(text) = text else { return Ok(()) };
+        self.entities.has_external_declarations |= found.is_none();
+        let Some((text, base)) = found else { return Ok(()) };
         self.entities.enter(name, &text, self.offset)?;
         self.declarations(&text, &base)?;
         self.entities.leave();
@@ -115,8 +115,9 @@ impl<S: Sink> Doctype<'_, S> {
                 }
             }
             Declaration::InternalEntity(name, value) => self.entity(name, value)?,
-            Declaration::ExternalEntity(name, id) => {
-                self.entities.declare(name, Entity::External(crate::uri::resolve(id, base)))
+            Declaration::ExternalEntity(name, [public, system]) => {
+                let id = ExternalId { public: public.into(), uri: crate::uri::resolve(system, base) };
+                self.entities.declare(name, Entity::External(id))
             }
             Declaration::UnparsedEntity(name, [public, system]) => {
                 self.sink.declare_unparsed_entity(&name, &crate::uri::resolve(system, base), public)

@@ -8,7 +8,7 @@ use crate::model::Problem;
 use crate::read::fault::{Fault, Result};
 use crate::read::limits;
 use crate::read::syntax::html;
-use crate::read::syntax::sink::{External, Sink};
+use crate::read::syntax::sink::{External, ExternalId, Sink};
 
 /// What each expansion counts as at least, so that empty entities cannot be nested for free.
 const LEAST_COST: u64 = 16;
@@ -29,8 +29,7 @@ pub struct Entities {
 #[derive(Clone)]
 pub enum Entity {
     Internal(Arc<str>),
-    /// The URI of its file.
-    External(String),
+    External(ExternalId),
 }
 
 pub enum Replacement {
@@ -53,10 +52,10 @@ impl Entities {
     /// Gives an external entity the text of its file, if the sink has that.
     pub fn fetch(&mut self, name: &str, sink: &mut impl Sink) {
         if let Some(entity) = self.declared.get_mut(name)
-            && let Entity::External(uri) = entity
-            && let Some(text) = sink.external(uri, External::Content)
+            && let Entity::External(id) = entity
+            && let Some(file) = sink.external(id, External::Content)
         {
-            *entity = Entity::Internal(text.into());
+            *entity = Entity::Internal(file.text.into());
         }
     }
 

@@ -18,9 +18,8 @@ pub enum Declaration<'a> {
     Attributes(&'a str, Vec<(&'a str, &'a str, Option<&'a str>)>),
     /// A parameter entity has its `%`.
     InternalEntity(String, &'a str),
-    /// With its system identifier.
-    ExternalEntity(String, &'a str),
-    /// With its public and its system identifier.
+    /// Both with the public and the system identifier.
+    ExternalEntity(String, [&'a str; 2]),
     UnparsedEntity(String, [&'a str; 2]),
     /// Of a parameter entity.
     Reference(&'a str),
@@ -81,10 +80,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// As far as its internal subset. Returns the system identifier of its DTD.
-    pub fn doctype(&mut self) -> Parsed<Option<&'a str>> {
+    pub fn doctype(&mut self) -> Parsed<Option<[&'a str; 2]>> {
         self.expect("<!DOCTYPE").and_then(|()| self.space()).and_then(|()| self.name())?;
         let id = (self.eat_space() && !self.rest.starts_with(['[', '>']))
-            .then(|| self.external_id(false).map(|[_, system]| system))
+            .then(|| self.external_id(false))
             .transpose()?;
         self.eat_space();
         Ok(id)
@@ -232,7 +231,7 @@ impl<'a> Cursor<'a> {
         if mark.is_empty() && self.eat_space() && self.eat("NDATA") {
             return self.space().and_then(|()| self.name()).map(|_| Declaration::UnparsedEntity(name, id));
         }
-        Ok(Declaration::ExternalEntity(name, id[1]))
+        Ok(Declaration::ExternalEntity(name, id))
     }
 }
 

@@ -66,6 +66,11 @@ impl Origin {
     }
 }
 
+/// Parses a document that is whole in memory.
+pub fn parse(text: &str, sink: &mut impl Sink) -> Result<()> {
+    Parser::default().advance_through(text, true, sink)
+}
+
 impl Parser {
     pub const fn offset(&self) -> u64 {
         self.offset
@@ -73,11 +78,16 @@ impl Parser {
 
     /// Parses the tokens that are whole in the window.
     pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<()> {
-        let forbidden = syntax::forbidden_character(window.after(self.checked));
-        let end = forbidden.map_or(window.end(), |(index, _)| self.checked + index as u64);
+        self.advance_through(window.after(self.offset), window.is_final, sink)
+    }
+
+    /// The text starts where the next token does.
+    fn advance_through(&mut self, text: &str, is_final: bool, sink: &mut impl Sink) -> Result<()> {
+        let forbidden = syntax::forbidden_character(&text[(self.checked - self.offset) as usize..]);
+        let end = forbidden.map_or(self.offset + text.len() as u64, |(index, _)| self.checked + index as u64);
         self.checked = end;
-        let text = &window.after(self.offset)[..(end - self.offset) as usize];
-        let is_final = window.is_final && forbidden.is_none();
+        let text = &text[..(end - self.offset) as usize];
+        let is_final = is_final && forbidden.is_none();
         self.offset += self.parse(text, Origin::Input(self.offset, is_final), sink)? as u64;
 
         if let Some((_, symbol)) = forbidden {

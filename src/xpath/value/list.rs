@@ -1,0 +1,94 @@
+//! The items that the parts of a long sequence share.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::{Item, ItemType, Sequence};
+use crate::xpath::limits;
+
+#[derive(Clone)]
+pub struct List {
+    pub(super) items: Vec<Item>,
+    /// The types that some of them are known to have. Else a recursion would check a typed parameter anew in each call.
+    passed: RefCell<Vec<(ItemType, Range<usize>)>>,
+}
+
+impl List {
+    #[inline]
+    pub(super) const fn new(items: Vec<Item>) -> Self {
+        Self { items, passed: RefCell::new(Vec::new()) }
+    }
+
+    pub(super) fn all_are(&self, range: Range<usize>, wanted: &ItemType) -> bool {
+        let touches = |known: &Range<usize>| known.start <= range.end && range.start <= known.end;
+        let known =
+            self.passed.borrow().iter().find(|(passed, _)| passed == wanted).map(|(_, known)| known.clone());
+        let known = known.filter(touches).unwrap_or(range.start..range.start);
+        let both = known.start.min(range.start)..known.end.max(range.end);
+        let passes = wanted.accepts_all(&self.items[both.start..known.start])
+            && wanted.accepts_all(&self.items[known.end..both.end]);
+        if passes {
+            let mut passed = self.passed.borrow_mut();
+            passed.retain(|(other, _)| other != wanted);
+            passed.push((wanted.clone(), both));
+        }
+        passes
+    }
+
+    /// One sequence and then another. The list of the longer one grows in place, unless it is shared.
+    pub(super) fn join(front: Sequence, back: Sequence) -> Sequence {
+        let (list, start) = if front.len() >= back.len() {
+            let (mut list, start) = Self::owning(front, 0);
+            list.items.extend_from_slice(&back);
+            (list, start)
+        } else {
+            let (mut list, end) = Self::owning(back, front.len());
+            list.items[end - front.len()..end].clone_from_slice(&front);
+            (list, end - front.len())
+        };
+        let range = start as u32..list.items.len() as u32;
+        Sequence::Many(Rc::new(list), range)
+    }
+
+    /// A list that ends with a sequence and has some `room` before it, and the index at which the sequence starts.
+    fn owning(sequence: Sequence, room: usize) -> (Self, usize) {
+        let Sequence::Many(shared, range) = sequence else {
+            return Self::new(sequence.to_vec()).copy(0..sequence.len(), room);
+        };
+        let range = range.start as usize..range.end as usize;
+        // A queue leaves items behind at its front, and they must not pile up.
+        let fits = (room..=room + range.len()).contains(&range.start);
+        match Rc::try_unwrap(shared) {
+            Ok(mut list) if fits => {
+                list.items.truncate(range.end);
+                list.passed = list.passed_in(&range, range.start);
+                (list, range.start)
+            }
+            Ok(list) => list.copy(range, room),
+            Err(shared) => shared.copy(range, room),
+        }
+    }
+
+    fn copy(&self, range: Range<usize>, room: usize) -> (Self, usize) {
+        let start = if room > 0 { room + range.len() / 2 } else { 0 };
+        // Were each copy a little longer than the last, the allocator could never use their memory again.
+        let mut items = Vec::with_capacity((start + range.len() + 1).next_power_of_two());
+        limits::note((start + range.len()) * size_of::<Item>());
+        items.resize(start, Item::Boolean(false));
+        items.extend_from_slice(&self.items[range.clone()]);
+        (Self { items, passed: self.passed_in(&range, start) }, start)
+    }
+
+    /// What is known of the items in a range, once they have moved to another `start`.
+    fn passed_in(&self, range: &Range<usize>, start: usize) -> RefCell<Vec<(ItemType, Range<usize>)>> {
+        let moved = |index: usize| index.clamp(range.start, range.end) - range.start + start;
+        let passed = self.passed.borrow();
+        RefCell::new(
+            passed
+                .iter()
+                .map(|(passed, known)| (passed.clone(), moved(known.start)..moved(known.end)))
+                .collect(),
+        )
+    }
+}
