@@ -10,13 +10,7 @@ use crate::read::vocabulary::Role;
 
 /// Whether an element has anything that could be a coordinate, and is no row of cells.
 pub fn are_possible(element: Element<'_>) -> bool {
-    let is_list = || {
-        element.child_count() >= Rules::MIN_SIZE
-            && element
-                .children()
-                .all(|child| element.children().next().is_some_and(|first| first.has_name_of(child)))
-    };
-    (!element.is_bare() || element.name().is_address) && !is_list()
+    (!element.is_bare() || element.name().is_address) && !element.is_list(Rules::MIN_SIZE)
 }
 
 /// The places, and in words what had to be assumed about them.
@@ -31,11 +25,8 @@ pub fn guess<'a>(fields: &mut Fields<'a>, levels: &Levels<'a>, context: Context)
         cells.chunks(size).all(|row| row.iter().all(|cell| cell.name().family == row[0].name().family))
     };
     if cells.iter().all(|cell| cell.name().is_address) && !size_for(cells.len()).is_some_and(is_full) {
-        fields.push(Field::new(
-            "name()",
-            Role::Id,
-            cells.iter().map(|cell| Some(&*cell.name().raw)).collect(),
-        ));
+        let names = cells.iter().map(|cell| Some(&*cell.name().raw)).collect();
+        fields.push(Field::new("name()", Role::Id, names));
     } else if has_only_digits {
         return None;
     }

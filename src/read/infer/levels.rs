@@ -9,6 +9,8 @@ use crate::read::vocabulary::Role;
 const DEEPEST_CELLS: usize = 4;
 /// More than any grid has, with room for a few strays.
 const MOST_CELLS: usize = 700;
+/// A cell has fewer descendants than this.
+const CELL_PARTS: usize = 12;
 /// The longest text of a cell.
 pub const CELL_TEXT: usize = 2;
 
@@ -40,11 +42,14 @@ impl<'a> Levels<'a> {
         let holds_text = |parent: &Element<'_>| parent.is_leaf() && parent.text().trim().len() > CELL_TEXT;
         let may_descend = self.groups.len() + 1 < DEEPEST_CELLS && !parents.iter().any(holds_text);
         // Where only one parent has members, it is looked at in its own turn.
-        let level = may_descend
-            .then(|| Level::below(parents))
-            .flatten()
-            .filter(|level| level.parents.first() != level.parents.last());
-        level.map(|level| self.groups.push(std::mem::replace(&mut self.last, level))).is_some()
+        if may_descend
+            && let Some(level) = Level::below(parents)
+            && level.parents.first() != level.parents.last()
+        {
+            self.groups.push(std::mem::replace(&mut self.last, level));
+            return true;
+        }
+        false
     }
 
     pub fn children(&self) -> &[Element<'a>] {
@@ -58,25 +63,20 @@ impl<'a> Levels<'a> {
     /// For each element of the last level, the index of its ancestor in one of the groups.
     pub fn ancestors_in(&self, depth: usize) -> impl Iterator<Item = usize> {
         let between = &self.groups[depth + 1..];
-        self.last
-            .parents
-            .iter()
-            .map(|&parent| between.iter().rev().fold(parent, |index, level| level.parents[index]))
+        let ancestor =
+            |&parent: &usize| between.iter().rev().fold(parent, |index, level| level.parents[index]);
+        self.last.parents.iter().map(ancestor)
     }
 
     /// The XPath from the holder to the last level.
     pub fn path(&self) -> String {
-        self.groups
-            .iter()
-            .chain([&self.last])
-            .map(|level| step_for(&level.elements))
-            .collect::<Vec<_>>()
-            .join("/")
+        let levels = self.groups.iter().chain([&self.last]);
+        levels.map(|level| step_for(&level.elements)).collect::<Vec<_>>().join("/")
     }
 }
 
 /// The XPath step that selects some siblings.
-pub fn step_for(elements: &[Element<'_>]) -> String {
+fn step_for(elements: &[Element<'_>]) -> String {
     let mut steps: Vec<&str> = elements.iter().map(|element| &*element.name().step).collect();
     steps.sort_unstable();
     steps.dedup();
@@ -167,10 +167,8 @@ pub fn numbering_child(row: Element<'_>) -> Option<Element<'_>> {
 
 fn numbers_of(elements: &[Element<'_>]) -> Option<Vec<usize>> {
     let in_child = |element| numbering_child(element)?.text().trim().parse().ok();
-    elements
-        .iter()
-        .map(|&element| number_of(element).map(|(number, ..)| number).or_else(|| in_child(element)))
-        .collect()
+    let number = |element| number_of(element).map(|(number, ..)| number).or_else(|| in_child(element));
+    elements.iter().copied().map(number).collect()
 }
 
 /// Where each element belongs, if their own numbers put them in another order.
@@ -206,6 +204,3 @@ pub fn names_axes(element: Element<'_>) -> bool {
         && count(Role::Column) == 1
         && parts().all(|part| part.role() != Role::Cell)
 }
-
-/// A cell has fewer descendants than this.
-const CELL_PARTS: usize = 12;

@@ -81,11 +81,8 @@ impl Meanings {
         let Some(value) = self.mapping.value else { return };
         let digits = &fields[value];
         if let Some(rival) = self.rival {
-            draft.assume(format!(
-                "both {} and {} could hold the digits; {0} was taken",
-                digits.name(),
-                fields[rival].name()
-            ));
+            let (taken, rival) = (digits.name(), fields[rival].name());
+            draft.assume(format!("both {taken} and {rival} could hold the digits; {taken} was taken"));
         }
         for other in (0..fields.all.len()).filter(|&field| field != value && !self.mapping.places.uses(field))
         {
@@ -93,9 +90,8 @@ impl Meanings {
             let is_digits = matches!(field.role, Role::Value | Role::Progress) || field.is_own_text();
             if is_digits && !field.is_flag() {
                 let cells = field.symbols.iter().zip(&digits.symbols);
-                draft.leave_out(
-                    cells.filter(|(symbol, given)| symbol.number() > Some(0) && given.is_blank()).count(),
-                );
+                let entries = cells.filter(|(symbol, given)| symbol.number() > Some(0) && given.is_blank());
+                draft.leave_out(entries.count());
             } else if field.role == Role::Other && self.mapping.given.is_none() && field.is_flag() {
                 let filled = field.texts.iter().zip(&digits.symbols).filter(|(_, symbol)| !symbol.is_blank());
                 let mut truths = filled.map(|(text, _)| text.and_then(truth_of) == Some(true));

@@ -73,10 +73,7 @@ impl<'a> Field<'a> {
     pub fn is_counter(&self, size: usize) -> bool {
         let Some(numbers) = self.numbers() else { return false };
         let follows = |pattern: &dyn Fn(usize) -> usize| {
-            numbers
-                .iter()
-                .enumerate()
-                .all(|(index, &number)| number.checked_sub(numbers[0]) == Some(pattern(index)))
+            (0..numbers.len()).all(|index| numbers[index].checked_sub(numbers[0]) == Some(pattern(index)))
         };
         follows(&|_| 0)
             || follows(&|index| index)
@@ -167,9 +164,7 @@ impl<'a> Fields<'a> {
         let holds_fields = |child: &Element<'_>| {
             !matches!(child.role(), Role::Candidates | Role::Ignored | Role::History | Role::Script)
         };
-        let first = element.children().next();
-        let is_repeated = element.child_count() > 1
-            && element.children().all(|child| first.is_some_and(|first| first.has_name_of(child)));
+        let is_tuple = element.child_count() <= LONGEST_TUPLE && element.is_list(2);
         for (position, child) in (1..).zip(element.children().filter(holds_fields)) {
             (child.role() != Role::Puzzle && depth < DEEPEST_FIELD).then_some(())?;
             let (step, key) = (&child.name().step, mix(key, child.name().family));
@@ -177,7 +172,7 @@ impl<'a> Fields<'a> {
             let is_wrapped =
                 matches!(element_role, Role::Row | Role::Column | Role::Value) && element.child_count() == 1;
             let child = (child, if is_wrapped { element_role } else { child.role() });
-            if is_repeated && element.child_count() <= LONGEST_TUPLE {
+            if is_tuple {
                 self.has_tuples |= is_cell;
                 self.add_element(cell, child, (mix(key, position), depth + 1), &|| {
                     format!("{}{step}[{position}]/", path()).into()

@@ -35,7 +35,7 @@ enum Use {
 }
 
 struct Routine {
-    /// For the child and each element in it: its name, and how many children and attributes it has.
+    /// The [outline](outline_of) of the child and of each element in it.
     elements: Vec<(u64, usize, usize)>,
     /// For each of their values: its name and its use.
     values: Vec<(u64, Use)>,
@@ -59,6 +59,12 @@ impl Routines {
     }
 }
 
+/// The hash of its name, and how many children and attributes it has.
+#[inline(always)]
+fn outline_of(element: Element<'_>) -> (u64, usize, usize) {
+    (element.name().hash, element.child_count(), element.attributes().len())
+}
+
 fn values_of(element: Element<'_>) -> impl Iterator<Item = (&Name, &str)> {
     element.attributes().chain(element.is_leaf().then(|| (element.name(), element.text())))
 }
@@ -76,7 +82,7 @@ fn has_text_between(element: Element<'_>) -> bool {
 }
 
 impl Routine {
-    /// The bytes of the cells and the labels of a child, if it is like the one that this was made from.
+    /// Fills in the bytes of the cells and the labels of a child, if it is like the one that this was made from.
     #[inline(always)]
     fn read(
         &self,
@@ -111,8 +117,7 @@ impl Routine {
         };
         (child.subtree().len() == self.elements.len()).then_some(())?;
         for (element, &recorded) in child.subtree().zip(&self.elements) {
-            (recorded == (element.name().hash, element.child_count(), element.attributes().len()))
-                .then_some(())?;
+            (recorded == outline_of(element)).then_some(())?;
             element.attributes().try_for_each(|(name, text)| take(name, text))?;
             if element.is_leaf() {
                 text_of_leaves += element.text().len();
@@ -137,27 +142,21 @@ impl Routine {
                     [name.family, !name.family].contains(&source)
                         && label_text(label, text.trim()).as_ref() == Some(stated)
                 };
+                let is_position =
+                    matches!(name.role, Role::Index | Role::Number | Role::Id | Role::Row | Role::Column);
                 let usage = match statements.iter().find(says) {
                     _ if name.hash == cells && text.len() <= 1 => Use::Cell,
                     _ if name.hash == cells => Use::Cells(Pattern::of(text)?),
                     Some(&(_, label, _)) => Use::Label(label),
                     // It could be a mask, or a mark that says whether a cell is given.
                     None if text.len() >= string::SHORTEST => return None,
-                    None if has_cells
-                        && !text.is_empty()
-                        && !matches!(
-                            name.role,
-                            Role::Index | Role::Number | Role::Id | Role::Row | Role::Column
-                        ) =>
-                    {
-                        return None;
-                    }
+                    None if has_cells && !text.is_empty() && !is_position => return None,
                     None => Use::Fixed(text.into()),
                 };
-                count += if let Use::Cells(pattern) = &usage {
-                    pattern.cell_count()
-                } else {
-                    usize::from(matches!(usage, Use::Cell))
+                count += match &usage {
+                    Use::Cells(pattern) => pattern.cell_count(),
+                    Use::Cell => 1,
+                    _ => 0,
                 };
                 values.push((name.hash, usage));
             }
@@ -222,10 +221,7 @@ impl Walk<'_> {
             && statements.iter().all(|&(_, label, _)| label != Label::Id);
         (!names_part && !has_other_keys).then_some(())?;
         let mut routine = Routine {
-            elements: child
-                .subtree()
-                .map(|element| (element.name().hash, element.child_count(), element.attributes().len()))
-                .collect(),
+            elements: child.subtree().map(outline_of).collect(),
             values: Vec::new(),
             start: child.subtree().position(|element| self.window.locate(element.offset()) == *position)?,
             place: (*kind, *part),
@@ -237,11 +233,8 @@ impl Walk<'_> {
         let mut cells = [0; CLASSIC_CELLS];
         for name in names {
             routine.values = Routine::with_cells_in(name, child, &statements).unwrap_or_default();
-            if routine
-                .read(child, &mut cells, &mut None)
-                .and_then(|()| split::gathered(&cells))
-                .is_some_and(|values| values == *draft.values)
-            {
+            let values = routine.read(child, &mut cells, &mut None).and_then(|()| split::gathered(&cells));
+            if values.is_some_and(|values| values == *draft.values) {
                 return Some(routine);
             }
         }

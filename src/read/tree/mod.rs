@@ -242,6 +242,13 @@ impl<'a> Element<'a> {
         self.node.name == other.node.name
     }
 
+    /// Whether it has at least so many children, all of one name.
+    #[inline]
+    pub fn is_list(self, fewest: usize) -> bool {
+        let first = || self.tree.element(self.index + 1);
+        self.child_count() >= fewest && self.children().all(|child| child.has_name_of(first()))
+    }
+
     /// Whether it has neither children nor attributes.
     #[inline]
     pub const fn is_bare(self) -> bool {
