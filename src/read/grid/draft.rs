@@ -2,7 +2,9 @@
 
 use super::layout::{as_listed, reordered, resized};
 use super::{Alphabet, Flaw, Symbol, Tally};
-use crate::model::{CLASSIC_CELLS, Cell, CellSource, Message, Problem, Rules, Text, Values, WrittenGrid};
+use crate::model::{
+    CLASSIC_CELLS, Cell, CellSource, GridRole, Message, Problem, Rules, Text, Values, WrittenGrid,
+};
 use crate::read::options::CellOrder;
 
 pub type Reading = Result<Draft, Flaw>;
@@ -51,6 +53,11 @@ pub struct Grouping {
     pub fit: Option<CellOrder>,
 }
 
+fn written_grid(role: GridRole, values: &[u8], sources: impl IntoIterator<Item = CellSource>) -> WrittenGrid {
+    let sources = sources.into_iter().chain(std::iter::repeat(CellSource::Absent));
+    WrittenGrid { role, cells: values.iter().copied().zip(sources).collect(), ..WrittenGrid::default() }
+}
+
 impl Draft {
     pub fn new(values: &[u8]) -> Self {
         Self { values: values.into(), order: Some(CellOrder::Rows), details: None }
@@ -79,16 +86,17 @@ impl Draft {
         }
         let count = |wanted: Symbol| symbols.iter().filter(|&&symbol| symbol == wanted).count();
         draft.leave_out(count(Symbol::Entry));
-        draft.leave_out_candidates(count(Symbol::Candidates));
+        if let cells @ 1.. = count(Symbol::Candidates) {
+            let cause = format!("{cells} cells with several candidates were taken as blank");
+            draft.note(Problem::EntriesLeftOut, cause);
+        }
         Ok(draft)
     }
 
     fn note_digits_from_zero(&mut self) {
         self.details_mut().questions.are_digits_from_zero = true;
-        self.assume(format!(
-            "its digits are taken to run from 0 to {}, so each is shown one higher",
-            self.size() - 1
-        ));
+        let last = self.size() - 1;
+        self.assume(format!("its digits are taken to run from 0 to {last}, so each is shown one higher"));
     }
 
     /// Takes it that 0 is the first digit, and that no blank is written so.
@@ -98,15 +106,6 @@ impl Draft {
         self.values = self.values.iter().map(|&value| raised(value)).collect::<Vec<_>>()[..].into();
         self.written_cells().take(1).flatten().for_each(|(value, _)| *value = raised(*value));
         self.note_digits_from_zero();
-    }
-
-    pub fn leave_out_candidates(&mut self, cells: usize) {
-        if cells > 0 {
-            self.note(
-                Problem::EntriesLeftOut,
-                format!("{cells} cells with several candidates were taken as blank"),
-            );
-        }
     }
 
     #[inline]
@@ -150,12 +149,15 @@ impl Draft {
 
     /// Says where its cells are written, row by row. Any that are left over are absent.
     pub fn locate(&mut self, sources: impl IntoIterator<Item = CellSource>) -> &mut WrittenGrid {
-        let cells =
-            self.values.iter().copied().zip(sources.into_iter().chain(std::iter::repeat(CellSource::Absent)));
-        let grid = WrittenGrid { cells: cells.collect(), ..WrittenGrid::default() };
+        let grid = written_grid(GridRole::Givens, &self.values, sources);
         let written = &mut self.details_mut().written;
         *written = vec![grid];
         &mut written[0]
+    }
+
+    /// The same for the cells of its solution.
+    pub fn locate_solution(&mut self, solution: &[u8], sources: impl IntoIterator<Item = CellSource>) {
+        self.details_mut().written.push(written_grid(GridRole::Solution, solution, sources));
     }
 
     pub fn written(&self) -> Option<&WrittenGrid> {
@@ -209,7 +211,7 @@ impl Draft {
         self
     }
 
-    pub fn note(&mut self, problem: Problem, message: impl Into<Message>) {
+    fn note(&mut self, problem: Problem, message: impl Into<Message>) {
         self.details_mut().notes.push((problem, message.into()));
     }
 
@@ -218,14 +220,12 @@ impl Draft {
     }
 
     pub fn leave_out(&mut self, entries: usize) {
-        match entries {
-            0 => {}
-            1 => self.note(Problem::EntriesLeftOut, "1 entry that is not a given was left out"),
-            _ => self.note(
-                Problem::EntriesLeftOut,
-                format!("{entries} entries that are not givens were left out"),
-            ),
-        }
+        let cause = match entries {
+            0 => return,
+            1 => "1 entry that is not a given was left out".to_owned(),
+            _ => format!("{entries} entries that are not givens were left out"),
+        };
+        self.note(Problem::EntriesLeftOut, cause);
     }
 
     /// Gives it fewer or more rows and columns, if no digit is lost by that.

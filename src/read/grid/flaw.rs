@@ -50,7 +50,7 @@ impl Tally {
 impl Flaw {
     /// In something that is a puzzle for certain.
     pub fn damaged(cause: impl Display) -> Self {
-        Self::refused(Problem::Damaged, format!("damaged puzzle: {cause}"))
+        Self { problem: Problem::Damaged, ..Self::refused(format!("damaged puzzle: {cause}")) }
     }
 
     /// In something that may be a puzzle.
@@ -66,8 +66,9 @@ impl Flaw {
         Self::in_cells(format_args!("it has {} cells, not {}", symbols.len(), size * size), symbols, size)
     }
 
-    pub fn refused(problem: Problem, message: impl Into<Message>) -> Self {
-        Self { problem, message: message.into(), offset: None, tally: None }
+    /// Of a puzzle that may well be sound, and is not supported.
+    pub fn refused(message: impl Into<Message>) -> Self {
+        Self { problem: Problem::Unsupported, message: message.into(), offset: None, tally: None }
     }
 
     pub fn unsupported(variant: &str) -> Self {
@@ -76,7 +77,7 @@ impl Flaw {
         } else {
             format!("{variant} puzzles")
         };
-        Self::refused(Problem::Unsupported, format!("{name} are not supported"))
+        Self::refused(format!("{name} are not supported"))
     }
 
     pub fn too_large() -> Self {

@@ -1,7 +1,7 @@
 //! The sizes of grids, the orders in which their cells are listed, and their regions.
 
 use super::Flaw;
-use crate::model::{HouseKind, Problem, Rules};
+use crate::model::{HouseKind, Rules};
 use crate::read::options::CellOrder;
 
 /// The rows and columns that five overlapping 9x9 grids take up.
@@ -35,10 +35,9 @@ fn places(size: usize, order: CellOrder, boxes: Option<&Rules>) -> Vec<usize> {
 /// Moves cells that are listed in some order into rows.
 pub fn reordered<T: Copy>(listed: &[T], order: CellOrder, boxes: Option<&Rules>) -> Vec<T> {
     let mut rows = listed.to_vec();
-    places(listed.len().isqrt(), order, boxes)
-        .into_iter()
-        .zip(listed)
-        .for_each(|(place, &value)| rows[place] = value);
+    for (place, &value) in places(listed.len().isqrt(), order, boxes).into_iter().zip(listed) {
+        rows[place] = value;
+    }
     rows
 }
 
@@ -116,15 +115,10 @@ pub fn rules_of_groups(size: usize, mut groups: Vec<Vec<usize>>) -> Result<Rules
     };
     let diagonals =
         take(vec![(0..size).map(|i| i * size + i).collect(), (1..=size).map(|i| i * size - i).collect()]);
-    let windows =
+    let houses =
         Rules::for_size(size).and_then(Rules::and_hyper).map(|rules| rules.houses()).unwrap_or_default();
-    let hyper = take(
-        windows
-            .into_iter()
-            .filter(|house| house.kind == HouseKind::Window)
-            .map(|house| house.cells)
-            .collect(),
-    );
+    let windows = houses.into_iter().filter(|house| house.kind == HouseKind::Window);
+    let hyper = take(windows.map(|house| house.cells).collect());
 
     let label =
         |cell: usize| groups.iter().position(|group| group.contains(&cell)).map(|number| number as u8);
@@ -132,7 +126,6 @@ pub fn rules_of_groups(size: usize, mut groups: Vec<Vec<usize>>) -> Result<Rules
         (groups.len() == size).then(|| (0..size * size).map(label).collect()).flatten();
     let other = || {
         Flaw::refused(
-            Problem::Unsupported,
             "groups of cells other than boxes, regions, diagonals and hyper boxes are not supported",
         )
     };

@@ -1,6 +1,6 @@
 //! Andoku's lines: `givens|regions|extra`.
 
-use crate::model::{Problem, Rules};
+use crate::model::Rules;
 use crate::read::grid::{Draft, Flaw, Reading, is_diagram, regions_from, size_for, split};
 
 pub fn read(line: &str, offset: Option<u64>) -> Option<Reading> {
@@ -25,6 +25,6 @@ fn with_extra(rules: Rules, extra: &str) -> Result<Rules, Flaw> {
         "H" | "h" => rules.and_hyper().map_err(Flaw::damaged),
         "P" | "p" => Err(Flaw::unsupported("percent")),
         "C" | "c" => Err(Flaw::unsupported("colour")),
-        _ => Err(Flaw::refused(Problem::Unsupported, format!("the extra rule {extra} is not supported"))),
+        _ => Err(Flaw::refused(format!("the extra rule {extra} is not supported"))),
     }
 }

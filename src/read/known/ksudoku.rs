@@ -1,6 +1,6 @@
 //! KSudoku's saves: letters from `b` for 1, column by column, beside a graph of the rules.
 
-use crate::model::{CellSource, GridRole, Key, Rules, WrittenGrid};
+use crate::model::{CellSource, Key, Rules};
 use crate::read::grid::{Draft, Flaw, Reading, rules_of_groups, size_for};
 use crate::read::options::CellOrder;
 use crate::read::tree::Element;
@@ -11,10 +11,8 @@ pub const PATHS: &[(Key, &str)] = &[
 ];
 
 pub fn read(puzzle: Element<'_>) -> Option<Reading> {
-    let graph = puzzle
-        .children()
-        .take(4)
-        .find(|child| child.name().is("graph") && child.attribute("order").is_some())?;
+    let is_graph = |child: &Element<'_>| child.name().is("graph") && child.attribute("order").is_some();
+    let graph = puzzle.children().take(4).find(is_graph)?;
     Some(draft(graph, puzzle.child("values")?, puzzle.child("solution")))
 }
 
@@ -36,17 +34,14 @@ fn draft(graph: Element<'_>, givens: Element<'_>, solution: Option<Element<'_>>)
     }
     let mut draft = Draft::new(&values(givens, size)?);
     draft.locate(sources(givens));
-    match solution
-        .filter(|element| !element.text().trim().is_empty())
-        .map(|element| (values(element, size), element))
-    {
-        Some((Ok(solution), element)) => {
-            draft.store_solution(&solution);
-            let written = Draft::new(&solution).locate(sources(element)).clone();
-            draft.details_mut().written.push(WrittenGrid { role: GridRole::Solution, ..written });
+    if let Some(element) = solution.filter(|element| !element.text().trim().is_empty()) {
+        match values(element, size) {
+            Ok(solution) => {
+                draft.store_solution(&solution);
+                draft.locate_solution(&solution, sources(element));
+            }
+            Err(_) => draft.note_damaged_solution(),
         }
-        Some((Err(_), _)) => draft.note_damaged_solution(),
-        None => {}
     }
     let rules =
         (graph.attribute("type") == Some("custom")).then(|| rules_of_groups(size, groups(graph, size)));
@@ -59,23 +54,18 @@ fn sources(element: Element<'_>) -> impl Iterator<Item = CellSource> {
 }
 
 fn values(element: Element<'_>, size: usize) -> Result<Vec<u8>, Flaw> {
-    let value = |letter: u8| {
-        if letter == b'_' {
-            Some(0)
-        } else {
-            letter.checked_sub(b'a').filter(|&value| usize::from(value) <= size)
-        }
+    let value = |letter: u8| match letter {
+        b'_' => Some(0),
+        _ => letter.checked_sub(b'a').filter(|&value| usize::from(value) <= size),
     };
     let values: Option<Vec<u8>> =
         element.text().bytes().filter(|byte| !byte.is_ascii_whitespace()).map(value).collect();
-    match values {
-        Some(values) if size_for(values.len()) == Some(size) => Ok(values),
-        Some(values) => Err(Flaw::damaged(format_args!(
-            "it has {} cells, which is not the square of its order {size}",
-            values.len()
-        ))),
-        None => Err(Flaw::damaged("a letter in it is no digit of this grid")),
+    let values = values.ok_or_else(|| Flaw::damaged("a letter in it is no digit of this grid"))?;
+    if size_for(values.len()) != Some(size) {
+        let cause = format!("it has {} cells, which is not the square of its order {size}", values.len());
+        return Err(Flaw::damaged(cause));
     }
+    Ok(values)
 }
 
 /// The groups other than rows and columns, as row-major indices.

@@ -1,6 +1,6 @@
 //! The cell records of an OpenSudoku export: `version: N`, then fields that each end with `|`.
 
-use crate::model::{CLASSIC_CELLS, Cell, Problem};
+use crate::model::{CLASSIC_CELLS, Cell};
 use crate::read::grid::{Draft, Flaw, Reading, split};
 use crate::read::options::CellOrder;
 
@@ -24,22 +24,16 @@ pub fn read(text: &str) -> Option<Reading> {
     Some(match version {
         "1" | "2" | "3" => cells(records, 3),
         "4" => cells(records, 4),
-        _ => Err(Flaw::refused(
-            Problem::Unsupported,
-            format!("version {version} of OpenSudoku's cell data is not supported"),
-        )),
+        _ => Err(Flaw::refused(format!("version {version} of OpenSudoku's cell data is not supported"))),
     })
 }
 
 /// Each record starts with the value and ends with whether the player may edit it.
 fn cells(records: &str, fields_per_cell: usize) -> Reading {
     let fields = fields_in(records);
-    if fields.len() != CLASSIC_CELLS * fields_per_cell {
-        return Err(Flaw::damaged(format_args!(
-            "it has {} fields, not {}",
-            fields.len(),
-            CLASSIC_CELLS * fields_per_cell
-        )));
+    let expected = CLASSIC_CELLS * fields_per_cell;
+    if fields.len() != expected {
+        return Err(Flaw::damaged(format_args!("it has {} fields, not {expected}", fields.len())));
     }
     let (mut values, mut entries) = (Vec::new(), 0);
     for (index, record) in fields.chunks(fields_per_cell).enumerate() {

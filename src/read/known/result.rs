@@ -1,6 +1,6 @@
 //! gridpress's own XML, JSON and CSV results. Their givens, solution, rules and labels are read like anyone's.
 
-use crate::model::{Problem, RESULT_VERSION};
+use crate::model::RESULT_VERSION;
 use crate::read::grid::{Flaw, Reading};
 use crate::read::tree::Element;
 
@@ -27,5 +27,5 @@ pub fn check_version(element: Element<'_>) -> Option<Reading> {
     let version: u32 = is_root(element).then(|| element.attribute("version"))??.parse().ok()?;
     let message =
         format!("this result has version {version}, and this gridpress reads up to {RESULT_VERSION}");
-    (version > RESULT_VERSION).then(|| Err(Flaw::refused(Problem::Unsupported, message)))
+    (version > RESULT_VERSION).then(|| Err(Flaw::refused(message)))
 }

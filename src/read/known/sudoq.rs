@@ -1,6 +1,6 @@
 //! SudoQ's saves: cells with coordinates, whose rules only a number on the root states.
 
-use crate::model::{GridError, Key, Problem, Rules};
+use crate::model::{GridError, Key, Rules};
 use crate::read::grid::{Flaw, Reading};
 use crate::read::mapping::{CellMapping, Fields, Layout, Places};
 use crate::read::tree::Element;
@@ -47,9 +47,7 @@ fn rules_of(kind: &str) -> Result<Rules, Flaw> {
         Ok(5) => Ok(Rules::CLASSIC.and_diagonals()),
         Ok(6) => Rules::CLASSIC.and_hyper(),
         Ok(kind @ 7..=9) => Rules::jigsaw(JIGSAWS[kind - 7]),
-        _ => {
-            return Err(Flaw::refused(Problem::Unsupported, format!("SudoQ's type {kind} is not supported")));
-        }
+        _ => return Err(Flaw::refused(format!("SudoQ's type {kind} is not supported"))),
     };
     rules.map_err(Flaw::damaged)
 }

@@ -1,6 +1,5 @@
 //! Formats that hold a puzzle and are not read. Each is refused by name, so that none passes for a file without one.
 
-use crate::model::Problem;
 use crate::read::grid::{Flaw, Reading};
 use crate::read::tree::Element;
 
@@ -13,7 +12,7 @@ const LINKS: [(&str, &str); 3] = [
 ];
 
 fn refusal(format: &str) -> Reading {
-    Err(Flaw::refused(Problem::Unsupported, format!("{format} are not supported")))
+    Err(Flaw::refused(format!("{format} are not supported")))
 }
 
 /// Such as `3x3:a5_8a6b4…`, where a letter counts blanks.
@@ -28,11 +27,8 @@ fn is_solo_id(line: &str) -> bool {
 pub fn in_line(line: &str) -> Option<Reading> {
     let by_start = STARTS.into_iter().find(|(start, _)| line.starts_with(start));
     let by_link = || LINKS.into_iter().find(|(link, _)| line.starts_with("http") && line.contains(link));
-    by_start
-        .or_else(by_link)
-        .map(|(_, format)| format)
-        .or(is_solo_id(line).then_some("game ids of Solo"))
-        .map(refusal)
+    let format = by_start.or_else(by_link).map(|(_, format)| format);
+    format.or(is_solo_id(line).then_some("game ids of Solo")).map(refusal)
 }
 
 pub fn in_element(element: Element<'_>) -> Option<Reading> {

@@ -2,8 +2,8 @@
 
 use super::coordinates::Placement;
 use super::{Field, Fields, Key, Layout, Notation, Places};
-use crate::model::{CellSource, GridRole, Problem, Text, WrittenGrid};
-use crate::read::grid::{Alphabet, Draft, Flaw, Mark, Symbol, keep_givens, regions_from};
+use crate::model::{CellSource, Text};
+use crate::read::grid::{Alphabet, Draft, Flaw, Mark, Symbol, Tally, keep_givens, regions_from};
 use crate::read::vocabulary::Role;
 
 /// Each number is an index into [`Fields`].
@@ -39,11 +39,7 @@ impl CellMapping {
             None if self.value.is_none() && solution.is_some() => {
                 let cause =
                     "every cell has a solution and none is marked, so the givens cannot be told apart";
-                return Err(Flaw {
-                    problem: Problem::Unsupported,
-                    message: cause.into(),
-                    ..Flaw::in_cells("", &digits, size)
-                });
+                return Err(Flaw { tally: Some(Tally::of(&digits, size)), ..Flaw::refused(cause) });
             }
             None => {}
         }
@@ -147,13 +143,9 @@ fn add_solution(draft: &mut Draft, solution: &[Symbol]) {
     match Alphabet::Usual.values(solution, draft.size()) {
         Ok(values) if values.iter().any(|&value| value != 0) => {
             draft.store_solution(&values);
-            if let Some(WrittenGrid { cells, .. }) = draft.written() {
-                let cells = values.into_iter().zip(cells.iter().map(|&(_, source)| source)).collect();
-                draft.details_mut().written.push(WrittenGrid {
-                    role: GridRole::Solution,
-                    cells,
-                    ..WrittenGrid::default()
-                });
+            if let Some(givens) = draft.written() {
+                let sources: Vec<CellSource> = givens.cells.iter().map(|&(_, source)| source).collect();
+                draft.locate_solution(&values, sources);
             }
         }
         Ok(_) => {}

@@ -1,6 +1,6 @@
 //! What a source says about its puzzles: their labels, their rules and how their cells are listed.
 
-use crate::model::{Hint, Label, LabelTexts, Problem, Rules, Text};
+use crate::model::{Hint, Label, LabelTexts, Rules, Text};
 use crate::read::grid::{Flaw, Symbol, jigsaw_of, size_for, size_near, split};
 use crate::read::mapping::{Layout, string};
 use crate::read::options::CellOrder;
@@ -85,7 +85,7 @@ impl Fact {
         let labels = if map.len() < split::LONGEST_GRID { split::cells(map).symbols } else { Vec::new() };
         if size_for(labels.len()).or(size_near(labels.len())).is_none() || labels.contains(&Symbol::Text) {
             let cause = format!("the regions in {name} are in a form that is not supported");
-            return Self::Regions(Err(Flaw::refused(Problem::Unsupported, Hint::IgnoreRules.after(cause))));
+            return Self::Regions(Err(Flaw::refused(Hint::IgnoreRules.after(cause))));
         }
         Self::Regions(jigsaw_of(&labels))
     }
@@ -214,8 +214,8 @@ impl Stated {
             Fact::Regions(regions) => self.rules.get_or_insert_default().regions = Some(regions.clone()),
             Fact::Boxes { width, height } => {
                 let rules = self.rules.get_or_insert_default();
-                (rules.box_width, rules.box_height) =
-                    (width.or(rules.box_width), height.or(rules.box_height));
+                rules.box_width = width.or(rules.box_width);
+                rules.box_height = height.or(rules.box_height);
             }
             Fact::Order(order) => self.rules.get_or_insert_default().order = Some(*order),
             Fact::Base(base) => self.rules.get_or_insert_default().base = Some(*base),
@@ -239,21 +239,18 @@ impl Stated {
         self.created = self.created.or_else(|| outer.created.clone());
         let is_complete = self.rules.as_ref().is_some_and(|rules| rules.variants.is_complete);
         self.hint = self.hint.or(outer.hint).filter(|_| !is_complete);
-        match (&mut self.rules, &outer.rules) {
-            (Some(rules), Some(outer)) => {
-                if !is_complete {
-                    let inner = std::mem::replace(&mut rules.variants, outer.variants.clone());
-                    rules.variants.add(&inner);
-                }
-                let has_layout = is_complete || rules.box_width.or(rules.box_height).is_some();
-                rules.regions =
-                    rules.regions.take().or_else(|| outer.regions.clone().filter(|_| !has_layout));
-                (rules.box_width, rules.box_height) =
-                    (rules.box_width.or(outer.box_width), rules.box_height.or(outer.box_height));
-                (rules.order, rules.base) = (rules.order.or(outer.order), rules.base.or(outer.base));
+        if let Some(outer) = &outer.rules {
+            let rules = self.rules.get_or_insert_default();
+            if !is_complete {
+                let inner = std::mem::replace(&mut rules.variants, outer.variants.clone());
+                rules.variants.add(&inner);
             }
-            (rules @ None, outer) => rules.clone_from(outer),
-            (Some(_), None) => {}
+            let has_layout = is_complete || rules.box_width.or(rules.box_height).is_some();
+            rules.regions = rules.regions.take().or_else(|| outer.regions.clone().filter(|_| !has_layout));
+            rules.box_width = rules.box_width.or(outer.box_width);
+            rules.box_height = rules.box_height.or(outer.box_height);
+            rules.order = rules.order.or(outer.order);
+            rules.base = rules.base.or(outer.base);
         }
         self
     }
@@ -265,10 +262,8 @@ pub fn labels_inside(mut inner: LabelTexts, outer: [&Option<Text>; 6]) -> LabelT
     if name.is_some() && collection.is_none() && name != outer[Label::Name as usize] {
         collection.clone_from(outer[Label::Name as usize]);
     }
-    inner
-        .iter_mut()
-        .zip(outer)
-        .filter(|(inner, _)| inner.is_none())
-        .for_each(|(inner, outer)| inner.clone_from(outer));
+    for (inner, outer) in inner.iter_mut().zip(outer).filter(|(inner, _)| inner.is_none()) {
+        inner.clone_from(outer);
+    }
     inner
 }

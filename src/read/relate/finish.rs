@@ -1,7 +1,7 @@
 //! From a draft to a puzzle, once all is known that bears on it.
 
 use super::facts::{Stated, StatedRules, mention};
-use crate::model::{Diagnostic, Grid, Hint, Location, Problem, Provenance, Puzzle, Rules};
+use crate::model::{Diagnostic, Grid, Hint, Location, Provenance, Puzzle, Rules};
 use crate::read::grid::{Draft, Flaw, OpenQuestions};
 use crate::read::infer::{PathKind, Precedents};
 use crate::read::options::{CellOrder, ReadOptions};
@@ -158,7 +158,6 @@ impl Finisher<'_> {
                 (None, Some(regions)) => regions.clone()?,
                 (None, None) if variants.jigsaw => {
                     return Err(Flaw::refused(
-                        Problem::Unsupported,
                         Hint::StateRegions.after("this jigsaw puzzle does not give its regions"),
                     ));
                 }
