@@ -28,9 +28,10 @@ mod vocabulary;
 use std::io::Read;
 
 pub(crate) use fault::Result as SinkResult;
-pub use inspect::{Inspection, PassedOver, PuzzleRun, inspect};
+pub use inspect::{Inspection, PuzzleRun, inspect};
 pub use mapping::{Mapping, MappingError};
 pub use options::{CellOrder, ReadOptions, Syntax};
+pub use relate::PassedOver;
 pub use source::encoding::{Encoding, EncodingError};
 pub(crate) use source::transcript::Transcript;
 pub(crate) use syntax::dom::Loading;

@@ -80,20 +80,16 @@ impl Cells<'_, '_> {
         let mut meanings = self.meanings(places, size)?;
         let group = houses.map(|depth| (groups[depth].elements[0], depth + 1 < groups.len()));
         meanings.mapping.region.take_if(|_| group.is_some_and(|(group, _)| group.role() != Role::Row));
-        let reading =
-            match (self.miscount(houses, size), meanings.mapping.value.or(meanings.mapping.solution)) {
-                (Some((cause, offset)), Some(field)) => {
-                    Err(Flaw::in_cells(cause, &self.fields[field].symbols, size).at(offset))
-                }
-                _ => meanings.mapping.extract(&self.fields, self.context.layout).map(
-                    |Extracted { mut draft, .. }| {
-                        if let Some((group, is_subdivided)) = group {
-                            arrange(&mut draft, group, is_subdivided);
-                        }
-                        draft
-                    },
-                ),
-            };
+        let digits = meanings.mapping.value.or(meanings.mapping.solution);
+        let mut reading = match self.miscount(houses, size).zip(digits) {
+            Some(((cause, offset), field)) => {
+                Err(Flaw::in_cells(cause, &self.fields[field].symbols, size).at(offset))
+            }
+            None => meanings.mapping.extract(&self.fields, self.context.layout).map(|grid| grid.draft),
+        };
+        if let (Ok(draft), Some((group, is_subdivided))) = (&mut reading, group) {
+            arrange(draft, group, is_subdivided);
+        }
         Some(self.candidate(reading, Shape::Cells, &meanings))
     }
 
@@ -109,14 +105,10 @@ impl Cells<'_, '_> {
         let mut paths = Vec::new();
         if let Ok(draft) = &mut reading {
             meanings.note_doubts(draft, &self.fields);
-            if self.context.wants_paths {
+            if self.context.layout.locates {
                 let base = self.context.layout.base.or(draft.details().and_then(|details| details.base));
-                paths = meanings.mapping.paths(
-                    &self.fields,
-                    &self.levels.path(),
-                    draft.size(),
-                    base.unwrap_or(1),
-                );
+                let cells = self.levels.path();
+                paths = meanings.mapping.paths(&self.fields, &cells, draft.size(), base.unwrap_or(1));
             }
         }
         Candidate { paths, ..Candidate::new(reading, shape, self.levels.holder.offset()) }
@@ -197,10 +189,8 @@ impl Cells<'_, '_> {
         let Some(odd) = members.iter().position(|&members| members != size) else {
             return repeated_number(groups);
         };
-        Some((
-            format!("this <{}> has {} cells, not {size}", groups[odd].name().raw, members[odd]),
-            Some(groups[odd].offset()),
-        ))
+        let cause = format!("this <{}> has {} cells, not {size}", groups[odd].name().raw, members[odd]);
+        Some((cause, Some(groups[odd].offset())))
     }
 }
 

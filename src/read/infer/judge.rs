@@ -46,6 +46,13 @@ pub struct Setting {
     pub stated_size: Option<usize>,
 }
 
+impl Setting {
+    /// Whether the names say that a puzzle stands here, so that even a short value is what is left of one.
+    pub fn expects_puzzle(self) -> bool {
+        self.evidence == Evidence::Named && self.role.holds_puzzle()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     /// A puzzle. If it is flawed, that is reported.
@@ -217,11 +224,8 @@ fn clashes(draft: &Draft) -> usize {
 fn whole(draft: &Draft, shape: Shape, setting: Setting, precedents: &Precedents) -> Verdict {
     let (size, givens) = (draft.size(), draft.given_count());
     if is_mask(draft) {
-        return if setting.role == Role::Puzzle {
-            Reason::Mask.unless_alone()
-        } else {
-            Reason::Mask.unless_alike()
-        };
+        let if_alone = setting.role == Role::Puzzle;
+        return Verdict::Doubtful(Doubt { reason: Reason::Mask, if_near: false, if_alone });
     }
     // One region may be numbered 0.
     if givens + size >= size * size && is_diagram(&draft.values) && Rules::jigsaw(&draft.values).is_ok() {
@@ -265,12 +269,8 @@ fn first_of_its_kind(draft: &Draft, shape: Shape, setting: Setting) -> Verdict {
     } else if is_vouched_for {
         Verdict::Puzzle
     } else if !has_enough_digits {
-        if size < 9 && shape == Shape::Line && draft.given_count() > 0 {
-            Reason::Fragment
-        } else {
-            Reason::FewDigits
-        }
-        .unless_alike()
+        let is_cut_short = size < 9 && shape == Shape::Line && givens > 0;
+        if is_cut_short { Reason::Fragment } else { Reason::FewDigits }.unless_alike()
     } else if size < 9 && clashes > 0 {
         if is_string && is_remains() { Reason::Fragment } else { Reason::Clashes }.unless_alike()
     } else if size < 9 && shape == (Shape::String { has_dots: false }) {
@@ -290,8 +290,7 @@ fn has_enough_cells(filled: usize, size: usize, evidence: Evidence) -> bool {
 /// The verdict on cells that make no whole grid, from the likeliest damaged puzzle to the least likely.
 fn flawed(tally: Tally, shape: Shape, setting: Setting) -> Verdict {
     let Tally { size, cells, blanks, highest, .. } = tally;
-    let is_named = setting.evidence == Evidence::Named
-        && matches!(setting.role, Role::Puzzle | Role::Givens | Role::Grid);
+    let is_named = setting.expects_puzzle();
     let is_puzzle_like = tally.are_cells() && blanks >= cells / CELLS_PER_BLANK && highest > 1;
     let is_structured = !matches!(shape, Shape::String { .. } | Shape::Run | Shape::Remains);
     // Rows show a grid even if a third of them are missing.

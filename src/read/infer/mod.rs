@@ -83,25 +83,22 @@ impl Candidate {
     }
 
     pub fn claimed(Claim { reading, format, paths }: Claim, offset: u64) -> Self {
-        Self {
-            paths: paths.iter().map(|&(key, path)| (key, path.into())).collect(),
-            ..Self::new(reading, Shape::Known(format), offset)
-        }
+        let paths = paths.iter().map(|&(key, path)| (key, path.into())).collect();
+        Self { paths, ..Self::new(reading, Shape::Known(format), offset) }
     }
 
     /// A text or attribute of the element at `offset`. `start` is where the text starts, if known.
     pub fn of_string(text: &str, start: Option<u64>, offset: u64) -> Self {
-        known::in_string(text, start).map_or_else(
-            || {
-                let dots = text
-                    .chars()
-                    .filter(|&symbol| Symbol::of_char(symbol) == Symbol::Blank)
-                    .take(DOTS)
-                    .count();
-                Self::new(string::extract(text, start), Shape::String { has_dots: dots == DOTS }, offset)
-            },
-            |claim| Self::claimed(claim, offset),
-        )
+        if let Some(claim) = known::in_string(text, start) {
+            return Self::claimed(claim, offset);
+        }
+        let dots = text.chars().filter(|&symbol| Symbol::of_char(symbol) == Symbol::Blank).take(DOTS).count();
+        Self::new(string::extract(text, start), Shape::String { has_dots: dots == DOTS }, offset)
+    }
+
+    /// The rows or lines of its grid, if their places were recorded.
+    pub fn written_range(&self) -> Option<SourceRange> {
+        Some(self.reading.as_ref().ok()?.written()?.range.clone())
     }
 
     /// Says where the cells of the string that it was made from are, given the source of each byte.
@@ -123,7 +120,6 @@ pub struct Context {
     pub evidence: Evidence,
     /// Whether puzzles have stood in such places, so that even a single cell is one.
     pub is_expected: bool,
-    pub wants_paths: bool,
 }
 
 /// The grid that the descendants of an element make up together.
@@ -144,11 +140,9 @@ pub fn propose<'a>(element: Element<'a>, context: Context) -> Option<Proposal<'a
         return Some(of_all(Candidate::claimed(claim, element.offset())));
     }
     if table::is_table(element) {
-        let candidate = Candidate::new(table::of_boxes(element)?, Shape::Table, element.offset());
-        return Some(of_all(Candidate {
-            paths: vec![(Key::Cells, ".//td[not(.//td)]".into())],
-            ..candidate
-        }));
+        let mut candidate = Candidate::new(table::of_boxes(element)?, Shape::Table, element.offset());
+        candidate.paths.push((Key::Cells, ".//td[not(.//td)]".into()));
+        return Some(of_all(candidate));
     }
     let (mut levels, mut best) = (Levels::below(element), None::<Candidate>);
     while best.as_ref().is_none_or(|best| best.reading.is_err()) && levels.descend() {

@@ -6,7 +6,7 @@ use super::levels::{Levels, numbering_child, repeated_number, stated_order};
 use super::sheet::{self, Block, Row};
 use super::text::row_in;
 use super::{Candidate, Context, Proposal, Shape};
-use crate::model::{CellSource, Key, Rules, Text};
+use crate::model::{CellSource, Key, Rules};
 use crate::read::grid::{Flaw, Mark, Symbol};
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::Role;
@@ -19,11 +19,10 @@ const WIDEST_ROW: usize = Rules::MAX_SIZE + 1;
 const MOST_CHILDREN: usize = 4;
 
 pub fn propose<'a>(levels: &Levels<'a>, context: Context) -> Option<Proposal<'a>> {
+    let is_banded = |bands: &[Element<'_>]| bands.len() == 3 && levels.last.elements.len() == 9;
     let mut elements = match &levels.groups[..] {
         [] => levels.last.elements.clone(),
-        [bands] if bands.elements.len() == 3 && levels.last.elements.len() == 9 => {
-            levels.last.elements.clone()
-        }
+        [bands] if is_banded(&bands.elements) => levels.last.elements.clone(),
         _ => return None,
     };
     let is_long_enough = |&element: &Element<'_>| {
@@ -39,17 +38,11 @@ pub fn propose<'a>(levels: &Levels<'a>, context: Context) -> Option<Proposal<'a>
     let has_spaces_for_blanks = texts()
         .all(|text| text.len() == 9 && text.bytes().all(|byte| matches!(byte, b' ' | b'1'..=b'9')))
         && texts().any(|text| text.contains("  "));
-    let words = |element: Element<'_>| Row {
-        offset: element.offset(),
-        symbols: vec![Symbol::Text],
-        ..Row::default()
+    let row_or_words = |&element: &Element<'_>| {
+        let words = || Row { offset: element.offset(), symbols: vec![Symbol::Text], ..Row::default() };
+        row_of(element, has_spaces_for_blanks, context.layout.locates).unwrap_or_else(words)
     };
-    let rows: Vec<Row> = elements
-        .iter()
-        .map(|&element| {
-            row_of(element, has_spaces_for_blanks, context.layout.locates).unwrap_or_else(|| words(element))
-        })
-        .collect();
+    let rows: Vec<Row> = elements.iter().map(row_or_words).collect();
 
     let [Block { row, mut reading, .. }] = sheet::dense(&rows).try_into().ok()?;
     if let Ok(draft) = &mut reading {
@@ -65,27 +58,18 @@ pub fn propose<'a>(levels: &Levels<'a>, context: Context) -> Option<Proposal<'a>
             reading = Err(Flaw::in_cells(cause, &sheet::symbols_of(&rows), draft.size()).at(offset));
         }
     }
-    let mut candidate = Candidate::new(
-        reading,
-        Shape::RowsOfText,
-        if row > 0 { rows[row].offset } else { levels.holder.offset() },
-    );
-    if context.wants_paths {
+    let offset = if row > 0 { rows[row].offset } else { levels.holder.offset() };
+    let mut candidate = Candidate::new(reading, Shape::RowsOfText, offset);
+    if context.layout.locates {
         let step = |name: &Name| {
-            if elements[row].attribute(&name.raw).is_some() {
-                name.attribute_step()
-            } else {
-                name.step.clone()
-            }
+            let is_attribute = elements[row].attribute(&name.raw).is_some();
+            if is_attribute { name.attribute_step() } else { name.step.clone() }
         };
-        let inner = text_of(elements[row]).0.map(step);
-        candidate.paths.push((
-            Key::Cells,
-            inner.into_iter().fold(Text::from(levels.path()), |path, step| path + "/" + &*step),
-        ));
-        candidate
-            .paths
-            .extend(mask_of(elements[row]).map(|(name, _)| (Key::Given, Text::from("../") + &*step(name))));
+        let inner = text_of(elements[row]).0.map(|name| format!("/{}", step(name)));
+        candidate.paths.push((Key::Cells, (levels.path() + &inner.unwrap_or_default()).into()));
+        if let Some((name, _)) = mask_of(elements[row]) {
+            candidate.paths.push((Key::Given, format!("../{}", step(name)).into()));
+        }
     }
     let is_part = |element: &Element<'_>| !levels.groups.is_empty() || could_be_row(*element);
     Some(Proposal { candidate, members: levels.children().iter().copied().filter(is_part).collect() })
@@ -93,12 +77,8 @@ pub fn propose<'a>(levels: &Levels<'a>, context: Context) -> Option<Proposal<'a>
 
 /// The row that an element would be in a run of like siblings: a text, or cells that have only a digit.
 pub fn in_run(element: Element<'_>, locates: bool) -> Option<Row> {
-    let is_bare_cell = |cell: Element<'_>| {
-        cell.is_bare()
-            && cell.text().trim().len() <= CELL_TEXT
-            && element.children().next().is_some_and(|first| first.has_name_of(cell))
-    };
-    let row = if element.child_count() >= Rules::MIN_SIZE && element.children().all(is_bare_cell) {
+    let is_bare_cell = |cell: Element<'_>| cell.is_bare() && cell.text().trim().len() <= CELL_TEXT;
+    let row = if element.is_list(Rules::MIN_SIZE) && element.children().all(is_bare_cell) {
         let (symbols, offsets) =
             element.children().map(|cell| (Symbol::of_text(cell.text()), cell.offset())).unzip();
         let mut row = Row { offset: element.offset(), symbols, offsets, ..Row::default() };
@@ -115,10 +95,8 @@ pub fn in_run(element: Element<'_>, locates: bool) -> Option<Row> {
 }
 
 fn row_of(element: Element<'_>, has_spaces_for_blanks: bool, locates: bool) -> Option<Row> {
-    let (text, start) = (
-        text_of(element).1,
-        if element.text().is_empty() { element.offset() } else { element.content().start },
-    );
+    let text = text_of(element).1;
+    let start = if element.text().is_empty() { element.offset() } else { element.content().start };
     let mut row = match in_attributes(element, locates) {
         Some(row) => row,
         None if has_spaces_for_blanks => row_in(&text.replace(' ', "."), start)?,
@@ -178,10 +156,8 @@ fn mask_of(element: Element<'_>) -> Option<(&Name, &str)> {
 /// The cells of a row: its own text, or else that of its longest attribute or child, with the name.
 fn text_of(element: Element<'_>) -> (Option<&Name>, &str) {
     // Neither the mask nor the number of the row is its cells.
-    let mask = mask_of(element)
-        .map(|(name, _)| name)
-        .or(numbering_child(element).map(Element::name))
-        .map(|name| &name.raw);
+    let mask = mask_of(element).map(|(name, _)| &name.raw);
+    let mask = mask.or(numbering_child(element).map(|child| &child.name().raw));
     if element.descendants().nth(MOST_CHILDREN).is_some() || (element.child_count() > 1 && mask.is_none()) {
         return (None, "");
     }

@@ -49,12 +49,8 @@ pub fn cells_path(table: Element<'_>) -> Text {
     let body = table
         .children()
         .find(|body| body.role() != Role::Row && body.children().any(|child| child.index() == row.index()));
-    body.into_iter()
-        .chain([row, cell])
-        .map(|element| &*element.name().step)
-        .collect::<Vec<_>>()
-        .join("/")
-        .into()
+    let steps: Vec<&str> = body.into_iter().chain([row, cell]).map(|element| &*element.name().step).collect();
+    steps.join("/").into()
 }
 
 fn inner_table(cell: Element<'_>) -> Option<Element<'_>> {
@@ -77,34 +73,30 @@ pub fn of_boxes(table: Element<'_>) -> Option<Reading> {
     };
     let rules =
         Rules::with_boxes(size.checked_div(height)?, height).ok().filter(|rules| rules.size() == size)?;
-    let mut cells = Vec::new();
+    // All cells, box by box.
+    let mut all = Row::default();
     for (count, one_box) in (1..).zip(boxes) {
         if one_box.role() == Role::Table {
-            cells.extend(
-                rows_of(one_box)
-                    .flat_map(cells_of)
-                    .map(|cell| (content_of(cell), cell.offset(), CellSource::Element(cell.offset()))),
-            );
+            for cell in rows_of(one_box).flat_map(cells_of) {
+                let (symbol, mark) = content_of(cell);
+                all.add(symbol, mark, cell.offset(), 1);
+                all.sources.push(CellSource::Element(cell.offset()));
+            }
         } else {
             for line in one_box.text().lines() {
-                let (split::Cells { symbols, offsets }, start) =
-                    (split::cells(line), split::start_of(line, one_box.text()));
-                let cell_source = |at: u32| CellSource::InElement(one_box.offset(), start as u32 + at);
-                cells.extend(
-                    symbols
-                        .into_iter()
-                        .zip(offsets)
-                        .map(|(symbol, at)| ((symbol, None), one_box.offset(), cell_source(at))),
-                );
+                let (cells, start) = (split::cells(line), split::start_of(line, one_box.text()) as u32);
+                for (symbol, at) in cells.symbols.into_iter().zip(cells.offsets) {
+                    all.add(symbol, None, one_box.offset(), 1);
+                    all.sources.push(CellSource::InElement(one_box.offset(), start + at));
+                }
             }
         }
-        (cells.len() == count * size).then_some(())?;
+        (all.symbols.len() == count * size).then_some(())?;
     }
-    let (mut symbols, marks): (Vec<Symbol>, Vec<Option<Mark>>) =
-        cells.iter().map(|&(content, ..)| content).unzip();
-    keep_givens(symbols.iter_mut().zip(marks));
-    Some(Draft::from_symbols(&symbols, |index| Some(cells[index].1)).map(|mut draft| {
-        draft.locate(cells.iter().map(|&(.., cell_source)| cell_source));
+    all.marks.resize(all.symbols.len(), None);
+    keep_givens(all.symbols.iter_mut().zip(all.marks));
+    Some(Draft::from_symbols(&all.symbols, |index| Some(all.offsets[index])).map(|mut draft| {
+        draft.locate(all.sources);
         draft.fixed_in(CellOrder::Boxes, Some(&rules)).with_rules(Some(rules))
     }))
 }
@@ -120,7 +112,6 @@ pub struct Table {
     row_number: usize,
     /// Of the rows and of the columns, as the latest row with digits shows them.
     strides: [Stride; 2],
-    is_sheet: bool,
     locates: bool,
 }
 
@@ -173,22 +164,12 @@ impl Table {
         for column in element.children().filter(|child| child.name().is("colspec")).take(WIDEST_SHEET) {
             let stated =
                 column.attribute("colnum").and_then(|number| number.parse::<usize>().ok()?.checked_sub(1));
-            column_names.resize(
-                stated.unwrap_or(0).clamp(column_names.len(), WIDEST_SHEET.max(column_names.len())),
-                Text::new(),
-            );
+            let index = stated.unwrap_or(0).min(WIDEST_SHEET).max(column_names.len());
+            column_names.resize(index, Text::new());
             column_names.push(column.attribute("colname").unwrap_or_default().into());
         }
-        let (strides, is_sheet) = ([Stride::EVERY_LINE; 2], style != Style::Dense);
-        Some(Self {
-            run: Run::new(style),
-            column_names,
-            headings: Vec::new(),
-            row_number: 0,
-            strides,
-            is_sheet,
-            locates,
-        })
+        let (run, strides) = (Run { rows: Vec::new(), style }, [Stride::EVERY_LINE; 2]);
+        Some(Self { run, column_names, headings: Vec::new(), row_number: 0, strides, locates })
     }
 
     /// The cells of a row, each with its column from 0 and the number of columns that it stands for.
@@ -197,8 +178,8 @@ impl Table {
         cells_of(row).map(move |cell| {
             let (stated, repeats) = extent(cell);
             let named = || {
-                cell.attribute("colname")
-                    .and_then(|name| self.column_names.iter().position(|known| known == name))
+                let name = cell.attribute("colname")?;
+                self.column_names.iter().position(|known| known == name)
             };
             let column = if cell.is_bare() { next } else { stated.or_else(named).unwrap_or(0).max(next) };
             next = column.saturating_add(repeats);
@@ -222,10 +203,8 @@ impl Table {
     }
 
     pub fn heading_of(&self, column: usize) -> Option<(Role, &str)> {
-        self.headings
-            .get(column)
-            .filter(|(role, _)| *role != Role::Other)
-            .map(|(role, text)| (*role, &**text))
+        let (role, text) = self.headings.get(column)?;
+        (*role != Role::Other).then_some((*role, text))
     }
 
     /// Takes the words of a row near the top as headings, if one of them names a puzzle.
@@ -240,14 +219,13 @@ impl Table {
             Some(_) => self.columns_of(row).map(|(cell, column, _)| (column, cell)).collect(),
             None => row.children().enumerate().collect(),
         };
-        for (column, cell) in cells
-            .into_iter()
-            .filter(|&(column, cell)| column < WIDEST_SHEET && cell.text().len() <= LONGEST_HEADING)
-        {
-            self.headings.resize(column, Default::default());
-            self.headings.push((role_of(cell.text()), cell.text().trim().into()));
+        for (column, cell) in cells {
+            if column < WIDEST_SHEET && cell.text().len() <= LONGEST_HEADING {
+                self.headings.resize(column, Default::default());
+                self.headings.push((role_of(cell.text()), cell.text().trim().into()));
+            }
         }
-        if !self.headings.iter().any(|(role, _)| matches!(role, Role::Puzzle | Role::Givens | Role::Grid)) {
+        if !self.headings.iter().any(|(role, _)| role.holds_puzzle()) {
             self.headings.clear();
         }
     }
@@ -273,10 +251,11 @@ impl Table {
         let number = self.row_number.saturating_add(skipped).saturating_add(1);
         let gap = self.strides[0].count(self.row_number..number - 1);
         self.row_number = (number - 1).saturating_add(repeats);
-        if self.is_sheet {
+        let is_sheet = self.run.style != Style::Dense;
+        if is_sheet {
             self.learn_strides(element, number - 1);
         }
-        let ([rows, columns], pads_spans) = (self.strides, !self.is_sheet && has_merged_cells(element));
+        let ([rows, columns], pads_spans) = (self.strides, !is_sheet && has_merged_cells(element));
         let empty =
             Row { offset: element.offset(), end: self.locates.then(|| element.span().end), ..Row::default() };
         self.run.rows.extend(std::iter::repeat_n(empty.clone(), gap));
@@ -309,19 +288,13 @@ impl Table {
         if element.children().any(|cell| !self.column_names.is_empty() && cell.attribute("colname").is_some())
             || cells_of(element).next().is_none()
         {
-            row.add(
-                Symbol::Empty,
-                None,
-                row.offset,
-                self.column_names.len().saturating_sub(row.symbols.len()),
-            );
+            let missing = self.column_names.len().saturating_sub(row.symbols.len());
+            row.add(Symbol::Empty, None, row.offset, missing);
         }
         // A row of heading cells only is no row of the grid.
         let is_heading = row.symbols.is_empty() && element.children().any(|cell| cell.role() == Role::Header);
-        self.run.rows.extend(std::iter::repeat_n(
-            row,
-            if is_heading { 0 } else { rows.count(number - 1..self.row_number) },
-        ));
+        let copies = if is_heading { 0 } else { rows.count(number - 1..self.row_number) };
+        self.run.rows.extend(std::iter::repeat_n(row, copies));
         number
     }
 }
@@ -351,12 +324,12 @@ pub fn text_of(cell: Element<'_>) -> std::borrow::Cow<'_, str> {
     if !cell.descendants().any(is_comment) {
         return cell.text().into();
     }
-    let mut children =
-        cell.children().map(|child| if is_comment(child) { "".into() } else { text_of(child) });
-    cell.own_texts()
-        .flat_map(|(text, _)| [text.into(), children.next().unwrap_or_default()])
-        .collect::<String>()
-        .into()
+    let (mut plain, mut children) = (String::new(), cell.children());
+    for (text, _) in cell.own_texts() {
+        plain += text;
+        plain.extend(children.next().filter(|&child| !is_comment(child)).map(text_of));
+    }
+    plain.into()
 }
 
 fn content_of(cell: Element<'_>) -> (Symbol, Option<Mark>) {
@@ -368,10 +341,7 @@ fn content_of(cell: Element<'_>) -> (Symbol, Option<Mark>) {
         return (chosen.map_or(Symbol::Empty, |option| Symbol::of_text(option.text())), Some(Mark::Typed));
     }
     let content = cell.children().filter(|&child| !is_comment(child));
-    let parts = || {
-        std::iter::once(cell)
-            .chain(content.clone().flat_map(|child| std::iter::once(child).chain(child.descendants())))
-    };
+    let parts = || std::iter::once(cell).chain(content.clone().flat_map(Element::subtree));
     let attributes = || parts().flat_map(Element::attributes);
     let is_pencilled = attributes().any(|(name, value)| {
         matches!(name.role, Role::Kind | Role::Class)

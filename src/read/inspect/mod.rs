@@ -6,7 +6,7 @@ mod propose;
 use std::path::{Path, PathBuf};
 
 use crate::model::{Diagnostic, Problem};
-use crate::read::{CellOrder, Mapping, ReadOptions, Reader, Syntax};
+use crate::read::{CellOrder, Mapping, PassedOver, ReadOptions, Reader, Syntax};
 use group::Groups;
 
 /// Each mapping is tried on the whole input, so only so many runs get one.
@@ -58,20 +58,6 @@ pub struct PuzzleRun {
     pub base: Option<u8>,
 }
 
-/// A grid that was not taken for a puzzle, or the loose digits in like places.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PassedOver {
-    /// How many grids or loose digits there are.
-    pub count: u64,
-    /// The place of the first.
-    pub place: String,
-    /// The XPath of the first. Empty in a text file.
-    pub path: String,
-    /// Why, in words.
-    pub reason: String,
-}
-
 /// Reads an input as [`Reader`] does, and says how.
 ///
 /// ```
@@ -100,17 +86,11 @@ pub fn inspect(input: &[u8], options: &ReadOptions) -> Inspection {
             verified.map_or((None, None, None), |(mapping, order, base)| (Some(mapping), order, base));
         PuzzleRun { mapping, order, base, ..group.into_run() }
     });
-    let passed_over = reader.engine.search.queue.misses.iter().map(|passed| PassedOver {
-        count: passed.count,
-        place: passed.location.clone(),
-        path: passed.path.clone(),
-        reason: passed.cause(),
-    });
     Inspection {
         file: options.file.as_deref().map(Path::to_owned),
         syntax: reader.engine.document.syntax,
         runs: if reader.has_failed() { Vec::new() } else { runs.collect() },
         errors,
-        passed_over: passed_over.collect(),
+        passed_over: reader.engine.search.queue.misses.iter().map(|(_, miss)| miss.clone()).collect(),
     }
 }

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::path::Path;
-use super::path::namespace_for;
+use super::path::{Path, namespace_for};
 use super::provenance::{MappedProvenance, cell_sources_of};
 use super::{CellMapping, Field, Fields, Key, Layout, Mapping, Places, string};
-use crate::model::{GridRole, Label, Problem, Rules, Syntax, Text, WrittenGrid};
+use crate::model::{Label, Problem, Rules, Syntax, Text};
 use crate::read::fault::{Fault, Result};
 use crate::read::grid::{Draft, Flaw, Reading, Symbol, size_for, split};
 use crate::read::source::window::Window;
@@ -33,29 +32,30 @@ pub struct Selected {
     pub provenance: Option<MappedProvenance>,
 }
 
-/// Hands on each puzzle, and adds to `used` the keys whose paths select something.
+/// Hands on each puzzle, and returns the keys whose paths have selected something.
 pub fn select(
     mapping: &Mapping,
-    (parser, window): (&mut Parser, &Window),
+    parser: &mut Parser,
+    window: &Window,
     layout: Layout,
-    used: &mut Vec<Key>,
     mut take: impl FnMut(Selected),
-) -> Result<()> {
+) -> Result<Vec<Key>> {
     if mapping.get(Key::Row).is_some() != mapping.get(Key::Column).is_some() {
         return Err(Fault::general(Problem::Mapping, "a mapping needs both row and column, or neither"));
     }
     on_large_stack(|| {
         let document = load(parser, window, layout.locates, &mut ())?;
-        let mut selector = Selector::new(mapping, used, layout, parser.syntax())?;
+        let mut selector = Selector::new(mapping, layout, parser.syntax())?;
         let puzzles = selector.evaluate(Key::Puzzle, Focus::on(&Item::Node(document.root.clone())))?;
         let mut all = Focus::each(&puzzles).map(|puzzle| selector.puzzle(puzzle, &document));
-        if !layout.locates {
-            return all.try_for_each(|selected| selected.map(&mut take));
+        if layout.locates {
+            let mut all: Vec<Selected> = all.collect::<Result<_>>()?;
+            MappedProvenance::share_out(all.iter_mut().filter_map(|selected| selected.provenance.as_mut()));
+            all.into_iter().for_each(take);
+        } else {
+            all.try_for_each(|selected| selected.map(&mut take))?;
         }
-        let mut all: Vec<Selected> = all.collect::<Result<_>>()?;
-        MappedProvenance::share_out(all.iter_mut().filter_map(|selected| selected.provenance.as_mut()));
-        all.into_iter().for_each(take);
-        Ok(())
+        Ok(selector.used)
     })
 }
 
@@ -65,18 +65,18 @@ type LabelsAt<'a> = &'a mut dyn FnMut(&[u64]) -> Result<Vec<(Label, Option<Text>
 /// Parses a document into a sink, and then lets `work` look up labels by the offsets of elements.
 pub fn select_labels<S: Sink>(
     mapping: &Mapping,
-    (parser, window): (&mut Parser, &Window),
+    parser: &mut Parser,
+    window: &Window,
     sink: &mut S,
-    used: &mut Vec<Key>,
     work: impl FnOnce(&mut S, LabelsAt<'_>) -> Result<()>,
-) -> Result<()> {
+) -> Result<Vec<Key>> {
     on_large_stack(|| {
         let (mut waiting, mut elements) = (vec![load(parser, window, false, sink)?.root], HashMap::new());
         while let Some(node) = waiting.pop() {
             waiting.extend(node.elements());
             elements.insert(node.offset() as u64, Item::Node(node));
         }
-        let mut selector = Selector::new(mapping, used, Layout::default(), parser.syntax())?;
+        let mut selector = Selector::new(mapping, Layout::default(), parser.syntax())?;
         work(sink, &mut |offsets| {
             let mut labels = Vec::new();
             for (key, _) in Key::ALL.into_iter().filter(|&(key, _)| mapping.get(key).is_some()) {
@@ -87,7 +87,8 @@ pub fn select_labels<S: Sink>(
                 labels.push((label, text));
             }
             Ok(labels)
-        })
+        })?;
+        Ok(selector.used)
     })
 }
 
@@ -99,7 +100,7 @@ fn joined(items: &[Item]) -> Option<Text> {
 struct Selector<'a> {
     mapping: &'a Mapping,
     paths: Vec<(Key, Path)>,
-    used: &'a mut Vec<Key>,
+    used: Vec<Key>,
     layout: Layout,
     syntax: Syntax,
 }
@@ -121,16 +122,13 @@ fn symbols_in(texts: &[Text]) -> Vec<(Symbol, usize)> {
     let are_rows = are_rows(texts);
     let symbols =
         |text: &Text| if are_rows { split::cells(text).symbols } else { vec![Symbol::of_text(text)] };
-    texts
-        .iter()
-        .enumerate()
-        .flat_map(|(index, text)| symbols(text).into_iter().map(move |symbol| (symbol, index)))
-        .collect()
+    let with_index = |(index, text)| symbols(text).into_iter().map(move |symbol| (symbol, index));
+    texts.iter().enumerate().flat_map(with_index).collect()
 }
 
 impl<'a> Selector<'a> {
-    fn new(mapping: &'a Mapping, used: &'a mut Vec<Key>, layout: Layout, syntax: Syntax) -> Result<Self> {
-        let mut selector = Self { mapping, paths: Vec::new(), used, layout, syntax };
+    fn new(mapping: &'a Mapping, layout: Layout, syntax: Syntax) -> Result<Self> {
+        let mut selector = Self { mapping, paths: Vec::new(), used: Vec::new(), layout, syntax };
         for (key, _) in Key::ALL {
             let path = selector.text_of(key).map(Path::parse).transpose();
             let path = path.map_err(|error| selector.failure(key, &error, None))?;
@@ -138,6 +136,7 @@ impl<'a> Selector<'a> {
         }
         Ok(selector)
     }
+
     fn text_of(&self, key: Key) -> Option<&str> {
         self.mapping.get(key).or(match key {
             Key::Puzzle => Some(DEFAULT_PUZZLE),
@@ -151,11 +150,8 @@ impl<'a> Selector<'a> {
     }
 
     fn failure(&self, key: Key, error: &xpath::Error, item: Option<&Item>) -> Box<Fault> {
-        Fault::new(
-            Problem::Mapping,
-            item.and_then(offset_of).unwrap_or(Fault::NOWHERE),
-            format!("in {}: {error}", self.quoted(key)),
-        )
+        let offset = item.and_then(offset_of).unwrap_or(Fault::NOWHERE);
+        Fault::new(Problem::Mapping, offset, format!("in {}: {error}", self.quoted(key)))
     }
 
     /// Nothing, if the key has no path.
@@ -178,10 +174,8 @@ impl<'a> Selector<'a> {
     }
 
     fn puzzle(&mut self, puzzle: Focus<'_>, document: &Loaded) -> Result<Selected> {
-        let mut provenance = puzzle
-            .item
-            .filter(|_| self.layout.locates)
-            .and_then(|item| MappedProvenance::new(item, self.syntax, document));
+        let located = puzzle.item.filter(|_| self.layout.locates);
+        let mut provenance = located.and_then(|item| MappedProvenance::new(item, self.syntax, document));
         let offset = puzzle.item.and_then(offset_of).unwrap_or(0);
         let mut text = |key: Key| {
             self.evaluate(key, puzzle).map(|value| {
@@ -201,12 +195,11 @@ impl<'a> Selector<'a> {
         let mut reading = self.grid(&cells, offset, &mut answer, &mut regions)?;
         if let (Ok(draft), true) = (&mut reading, answer.iter().any(|text| !text.trim().is_empty())) {
             match whole_grid(&answer, None) {
-                Ok(mut stored) if stored.size() == draft.size() => {
+                Ok(stored) if stored.size() == draft.size() => {
                     draft.store_solution(&stored.values);
                     if self.layout.locates {
                         let sources = cell_sources_of(&solution, &answer, !are_rows(&answer), offset);
-                        let grid = WrittenGrid { role: GridRole::Solution, ..stored.locate(sources).clone() };
-                        draft.details_mut().written.push(grid);
+                        draft.locate_solution(&stored.values, sources);
                     }
                 }
                 _ => draft.note_damaged_solution(),
@@ -241,10 +234,8 @@ impl<'a> Selector<'a> {
             || texts_of(cells),
             |values| values.into_iter().map(Option::unwrap_or_default).collect(),
         );
-        let (axes, given) = (
-            self.of_each(Key::Row, cells)?.zip(self.of_each(Key::Column, cells)?),
-            self.of_each(Key::Given, cells)?,
-        );
+        let axes = self.of_each(Key::Row, cells)?.zip(self.of_each(Key::Column, cells)?);
+        let given = self.of_each(Key::Given, cells)?;
         let are_cells = axes.is_some() || !are_rows(&values);
         let sources = self.layout.locates.then(|| cell_sources_of(cells, &values, are_cells, puzzle));
         if axes.is_none() && given.is_none() && values.len() == 1 {
@@ -266,10 +257,8 @@ impl<'a> Selector<'a> {
         fields.sources = sources;
         let flags = given.map(|given| flags_in(&given, symbols.len() > cells.len()));
         if flags.as_ref().is_some_and(|flags| flags.len() != symbols.len()) {
-            return Ok(Err(Flaw::damaged(format_args!(
-                "{} gives no flag for each cell",
-                self.quoted(Key::Given)
-            ))));
+            let cause = format!("{} gives no flag for each cell", self.quoted(Key::Given));
+            return Ok(Err(Flaw::damaged(cause)));
         }
         let [solution, regions] =
             [solution, regions].map(|texts| (texts.len() == symbols.len()).then(|| std::mem::take(texts)));
@@ -280,11 +269,8 @@ impl<'a> Selector<'a> {
                 column: add(Key::Column, Role::Column, columns.iter().map(Option::as_deref).collect()),
             }),
             given: flags.map(|flags| {
-                add(
-                    Key::Given,
-                    Role::Fixed,
-                    flags.into_iter().map(|flag| Some(if flag { "true" } else { "false" })).collect(),
-                )
+                let words = flags.into_iter().map(|flag| Some(if flag { "true" } else { "false" }));
+                add(Key::Given, Role::Fixed, words.collect())
             }),
             solution: solution.as_ref().map(|texts| {
                 add(Key::Solution, Role::Solution, texts.iter().map(|text| Some(text.as_str())).collect())

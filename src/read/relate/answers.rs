@@ -60,10 +60,8 @@ impl Answers {
         }
         let previous = number.checked_sub(1).filter(|_| self.after_incomplete == number);
         self.after_incomplete = number + 1;
-        find.is_sure()
-            && previous
-                .and_then(|last| finds.get(last))
-                .is_some_and(|last| last.is_sure() && last.is_like(find))
+        let previous = previous.and_then(|previous| finds.get(previous));
+        find.is_sure() && previous.is_some_and(|previous| previous.is_sure() && previous.is_like(find))
     }
 
     /// Takes a new grid.
@@ -72,7 +70,7 @@ impl Answers {
         if find.is_answer() {
             self.waiting.push_back(number);
         } else if find.may_be_answer() {
-            let previous = finds.live_before(number);
+            let previous = finds.non_answer_before(number);
             let is_near =
                 |&other: &u64| other >= scope_start || finds[other].kind.parent == finds[number].kind.parent;
             let owner = self.solved_by(finds, number, previous.filter(is_near));
@@ -105,12 +103,9 @@ impl Answers {
     /// Settles the older answers, or all if the input `is_over`.
     pub fn settle(&mut self, finds: &mut Finds, is_over: bool) -> Result<(), OutOfSight> {
         let end = finds.numbers().end.saturating_sub(if is_over { 0 } else { WAIT });
-        let is_open = |finds: &Finds, number: u64| {
-            finds.get(number).is_some_and(|find| find.is_answer() && !find.is_joined)
-        };
         let mut answers: Vec<u64> =
             self.waiting.drain(..self.waiting.partition_point(|&number| number < end)).collect();
-        answers.retain(|&number| is_open(finds, number));
+        answers.retain(|&number| finds.get(number).is_some_and(Find::is_waiting_answer));
         let sees_all = is_over && !self.has_released;
         if answers.iter().any(|&number| finds[number].has_keys()) {
             let (index, mut named) = (ByKey::of(finds), HashSet::new());
@@ -124,11 +119,8 @@ impl Answers {
             }
         }
         answers.retain(|&number| {
-            let near = finds[number]
-                .neighbours()
-                .iter()
-                .copied()
-                .find(|&other| finds.get(other).is_some_and(Find::is_unanswered));
+            let mut neighbours = finds[number].neighbours().iter().copied();
+            let near = neighbours.find(|&other| finds.get(other).is_some_and(Find::is_unanswered));
             let owner = self.solved_by(finds, number, near);
             !self.give(finds, number, owner)
         });
@@ -153,19 +145,16 @@ impl Answers {
         let merit =
             |&puzzle: &u64| (finds[puzzle].is_unanswered(), finds[puzzle].draft().map(Draft::given_count));
         let likely = [self.next_in_order(finds), near].into_iter().flatten().filter(fits).max_by_key(merit);
-        let any = || {
-            self.by_givens
-                .candidates(finds, answer)
-                .filter(fits)
-                .max_by_key(|puzzle| (merit(puzzle), Reverse(*puzzle)))
-        };
-        likely.or_else(any)
+        likely.or_else(|| {
+            let solved = self.by_givens.candidates(finds, answer).filter(fits);
+            solved.max_by_key(|puzzle| (merit(puzzle), Reverse(*puzzle)))
+        })
     }
 
     /// Returns whether there is an owner.
     fn give(&mut self, finds: &mut Finds, number: u64, owner: Option<u64>) -> bool {
         let Some(owner) = owner else { return false };
-        finds.absorb(owner, number, Relation::Solution);
+        finds.join(owner, number, Relation::Solution);
         self.cursor = owner + 1;
         true
     }
@@ -188,7 +177,7 @@ impl Answers {
             && finds[suspect].kind == finds[answer].kind
             && is_complete(answer)
             && is_complete(suspect)
-            && finds.live_in(near_cursor).any(|(_, find)| find.is_unanswered())
+            && finds.unjoined_in(near_cursor).any(|other| finds[other].is_unanswered())
         {
             finds.take_as_answer(suspect);
             self.waiting.push_back(suspect);
@@ -202,58 +191,43 @@ fn by_key(finds: &mut Finds, number: u64, index: &ByKey, named: &mut HashSet<u64
     let fits = |puzzle: u64| {
         answer.draft().zip(finds[puzzle].draft()).is_some_and(|(a, b)| extends(&a.values, &b.values))
     };
-    let owner_by =
-        |(kind, key): (KeyKind, String), must_fit: bool| match index.get(&key, kind == KeyKind::Reference) {
-            // An id that several answers share is that of their chapter.
-            &[only] if !must_fit => {
-                (sees_all && (kind == KeyKind::Reference || !named.contains(&only))).then_some(only)
-            }
-            // Chapters may each count from 1.
-            puzzles => puzzles
-                .iter()
-                .copied()
-                .take(LOOK_AHEAD)
-                .filter(|&puzzle| fits(puzzle))
-                .min_by_key(|puzzle| named.contains(puzzle)),
-        };
-    // First a named puzzle that it solves; failing that, the only puzzle of that name.
-    let owner = [true, false]
-        .into_iter()
-        .find_map(|must_fit| answer.naming_keys().find_map(|key| owner_by(key, must_fit)));
-    let Some(owner) = owner else { return false };
-    let relation = answer.relation_to(&finds[owner], true).unwrap_or(Relation::Solution);
+    let puzzles_with = |(kind, key): &(KeyKind, String)| index.get(key, *kind == KeyKind::Reference);
+    // Several puzzles may have the key, since chapters may each count from 1.
+    let solved = answer.naming_keys().find_map(|key| {
+        let puzzles = puzzles_with(&key).iter().copied().take(LOOK_AHEAD);
+        puzzles.filter(|&puzzle| fits(puzzle)).min_by_key(|puzzle| named.contains(puzzle))
+    });
+    // Failing that, it is a wrong answer. But an id that several answers share is that of their chapter.
+    let only_puzzle_with = |key: (KeyKind, String)| match *puzzles_with(&key) {
+        [only] if sees_all && (key.0 == KeyKind::Reference || !named.contains(&only)) => Some(only),
+        _ => None,
+    };
+    let Some(owner) = solved.or_else(|| answer.naming_keys().find_map(only_puzzle_with)) else {
+        return false;
+    };
     named.insert(owner);
-    finds.absorb(owner, number, relation);
+    finds.join_answer(owner, number);
     true
 }
 
 /// Gives an answer to a puzzle beside it, and returns whether there is one.
 fn by_neighbour(finds: &mut Finds, number: u64) -> bool {
-    let answer = &finds[number];
-    let related = |&owner: &u64| {
-        let puzzle =
-            finds.get(owner).filter(|puzzle| !puzzle.is_joined && !answer.names_other_than(puzzle))?;
-        Some((owner, answer.relation_to(puzzle, true)?))
-    };
-    let found = answer.neighbours().iter().find_map(related);
-    found.inspect(|&(owner, relation)| finds.absorb(owner, number, relation)).is_some()
+    finds[number].neighbours().to_vec().into_iter().any(|owner| {
+        finds.get(owner).is_some_and(|puzzle| !puzzle.is_joined && !finds[number].names_other_than(puzzle))
+            && finds.join_if_related(owner, number, true)
+    })
 }
 
 /// As at the back of a book: pairs the answers that fit nothing with as many puzzles that lack one.
 fn in_order(finds: &mut Finds, answers: &[u64]) -> bool {
-    let lacking: Vec<u64> = finds
-        .puzzles_in(0..u64::MAX)
-        .filter(|(_, find)| find.draft().is_none_or(|draft| draft.solution().is_none()))
-        .map(|(owner, _)| owner)
-        .take(answers.len() + 1)
-        .collect();
+    let lacks_answer = |&puzzle: &u64| finds[puzzle].draft().and_then(Draft::solution).is_none();
+    let lacking: Vec<u64> =
+        finds.puzzles_in(0..u64::MAX).filter(lacks_answer).take(answers.len() + 1).collect();
     let pairs = || lacking.iter().copied().zip(answers.iter().copied());
     let is_match = lacking.len() == answers.len()
         && !pairs().any(|(owner, answer)| finds[answer].names_other_than(&finds[owner]));
     for (owner, answer) in pairs().filter(|_| is_match) {
-        if let Some(relation) = finds[answer].relation_to(&finds[owner], true) {
-            finds.absorb(owner, answer, relation);
-        }
+        finds.join_if_related(owner, answer, true);
     }
     is_match
 }

@@ -51,6 +51,11 @@ impl Find {
         self.reason() == Some(Reason::Answer)
     }
 
+    /// Whether it is an answer that no puzzle has got yet.
+    pub fn is_waiting_answer(&self) -> bool {
+        self.is_answer() && !self.is_joined
+    }
+
     /// Whether it is complete, and nothing says what it is.
     pub fn may_be_answer(&self) -> bool {
         self.part == Part::Unnamed && self.draft().is_some_and(Draft::is_complete)
@@ -80,6 +85,7 @@ impl Find {
             self.reading = Err(self.diagnose(Problem::Damaged, cause));
         }
     }
+
     pub fn draft(&self) -> Option<&Draft> {
         self.reading.as_ref().ok()
     }
@@ -92,7 +98,7 @@ impl Find {
         Diagnostic::new(problem, message).at(Some(self.position)).in_member(self.member())
     }
 
-    pub fn extras(&mut self) -> &mut Extras {
+    pub fn extras_mut(&mut self) -> &mut Extras {
         self.extras.get_or_insert_default()
     }
 
@@ -128,8 +134,8 @@ pub struct Finds {
     finds: VecDeque<Find>,
     start: u64,
     pub precedents: Precedents,
-    /// How many are sure.
-    sure: usize,
+    /// How many are [sure](Find::is_sure).
+    pub sure_count: usize,
     /// The last puzzle that was handed on.
     pub latest_puzzle: Option<u64>,
     /// A run of finds that are all joined or answers, so that no search for a neighbour walks it twice.
@@ -145,10 +151,6 @@ impl Finds {
         self.finds.len()
     }
 
-    pub const fn sure(&self) -> usize {
-        self.sure
-    }
-
     #[inline]
     pub fn get(&self, number: u64) -> Option<&Find> {
         self.finds.get(number.checked_sub(self.start)? as usize)
@@ -159,19 +161,33 @@ impl Finds {
         self.finds.front()
     }
 
-    /// Those that are still held of some numbers, and have not been joined.
-    pub fn live_in(&self, numbers: Range<u64>) -> impl DoubleEndedIterator<Item = (u64, &Find)> {
-        let numbers = numbers.start.max(self.start)..numbers.end.min(self.numbers().end);
-        numbers.map(|number| (number, &self[number])).filter(|(_, find)| !find.is_joined)
+    /// Those of some numbers that are still held, and have not been joined.
+    pub fn unjoined_in(&self, numbers: Range<u64>) -> impl Iterator<Item = u64> {
+        let held = numbers.start.max(self.start)..numbers.end.min(self.numbers().end);
+        held.filter(|&number| !self[number].is_joined)
     }
 
-    /// Those of them that are puzzles, as far as is known.
-    pub fn puzzles_in(&self, numbers: Range<u64>) -> impl Iterator<Item = (u64, &Find)> {
-        self.live_in(numbers).filter(|(_, find)| !find.is_answer() && find.is_puzzle(&self.precedents))
+    pub fn non_answers_in(&self, numbers: Range<u64>) -> impl Iterator<Item = u64> {
+        self.unjoined_in(numbers).filter(|&number| !self[number].is_answer())
+    }
+
+    /// Those that are puzzles, as far as is known.
+    pub fn puzzles_in(&self, numbers: Range<u64>) -> impl Iterator<Item = u64> {
+        self.non_answers_in(numbers).filter(|&number| self[number].is_puzzle(&self.precedents))
+    }
+
+    /// An answer counts too, if the input has no other puzzle.
+    pub fn has_puzzle_in(&self, numbers: Range<u64>) -> bool {
+        self.unjoined_in(numbers).any(|number| self[number].is_puzzle(&self.precedents))
+    }
+
+    /// Whether a range around the puzzle that is being released has a second puzzle, released or held.
+    pub fn has_other_puzzle(&self, puzzle: u64, numbers: Range<u64>) -> bool {
+        self.latest_puzzle >= Some(numbers.start) || self.has_puzzle_in(puzzle + 1..numbers.end)
     }
 
     /// The nearest before a number that is neither joined nor an answer.
-    pub fn live_before(&mut self, number: u64) -> Option<u64> {
+    pub fn non_answer_before(&mut self, number: u64) -> Option<u64> {
         let mut end = number;
         while end > self.start && (self[end - 1].is_joined || self[end - 1].is_answer()) {
             end = if self.skipped.contains(&(end - 1)) { self.skipped.start } else { end - 1 };
@@ -184,18 +200,16 @@ impl Finds {
 
     /// The one grid among some that is no answer, or else the one answer.
     pub fn sole_in(&self, numbers: Range<u64>) -> Option<u64> {
-        let live = || self.live_in(numbers.clone());
-        let mut others = live().filter(|(_, find)| !find.is_answer());
-        let (first, second) = others
-            .next()
-            .map_or_else(|| (live().next(), live().nth(1)), |first| (Some(first), others.next()));
-        first.filter(|_| second.is_none() && numbers.start >= self.start).map(|(number, _)| number)
+        let mut others = self.non_answers_in(numbers.clone()).peekable();
+        let sole =
+            if others.peek().is_some() { only(others) } else { only(self.unjoined_in(numbers.clone())) };
+        sole.filter(|_| numbers.start >= self.start)
     }
 
     #[inline]
     pub fn push(&mut self, find: Find) {
         if find.is_sure() {
-            self.sure += 1;
+            self.sure_count += 1;
             self.precedents.add(find.kind, find.draft());
         }
         self.finds.push_back(find);
@@ -204,14 +218,14 @@ impl Finds {
     #[inline]
     pub fn pop(&mut self) -> Option<(u64, Find)> {
         let find = self.finds.pop_front()?;
-        self.sure -= usize::from(find.is_sure());
+        self.sure_count -= usize::from(find.is_sure());
         self.start += 1;
         Some((self.start - 1, find))
     }
 
-    pub fn join(&mut self, number: u64) {
+    pub fn mark_joined(&mut self, number: u64) {
         if self[number].is_sure() {
-            self.sure -= 1;
+            self.sure_count -= 1;
             self.precedents.remove(self[number].kind);
         }
         self[number].is_joined = true;
@@ -219,7 +233,7 @@ impl Finds {
 
     /// Settles that a complete grid is an answer, and no puzzle.
     pub fn take_as_answer(&mut self, number: u64) {
-        self.join(number);
+        self.mark_joined(number);
         let find = &mut self[number];
         (find.verdict, find.part, find.is_joined) = (Verdict::ANSWER, Part::Solution, false);
     }
@@ -228,7 +242,7 @@ impl Finds {
     pub fn confirm(&mut self, number: u64) {
         let find = &mut self.finds[(number - self.start) as usize];
         if std::mem::replace(&mut find.verdict, Verdict::Puzzle) != Verdict::Puzzle {
-            self.sure += 1;
+            self.sure_count += 1;
             self.precedents.add(find.kind, find.draft());
         }
     }
@@ -249,24 +263,9 @@ impl std::ops::IndexMut<u64> for Finds {
     }
 }
 
-/// What scopes need to know of the grids: which of them are puzzles.
-#[derive(Clone, Copy)]
-pub struct Puzzles<'a>(pub &'a Finds);
-
-impl Puzzles<'_> {
-    /// The number of the first grid that has not been found yet.
-    pub fn end(self) -> u64 {
-        self.0.numbers().end
-    }
-
-    pub fn any_in(self, numbers: Range<u64>) -> bool {
-        self.0.live_in(numbers).any(|(_, find)| find.is_puzzle(&self.0.precedents))
-    }
-
-    /// Whether some numbers around the puzzle that is being handed on have a further one.
-    pub fn has_another(self, puzzle: u64, numbers: Range<u64>) -> bool {
-        self.0.latest_puzzle >= Some(numbers.start) || self.any_in(puzzle + 1..numbers.end)
-    }
+/// The number, if there is exactly one.
+pub fn only(mut numbers: impl Iterator<Item = u64>) -> Option<u64> {
+    numbers.next().filter(|_| numbers.next().is_none())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -292,7 +291,7 @@ pub struct Holder {
 pub struct ProvenanceBuilder {
     pub provenance: Provenance,
     /// The depth of the scope around its grid.
-    pub(super) outer_depth: usize,
+    pub outer_depth: usize,
     /// The elements that hold no other puzzle, innermost first.
     pub holders: Vec<Holder>,
     /// Whether an element around it was no puzzle's record, so that none further out is.

@@ -1,7 +1,7 @@
 //! From a draft to a puzzle, once all is known that bears on it.
 
 use super::facts::{Stated, StatedRules, mention};
-use crate::model::{Diagnostic, Grid, Hint, Location, Provenance, Puzzle, Rules};
+use crate::model::{Diagnostic, Grid, Hint, Location, Message, Problem, Provenance, Puzzle, Rules};
 use crate::read::grid::{Draft, Flaw, OpenQuestions};
 use crate::read::infer::{PathKind, Precedents};
 use crate::read::options::{CellOrder, ReadOptions};
@@ -13,16 +13,12 @@ pub struct Finisher<'a> {
     pub stated: &'a Stated,
     pub precedents: &'a Precedents,
     pub kind: PathKind,
+    pub location: Location<'a>,
 }
 
 impl Finisher<'_> {
     #[inline(always)]
-    pub fn finish(
-        &self,
-        draft: Draft,
-        provenance: Option<Box<Provenance>>,
-        location: Location<'_>,
-    ) -> Result<Puzzle, Diagnostic> {
+    pub fn finish(&self, draft: Draft, provenance: Option<Box<Provenance>>) -> Result<Puzzle, Diagnostic> {
         let ReadOptions { layout, order, diagonals, hyper, .. } = self.options;
         let is_silent = self.stated.rules.is_none()
             && self.stated.hint.is_none()
@@ -36,24 +32,22 @@ impl Finisher<'_> {
         let mut puzzle = if is_silent && draft.details().is_none() && draft.size() == 9 {
             Puzzle::new(Grid::of_values(Rules::CLASSIC, draft.values))
         } else {
-            self.puzzle(draft, provenance, location).map_err(|flaw| {
-                Diagnostic::new(flaw.problem, flaw.message).at(Some(location.1)).in_member(location.0)
-            })?
+            self.puzzle(draft, provenance).map_err(|flaw| self.diagnose(flaw.problem, flaw.message))?
         };
-        puzzle.set_position(location.1);
-        if let Some(member) = location.0 {
+        let Location(member, position) = self.location;
+        puzzle.set_position(position);
+        if let Some(member) = member {
             puzzle.extras().member = Some(member.clone());
         }
         Ok(puzzle)
     }
 
+    fn diagnose(&self, problem: Problem, message: Message) -> Diagnostic {
+        Diagnostic::new(problem, message).at(Some(self.location.1)).in_member(self.location.0)
+    }
+
     #[inline(never)]
-    fn puzzle(
-        &self,
-        mut draft: Draft,
-        mut provenance: Option<Box<Provenance>>,
-        location: Location<'_>,
-    ) -> Result<Puzzle, Flaw> {
+    fn puzzle(&self, mut draft: Draft, mut provenance: Option<Box<Provenance>>) -> Result<Puzzle, Flaw> {
         let silence = StatedRules::default();
         let stated = self.stated.rules.as_deref().unwrap_or(&silence);
         let questions = draft.take_questions();
@@ -84,10 +78,7 @@ impl Finisher<'_> {
             puzzle.extras().provenance = Some(provenance);
         }
         for (problem, message) in details.notes {
-            puzzle
-                .extras()
-                .notes
-                .push(Diagnostic::new(problem, message).at(Some(location.1)).in_member(location.0));
+            puzzle.extras().notes.push(self.diagnose(problem, message));
         }
         Ok(puzzle)
     }
@@ -96,15 +87,15 @@ impl Finisher<'_> {
     fn settle_places(&self, draft: &mut Draft, questions: &OpenQuestions, stated: &StatedRules) {
         match (questions.base_shift, stated.base.or_else(|| self.precedents.base(self.kind))) {
             (Some(shift), Some(0)) => draft.shift(shift),
-            (Some(_), None) => draft.assume(
-                Hint::CountFromZero.after("no coordinate shows whether they count from 0 or 1; 1 was taken"),
-            ),
+            (Some(_), None) => {
+                let cause = "no coordinate shows whether they count from 0 or 1; 1 was taken";
+                draft.assume(Hint::CountFromZero.after(cause));
+            }
             _ => {}
         }
         if questions.size && self.stated.size.and_then(|size| draft.resize(size.into())).is_none() {
-            draft.assume(
-                Hint::StateSize.after(format!("the size is not stated; {0}x{0} was taken", draft.size())),
-            );
+            let cause = format!("the size is not stated; {0}x{0} was taken", draft.size());
+            draft.assume(Hint::StateSize.after(cause));
         }
     }
 
@@ -118,12 +109,8 @@ impl Finisher<'_> {
             // The clashes were counted in the usual boxes, so they say nothing of a grid with others.
             let has_usual_boxes =
                 Rules::for_size(rules.size()).is_ok_and(|usual| usual.box_shape() == rules.box_shape());
-            order = self
-                .precedents
-                .grouping(self.kind)
-                .or(grouping.fit)
-                .filter(|_| has_usual_boxes)
-                .or(Some(CellOrder::Rows));
+            let fit = self.precedents.grouping(self.kind).or(grouping.fit);
+            order = fit.filter(|_| has_usual_boxes).or(Some(CellOrder::Rows));
             if order == Some(CellOrder::Boxes) {
                 let cause = format!("each <{}> was taken as a box, since as rows they clash", grouping.name);
                 draft.assume(Hint::StateGroups.after(cause));
@@ -142,31 +129,25 @@ impl Finisher<'_> {
         }
         // The size of a 16x16 may be stated as that of its boxes, and that of a 4x4 as its number of cells.
         let fits = |stated: usize| [stated, stated * stated].contains(&size) || stated == size * size;
-        if let Some(stated) = self
-            .stated
-            .exact_size
-            .filter(|&stated| !fits(stated.into()) && !options.classic && options.layout.is_none())
-        {
-            return Err(Flaw::damaged(format_args!("it is {size}x{size}, but its stated size is {stated}"))
-                .with_hint(Hint::StateSize));
+        let is_overruled = options.classic || options.layout.is_some();
+        if let Some(stated) = self.stated.exact_size.filter(|&stated| !fits(stated.into()) && !is_overruled) {
+            let cause = format!("it is {size}x{size}, but its stated size is {stated}");
+            return Err(Flaw::damaged(cause).with_hint(Hint::StateSize));
         }
         let of_grid = draft.rules().filter(|of_grid| !options.classic || of_grid.variants().next().is_none());
-        let mut rules =
-            match (options.layout.as_ref().or(of_grid), stated.regions.as_ref().filter(|_| !options.classic))
-            {
-                (Some(rules), _) => rules.clone(),
-                (None, Some(regions)) => regions.clone()?,
-                (None, None) if variants.jigsaw => {
-                    return Err(Flaw::refused(
-                        Hint::StateRegions.after("this jigsaw puzzle does not give its regions"),
-                    ));
-                }
-                (None, None) => stated.boxes(size)?,
-            };
+        let regions = stated.regions.as_ref().filter(|_| !options.classic);
+        let mut rules = match (options.layout.as_ref().or(of_grid), regions) {
+            (Some(rules), _) => rules.clone(),
+            (None, Some(regions)) => regions.clone()?,
+            (None, None) if variants.jigsaw => {
+                let cause = "this jigsaw puzzle does not give its regions";
+                return Err(Flaw::refused(Hint::StateRegions.after(cause)));
+            }
+            (None, None) => stated.boxes(size)?,
+        };
         if rules.size() != size {
-            return Err(Flaw::damaged(format!(
-                "it is {size}x{size}, but the stated boxes or regions are for {rules}"
-            )));
+            let cause = format!("it is {size}x{size}, but the stated boxes or regions are for {rules}");
+            return Err(Flaw::damaged(cause));
         }
         if variants.diagonals == Some(true) || options.diagonals || of_grid.is_some_and(Rules::has_diagonals)
         {
@@ -190,17 +171,12 @@ impl Finisher<'_> {
 impl StatedRules {
     fn boxes(&self, size: usize) -> Result<Rules, Flaw> {
         let other_side = |side: Option<usize>| size.checked_div(side?);
-        match self
-            .box_width
-            .or(other_side(self.box_height))
-            .zip(self.box_height.or(other_side(self.box_width)))
-        {
-            None => Rules::for_size(size).map_err(|error| Flaw::damaged(error).with_hint(Hint::StateRegions)),
-            Some((width, height)) => {
-                Rules::with_boxes(width, height).ok().filter(|boxes| boxes.size() == size).ok_or_else(|| {
-                    Flaw::damaged(format_args!("a {size}x{size} grid has no boxes of {width}x{height}"))
-                })
-            }
-        }
+        let width = self.box_width.or(other_side(self.box_height));
+        let height = self.box_height.or(other_side(self.box_width));
+        let Some((width, height)) = width.zip(height) else {
+            return Rules::for_size(size).map_err(|error| Flaw::damaged(error).with_hint(Hint::StateRegions));
+        };
+        let boxes = Rules::with_boxes(width, height).ok().filter(|boxes| boxes.size() == size);
+        boxes.ok_or_else(|| Flaw::damaged(format!("a {size}x{size} grid has no boxes of {width}x{height}")))
     }
 }

@@ -30,18 +30,14 @@ impl ByGivens {
         if self.numbers.start + (LOOK_AHEAD as u64) < finds.numbers().start {
             *self = Self { numbers: finds.numbers().start..finds.numbers().start, ..Self::default() };
         }
-        for (number, find) in finds.live_in(self.numbers.end..u64::MAX) {
-            let Some(draft) = find.draft().filter(|draft| !draft.is_complete()) else { continue };
+        for number in finds.unjoined_in(self.numbers.end..u64::MAX) {
+            let Some(draft) = finds[number].draft().filter(|draft| !draft.is_complete()) else { continue };
             let mut givens =
                 (0..).zip(draft.values.iter()).filter(|&(_, &digit)| digit != 0).map(|(cell, _)| cell);
             let Some(first) = givens.next() else { continue };
             let cells: Cells = [first, givens.next().unwrap_or(first), givens.next().unwrap_or(first)];
-            self.puzzles
-                .entry(cells)
-                .or_default()
-                .entry(digits_in(&draft.values, cells))
-                .or_default()
-                .push(number);
+            let by_digits = self.puzzles.entry(cells).or_default();
+            by_digits.entry(digits_in(&draft.values, cells)).or_default().push(number);
         }
         self.numbers.end = finds.numbers().end;
         self.puzzles
@@ -63,19 +59,19 @@ pub struct ByKey {
 impl ByKey {
     /// If no puzzle has a key, each has its place from 1, or from 0 if some answer refers to that.
     pub fn of(finds: &Finds) -> Self {
-        let live = || finds.live_in(0..u64::MAX);
-        let all = || finds.puzzles_in(0..u64::MAX);
         let mut puzzles: HashMap<String, Vec<u64>> = HashMap::new();
-        for (number, find) in all() {
-            for (_, key) in find.keys() {
+        for number in finds.puzzles_in(0..u64::MAX) {
+            for (_, key) in finds[number].keys() {
                 let holders = puzzles.entry(key).or_default();
                 holders.extend((holders.last() != Some(&number)).then_some(number));
             }
         }
         if puzzles.is_empty() && finds.latest_puzzle.is_none() {
-            let base = u64::from(!live().any(|(_, find)| find.naming_keys().any(|(_, key)| key == "0")));
-            puzzles
-                .extend((base..).zip(all()).map(|(place, (number, _))| (format!("#{place}"), vec![number])));
+            let names_zero = |number: u64| finds[number].naming_keys().any(|(_, key)| key == "0");
+            let base = u64::from(!finds.unjoined_in(0..u64::MAX).any(names_zero));
+            for (place, number) in (base..).zip(finds.puzzles_in(0..u64::MAX)) {
+                puzzles.insert(format!("#{place}"), vec![number]);
+            }
         }
         Self { puzzles }
     }

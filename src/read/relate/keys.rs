@@ -41,10 +41,18 @@ impl KeyKind {
 
 impl Find {
     pub fn add_key(&mut self, kind: KeyKind, text: Text) {
-        let keys = &mut self.extras().keys;
+        let keys = &mut self.extras_mut().keys;
         if keys.last().is_none_or(|last| (last.0, &last.1) != (kind, &text)) {
             keys.push((kind, text));
         }
+    }
+
+    /// Gives it a label that replaces that of its scopes, and by which an answer may name it.
+    pub fn set_label(&mut self, label: Label, text: Option<Text>) {
+        if let (Some(kind), Some(text)) = (KeyKind::of(label), &text) {
+            self.add_key(kind, text.clone());
+        }
+        self.extras_mut().labels.push((label, text));
     }
 
     fn written_keys(&self) -> impl Iterator<Item = (KeyKind, &Text)> {

@@ -22,6 +22,7 @@ mod track;
 
 pub use facts::{Fact, label_text, mention};
 pub use finds::{Extras, Find, Holder, KeyKind, ProvenanceBuilder};
+pub use misses::PassedOver;
 pub use neighbours::join_lists;
 pub use queue::{Queue, StatedLabel};
 pub use track::Statement;

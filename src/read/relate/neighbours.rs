@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::finds::{Find, Finds, KeyKind};
+use super::finds::{Find, Finds, KeyKind, only};
 use super::relation::Relation;
 use crate::read::infer::is_mask;
 use crate::read::vocabulary::Part;
@@ -18,41 +18,35 @@ pub fn meet(finds: &mut Finds, number: u64, scope_start: u64) {
     let is_beside =
         |finds: &Finds, other: u64| other >= scope_start && finds[other].depth == finds[number].depth;
     let has_mask = |find: &Find| find.draft().is_some_and(is_mask);
-    while let Some(previous) = finds.live_before(number).filter(|_| !finds[number].is_joined) {
+    while let Some(previous) = finds.non_answer_before(number).filter(|_| !finds[number].is_joined) {
         let is_beside = is_beside(finds, previous);
         if finds[number].is_answer() && !has_mask(&finds[previous]) {
-            return finds[number].extras().neighbours.extend(is_beside.then_some(previous));
+            return finds[number].extras_mut().neighbours.extend(is_beside.then_some(previous));
         }
-        let related = |owner: u64, other: u64| {
-            Some((owner, other, finds[other].relation_to(&finds[owner], is_beside)?))
-        };
         let may_reverse = is_beside || finds[previous].part == Part::History;
-        match related(previous, number).or_else(|| related(number, previous).filter(|_| may_reverse)) {
-            Some((owner, other, relation)) => finds.absorb(owner, other, relation),
-            None => break,
+        let has_joined = finds.join_if_related(previous, number, is_beside)
+            || (may_reverse && finds.join_if_related(number, previous, is_beside));
+        if !has_joined {
+            break;
         }
     }
     // An answer may come before its puzzle, or before the mask that makes a puzzle of it.
-    let is_answer = |&other: &u64| finds.get(other).is_some_and(|find| find.is_answer() && !find.is_joined);
-    if let Some(answer) = number.checked_sub(1).filter(is_answer)
+    if let Some(answer) = number.checked_sub(1)
+        && finds.get(answer).is_some_and(Find::is_waiting_answer)
         && is_beside(finds, answer)
         && !(finds[number].is_joined || finds[number].is_answer())
+        && !finds.join_if_related(answer, number, true)
     {
-        match finds[number].relation_to(&finds[answer], true) {
-            Some(relation) => finds.absorb(answer, number, relation),
-            None => finds[answer].extras().neighbours.push(number),
-        }
+        finds[answer].extras_mut().neighbours.push(number);
     }
 }
 
 /// A puzzle and an answer that are alone in an element belong together, unless the answer says otherwise.
 pub fn join_pair(finds: &mut Finds, puzzle: u64, grids: Range<u64>) {
-    let mut answers = finds.live_in(grids).filter(|&(number, _)| number != puzzle);
-    let (Some((number, answer)), None) = (answers.next(), answers.next()) else { return };
-    let is_claimed = answer.has_reference() || answer.names_other_than(&finds[puzzle]);
-    let relation = answer.relation_to(&finds[puzzle], true).filter(|_| !is_claimed);
-    drop(answers);
-    relation.inspect(|&relation| finds.absorb(puzzle, number, relation));
+    let Some(answer) = only(finds.unjoined_in(grids).filter(|&number| number != puzzle)) else { return };
+    if !finds[answer].has_reference() && !finds[answer].names_other_than(&finds[puzzle]) {
+        finds.join_if_related(puzzle, answer, true);
+    }
 }
 
 /// In an element with one puzzle and one complete grid of another name, that is its answer, though it is wrong.
@@ -71,7 +65,7 @@ pub fn join_unnamed_answer(finds: &mut Finds, grids: Range<u64>) -> Option<u64> 
         && answer.kind.name != puzzle.kind.name
         && answer.draft()?.size() == puzzle.draft()?.size()
         && !answer.keys().any(|(kind, _)| kind != KeyKind::Id);
-    is_pair.then(|| finds.absorb(grids.start, grids.start + 1, Relation::Solution))?;
+    is_pair.then(|| finds.join(grids.start, grids.start + 1, Relation::Solution))?;
     Some(grids.start)
 }
 
@@ -79,14 +73,11 @@ pub fn join_unnamed_answer(finds: &mut Finds, grids: Range<u64>) -> Option<u64> 
 pub fn join_lists(finds: &mut Finds, puzzles: Range<u64>, answers: Range<u64>) {
     let is_pair = |(puzzle, answer): (u64, u64)| {
         finds.get(puzzle).is_some_and(Find::is_unanswered)
-            && finds.get(answer).is_some_and(|find| find.is_answer() && !find.is_joined && !find.has_keys())
+            && finds.get(answer).is_some_and(|find| find.is_waiting_answer() && !find.has_keys())
     };
     let pairs = || puzzles.clone().zip(answers.clone());
     if puzzles.end - puzzles.start == answers.end - answers.start && pairs().all(is_pair) {
-        for (puzzle, answer) in pairs() {
-            let relation = finds[answer].relation_to(&finds[puzzle], true).unwrap_or(Relation::Solution);
-            finds.absorb(puzzle, answer, relation);
-        }
+        pairs().for_each(|(puzzle, answer)| finds.join_answer(puzzle, answer));
     }
 }
 
@@ -97,17 +88,17 @@ pub fn join_lists(finds: &mut Finds, puzzles: Range<u64>, answers: Range<u64>) {
 /// ```
 pub fn join_copies(finds: &mut Finds, grids: Range<u64>) -> Option<u64> {
     let is_held = grids.start >= finds.numbers().start;
-    let live: Vec<(u64, &Find)> =
-        finds.live_in(grids).filter(|(_, find)| !find.is_answer()).take(MOST_COPIES + 1).collect();
-    let &(owner, first) = live.iter().find(|(_, find)| find.part == Part::Puzzle).filter(|_| is_held)?;
+    let mut copies: Vec<u64> = finds.non_answers_in(grids).take(MOST_COPIES + 1).collect();
+    let owner = copies.remove(copies.iter().position(|&number| finds[number].part == Part::Puzzle)?);
+    let first = &finds[owner];
     let is_copy = |find: &Find| {
         find.draft().zip(first.draft()).is_some_and(|(a, b)| a.values == b.values && a.rules() == b.rules())
             && find.kind.name != first.kind.name
             && find.keys().all(|(kind, _)| kind == KeyKind::Title)
     };
-    (live.len() <= MOST_COPIES && live.iter().all(|&(number, find)| number == owner || is_copy(find)))
-        .then_some(())?;
-    let copies: Vec<u64> = live.iter().map(|&(number, _)| number).filter(|&number| number != owner).collect();
-    copies.into_iter().for_each(|copy| finds.absorb(owner, copy, Relation::Copy));
+    if !is_held || copies.len() == MOST_COPIES || !copies.iter().all(|&copy| is_copy(&finds[copy])) {
+        return None;
+    }
+    copies.into_iter().for_each(|copy| finds.join(owner, copy, Relation::Copy));
     Some(owner)
 }

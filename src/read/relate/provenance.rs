@@ -10,7 +10,8 @@
 use std::collections::HashSet;
 
 use super::facts::Fact;
-use super::finds::{Finds, Holder, ProvenanceBuilder, Puzzles};
+use super::finds::{Finds, Holder, ProvenanceBuilder};
+use super::scope::Scope;
 use super::scopes::Scopes;
 use super::track::Side;
 use crate::model::{GridRole, Key, Label, Medium, Provenance, SourceRange, Text, WrittenStatement};
@@ -56,22 +57,12 @@ fn is_untitled(SourceRange { span, medium, .. }: &SourceRange) -> bool {
 }
 
 impl ProvenanceBuilder {
-    pub const fn new(provenance: Provenance, outer_depth: usize) -> Self {
-        Self { provenance, outer_depth, holders: Vec::new(), is_enclosed: false }
-    }
-
     /// For the puzzle that is being handed on.
-    pub fn finish(
-        self,
-        number: u64,
-        groups: &mut Groups,
-        scopes: &Scopes,
-        puzzles: Puzzles<'_>,
-    ) -> Box<Provenance> {
+    pub fn finish(self, number: u64, groups: &mut Groups, scopes: &Scopes, finds: &Finds) -> Box<Provenance> {
         let Self { mut provenance, outer_depth, holders, .. } = self;
         provenance.statements.extend(statements_for(number, scopes));
         provenance.grids[0].holders = holders.iter().map(|holder| holder.range.clone()).collect();
-        leave_out_heading(&mut provenance, number, groups, puzzles);
+        leave_out_heading(&mut provenance, number, groups, finds);
 
         let holders = groups.up_to_record(&holders);
         let is_removable =
@@ -103,10 +94,18 @@ impl ProvenanceBuilder {
             }
         }
         provenance.section = mix(provenance.section, range.parent);
-        for (statement, is_shared) in scopes.statements_beside(number, depth, puzzles) {
-            provenance.section =
-                mix(provenance.section, if is_shared { statement.span.start } else { statement.source });
-            if !is_shared {
+        // A statement among several puzzles goes with this one if it covers no other, and else starts a section.
+        for (Scope { grids, .. }, track) in
+            scopes.tracks_for(number).filter(|(scope, _)| scope.depth == depth)
+        {
+            let (statement, reach) = (track.statement(), track.reach(number));
+            if statement.span.is_empty() || !finds.has_other_puzzle(number, grids.clone()) {
+                continue;
+            }
+            if finds.has_other_puzzle(number, reach.start.max(grids.start)..reach.end.min(grids.end)) {
+                provenance.section = mix(provenance.section, statement.span.start);
+            } else {
+                provenance.section = mix(provenance.section, statement.source);
                 provenance.widen(&statement.span);
             }
         }
@@ -115,21 +114,14 @@ impl ProvenanceBuilder {
 }
 
 /// Among untitled puzzles of a text, the first title and one such as `Easy` are headings, and stay where they are.
-fn leave_out_heading(
-    provenance: &mut Provenance,
-    number: u64,
-    groups: &mut Groups,
-    Puzzles(finds): Puzzles<'_>,
-) {
+fn leave_out_heading(provenance: &mut Provenance, number: u64, groups: &mut Groups, finds: &Finds) {
     let Medium::Lines { body, .. } = provenance.record.medium else { return };
     let follows_untitled = std::mem::replace(&mut groups.was_untitled, is_untitled(&provenance.record));
-    let next =
-        finds.live_in(number + 1..u64::MAX).find_map(|(_, find)| find.extras.as_ref()?.provenance.as_ref());
+    let mut later = finds.unjoined_in(number + 1..u64::MAX);
+    let next = later.find_map(|next| finds[next].extras.as_ref()?.provenance.as_ref());
     let leads_untitled = next.is_some_and(|next| is_untitled(&next.provenance.record));
-    let is_level = provenance
-        .statements
-        .iter()
-        .any(|title| title.key == Key::Label(Label::Name) && names_level(&title.text));
+    let mut titles = provenance.statements.iter().filter(|stated| stated.key == Key::Label(Label::Name));
+    let is_level = titles.any(|title| names_level(&title.text));
     if (leads_untitled && finds.latest_puzzle.is_none()) || (is_level && (leads_untitled || follows_untitled))
     {
         provenance.whole.start = body;
@@ -137,7 +129,7 @@ fn leave_out_heading(
 }
 
 fn statements_for(puzzle: u64, scopes: &Scopes) -> impl Iterator<Item = WrittenStatement> {
-    scopes.tracks_for(puzzle).filter_map(|(depth, track)| {
+    scopes.tracks_for(puzzle).filter_map(|(scope, track)| {
         let (key, text) = match &track.statement().fact {
             Fact::Label(label, text) => (Key::Label(*label), text.clone()),
             Fact::Description(text) => (Key::Label(Label::Name), text.clone()),
@@ -149,7 +141,7 @@ fn statements_for(puzzle: u64, scopes: &Scopes) -> impl Iterator<Item = WrittenS
             _ => return None,
         };
         let (path, follows) = (track.statement().path.clone(), track.side == Some(Side::Following));
-        Some(WrittenStatement { key, text, depth: depth.saturating_sub(OUTER_SCOPES), path, follows })
+        Some(WrittenStatement { key, text, depth: scope.depth.saturating_sub(OUTER_SCOPES), path, follows })
     })
 }
 
@@ -163,7 +155,7 @@ impl Finds {
     pub(super) fn add_written_grids(&mut self, owner: u64, other: u64, role: Option<GridRole>) -> Option<()> {
         let ProvenanceBuilder { provenance, holders, .. } =
             *self[other].extras.as_mut()?.provenance.take()?;
-        self[other].extras().owner = Some(owner);
+        self[other].extras_mut().owner = Some(owner);
         // It is adjacent if every grid between the two belongs to one of them.
         let owner_of = |number: u64| self.get(number)?.extras.as_ref()?.owner;
         let is_adjacent = (owner.min(other) + 1..owner.max(other))

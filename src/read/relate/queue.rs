@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use super::answers::Answers;
 use super::facts::Fact;
-use super::finds::{Extras, Find, Finds, KeyKind, Puzzles};
+use super::finds::{Extras, Find, Finds, KeyKind};
 use super::finish::Finisher;
-use super::misses::Misses;
+use super::misses::{Misses, PassedOver};
 use super::provenance::Groups;
+use super::scope::Scope;
 use super::scopes::Scopes;
 use super::track::Statement;
 use super::{neighbours, samurai};
@@ -128,34 +129,27 @@ impl Queue {
     /// What the element that has just ended says of its one grid, if that is only labels. Also whether
     /// an id stands in for a missing name there. `None` if it says more, such as a rule.
     pub fn labels_of_latest(&self, grid: u64) -> Option<(Vec<StatedLabel<'_>>, bool)> {
-        let Some(scope) =
-            self.scopes.latest().filter(|scope| scope.grids.start == grid && scope.depth > self.depth())
-        else {
+        let is_of_grid = |scope: &&Scope| scope.grids.start == grid && scope.depth > self.depth();
+        let Some(scope) = self.scopes.latest().filter(is_of_grid) else {
             return Some((Vec::new(), false));
         };
         let labels = scope.tracks.iter().map(|track| match track.only_statement()? {
             Statement { fact: Fact::Label(label, text), source, .. } => Some((*source, *label, text)),
             _ => None,
         });
-        Some((
-            labels.collect::<Option<_>>().filter(|_| scope.depth == self.depth() + 1)?,
-            scope.has_stand_ins,
-        ))
+        let labels = labels.collect::<Option<_>>()?;
+        (scope.depth == self.depth() + 1).then_some((labels, scope.has_stand_ins))
     }
 
-    /// Ends an element that may be a list, in which a repeated puzzle counts twice.
-    pub fn close(&mut self) {
-        self.close_as(false);
-    }
-
-    /// In one that `is_record`, such as an object of JSON, a repeated puzzle is one.
-    pub fn close_as(&mut self, is_record: bool) {
+    /// Ends an element. The same givens twice are one puzzle if it `is_record`, and two if it may be a list.
+    pub fn close(&mut self, is_record: bool) {
         let scope = self.scopes.innermost();
         scope.grids.end = self.finds.numbers().end;
-        let late = scope.late_tracks(Puzzles(&self.finds)).next().map(|track| track.statement().path.clone());
+        let late = scope.late_tracks(&self.finds).next().map(|track| track.statement().path.clone());
         let (grids, sole) = (scope.grids.clone(), self.finds.sole_in(scope.grids.clone()));
-        for track in scope.tracks.iter().filter(|_| sole.is_some()) {
-            if let (Fact::Label(label, text), Some(sole)) = (track.latest(), sole)
+        // The labels of an element with one grid are keys of that grid.
+        for track in &scope.tracks {
+            if let (Some(sole), Fact::Label(label, text)) = (sole, track.latest())
                 && let Some(kind) = KeyKind::of(*label)
             {
                 self.finds[sole].add_key(kind, text.clone());
@@ -218,7 +212,7 @@ impl Queue {
 
     #[inline]
     fn is_due(&self) -> bool {
-        let is_full = self.finds.sure() > LOOK_AHEAD
+        let is_full = self.finds.sure_count > LOOK_AHEAD
             || self.finds.len() > MOST_HELD
             || self.scopes.waiting() > MOST_HELD;
         self.is_over || (is_full && !self.holds_all)
@@ -263,21 +257,21 @@ impl Queue {
 
     #[inline(always)]
     fn hand_on(&mut self, number: u64, mut find: Find, options: &ReadOptions) -> Item {
-        self.scopes.refresh_for(number, Puzzles(&self.finds), |statement| {
+        self.scopes.refresh_for(number, &self.finds, |statement| {
             let cause = format!("each {} could belong to the puzzle before it or to the one after; it was taken for the one after", statement.path);
             self.warnings.push(Diagnostic::new(Problem::Assumed, cause));
         });
         self.answers.note_release(&find, self.is_over);
         find.refuse_if_cut_short(&self.finds.precedents);
         let builder = find.extras.as_mut().and_then(|extras| extras.provenance.take());
-        let provenance = builder
-            .map(|builder| builder.finish(number, &mut self.groups, &self.scopes, Puzzles(&self.finds)));
+        let provenance =
+            builder.map(|builder| builder.finish(number, &mut self.groups, &self.scopes, &self.finds));
         let (stated, labels) = self.scopes.stated(find.labels.take());
-        let finisher = Finisher { options, stated, precedents: &self.finds.precedents, kind: find.kind };
-        let member = find.extras.as_ref().and_then(|extras| extras.member.as_ref());
-        let mut item = find
-            .reading
-            .and_then(|draft| finisher.finish(draft, provenance, Location(member, find.position)));
+        let location =
+            Location(find.extras.as_ref().and_then(|extras| extras.member.as_ref()), find.position);
+        let precedents = &self.finds.precedents;
+        let finisher = Finisher { options, stated, precedents, kind: find.kind, location };
+        let mut item = find.reading.and_then(|draft| finisher.finish(draft, provenance));
         if let Ok(puzzle) = &mut item {
             puzzle.labels = labels;
             find.extras.inspect(|extras| add_labels(puzzle, extras));
@@ -318,13 +312,17 @@ impl Queue {
             self.warn(find.diagnose(Problem::WrongSolution, cause));
         }
         if let Some(path) = find.extras.as_ref().and_then(|extras| extras.path.clone()) {
-            let flaw = find
-                .reading
-                .as_ref()
-                .err()
-                .map(|flaw| flaw.message().trim_start_matches("damaged puzzle: ").to_owned());
-            self.misses.add(find.kind.path, reason, 1, || {
-                (path, Location(find.member(), find.position).to_string(), flaw)
+            let flaw =
+                find.reading.as_ref().err().map(|flaw| flaw.message().trim_start_matches("damaged puzzle: "));
+            self.misses.add(find.kind.path, reason, 1, || PassedOver {
+                count: 1,
+                place: Location(find.member(), find.position).to_string(),
+                path,
+                reason: match (flaw, reason) {
+                    (Some(flaw), Reason::Fragment) => flaw.to_owned(),
+                    (Some(flaw), _) => format!("{flaw}; {}", reason.description()),
+                    (None, _) => reason.description().to_owned(),
+                },
             });
         }
     }
@@ -332,7 +330,7 @@ impl Queue {
     fn no_puzzle(&self) -> Diagnostic {
         let nearest = self.misses.nearest().map(|miss| {
             let path = if miss.path.is_empty() { String::new() } else { format!(" {}", miss.path) };
-            format!("the nearest miss is{path} at {}, where {}", miss.location, miss.cause())
+            format!("the nearest miss is{path} at {}, where {}", miss.place, miss.reason)
         });
         let message = match (self.warnings.first(), nearest) {
             (Some(warning), _) => Message {

@@ -43,7 +43,7 @@ fn fills_only_blanks(grid: &[u8], givens: &[u8]) -> bool {
 
 impl Find {
     /// What it is to a grid that is next to it in the input, and perhaps `is_beside` it in one element.
-    pub fn relation_to(&self, owner: &Self, is_beside: bool) -> Option<Relation> {
+    fn relation_to(&self, owner: &Self, is_beside: bool) -> Option<Relation> {
         let is_named_solution = self.part == Part::Solution && owner.part != Part::Solution;
         match (&self.reading, &owner.reading) {
             _ if matches!(owner.reason(), Some(Reason::Mask | Reason::Diagram)) => None,
@@ -79,14 +79,11 @@ impl Find {
 
     fn as_complete(&self, grid: &Draft, owner: &Self, givens: &Draft) -> Option<Relation> {
         let agrees = extends(&grid.values, &givens.values);
+        let is_stored = givens.solution() == Some(&grid.values);
         match self.part {
             Part::Solution if grid.size() != givens.size() => Some(Relation::DamagedSolution),
-            _ if givens.solution() == Some(&grid.values)
-                && (self.part == Part::Solution || !self.is_like(owner)) =>
-            {
-                Some(Relation::Solution)
-            }
-            Part::Solution if givens.solution().is_none() => Some(Relation::Solution),
+            Part::Solution if is_stored || givens.solution().is_none() => Some(Relation::Solution),
+            _ if is_stored && !self.is_like(owner) => Some(Relation::Solution),
             Part::Progress | Part::History if agrees && !self.is_like(owner) => Some(Relation::Progress),
             // A full grid among the games of a pack is a game of its own.
             Part::Puzzle if self.is_like(owner) => None,
@@ -105,9 +102,8 @@ impl Find {
             _ if grid.given_count() == 0 => {
                 (has_entries_alone && self.part != Part::Puzzle).then_some(Relation::Nothing)
             }
-            Part::Solution => (has_givens || has_entries_alone)
-                .then_some(Relation::Solution)
-                .filter(|_| givens.solution().is_none()),
+            Part::Solution if givens.solution().is_some() => None,
+            Part::Solution => (has_givens || has_entries_alone).then_some(Relation::Solution),
             Part::Progress if has_givens || (has_entries_alone && givens.given_count() > 0) => {
                 Some(Relation::Progress)
             }
@@ -119,10 +115,22 @@ impl Find {
 }
 
 impl Finds {
+    /// Makes a grid part of a puzzle if it is anything to that puzzle, and returns whether it is.
+    pub fn join_if_related(&mut self, owner: u64, other: u64, is_beside: bool) -> bool {
+        let relation = self[other].relation_to(&self[owner], is_beside);
+        relation.inspect(|&relation| self.join(owner, other, relation)).is_some()
+    }
+
+    /// For an answer that belongs to the puzzle whether it fits or not.
+    pub fn join_answer(&mut self, puzzle: u64, answer: u64) {
+        let relation = self[answer].relation_to(&self[puzzle], true);
+        self.join(puzzle, answer, relation.unwrap_or(Relation::Solution));
+    }
+
     /// Makes a grid part of a puzzle.
     #[inline(never)]
-    pub fn absorb(&mut self, owner: u64, other: u64, relation: Relation) {
-        self.join(other);
+    pub fn join(&mut self, owner: u64, other: u64, relation: Relation) {
+        self.mark_joined(other);
         let adds_nothing = matches!(relation, Relation::Nothing | Relation::Copy);
         if !adds_nothing || (self[other].reading.is_ok() && self[owner].reading.is_err()) {
             self.confirm(owner);
@@ -134,11 +142,9 @@ impl Finds {
         match (relation, grid) {
             (Relation::Solution, Some((values, _))) => add_solution(draft, &values),
             (Relation::Progress | Relation::Copy, Some((values, solution))) => {
-                let entries = values
-                    .iter()
-                    .zip(draft.values.iter())
-                    .filter(|&(&value, &given)| value != 0 && given == 0);
-                draft.leave_out(if adds_nothing { 0 } else { entries.count() });
+                let is_entry = |&(&value, &given): &(&u8, &u8)| value != 0 && given == 0;
+                let entries = values.iter().zip(draft.values.iter()).filter(is_entry).count();
+                draft.leave_out(if adds_nothing { 0 } else { entries });
                 solution.inspect(|solution| add_solution(draft, solution));
             }
             (Relation::Mask(bit), Some((mask, _))) => apply_mask(draft, &mask, bit),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::finds::Finds;
+use super::finds::{Find, Finds};
 use crate::read::grid::Flaw;
 
 pub const GRIDS: usize = 5;
@@ -13,24 +13,14 @@ const CORNERS: [usize; 4] = [0, 6, 54, 60];
 
 /// If these grids are the five of a samurai, they become one puzzle that is refused.
 pub fn refuse(finds: &mut Finds, grids: Range<u64>) {
-    let live: Vec<u64> = finds
-        .live_in(grids)
-        .filter(|(_, find)| !find.is_answer())
-        .map(|(number, _)| number)
-        .take(GRIDS + 1)
-        .collect();
-    let values = |&number: &u64| {
-        finds[number]
-            .draft()
-            .filter(|draft| draft.size() == 9 && finds[number].is_sure())
-            .map(|draft| &draft.values[..])
-    };
-    if live.len() == GRIDS
-        && live.iter().map(values).collect::<Option<Vec<_>>>().is_some_and(|grids| overlap(&grids))
-    {
+    let numbers: Vec<u64> = finds.non_answers_in(grids).take(GRIDS + 1).collect();
+    let sure = numbers.iter().map(|&number| &finds[number]).filter(|find| find.is_sure());
+    let classic = sure.filter_map(Find::draft).filter(|draft| draft.size() == 9);
+    let values: Vec<&[u8]> = classic.map(|draft| &draft.values[..]).collect();
+    if numbers.len() == GRIDS && values.len() == GRIDS && overlap(&values) {
         let Flaw { problem, message, .. } = Flaw::unsupported("samurai");
-        finds[live[0]].reading = Err(finds[live[0]].diagnose(problem, message));
-        live[1..].iter().for_each(|&other| finds.join(other));
+        finds[numbers[0]].reading = Err(finds[numbers[0]].diagnose(problem, message));
+        numbers[1..].iter().for_each(|&other| finds.mark_joined(other));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::facts::{Fact, Stated};
-use super::finds::Puzzles;
+use super::finds::Finds;
 use super::track::{Side, Statement, Track};
 use crate::model::{Label, Text};
 use crate::read::vocabulary::hinted_variant;
@@ -31,30 +31,25 @@ impl Scope {
 
     /// `at` is the number of the next grid.
     pub fn state(&mut self, at: u64, statement: Statement) {
-        if let (Fact::Label(Label::Name, name), None, true) =
-            (&statement.fact, &self.title, at == self.grids.start)
+        if let Fact::Label(Label::Name, name) = &statement.fact
+            && at == self.grids.start
         {
-            self.title = Some(name.clone());
+            self.title.get_or_insert_with(|| name.clone());
         }
         match self.tracks.iter_mut().find(|track| track.takes(&statement)) {
             Some(track) => track.add(at, statement),
-            None => {
-                let mut track = Track::new(at, statement);
-                (track.side, track.may_have_missed) =
-                    (self.has_begun.then_some(Side::Leading), self.has_begun);
-                self.tracks.push(track);
-            }
+            None => self.tracks.push(Track::new(at, statement, self.has_begun)),
         }
     }
 
     /// Whether no puzzle comes after the last statement of a track.
-    fn is_ended_by(&self, track: &Track, puzzles: Puzzles<'_>) -> bool {
+    fn is_ended_by(&self, track: &Track, finds: &Finds) -> bool {
         let rest = track.extent().1..self.grids.end;
-        if track.statement().is_heading { rest.is_empty() } else { !puzzles.any_in(rest) }
+        if track.statement().is_heading { rest.is_empty() } else { !finds.has_puzzle_in(rest) }
     }
 
     /// Chooses the side of each track. Returns one that could as well be on the other.
-    pub fn begin(&mut self, first: u64, puzzles: Puzzles<'_>) -> Option<&Statement> {
+    pub fn begin(&mut self, first: u64, finds: &Finds) -> Option<&Statement> {
         if std::mem::replace(&mut self.has_begun, true) {
             return None;
         }
@@ -64,7 +59,7 @@ impl Scope {
             let ((start, end), is_heading) = (track.extent(), track.statement().is_heading);
             // While the end is out of sight, it is taken to be like the start.
             let is_ended = end > first
-                && if self.grids.end == OPEN { !is_heading } else { self.is_ended_by(track, puzzles) };
+                && if self.grids.end == OPEN { !is_heading } else { self.is_ended_by(track, finds) };
             self.tracks[index].side =
                 Some(if start > first && is_ended { Side::Following } else { Side::Leading });
             // It stands at both ends, or at neither. One statement between two puzzles starts a section.
@@ -77,17 +72,17 @@ impl Scope {
     }
 
     /// The tracks that turn out, at the end, to have been applied wrongly to puzzles that are gone.
-    pub fn late_tracks(&self, puzzles: Puzzles<'_>) -> impl Iterator<Item = &Track> {
+    pub fn late_tracks(&self, finds: &Finds) -> impl Iterator<Item = &Track> {
         self.tracks.iter().filter(move |track| match track.side {
-            Some(Side::Leading) => track.may_have_missed && self.is_ended_by(track, puzzles),
-            Some(Side::Following) => track.may_have_missed || !self.is_ended_by(track, puzzles),
+            Some(Side::Leading) => track.may_have_missed && self.is_ended_by(track, finds),
+            Some(Side::Following) => track.may_have_missed || !self.is_ended_by(track, finds),
             None => false,
         })
     }
 
     /// What it says about a puzzle, and the number of the first grid of which it may say otherwise.
-    pub fn stated_for(&mut self, puzzle: u64, puzzles: Puzzles<'_>) -> (Stated, u64) {
-        let (mut stated, mut description, mut valid_until) = (Stated::default(), None, puzzles.end());
+    pub fn stated_for(&mut self, puzzle: u64, finds: &Finds) -> (Stated, u64) {
+        let (mut stated, mut description, mut valid_until) = (Stated::default(), None, finds.numbers().end);
         // For each topic, the grids that share its statement.
         let mut reaches = [(self.grids.start, self.grids.end); Fact::TOPICS];
         // For each topic, the rank of the statement that is in force.
@@ -103,14 +98,15 @@ impl Scope {
             {
                 (*start, ranks[fact.topic()]) = (reach.start.max(*start), track.statement().rank);
                 stated.add(fact);
-                description =
-                    if let Fact::Description(text) = fact { Some(text.clone()) } else { description };
+                if let Fact::Description(text) = fact {
+                    description = Some(text.clone());
+                }
             }
         }
         // The size of a pack may be the number of its puzzles, each perhaps with an answer.
         let grids = self.grids.end - self.grids.start;
         stated.exact_size.take_if(|size| grids.is_multiple_of((*size).into()));
-        let is_shared = |(start, end): (u64, u64)| puzzles.has_another(puzzle, start..end);
+        let is_shared = |(start, end): (u64, u64)| finds.has_other_puzzle(puzzle, start..end);
         let [name, collection, .., id] = &mut stated.labels;
         let is_stand_in = self.has_stand_ins && name.is_none();
         if is_stand_in {
@@ -122,7 +118,7 @@ impl Scope {
         let shared =
             name.take_if(|_| is_shared(reaches[if is_stand_in { Label::Id } else { Label::Name } as usize]));
         id.take_if(|_| is_shared(reaches[Label::Id as usize]));
-        if !puzzles.has_another(puzzle, self.grids.start..puzzle) {
+        if !finds.has_other_puzzle(puzzle, self.grids.start..puzzle) {
             let is_replaced = |title: &mut Text| name.as_ref().or(shared.as_ref()) != Some(title);
             self.title =
                 self.title.take_if(is_replaced).filter(|_| is_shared((self.grids.start, self.grids.end)));

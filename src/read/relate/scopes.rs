@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::facts::{Stated, labels_inside};
-use super::finds::Puzzles;
+use super::finds::Finds;
 use super::scope::Scope;
 use super::track::{Statement, Track};
-use crate::model::{Label, LabelTexts, Labels, Text};
+use crate::model::{Label, Labels};
 
 /// A scope around the puzzle that is being handed on.
 struct Active {
@@ -23,6 +23,8 @@ struct Active {
 
 #[derive(Default)]
 pub struct Scopes {
+    /// What applies outside all scopes, which is nothing.
+    outside: Stated,
     /// Outermost first.
     active: Vec<Active>,
     /// How many of those are up to date.
@@ -39,16 +41,6 @@ pub struct Scopes {
     pub has_dates: bool,
     pub has_used_creation: bool,
 }
-
-static SILENCE: Stated = Stated {
-    labels: [const { None }; _],
-    created: None,
-    is_unscheduled: false,
-    hint: None,
-    size: None,
-    exact_size: None,
-    rules: None,
-};
 
 impl Scopes {
     pub const fn depth(&self) -> usize {
@@ -82,9 +74,8 @@ impl Scopes {
     pub fn close(&mut self) {
         let is_last =
             self.open.pop().is_some_and(|place| place + 1 == self.reached + self.waiting.len() as u64);
-        if is_last
-            && self.waiting.back().is_some_and(|scope| scope.grids.is_empty() || scope.tracks.is_empty())
-        {
+        let is_idle = |scope: &Scope| scope.grids.is_empty() || scope.tracks.is_empty();
+        if is_last && self.waiting.back().is_some_and(is_idle) {
             self.waiting.pop_back();
         }
     }
@@ -114,25 +105,26 @@ impl Scopes {
 
     /// Works out what applies to the puzzle that was last moved to. `doubt` hears of statements that could lead or follow.
     #[inline]
-    pub fn refresh_for(&mut self, puzzle: u64, puzzles: Puzzles<'_>, mut doubt: impl FnMut(&Statement)) {
+    pub fn refresh_for(&mut self, puzzle: u64, finds: &Finds, mut doubt: impl FnMut(&Statement)) {
         // Only the innermost of them can have changed, since statements stand between the scopes inside it.
         if self.active[..self.fresh].last().is_some_and(|active| active.valid_until <= puzzle) {
             self.fresh -= 1;
         }
         while self.fresh < self.active.len() {
-            self.refresh_next(puzzle, puzzles, &mut doubt);
+            self.refresh_next(puzzle, finds, &mut doubt);
         }
     }
 
     /// What applies to that puzzle, and its labels. `brought` are the labels that it came with.
     #[inline]
     pub fn stated(&mut self, brought: Option<Arc<Labels>>) -> (&Stated, Option<Arc<Labels>>) {
-        let stated = self.active.last().map_or(&SILENCE, |active| &active.stated);
+        let stated = self.active.last().map_or(&self.outside, |active| &active.stated);
         let pack =
             || self.active.iter().find_map(|active| active.stated.labels[Label::Collection as usize].clone());
         let outer = self.labels.get_or_insert_with(|| {
             self.has_used_creation |= stated.created.is_some() && !self.has_dates;
-            shared(stated.final_labels(self.has_dates), pack())
+            let texts = stated.final_labels(self.has_dates);
+            texts.iter().any(Option::is_some).then(|| Arc::new(Labels::new(texts, pack())))
         });
         let Some(mut labels) = brought else { return (stated, outer.clone()) };
         if let (Some(brought), Some(outer)) = (Arc::get_mut(&mut labels), outer) {
@@ -143,52 +135,20 @@ impl Scopes {
     }
 
     #[inline(never)]
-    fn refresh_next(&mut self, puzzle: u64, puzzles: Puzzles<'_>, doubt: impl FnMut(&Statement)) {
+    fn refresh_next(&mut self, puzzle: u64, finds: &Finds, doubt: impl FnMut(&Statement)) {
         let (outer, inner) = self.active.split_at_mut(self.fresh);
         let active = &mut inner[0];
-        active.scope.begin(puzzle, puzzles).into_iter().for_each(doubt);
-        let (stated, valid_until) = active.scope.stated_for(puzzle, puzzles);
+        active.scope.begin(puzzle, finds).into_iter().for_each(doubt);
+        let (stated, valid_until) = active.scope.stated_for(puzzle, finds);
         active.valid_until = valid_until;
-        active.stated = stated.inside(outer.last().map_or(&SILENCE, |outer| &outer.stated));
+        active.stated = stated.inside(outer.last().map_or(&self.outside, |outer| &outer.stated));
         (self.fresh, self.labels) = (self.fresh + 1, None);
     }
 
-    /// The elements and lines that say something of a puzzle in a scope that has others too, each
-    /// with whether it says that of another.
-    pub fn statements_beside(
-        &self,
-        puzzle: u64,
-        depth: usize,
-        puzzles: Puzzles<'_>,
-    ) -> impl Iterator<Item = (&Statement, bool)> {
+    /// The tracks whose statements apply to the puzzle, outermost first, each with its scope.
+    pub fn tracks_for(&self, puzzle: u64) -> impl Iterator<Item = (&Scope, &Track)> {
         let scopes = self.active.iter().map(|active| &active.scope);
-        let scopes = scopes
-            .filter(move |scope| scope.depth == depth && puzzles.has_another(puzzle, scope.grids.clone()));
-        scopes.flat_map(move |Scope { tracks, grids, .. }| {
-            let tracks = tracks
-                .iter()
-                .filter(move |track| track.applies_to(puzzle) && !track.statement().span.is_empty());
-            tracks.map(move |track| {
-                let reach = track.reach(puzzle);
-                (
-                    track.statement(),
-                    puzzles.has_another(puzzle, reach.start.max(grids.start)..reach.end.min(grids.end)),
-                )
-            })
-        })
-    }
-
-    /// The tracks whose statements apply to the puzzle, outermost first, each with its depth.
-    pub fn tracks_for(&self, puzzle: u64) -> impl Iterator<Item = (usize, &Track)> {
-        let tracks = self
-            .active
-            .iter()
-            .flat_map(|Active { scope, .. }| scope.tracks.iter().map(|track| (scope.depth, track)));
+        let tracks = scopes.flat_map(|scope| scope.tracks.iter().map(move |track| (scope, track)));
         tracks.filter(move |(_, track)| track.applies_to(puzzle))
     }
-}
-
-#[inline]
-fn shared(texts: LabelTexts, pack: Option<Text>) -> Option<Arc<Labels>> {
-    texts.iter().any(Option::is_some).then(|| Arc::new(Labels::new(texts, pack)))
 }

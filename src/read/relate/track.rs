@@ -28,6 +28,12 @@ pub struct Statement {
     pub span: Span,
 }
 
+impl Statement {
+    pub const fn new(fact: Fact, source: u64, path: Text) -> Self {
+        Self { fact, source, path, rank: 0, is_heading: false, span: 0..0 }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
     Leading,
@@ -47,14 +53,10 @@ pub struct Track {
 }
 
 impl Track {
-    pub const fn new(at: u64, statement: Statement) -> Self {
-        Self {
-            head: (at, statement),
-            later: VecDeque::new(),
-            previous: 0,
-            side: None,
-            may_have_missed: false,
-        }
+    /// It `is_late` if a puzzle of its scope has been released already.
+    pub fn new(at: u64, statement: Statement, is_late: bool) -> Self {
+        let side = is_late.then_some(Side::Leading);
+        Self { head: (at, statement), later: VecDeque::new(), previous: 0, side, may_have_missed: is_late }
     }
 
     pub const fn statement(&self) -> &Statement {
@@ -101,10 +103,8 @@ impl Track {
     /// Moves on to a puzzle. Returns the grids around it that share its statement, or its lack of one.
     pub fn advance(&mut self, puzzle: u64) -> Range<u64> {
         let follows = self.side == Some(Side::Following);
-        while self
-            .later
-            .front()
-            .is_some_and(|&(next, _)| if follows { self.head.0 <= puzzle } else { next <= puzzle })
+        while let Some(&(next_at, _)) = self.later.front()
+            && (if follows { self.head.0 } else { next_at }) <= puzzle
             && let Some(next) = self.later.pop_front()
         {
             (self.previous, self.head) = (self.head.0, next);

@@ -1,6 +1,6 @@
 //! What the names from the root to an element say about it.
 
-use crate::read::infer::{Context, Evidence, PathKind, Setting};
+use crate::read::infer::{Evidence, PathKind, Setting};
 use crate::read::known::result;
 use crate::read::mapping::{Layout, string};
 use crate::read::options::ReadOptions;
@@ -68,7 +68,7 @@ impl Around {
         self.is_chosen || options.element.is_none()
     }
 
-    const fn evidence(&self) -> Evidence {
+    pub const fn evidence(&self) -> Evidence {
         match self.role {
             Role::Puzzle | Role::Givens | Role::Solution => Evidence::Named,
             Role::Grid if self.is_in_puzzle => Evidence::Named,
@@ -78,19 +78,19 @@ impl Around {
         }
     }
 
-    pub fn context(&self, options: &ReadOptions) -> Context {
-        let layout = Layout {
+    /// What the options state, or else the source.
+    pub fn layout(&self, options: &ReadOptions) -> Layout {
+        Layout {
             size: options.layout.as_ref().map(|rules| rules.size()).or(self.layout.size),
             base: options.base.or(self.layout.base),
             locates: options.locates,
-        };
-        Context { layout, evidence: self.evidence(), is_expected: false, wants_paths: options.locates }
+        }
     }
 
     /// For a grid in its text or its children.
     pub fn setting(&self, options: &ReadOptions) -> Setting {
-        let Context { layout, evidence, .. } = self.context(options);
-        Setting { kind: self.kind, role: self.role, part: self.part, evidence, stated_size: layout.size }
+        let (evidence, stated_size) = (self.evidence(), self.layout(options).size);
+        Setting { kind: self.kind, role: self.role, part: self.part, evidence, stated_size }
     }
 
     pub fn attribute_setting(&self, name: &Name, options: &ReadOptions) -> Setting {
@@ -105,12 +105,7 @@ impl Around {
             parent: mix(self.kind.parent, !name.family),
             name: mix(self.kind.name, !name.family),
         };
-        Setting {
-            kind,
-            role: name.role,
-            part: self.part.inside(name.role),
-            evidence,
-            ..self.setting(options)
-        }
+        let part = self.part.inside(name.role);
+        Setting { kind, role: name.role, part, evidence, ..self.setting(options) }
     }
 }

@@ -6,8 +6,8 @@ use super::Walk;
 use crate::model::{CLASSIC_CELLS, Diagnostic, Labels, Location, Position, Text};
 use crate::read::fault::Fault;
 use crate::read::grid::{Draft, Flaw};
-use crate::read::infer::{self, Candidate, PathKind, Reason, Setting, Shape, Verdict};
-use crate::read::relate::{Extras, Find};
+use crate::read::infer::{self, Candidate, PathKind, Reason, Setting, Shape, Verdict, judge};
+use crate::read::relate::{Extras, Find, PassedOver};
 use crate::read::vocabulary::Part;
 
 fn path_of(steps: impl Iterator<Item = Text>) -> String {
@@ -15,11 +15,6 @@ fn path_of(steps: impl Iterator<Item = Text>) -> String {
 }
 
 impl Walk<'_> {
-    #[inline]
-    pub(super) fn judge(&self, candidate: &mut Candidate, setting: Setting) -> Verdict {
-        infer::judge(candidate, setting, &self.search.queue.finds.precedents)
-    }
-
     /// Adds a candidate that belongs to the innermost element.
     pub(super) fn add(&mut self, candidate: Candidate) {
         self.add_in(candidate, self.around().setting(self.options));
@@ -27,7 +22,7 @@ impl Walk<'_> {
 
     #[inline(never)]
     pub(super) fn add_in(&mut self, mut candidate: Candidate, setting: Setting) {
-        let verdict = self.judge(&mut candidate, setting);
+        let verdict = judge(&mut candidate, setting, self.precedents());
         self.push(candidate, verdict, setting);
     }
 
@@ -51,7 +46,7 @@ impl Walk<'_> {
     #[inline(always)]
     pub(super) fn is_routine(&self, values: &[u8; CLASSIC_CELLS], kind: PathKind) -> bool {
         !(self.options.locates || self.search.member.is_some())
-            && infer::is_routine(values, kind, &self.search.queue.finds.precedents)
+            && infer::is_routine(values, kind, self.precedents())
     }
 
     #[inline(always)]
@@ -64,32 +59,20 @@ impl Walk<'_> {
     ) {
         let (position, depth) = (self.window.locate(offset), self.search.queue.depth());
         let (reading, verdict) = (Ok(Draft::classic(values)), Verdict::Puzzle);
-        self.search.queue.push(Find {
-            reading,
-            position,
-            kind,
-            part,
-            verdict,
-            is_joined: false,
-            depth,
-            labels,
-            extras: None,
-        });
+        let find =
+            Find { reading, position, kind, part, verdict, is_joined: false, depth, labels, extras: None };
+        self.search.queue.push(find);
     }
 
     /// Until there is a puzzle, the nearest miss may be asked for.
     #[inline]
     fn wants_misses(&self) -> bool {
-        self.options.locates || self.search.queue.finds.precedents.is_empty()
+        self.options.locates || self.precedents().is_empty()
     }
 
     #[inline]
-    pub(super) fn push(
-        &mut self,
-        mut candidate: Candidate,
-        verdict: Verdict,
-        Setting { kind, mut part, .. }: Setting,
-    ) {
+    pub(super) fn push(&mut self, mut candidate: Candidate, verdict: Verdict, setting: Setting) {
+        let Setting { kind, mut part, .. } = setting;
         if matches!(verdict, Verdict::PassedOver(reason) if reason == Reason::NoCells || !self.wants_misses())
         {
             return;
@@ -140,17 +123,16 @@ impl Walk<'_> {
         &mut self,
         count: usize,
         kind: u64,
-        step: Option<&dyn Fn() -> Text>,
+        step: impl FnOnce() -> Option<Text>,
         offset: u64,
     ) {
         if count > 0 && self.wants_misses() && !self.around().is_in_near_miss {
             let mut misses = std::mem::take(&mut self.search.queue.misses);
-            misses.add(kind, Reason::LooseDigits, count as u64, || {
-                (
-                    path_of(self.steps().chain(step.map(|step| step()))),
-                    Location(self.search.place(), self.locate(offset)).to_string(),
-                    None,
-                )
+            misses.add(kind, Reason::LooseDigits, count as u64, || PassedOver {
+                count: count as u64,
+                place: Location(self.search.place(), self.locate(offset)).to_string(),
+                path: path_of(self.steps().chain(step())),
+                reason: Reason::LooseDigits.description().to_owned(),
             });
             self.search.queue.misses = misses;
         }

@@ -19,22 +19,19 @@ const MOST_IN_RULE: usize = 2000;
 
 /// How many cells a value names, if it is nothing but names such as `r1c3`.
 pub fn cells_named_in(value: &str) -> usize {
-    let mut rest = value.trim_start_matches(|symbol: char| !symbol.is_alphanumeric());
-    let mut count = 0;
-    while !rest.is_empty() {
-        let after = |rest: &str, letter: [char; 2]| -> Option<usize> {
-            let digits = rest.strip_prefix(letter)?.bytes().take_while(u8::is_ascii_digit).count();
-            (digits > 0).then_some(1 + digits)
-        };
-        let Some(length) =
-            after(rest, ['r', 'R']).and_then(|row| Some(row + after(&rest[row..], ['c', 'C'])?))
-        else {
-            return 0;
-        };
-        (rest, count) =
-            (rest[length..].trim_start_matches(|symbol: char| !symbol.is_alphanumeric()), count + 1);
+    /// What follows a letter and a number.
+    fn after(text: &str, letter: [char; 2]) -> Option<&str> {
+        let number = text.strip_prefix(letter)?;
+        Some(number.trim_start_matches(|symbol: char| symbol.is_ascii_digit()))
+            .filter(|rest| rest.len() < number.len())
     }
-    count
+    let is_separator = |symbol: char| !symbol.is_alphanumeric();
+    let (mut rest, mut count) = (value.trim_start_matches(is_separator), 0);
+    while let Some(next) = after(rest, ['r', 'R']).and_then(|column| after(column, ['c', 'C'])) {
+        rest = next.trim_start_matches(is_separator);
+        count += 1;
+    }
+    if rest.is_empty() { count } else { 0 }
 }
 
 /// Whether a word is a cell's name as a spreadsheet has it, or nothing.
@@ -61,12 +58,11 @@ pub fn lists_cells(element: Element<'_>) -> bool {
     let weight = |(name, value): (&Name, &str)| {
         let has_numbers =
             || value.bytes().filter(u8::is_ascii_digit).count() > 2 && !value.contains(char::is_alphabetic);
+        let has_addresses = || value.len() > 2 && value.split([' ', ',', ';', '-']).all(is_like_b2);
         match name.role {
             Role::Id | Role::Name | Role::Ignored => 0,
             _ if name.is("cells") && has_numbers() && value.trim().contains([' ', ',']) => 2,
-            _ if name.is("cells") && value.split([' ', ',', ';', '-']).all(is_like_b2) && value.len() > 2 => {
-                2
-            }
+            _ if name.is("cells") && has_addresses() => 2,
             _ if name.is("cell") || name.is("cells") => 2 * cells_named_in(value),
             _ => cells_named_in(value),
         }
@@ -75,11 +71,8 @@ pub fn lists_cells(element: Element<'_>) -> bool {
         part.child_count() > 1 && (part.name().is("cells") || names_marked_cells(&part.name().raw))
     };
     let leaves = parts().filter(|part| part.is_leaf()).map(|leaf| (leaf.name(), leaf.text()));
-    let has_digits = || {
-        parts().any(|part| {
-            part.properties().any(|(_, value)| value.contains(|symbol: char| symbol.is_ascii_digit()))
-        })
-    };
+    let has_digit = |value: &str| value.contains(|symbol: char| symbol.is_ascii_digit());
+    let has_digits = || parts().flat_map(Element::properties).any(|(_, value)| has_digit(value));
     match element.role() {
         Role::MayBeClues if !element.is_leaf() && has_digits() => true,
         Role::MayBeClues | Role::Other | Role::Row => {
@@ -93,11 +86,8 @@ pub fn lists_cells(element: Element<'_>) -> bool {
 impl Walk<'_> {
     /// Says that an element holds the extra clues of a variant.
     pub(super) fn state_cages(&mut self, variant: &str, element: Element<'_>) {
-        let (source, path) = (element.name().family, element.name().step.clone());
-        self.state(
-            Property { role: Role::Cages, name: variant, value: "".into(), source, path },
-            element.span(),
-        );
+        let property = Property { name: variant, ..Property::child(Role::Cages, element.name(), "") };
+        self.state(property, element.span());
     }
 
     /// Says that a child or an attribute of unknown name lists cells, and so may be a rule.
@@ -107,16 +97,11 @@ impl Walk<'_> {
             && self.around().part != Part::History
             && may_name_cells(&name.raw)
         {
-            let (fact, path) = (Fact::Variants(Variants::foreign(local_name(&name.raw))), name.step.clone());
+            let fact = Fact::Variants(Variants::foreign(local_name(&name.raw)));
             self.level().routines.forget();
-            self.search.queue.state(Statement {
-                fact,
-                source: name.family,
-                path,
-                rank: 0,
-                is_heading: false,
-                span,
-            });
+            self.search
+                .queue
+                .state(Statement { span, ..Statement::new(fact, name.family, name.step.clone()) });
         }
     }
 
@@ -140,11 +125,8 @@ impl Walk<'_> {
             _ => true,
         };
         if is_meant && self.may_read() && (is_in_pack || role == Role::Puzzle) {
-            self.add(Candidate::new(
-                Err(Flaw::unsupported(&variant)),
-                Shape::Cells,
-                element.map_or(self.window.end(), Element::offset),
-            ));
+            let offset = element.map_or(self.window.end(), Element::offset);
+            self.add(Candidate::new(Err(Flaw::unsupported(&variant)), Shape::Cells, offset));
             return None;
         }
         is_meant.then_some(variant)

@@ -29,11 +29,13 @@ impl Walk<'_> {
             }
         }
         // A link in an answer may lead to its puzzle, or just to the top of the page.
-        let links =
-            element.descendants().take(if is_answer { MOST_AROUND_LINK } else { 0 }).filter_map(|inner| {
+        for inner in element.descendants().take(if is_answer { MOST_AROUND_LINK } else { 0 }) {
+            if let Some(target) =
                 inner.attribute("linkend").or_else(|| inner.attribute("href")?.strip_prefix('#'))
-            });
-        links.for_each(|target| find.add_key(KeyKind::Id, target.into()));
+            {
+                find.add_key(KeyKind::Id, target.into());
+            }
+        }
         if is_answer && names_earlier_day(&name.raw) {
             find.add_key(KeyKind::Reference, name.raw.clone());
         }
@@ -59,7 +61,8 @@ impl Walk<'_> {
             let is_day =
                 key.len() > "1.1.26".len() && Date::parse(&key, None).is_ok_and(|date| date.day.is_some());
             finds[number].add_key(if is_day { KeyKind::Date } else { KeyKind::Id }, key.clone());
-            finds[number].extras().key_as_label = Some((if is_day { Label::Date } else { Label::Name }, key));
+            finds[number].extras_mut().key_as_label =
+                Some((if is_day { Label::Date } else { Label::Name }, key));
         }
     }
 }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::Walk;
 use crate::model::{Key, Label, Medium, SourceRange, Span, Text, WrittenStatement};
-use crate::read::relate::{KeyKind, join_lists, label_text};
+use crate::read::relate::{ProvenanceBuilder, join_lists, label_text};
 use crate::read::syntax::json;
 use crate::read::tree::Element;
 use crate::read::vocabulary::{Role, label_of_list};
@@ -65,12 +65,11 @@ impl Walk<'_> {
         let (mut lists, mut is_matched) = (std::mem::take(&mut self.level().lists), false);
         let is_json = self.is_json();
         for puzzles in lists.iter().filter(|list| !list.grids.is_empty()) {
-            for answers in lists.iter().filter(|other| is_json && other.list.count == puzzles.list.count) {
+            let of_its_length = || lists.iter().filter(|other| other.list.count == puzzles.list.count);
+            for answers in of_its_length().filter(|_| is_json) {
                 join_lists(&mut self.search.queue.finds, puzzles.grids.clone(), answers.grids.clone());
             }
-            for other in
-                lists.iter().filter(|other| other.grids.is_empty() && other.list.count == puzzles.list.count)
-            {
+            for other in of_its_length().filter(|other| other.grids.is_empty()) {
                 self.share_out(other, puzzles.grids.clone());
                 is_matched = true;
             }
@@ -87,24 +86,17 @@ impl Walk<'_> {
         let is_too_short = count < 2 - usize::from(is_json || self.level().name.ends_with('s'));
         let has_fewer_grids_than_items = (1..count as u64).contains(&(grids.end - grids.start));
         // A size or the rules may be a list too.
-        if is_too_short
-            || has_fewer_grids_than_items
-            || (role.is_property() && !role.is_label())
-            || role == Role::History
-        {
+        let is_setting = role.is_property() && !role.is_label();
+        if is_too_short || has_fewer_grids_than_items || is_setting || role == Role::History {
             return;
         }
         let level = self.level();
         let list = element.map_or_else(|| std::mem::take(&mut level.list), List::of);
-        let closed = ClosedList {
-            list,
-            name: level.name.clone(),
-            step: level.step.clone(),
-            start: level.span.start,
-            grids,
-        };
+        let (name, step, start) = (level.name.clone(), level.step.clone(), level.span.start);
         let lists = &mut self.search.levels[outer].lists;
-        lists.extend((!closed.list.is_mixed && lists.len() < MOST_LISTS).then_some(closed));
+        if !list.is_mixed && lists.len() < MOST_LISTS {
+            lists.push(ClosedList { list, name, step, start, grids });
+        }
     }
 
     fn share_out(&mut self, ClosedList { list, name, step, start, .. }: &ClosedList, grids: Range<u64>) {
@@ -114,7 +106,7 @@ impl Walk<'_> {
         } else if grids.start < queue.finds.numbers().start {
             return queue.too_late(&format!("an item of {name}"));
         }
-        let puzzles: Vec<u64> = queue.finds.puzzles_in(grids).map(|(number, _)| number).collect();
+        let puzzles: Vec<u64> = queue.finds.puzzles_in(grids).collect();
         if puzzles.len() != list.count {
             return;
         }
@@ -123,34 +115,18 @@ impl Walk<'_> {
                 let obstacle = format!(
                     "\"{name}\" has an item for each puzzle, and would fall out of step; put its items in the puzzles' records, or take it out"
                 );
-                queue
-                    .finds
-                    .builder(number)
-                    .into_iter()
-                    .for_each(|builder| builder.provenance.obstacle = Some(obstacle.as_str().into()));
+                if let Some(builder) = queue.finds.builder(number) {
+                    builder.provenance.obstacle = Some(obstacle.into());
+                }
                 continue;
             };
             let text = label_text(label, text.trim());
-            let find = &mut queue.finds[number];
-            KeyKind::of(label)
-                .zip(text.clone())
-                .into_iter()
-                .for_each(|(kind, text)| find.add_key(kind, text));
-            find.extras().labels.push((label, text.clone()));
-            if let Some(builder) = queue.finds.builder(number) {
+            queue.finds[number].set_label(label, text.clone());
+            if let Some(ProvenanceBuilder { provenance, .. }) = queue.finds.builder(number) {
                 let (key, text, path) = (Key::Label(label), text.unwrap_or_default(), step.clone() + "/*");
-                builder.provenance.statements.push(WrittenStatement {
-                    key,
-                    text,
-                    depth,
-                    path,
-                    follows: false,
-                });
-                builder.provenance.elsewhere.push(SourceRange {
-                    span: span.clone(),
-                    medium: Medium::Elements,
-                    parent: *start,
-                });
+                provenance.statements.push(WrittenStatement { key, text, depth, path, follows: false });
+                let range = SourceRange { span: span.clone(), medium: Medium::Elements, parent: *start };
+                provenance.elsewhere.push(range);
             }
         }
     }

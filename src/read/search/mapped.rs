@@ -6,7 +6,7 @@ use crate::read::fault::Result;
 use crate::read::grid::Flaw;
 use crate::read::infer::{Candidate, Setting, Shape};
 use crate::read::mapping::{Mapping, Selected, select, select_labels};
-use crate::read::relate::{Fact, KeyKind, Statement, label_text};
+use crate::read::relate::{Fact, Statement, label_text};
 use crate::read::syntax::Parser;
 use crate::read::tree::Stream;
 use crate::read::vocabulary::{Part, Variants};
@@ -14,19 +14,16 @@ use crate::read::vocabulary::{Part, Variants};
 impl Walk<'_> {
     /// The window must hold the whole document.
     pub fn follow(&mut self, mapping: &Mapping, parser: &mut Parser) -> Result<()> {
-        let (mut used, layout) =
-            (std::mem::take(&mut self.search.used_keys), self.around().context(self.options).layout);
-        let result =
-            select(mapping, (parser, self.window), layout, &mut used, |selected| self.add_selected(selected));
-        self.search.used_keys = used;
-        result
+        let layout = self.around().layout(self.options);
+        let used = select(mapping, parser, self.window, layout, |selected| self.add_selected(selected))?;
+        self.search.used_keys.extend(used);
+        Ok(())
     }
 
     /// For a mapping that has only labels. The window must hold the whole document, and provenance must be wanted.
     pub fn amend(stream: &mut Stream<'_, Self>, mapping: &Mapping, parser: &mut Parser) -> Result<()> {
         let (first, window) = (stream.visitor.search.queue.count(), stream.visitor.window);
-        let mut used = std::mem::take(&mut stream.visitor.search.used_keys);
-        select_labels(mapping, (parser, window), stream, &mut used, |stream, labels_at| {
+        let used = select_labels(mapping, parser, window, stream, |stream, labels_at| {
             let finds = &mut stream.visitor.search.queue.finds;
             for number in first..finds.numbers().end {
                 let Some(builder) = finds.builder(number) else { continue };
@@ -35,30 +32,22 @@ impl Walk<'_> {
                 let elements: Vec<u64> =
                     [grid.element.unwrap_or(grid.range.parent)].into_iter().chain(holders).collect();
                 for (label, text) in labels_at(&elements)? {
-                    let text = text.and_then(|text| label_text(label, text.trim()));
-                    KeyKind::of(label)
-                        .zip(text.clone())
-                        .into_iter()
-                        .for_each(|(kind, text)| finds[number].add_key(kind, text));
-                    finds[number].extras().labels.push((label, text));
+                    finds[number].set_label(label, text.and_then(|text| label_text(label, text.trim())));
                 }
             }
             Ok(())
         })?;
-        stream.visitor.search.used_keys = used;
+        stream.visitor.search.used_keys.extend(used);
         Ok(())
     }
 
-    fn add_selected(
-        &mut self,
-        Selected { mut reading, offset, labels, rules, regions, provenance }: Selected,
-    ) {
+    fn add_selected(&mut self, selected: Selected) {
+        let Selected { mut reading, offset, labels, rules, regions, provenance } = selected;
         let variants = rules.and_then(|rules| {
             let listed = Variants::listed(&rules);
             if listed.is_none() && !self.options.classic {
-                reading = Err(Flaw::damaged(format_args!(
-                    "\"{rules}\" is no list of rules such as diagonal, hyper or classic"
-                )));
+                let cause = format!("\"{rules}\" is no list of rules such as diagonal, hyper or classic");
+                reading = Err(Flaw::damaged(cause));
             }
             Some((Key::Rules, Fact::Variants(listed?)))
         });
@@ -69,23 +58,14 @@ impl Walk<'_> {
         let number = self.search.queue.count();
         self.search.queue.open(false);
         for (source, (key, fact)) in (0..).zip(labels.chain(variants).chain(regions)) {
-            self.search.queue.state(Statement {
-                fact,
-                source,
-                path: key.name().into(),
-                rank: 0,
-                is_heading: false,
-                span: 0..0,
-            });
+            self.search.queue.state(Statement::new(fact, source, key.name().into()));
         }
         // Each is named as a puzzle, so none is taken for another's solution.
-        self.add_in(
-            Candidate::new(reading, Shape::Mapped, offset),
-            Setting { part: Part::Puzzle, ..Setting::default() },
-        );
+        let setting = Setting { part: Part::Puzzle, ..Setting::default() };
+        self.add_in(Candidate::new(reading, Shape::Mapped, offset), setting);
         if let (Some(builder), Some(mapped)) = (self.search.queue.finds.builder(number), provenance) {
             builder.provenance = mapped.provenance;
         }
-        self.search.queue.close();
+        self.search.queue.close(false);
     }
 }

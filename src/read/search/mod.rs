@@ -20,7 +20,7 @@ use crate::model::{CLASSIC_CELLS, Diagnostic, Key, Member, Span, Syntax, Text};
 use crate::read::grid::{Flaw, Tally};
 use crate::read::infer::table::Table;
 use crate::read::infer::text::Scanner;
-use crate::read::infer::{self, Candidate, Context, Proposal, Shape, Verdict};
+use crate::read::infer::{self, Candidate, Context, Precedents, Proposal, Shape, Verdict, judge};
 use crate::read::known::result;
 use crate::read::options::ReadOptions;
 use crate::read::relate::{Fact, Queue, Statement};
@@ -106,19 +106,15 @@ impl Search {
         }
         self.queue.open(false);
         self.syntax = Some(syntax);
-        self.levels.push(Level {
-            first: self.queue.count(),
-            depth: self.queue.depth(),
-            allows_runs: true,
-            ..Level::default()
-        });
+        let (first, depth) = (self.queue.count(), self.queue.depth());
+        self.levels.push(Level { first, depth, allows_runs: true, ..Level::default() });
     }
 
     /// Ends the input.
     pub fn end(&mut self, options: &ReadOptions) -> Result<(), Diagnostic> {
         options.mapping.as_ref().map_or(Ok(()), |mapping| mapping.check_use(&self.used_keys))?;
         if self.queue.depth() > 0 {
-            self.queue.close();
+            self.queue.close(false);
         }
         self.queue.end();
         Ok(())
@@ -131,13 +127,10 @@ impl Search {
 
     /// The offset from which the input may still be looked at.
     pub fn oldest_offset(&self) -> Option<u64> {
-        let runs = self.levels.iter().flat_map(|level| {
-            [level.run.as_ref().map(|loose| &loose.run), level.table.as_ref().map(|table| &table.run)]
-        });
-        runs.flatten()
-            .filter_map(|run| run.offset())
-            .chain(self.scanner.as_ref().and_then(|scanner| scanner.oldest_offset()))
-            .min()
+        let runs = self.levels.iter().filter_map(|level| level.run.as_ref()?.run.offset());
+        let tables = self.levels.iter().filter_map(|level| level.table.as_ref()?.run.offset());
+        let text = self.scanner.as_ref().and_then(|scanner| scanner.oldest_offset());
+        runs.chain(tables).chain(text).min()
     }
 }
 
@@ -188,6 +181,11 @@ impl Walk<'_> {
         &self.search.levels[self.search.levels.len() - 1].around
     }
 
+    #[inline]
+    fn precedents(&self) -> &Precedents {
+        &self.search.queue.finds.precedents
+    }
+
     fn syntax(&self) -> Syntax {
         self.search.syntax.unwrap_or(Syntax::Text)
     }
@@ -199,8 +197,7 @@ impl Walk<'_> {
     #[inline]
     fn count_digits(&mut self, record: Element<'_>) {
         if self.search.digits < infer::FEWEST_GIVENS {
-            let attributes =
-                std::iter::once(record).chain(record.descendants()).flat_map(Element::attributes);
+            let attributes = record.subtree().flat_map(Element::attributes);
             let values = attributes.filter(|(name, _)| name.role != Role::Ignored).map(|(_, value)| value);
             self.search.digits +=
                 values.chain([record.text()]).flat_map(str::bytes).filter(u8::is_ascii_digit).count();
@@ -292,16 +289,8 @@ impl Walk<'_> {
             properties::as_field(element).map_or_else(|| element.name().step.clone(), |field| field.path);
         let (name, first) = (element.name().raw.clone(), self.search.queue.count());
         let (span, depth) = (element.span(), self.search.queue.depth());
-        self.search.levels.push(Level {
-            name,
-            step,
-            around,
-            span,
-            depth,
-            first,
-            table_level,
-            ..Level::default()
-        });
+        let level = Level { name, step, around, span, depth, first, table_level, ..Level::default() };
+        self.search.levels.push(level);
         properties::of_element(element, is_json, &mut |property| self.state(property, 0..0));
         self.attributes(element);
     }
@@ -317,10 +306,8 @@ impl Walk<'_> {
             level.routines.forget();
         }
         if let Fact::Variants(Variants { foreign: Some(variant), .. }) = &fact {
-            level.foreign = Some((
-                variant.clone(),
-                role == Role::Cages || level.foreign.as_ref().is_some_and(|&(_, is_shown)| is_shown),
-            ));
+            let had_cages = level.foreign.as_ref().is_some_and(|&(_, has_cages)| has_cages);
+            level.foreign = Some((variant.clone(), had_cages || role == Role::Cages));
         }
         let is_heading = matches!(name.as_bytes(), [b'h' | b'H', b'1'..=b'6'] | b"text:h");
         self.search.queue.state(Statement { fact, source, path, rank: rank_of(name), is_heading, span });
@@ -339,8 +326,9 @@ impl Walk<'_> {
         }
         let may_be_grid = self.may_read() && self.level().table_level.is_none();
         self.level().allows_runs = element.child_count() >= FEWEST_IN_RUN || element.is_open();
-        let is_expected = self.search.queue.finds.precedents.has_alike(self.around().kind, None);
-        let context = Context { is_expected, ..self.around().context(self.options) };
+        let is_expected = self.precedents().has_alike(self.around().kind, None);
+        let (layout, evidence) = (self.around().layout(self.options), self.around().evidence());
+        let context = Context { layout, evidence, is_expected };
         if may_be_grid && let Some(proposal) = infer::propose(element, context) {
             return self.grid_and_children(element, proposal);
         }
@@ -364,13 +352,10 @@ impl Walk<'_> {
     }
 
     /// Adds the grid that some children make, and searches the others.
-    fn grid_and_children<'e>(
-        &mut self,
-        element: Element<'e>,
-        Proposal { mut candidate, members }: Proposal<'e>,
-    ) {
+    fn grid_and_children<'e>(&mut self, element: Element<'e>, proposal: Proposal<'e>) {
+        let Proposal { mut candidate, members } = proposal;
         let setting = self.around().setting(self.options);
-        let verdict = self.judge(&mut candidate, setting);
+        let verdict = judge(&mut candidate, setting, self.precedents());
         let Some(tally) = candidate.reading.as_ref().err().and_then(|flaw| flaw.tally) else {
             self.level().cut_off =
                 members.first().filter(|_| element.is_open()).map(|member| member.name().family);
@@ -423,7 +408,7 @@ impl Walk<'_> {
         }
         self.close_lists(element);
         element.into_iter().for_each(|element| self.note_keys(element));
-        self.search.queue.close_as(role == Role::Puzzle || self.is_json());
+        self.search.queue.close(role == Role::Puzzle || self.is_json());
         if self.options.locates && self.search.levels.len() > 1 {
             self.note_holder(element);
         }

@@ -31,8 +31,15 @@ pub struct Property<'a> {
 
 type Take<'a, 'b> = &'b mut dyn FnMut(Property<'a>);
 
-fn attribute<'a>(role: Role, name: &'a Name, value: &'a str) -> Property<'a> {
-    Property { role, name: &name.raw, value: value.into(), source: !name.family, path: name.attribute_step() }
+impl<'a> Property<'a> {
+    pub fn child(role: Role, name: &'a Name, value: impl Into<Cow<'a, str>>) -> Self {
+        Self { role, name: &name.raw, value: value.into(), source: name.family, path: name.step.clone() }
+    }
+
+    /// The hash is inverted, so that an attribute and a child of the same name are different sources.
+    fn attribute(role: Role, name: &'a Name, value: &'a str) -> Self {
+        Self { role, name: &name.raw, value: value.into(), source: !name.family, path: name.attribute_step() }
+    }
 }
 
 /// An XPath predicate for an attribute's value.
@@ -46,14 +53,8 @@ pub fn as_field(element: Element<'_>) -> Option<Property<'_>> {
     if element.name().raw == "time"
         && let Some(date) = element.attribute("datetime")
     {
-        let (name, source) = (&*element.name().raw, element.name().family);
-        return Some(Property {
-            role: Role::Date,
-            name,
-            value: date.into(),
-            source,
-            path: "time/@datetime".into(),
-        });
+        let property = Property::child(Role::Date, element.name(), date);
+        return Some(Property { path: "time/@datetime".into(), ..property });
     }
     let (name, key) = element.attributes().next().filter(|(name, _)| name.role == Role::Name)?;
     let is_generic = FIELD_NAMES.iter().any(|known| element.name().is(known));
@@ -76,13 +77,11 @@ pub fn date_line(element: Element<'_>) -> Option<Property<'_>> {
 
 /// The element after a `key` of a property list.
 pub fn under_key<'a>(key: &'a str, element: Element<'a>) -> Property<'a> {
-    let (role, path) =
-        (role_of(key), format!("key[.=\"{}\"]/following-sibling::*[1]", key.replace('"', "\"\"")));
-    let value = if element.is_bare() && element.text().is_empty() && truth_of(&element.name().raw).is_some() {
-        &element.name().raw
-    } else {
-        element.text()
-    };
+    let role = role_of(key);
+    let path = format!("key[.=\"{}\"]/following-sibling::*[1]", key.replace('"', "\"\""));
+    // As in `<true/>`.
+    let is_flag = element.is_bare() && element.text().is_empty() && truth_of(&element.name().raw).is_some();
+    let value = if is_flag { &element.name().raw } else { element.text() };
     Property { role, name: key, value: value.into(), source: role as u64, path: path.into() }
 }
 
@@ -108,52 +107,34 @@ fn is_switched_off(element: Element<'_>) -> bool {
 /// What an element's own name and attributes say.
 pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     let name = element.name();
-    let by_name = |role: Role, value: Cow<'a, str>, path: &str| Property {
-        role,
-        name: &name.raw,
-        value,
-        source: 0,
-        path: path.into(),
+    let mut take_name = |role: Role, value: Cow<'a, str>, path: &str| {
+        take(Property { role, name: &name.raw, value, source: 0, path: path.into() })
     };
+    let is_group = !element.is_leaf() && element.attributes().next().is_none();
     match name.role {
-        Role::Foreign | Role::Diagonal | Role::Hyper => take(by_name(name.role, "".into(), "name()")),
+        Role::Foreign | Role::Diagonal | Role::Hyper => take_name(name.role, "".into(), "name()"),
         // As in `<Difficulty_1>`, or JSON's `"easy": […]`.
-        Role::Level
-            if name.raw.ends_with(char::is_numeric)
-                && !element.is_leaf()
-                && element.attributes().next().is_none() =>
-        {
-            take(by_name(
+        Role::Level if is_group && name.raw.ends_with(char::is_numeric) => {
+            take_name(
                 Role::Level,
-                name.raw.replace("_", " ").to_string().into(),
+                name.raw.as_str().replace('_', " ").into(),
                 "translate(name(), \"_\", \" \")",
-            ));
+            );
         }
-        _ if is_json && name.is_level => take(by_name(Role::Level, name.raw.as_str().into(), "name()")),
+        _ if is_json && name.is_level => take_name(Role::Level, name.raw.as_str().into(), "name()"),
         _ => {}
     }
     if as_field(element).is_some() {
         return;
     }
-    // An office program names its tables `Table1` and so on.
-    let is_automatic = |attribute_name: &Name, value: &str| {
-        attribute_name.raw == "table:name" && role_of(value) == Role::Table
-    };
-    let says_something = |&(attribute_name, value): &(&Name, &str)| {
-        attribute_name.role.is_property()
-            && attribute_name.role != Role::Description
-            && !is_automatic(attribute_name, value)
-    };
-    for (attribute_name, value) in element.attributes().filter(says_something) {
-        take(attribute(
-            if (attribute_name.role, name.role) == (Role::Name, Role::Level) {
-                Role::Level
-            } else {
-                attribute_name.role
-            },
-            attribute_name,
-            value,
-        ));
+    for (name, value) in element.attributes() {
+        // An office program names its tables `Table1` and so on.
+        let is_automatic = || name.raw == "table:name" && role_of(value) == Role::Table;
+        if name.role.is_property() && name.role != Role::Description && !is_automatic() {
+            // As in `<level name="easy">`.
+            let names_level = name.role == Role::Name && element.role() == Role::Level;
+            take(Property::attribute(if names_level { Role::Level } else { name.role }, name, value));
+        }
     }
 }
 
@@ -187,38 +168,31 @@ pub fn is_statement(child: Element<'_>) -> bool {
 /// What a child that holds no grid says about its siblings.
 pub fn of_child<'a>(child: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     let (name, role) = (child.name(), child.role());
-    let property = |value: Cow<'a, str>| Property {
-        role,
-        name: &name.raw,
-        value,
-        source: name.family,
-        path: name.step.clone(),
-    };
+    let property = |value: &'a str| Property::child(role, name, value);
     let is_empty = child.is_bare() && child.text().trim().is_empty();
     match role {
         // `<antiknight/>` switches a rule on, unlike `<cages/>` and JSON's `null` and `[]`.
         _ if is_switched_off(child) => {}
-        Role::Date if is_empty => take(property("".into())),
+        Role::Date if is_empty => take(property("")),
         _ if is_empty && (is_json || !matches!(role, Role::Foreign | Role::Diagonal | Role::Hyper)) => {}
         Role::MayBeClues => {}
         Role::Foreign | Role::Cages | Role::Diagonal | Role::Hyper => {
-            take(property(
-                if child.is_leaf() { child.attribute("value").unwrap_or(child.text()) } else { "" }.into(),
-            ));
+            let value = if child.is_leaf() { child.attribute("value").unwrap_or(child.text()) } else { "" };
+            take(property(value));
         }
         Role::Regions if !child.is_leaf() => {
             // Cells in regions are read as cells. Other lists of numbers are regions in an unknown form.
             let has_numbers = || child.text().bytes().filter(u8::is_ascii_digit).count() >= string::SHORTEST;
             if let Some(map) = region_map(child).or_else(|| has_numbers().then(|| UNKNOWN_FORM.into())) {
-                take(property(map.into()));
+                take(Property::child(role, name, map));
             }
         }
         _ if role.is_label() && (child.is_leaf() || !is_json) => {
             if child.descendants().nth(MOST_IN_LABEL).is_none() {
-                take(property(child.text().into()));
+                take(property(child.text()));
             }
         }
-        _ if child.is_leaf() && !child.text().is_empty() => take(property(child.text().into())),
+        _ if child.is_leaf() && !child.text().is_empty() => take(property(child.text())),
         _ => of_group(child, is_json, &mut |inner| {
             take(Property { path: name.step.clone() + "/" + &*inner.path, ..inner })
         }),
@@ -236,7 +210,7 @@ fn of_group<'a>(group: Element<'a>, is_json: bool, take: Take<'a, '_>) {
         let role =
             Some(role_of(key)).filter(|&role| role != Role::Kind || !name.is("content")).unwrap_or_default();
         let path = format!(".{}/{}", having(key_name, key), name.attribute_step()).into();
-        return take(Property { name: key, path, ..attribute(role, name, value) });
+        return take(Property { name: key, path, ..Property::attribute(role, name, value) });
     }
     let role_in_group = |name: &Name| match (group.role(), name.role) {
         (Role::Box, _) if name.is("width") || name.is("cols") => Role::BoxWidth,
@@ -248,20 +222,15 @@ fn of_group<'a>(group: Element<'a>, is_json: bool, take: Take<'a, '_>) {
         (outer, inner) if outer.is_label() => Some(inner).filter(|&inner| inner == outer).unwrap_or_default(),
         (_, inner) => Some(inner).filter(|inner| !inner.is_label()).unwrap_or_default(),
     };
-    group.attributes().for_each(|(name, value)| take(attribute(role_in_group(name), name, value)));
+    group.attributes().for_each(|(name, value)| take(Property::attribute(role_in_group(name), name, value)));
     for child in group.children() {
         match role_in_group(child.name()) {
             role if role == child.role() && role.is_property() => of_child(child, is_json, take),
             _ if is_switched_off(child) => {}
             Role::Variant if !child.is_leaf() => of_group(child, is_json, take),
             role if child.is_leaf() => {
-                take(Property {
-                    role,
-                    name: &child.name().raw,
-                    value: child.text().into(),
-                    source: group.name().family,
-                    path: child.name().step.clone(),
-                });
+                let property = Property::child(role, child.name(), child.text());
+                take(Property { source: group.name().family, ..property });
             }
             _ => {}
         }
@@ -274,15 +243,13 @@ fn region_map(element: Element<'_>) -> Option<String> {
         element.descendants().filter(|inner| inner.is_leaf()).map(|leaf| leaf.text().trim()).collect();
     let map = leaves.join(if leaves.iter().all(|leaf| leaf.len() <= 2) { "," } else { "\n" });
     let labels = (map.len() < split::LONGEST_GRID).then(|| split::cells(&map).symbols)?;
-    if size_for(labels.len()).is_some()
-        && is_diagram(&labels)
-        && !leaves.contains(&"")
-        && 2 * labels.iter().filter(|label| label.is_blank()).count() < labels.len()
-    {
+    let blanks = labels.iter().filter(|label| label.is_blank()).count();
+    let is_filled = !leaves.contains(&"") && 2 * blanks < labels.len();
+    if size_for(labels.len()).is_some() && is_diagram(&labels) && is_filled {
         return Some(map);
     }
-    let (size, cells) =
-        (element.child_count(), leaves.iter().map(|leaf| leaf.parse().ok()).collect::<Option<Vec<usize>>>()?);
+    let size = element.child_count();
+    let cells: Vec<usize> = leaves.iter().map(|leaf| leaf.parse().ok()).collect::<Option<_>>()?;
     let first = *cells.iter().min().filter(|_| size_for(cells.len()) == Some(size))?;
     let region_of =
         |cell: usize| Some((cells.iter().position(|&other| other == first + cell)? / size + 1).to_string());

@@ -33,17 +33,18 @@ impl Walk<'_> {
         let Level { span, depth, is_large, .. } = self.level();
         let (element, depth, is_whole_element) =
             (span.start, *depth, candidate.range.is_none() && !*is_large);
-        let (range, depth) = candidate.range.take().map_or_else(
-            || self.range_of_level(),
-            |range| (SourceRange { parent: element, ..*range }, depth),
-        );
+        let (range, outer_depth) = match candidate.range.take() {
+            Some(range) => (SourceRange { parent: element, ..*range }, depth),
+            None => self.range_of_level(),
+        };
         let mut grids = candidate.reading.as_mut().map(|draft| draft.take_written()).unwrap_or_default();
         grids.resize_with(grids.len().max(1), WrittenGrid::default);
         grids.iter_mut().for_each(|grid| grid.range = range.clone());
         let givens = &mut grids[0];
         (givens.element, givens.shape) = (is_whole_element.then_some(element), candidate.shape.description());
         (givens.steps, givens.paths) = (self.steps().collect(), std::mem::take(&mut candidate.paths));
-        ProvenanceBuilder::new(Provenance::new(self.syntax(), range, grids), depth).into()
+        let provenance = Provenance::new(self.syntax(), range, grids);
+        Box::new(ProvenanceBuilder { provenance, outer_depth, holders: Vec::new(), is_enclosed: false })
     }
 
     /// Where a grid is written, whether it is a puzzle's givens or has joined a puzzle.
@@ -61,23 +62,17 @@ impl Walk<'_> {
     pub(super) fn note_holder(&mut self, element: Option<Element<'_>>) {
         let (first, kind) = (self.level().first, self.around().kind);
         let (finds, (range, outer_depth)) = (&self.search.queue.finds, self.range_of_level());
-        let mut puzzles: Vec<u64> =
-            finds.puzzles_in(first..u64::MAX).map(|(number, _)| number).take(2).collect();
+        let mut puzzles: Vec<u64> = finds.puzzles_in(first..u64::MAX).take(2).collect();
         if puzzles.is_empty() {
             // They are answers, or puzzles further on may yet show that these are some too.
-            puzzles.extend(
-                finds
-                    .live_in(first..u64::MAX)
-                    .filter(|(_, find)| find.reading.is_ok())
-                    .map(|(number, _)| number)
-                    .take(2),
-            );
+            let whole = finds.unjoined_in(first..u64::MAX).filter(|&number| finds[number].reading.is_ok());
+            puzzles.extend(whole.take(2));
         }
         match (&puzzles[..], element) {
             ([], Some(element)) if self.search.queue.count() == first + 1 && !self.is_frame(element) => {
-                self.written_grid(first, &range)
-                    .into_iter()
-                    .for_each(|grid| grid.holders.push(range.clone()));
+                if let Some(grid) = self.written_grid(first, &range) {
+                    grid.holders.push(range);
+                }
             }
             ([], _) => {}
             (&[only], Some(element)) => {
@@ -91,10 +86,8 @@ impl Walk<'_> {
 
     /// Siblings that hold a puzzle each are the items of a list if they have the same name, or the same fields.
     fn note_sibling(&mut self, element: Element<'_>) {
-        let (name, fields) = (
-            element.name().family,
-            names_in(element).fold(0, |sum: u64, name| sum.wrapping_add(name.family)),
-        );
+        let name = element.name().family;
+        let fields = names_in(element).fold(0, |sum: u64, name| sum.wrapping_add(name.family));
         let outer = self.search.levels.len() - 2;
         if let Some((earlier, its_fields)) = self.search.levels[outer].latest_holder.replace((name, fields))
             && (earlier == name || (its_fields == fields && fields != 0))

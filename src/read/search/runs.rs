@@ -3,7 +3,7 @@
 use super::Walk;
 use super::properties::Property;
 use crate::model::{CLASSIC_CELLS, CellSource, Key, Text};
-use crate::read::grid::{Draft, Reading, Symbol, size_for};
+use crate::read::grid::{Symbol, size_for};
 use crate::read::infer::sheet::{Row, Run};
 use crate::read::infer::table::{self, Table};
 use crate::read::infer::{Candidate, Setting, Shape, rows};
@@ -47,8 +47,7 @@ impl Walk<'_> {
             role,
             Role::Other | Role::Row | Role::Cell | Role::Column | Role::Value | Role::Number | Role::Index
         );
-        let is_puzzle_place =
-            || self.search.queue.finds.precedents.has_alike(self.around().kind_of(family), None);
+        let is_puzzle_place = || self.precedents().has_alike(self.around().kind_of(family), None);
         if !may_be_part
             || !self.may_read()
             || element.attributes().any(|(_, value)| value.len() > LONGEST_ROW_ATTRIBUTE)
@@ -58,25 +57,20 @@ impl Walk<'_> {
         }
         let locates = self.options.locates;
         let is_cell = element.is_bare() && element.text().trim().len() <= rows::CELL_TEXT;
-        let goes_on = self
-            .level()
-            .run
-            .as_ref()
-            .is_some_and(|loose| loose.family == family && loose.is_of_cells == is_cell);
+        let current = self.level().run.as_ref();
+        let goes_on = current.is_some_and(|loose| loose.family == family && loose.is_of_cells == is_cell);
         // Sixteen cells with no digit above 4 are a grid, unless they follow rows.
         let is_small_grid = |row: &Row| {
             size_for(row.symbols.len()).is_some_and(|size| row.symbols.iter().all(|symbol| symbol.fits(size)))
         };
-        let row = (!is_cell)
-            .then(|| rows::in_run(element, locates))
-            .flatten()
-            .filter(|row| goes_on || !is_small_grid(row));
+        let row = if is_cell { None } else { rows::in_run(element, locates) };
+        let row = row.filter(|row| goes_on || !is_small_grid(row));
         if !is_cell && row.is_none() {
             return false;
         } else if !goes_on {
             self.end_run();
         }
-        let width = self.around().context(self.options).layout.size.unwrap_or(9);
+        let width = self.around().layout(self.options).size.unwrap_or(9);
         let new = || LooseRun {
             run: Run::default(),
             family,
@@ -114,23 +108,22 @@ impl Walk<'_> {
             rows.iter().flat_map(|row| &row.symbols).filter(|symbol| symbol.number() > Some(0)).count();
         // The cells of one grid would have been found as a whole, so fewer than two are a list of numbers.
         let is_list = loose.is_of_cells && !loose.has_begun && rows.len() < 2 * rows[0].symbols.len();
-        let grids = if is_list { Vec::new() } else { loose.run.take(is_over) };
+        let shape = if loose.is_of_cells { Shape::Run } else { Shape::RowsOfText };
+        let grids = if is_list { Vec::new() } else { loose.run.take(is_over, shape) };
         // A grid of several `<g>` must set no precedent for a grid in one `<g>`, so it gets a name of its own.
         let kind = self.around().kind_of(crate::read::tree::mix(loose.family, loose.family));
         if grids.is_empty() {
-            self.count_loose_digits(digits, kind.path, Some(&|| loose.step.clone()), start);
+            self.count_loose_digits(digits, kind.path, || Some(loose.step.clone()), start);
         }
-        let shape = if loose.is_of_cells { Shape::Run } else { Shape::RowsOfText };
-        self.add_all(grids, shape, Setting { kind, ..self.around().setting(self.options) });
+        self.add_all(grids, Setting { kind, ..self.around().setting(self.options) });
         loose.has_begun = true;
         self.level().run = (!is_over).then_some(loose);
     }
 
-    fn add_all(&mut self, grids: Vec<(Reading, u64)>, shape: Shape, setting: Setting) {
-        for (reading, offset) in grids {
-            let rows = || reading.as_ref().ok().and_then(Draft::written).map(|grid| grid.range.clone());
-            let range = self.options.locates.then(|| rows().unwrap_or_default().into());
-            self.add_in(Candidate { range, ..Candidate::new(reading, shape, offset) }, setting);
+    fn add_all(&mut self, grids: Vec<Candidate>, setting: Setting) {
+        for candidate in grids {
+            let range = self.options.locates.then(|| candidate.written_range().unwrap_or_default().into());
+            self.add_in(Candidate { range, ..candidate }, setting);
         }
     }
 
@@ -154,7 +147,7 @@ impl Walk<'_> {
                     self.hear_of_variants(element);
                 }
                 if table.run.is_long() {
-                    self.add_all(table.run.take(false), Shape::Table, around.setting(self.options));
+                    self.add_all(table.run.take(false, Shape::Table), around.setting(self.options));
                 }
                 self.search_cells(&table, element);
             }
@@ -168,22 +161,16 @@ impl Walk<'_> {
     fn hear_of_variants(&mut self, row: Element<'_>) {
         let mut texts = row.children().map(Element::text).filter(|text| text.len() > rows::CELL_TEXT);
         if let Some(variant) = texts.find_map(hinted_variant) {
-            let (fact, path) = (Fact::Variants(Variants::doubtful(mention(variant))), "a cell".into());
-            self.search.queue.state(Statement {
-                fact,
-                source: row.name().family,
-                path,
-                rank: 0,
-                is_heading: true,
-                span: 0..0,
-            });
+            let fact = Fact::Variants(Variants::doubtful(mention(variant)));
+            let statement = Statement::new(fact, row.name().family, "a cell".into());
+            self.search.queue.state(Statement { is_heading: true, ..statement });
         }
     }
 
     /// Searches a row whose cells may hold whole puzzles, with the headings as their names.
     fn search_cells(&mut self, table: &Table, row: Element<'_>) {
         let is_large = |cell: Element<'_>| {
-            let mut values = std::iter::once(cell).chain(cell.descendants()).flat_map(Element::attributes);
+            let mut values = cell.subtree().flat_map(Element::attributes);
             cell.text().trim().len() >= string::SHORTEST
                 || cell.descendants().nth(string::SHORTEST).is_some()
                 || values.any(|(_, value)| value.len() >= CLASSIC_CELLS)
@@ -199,10 +186,8 @@ impl Walk<'_> {
                     let path = format!("{}[{}]", cell.name().step, column + 1).into();
                     let value = table::text_of(cell);
                     if role == Role::Date || !value.trim().is_empty() {
-                        self.state(
-                            Property { role, name: heading, value, source: column as u64, path },
-                            0..0,
-                        );
+                        let property = Property { role, name: heading, value, source: column as u64, path };
+                        self.state(property, 0..0);
                     }
                 }
                 heading => self.child_as(cell, heading.map_or(Role::Cell, |(role, _)| role)),
@@ -219,21 +204,20 @@ impl Walk<'_> {
     /// Takes the last grids of the innermost level, if it is a table.
     pub(super) fn end_table(&mut self, element: Option<Element<'_>>) {
         let Some(mut table) = self.level().table.take() else { return };
-        let (mut grids, setting) = (table.run.take(true), self.around().setting(self.options));
+        let mut grids = table.run.take(true, Shape::Table);
+        let setting = self.around().setting(self.options);
         match element.filter(|_| grids.len() == 1) {
             Some(element) => {
-                let (reading, start) = grids.remove(0);
-                let mut candidate = Candidate::new(
-                    reading,
-                    Shape::Table,
-                    if self.search.has_sheets { start } else { element.offset() },
-                );
+                let mut candidate = grids.remove(0);
+                if !self.search.has_sheets {
+                    candidate.offset = element.offset();
+                }
                 candidate
                     .paths
                     .extend(self.options.locates.then(|| (Key::Cells, table::cells_path(element))));
                 self.add_in(candidate, setting);
             }
-            None => self.add_all(grids, Shape::Table, setting),
+            None => self.add_all(grids, setting),
         }
         self.search.sheet = None;
     }

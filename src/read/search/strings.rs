@@ -6,7 +6,7 @@ use super::properties::Property;
 use crate::model::{CLASSIC_CELLS, CellSource, Key, Medium, Span, Text};
 use crate::read::grid::{Draft, split};
 use crate::read::infer::text::{Findings, Scanner};
-use crate::read::infer::{Candidate, Evidence, Setting, Shape, Verdict};
+use crate::read::infer::{Candidate, Evidence, Setting, Shape, Verdict, judge};
 use crate::read::mapping::string;
 use crate::read::syntax::json;
 use crate::read::tree::{Element, Name};
@@ -17,12 +17,6 @@ fn is_digit(text: &str) -> bool {
 }
 
 impl Walk<'_> {
-    /// Whether a value that is too short for a grid stands where one belongs.
-    fn is_expected(&self, setting: Setting) -> bool {
-        setting.evidence == Evidence::Named
-            && matches!(setting.role, Role::Puzzle | Role::Givens | Role::Grid)
-    }
-
     pub(super) fn attributes(&mut self, element: Element<'_>) {
         for (name, value) in element.attributes() {
             if self.may_read() && !matches!(name.role, Role::Ignored | Role::Regions) {
@@ -36,26 +30,20 @@ impl Walk<'_> {
 
     fn attribute(&mut self, element: Element<'_>, name: &Name, value: &str) {
         let mut setting = self.around().attribute_setting(name, self.options);
-        if value.is_empty() && self.search.queue.finds.precedents.has_alike(setting.kind, None) {
+        if value.is_empty() && self.precedents().has_alike(setting.kind, None) {
             (setting.evidence, setting.role) = (Evidence::Named, Role::Grid);
         }
-        if value.len() < string::SHORTEST && !self.is_expected(setting) {
+        if value.len() < string::SHORTEST && !setting.expects_puzzle() {
             let count = usize::from(is_digit(value) && !name.role.is_property());
-            return self.count_loose_digits(
-                count,
-                setting.kind.path,
-                Some(&|| name.attribute_step()),
-                element.offset(),
-            );
+            let step = || Some(name.attribute_step());
+            return self.count_loose_digits(count, setting.kind.path, step, element.offset());
         }
         let mut candidates = vec![(Candidate::of_string(value, None, element.offset()), value)];
         if candidates[0].0.reading.is_err() && split::classic_runs(value).next().is_some() {
-            let shape = if self.is_expected(setting) { Shape::Line } else { Shape::Link };
+            let shape = if setting.expects_puzzle() { Shape::Line } else { Shape::Link };
             let linked = |(at, values)| {
-                (
-                    Candidate::new(Ok(Draft::classic(values)), shape, element.offset()),
-                    &value[at..at + CLASSIC_CELLS],
-                )
+                let candidate = Candidate::new(Ok(Draft::classic(values)), shape, element.offset());
+                (candidate, &value[at..at + CLASSIC_CELLS])
             };
             candidates = split::classic_runs(value).map(linked).collect();
         }
@@ -63,8 +51,8 @@ impl Walk<'_> {
             if self.options.locates {
                 let start = split::start_of(part, value);
                 candidate.locate_in(part, |at| CellSource::InElement(element.offset(), (start + at) as u32));
+                candidate.paths.push((Key::Cells, name.attribute_step()));
             }
-            candidate.paths.extend(self.options.locates.then(|| (Key::Cells, name.attribute_step())));
             let number = self.search.queue.count();
             self.add_in(candidate, setting);
             if self.options.locates
@@ -78,12 +66,12 @@ impl Walk<'_> {
     /// The text of an element that has no other content.
     pub(super) fn whole_text(&mut self, element: Element<'_>, text: &str) {
         let mut setting = self.around().setting(self.options);
-        let is_idle_script = setting.role == Role::Script && !self.search.queue.finds.precedents.is_empty();
+        let is_idle_script = setting.role == Role::Script && !self.precedents().is_empty();
         // Where other records have their puzzle, an empty value is a lost one.
         let is_lost = || {
             self.is_json()
-                && self.search.queue.finds.precedents.has_alike(setting.kind, None)
                 && element.name().raw != json::ITEM
+                && self.precedents().has_alike(setting.kind, None)
         };
         if text.is_empty() && is_lost() {
             (setting.evidence, setting.role) = (Evidence::Named, Role::Grid);
@@ -92,16 +80,12 @@ impl Walk<'_> {
         }
         if !self.may_read() || is_idle_script {
             return;
-        } else if text.len() < string::SHORTEST && !self.is_expected(setting) {
-            return self.count_loose_digits(
-                usize::from(is_digit(text)),
-                setting.kind.path,
-                None,
-                element.offset(),
-            );
+        } else if text.len() < string::SHORTEST && !setting.expects_puzzle() {
+            let count = usize::from(is_digit(text));
+            return self.count_loose_digits(count, setting.kind.path, || None, element.offset());
         }
         let mut candidate = Candidate::of_string(text, Some(element.content().start), element.offset());
-        let verdict = self.judge(&mut candidate, setting);
+        let verdict = judge(&mut candidate, setting, self.precedents());
         let has_several_words =
             || text.trim_ascii().contains(|symbol: char| !symbol.is_alphanumeric() && symbol != '.');
         if candidate.reading.is_err()
@@ -130,8 +114,8 @@ impl Walk<'_> {
         }
         if self.options.locates {
             candidate.locate_in(text, |at| CellSource::InElement(element.offset(), at as u32));
+            candidate.paths.push((Key::Cells, ".".into()));
         }
-        candidate.paths.extend(self.options.locates.then(|| (Key::Cells, ".".into())));
         self.push(candidate, verdict, setting);
     }
 
@@ -155,16 +139,15 @@ impl Walk<'_> {
     }
 
     fn with_scanner(&mut self, text: &str, offset: u64, is_end: bool, run: Option<Span>) -> (usize, bool) {
-        let (mut scanner, mut setting) = (
-            self.search.scanner.take().unwrap_or_else(|| Scanner::new(self.options.locates).into()),
-            self.around().setting(self.options),
-        );
+        let new = || Scanner::new(self.options.locates).into();
+        let mut scanner = self.search.scanner.take().unwrap_or_else(new);
+        let mut setting = self.around().setting(self.options);
         // Within one text, a complete grid after its puzzle is the solution, whatever the element's name.
         setting.part = if setting.part == Part::Puzzle { Part::Unnamed } else { setting.part };
         setting.evidence = setting.evidence.min(Evidence::Nearby);
         let used =
             scanner.lines(text, offset, is_end, &mut InText { walk: self, setting, run, unused: Vec::new() });
-        let has_prose = scanner.has_prose();
+        let has_prose = scanner.has_prose;
         self.search.scanner = (!is_end).then_some(scanner);
         (used, has_prose)
     }
@@ -197,10 +180,6 @@ impl Findings for InText<'_, '_> {
         }
     }
 
-    fn open_entry(&mut self) {
-        self.walk.search.queue.open(false);
-    }
-
     fn property(&mut self, role: Role, name: &str, value: &str, line: Span) {
         if role == Role::Solution {
             return self.walk.search.queue.set_title(value.into());
@@ -208,18 +187,17 @@ impl Findings for InText<'_, '_> {
             self.unused.push((0, name.into()));
         }
         if self.setting.role != Role::Script {
-            self.walk.state(
-                Property { role, name, value: value.into(), source: role as u64, path: name.into() },
-                line,
-            );
+            let property =
+                Property { role, name, value: value.into(), source: role as u64, path: name.into() };
+            self.walk.state(property, line);
         }
     }
 
-    fn open(&mut self) {
-        self.walk.search.queue.open(true);
+    fn open(&mut self, has_stand_ins: bool) {
+        self.walk.search.queue.open(has_stand_ins);
     }
 
     fn close(&mut self) {
-        self.walk.search.queue.close();
+        self.walk.search.queue.close(false);
     }
 }

@@ -86,6 +86,11 @@ impl Role {
             || matches!(self, Diagonal | Hyper | Foreign | Cages | MayBeClues)
     }
 
+    /// Whether a value under such a name is meant as a puzzle.
+    pub const fn holds_puzzle(self) -> bool {
+        matches!(self, Self::Puzzle | Self::Givens | Self::Grid)
+    }
+
     pub const fn is_label(self) -> bool {
         use Role::*;
         matches!(self, Name | Collection | Author | Level | Date | Created | Id | Description)

@@ -58,6 +58,10 @@ impl Row {
         self.filled().next().is_none()
     }
 
+    fn is_ruler(&self) -> bool {
+        is_ruler(self.symbols.iter().copied())
+    }
+
     /// Whether it holds words and nothing that could be a cell.
     fn is_heading(&self) -> bool {
         let words = self.symbols.iter().filter(|&&symbol| symbol == Symbol::Text).count();
@@ -101,16 +105,12 @@ pub fn dense(rows: &[Row]) -> Vec<Block> {
         return Vec::new();
     }
     // Nine cells are a whole row, even if they happen to count up or end in a blank.
-    let left = usize::from(
-        width != 9
-            && has_row_labels(body)
-            && (body.len() != width || is_ruler(body[0].symbols.iter().copied())),
-    );
+    let has_labels = width != 9 && has_row_labels(body) && (body.len() != width || body[0].is_ruler());
+    let left = usize::from(has_labels);
     let has_trailing_separator =
         width != 9 && body.len() != width && body.iter().all(|row| row.get(width - 1) == Symbol::Empty);
     let size = width.saturating_sub(left + usize::from(has_trailing_separator)).max(1);
-    let has_ruler = body.len() == size + 1
-        && (is_ruler(body[0].symbols.iter().copied()) || body[0].symbols.len() != width);
+    let has_ruler = body.len() == size + 1 && (body[0].is_ruler() || body[0].symbols.len() != width);
     let is_padded = body.iter().any(Row::is_heading) || has_margin(body, size) || has_gaps(body, size);
 
     if body.len() == 9 && width == 18 && body.iter().all(|row| row.symbols.len() == width) {
@@ -123,10 +123,7 @@ pub fn dense(rows: &[Row]) -> Vec<Block> {
     } else if body.len() > 9 && width >= 9 && (is_padded || body.iter().any(Row::is_empty)) {
         sparse(rows)
     } else {
-        misshapen(body, size)
-            .map(|flaw| Block { row: top, column: 0, reading: Err(flaw) })
-            .into_iter()
-            .collect()
+        misshapen(body, size, top, 0).into_iter().collect()
     }
 }
 
@@ -224,13 +221,17 @@ pub fn symbols_of(rows: &[Row]) -> Vec<Symbol> {
     rows.iter().flat_map(|row| row.symbols.iter().copied()).collect()
 }
 
-/// The flaw of rows that are as wide or as many as those of a common grid, but not both.
-fn misshapen(rows: &[Row], width: usize) -> Option<Flaw> {
+/// The flawed grid of rows that are as wide or as many as those of a common grid, but not both.
+fn misshapen(rows: &[Row], width: usize, row: usize, column: usize) -> Option<Block> {
     let size = [9, 16, 25, 12, 6]
         .into_iter()
         .find(|&size| width == size || (rows.len() == size && width.abs_diff(size) <= 1))?;
     let cause = format!("it has {} rows of {width} cells, not {size} of {size}", rows.len());
-    (rows.len() > 1).then(|| Flaw::in_cells(cause, &symbols_of(rows), size))
+    (rows.len() > 1).then(|| Block {
+        row,
+        column,
+        reading: Err(Flaw::in_cells(cause, &symbols_of(rows), size)),
+    })
 }
 
 /// The rows of a samurai puzzle, which is five grids of 9x9 in one of 21x21. Its gaps may be left out.

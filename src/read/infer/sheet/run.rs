@@ -2,7 +2,7 @@
 
 use super::{Block, Row, dense, has_gaps, sparse, usual_width};
 use crate::model::Rules;
-use crate::read::grid::Reading;
+use crate::read::infer::{Candidate, Shape};
 
 /// A run that has more rows, or spans more bytes, is taken in portions.
 const LONGEST_RUN: usize = 2000;
@@ -24,14 +24,10 @@ pub enum Style {
 #[derive(Default)]
 pub struct Run {
     pub rows: Vec<Row>,
-    style: Style,
+    pub style: Style,
 }
 
 impl Run {
-    pub const fn new(style: Style) -> Self {
-        Self { rows: Vec::new(), style }
-    }
-
     pub fn offset(&self) -> Option<u64> {
         self.rows.first().map(|row| row.offset)
     }
@@ -42,8 +38,8 @@ impl Run {
         self.rows.len() > LONGEST_RUN || span > WIDEST_RUN
     }
 
-    /// Takes out the grids, each with its offset. Unless the run `is_over`, the last rows stay.
-    pub fn take(&mut self, is_over: bool) -> Vec<(Reading, u64)> {
+    /// Takes out the grids. Unless the run `is_over`, the last rows stay.
+    pub fn take(&mut self, is_over: bool, shape: Shape) -> Vec<Candidate> {
         let count = if is_over || self.rows.len() <= 2 * UNSETTLED_ROWS {
             self.rows.len()
         } else {
@@ -51,15 +47,11 @@ impl Run {
         };
         let rows = &self.rows[..count];
         let blocks = if self.style == Style::Dense { dense(rows) } else { sparse(rows) };
-        let offset_of = |block: &Block| {
-            let cell = rows[block.row].offsets.get(block.column).filter(|_| self.style == Style::Workbook);
-            cell.copied().unwrap_or(rows[block.row].offset)
+        let candidate = |Block { row, column, reading }| {
+            let cell = rows[row].offsets.get(column).filter(|_| self.style == Style::Workbook);
+            Candidate::new(reading, shape, cell.copied().unwrap_or(rows[row].offset))
         };
-        let grids = blocks
-            .into_iter()
-            .map(|block| (offset_of(&block), block.reading))
-            .map(|(offset, reading)| (reading, offset))
-            .collect();
+        let grids = blocks.into_iter().map(candidate).collect();
         self.rows.drain(..count);
         grids
     }
@@ -68,11 +60,8 @@ impl Run {
     fn settled_rows(&self) -> usize {
         let (latest, width) = (self.rows.len() - UNSETTLED_ROWS, usual_width(&self.rows).max(1));
         // One grid on top of another leaves only counting to tell where each starts.
-        let stack = self
-            .rows
-            .iter()
-            .rposition(|row| row.is_heading() || row.symbols.len().abs_diff(width) > 2)
-            .map_or(0, |gap| gap + 1);
+        let is_gap = |row: &Row| row.is_heading() || row.symbols.len().abs_diff(width) > 2;
+        let stack = self.rows.iter().rposition(is_gap).map_or(0, |gap| gap + 1);
         if self.style == Style::Dense
             && stack + UNSETTLED_ROWS <= latest
             && !has_gaps(&self.rows[stack..], width)

@@ -57,7 +57,7 @@ impl<'a> Patch<'a> {
         let is_no_row_of_digits = run > patch.columns.len()
             || first_row.get(patch.columns.start) != Symbol::Number(1)
             || (has_row_labels && first_row.get(columns.start).number().is_none());
-        if is_no_row_of_digits && is_ruler(first_row.symbols.iter().copied()) {
+        if is_no_row_of_digits && first_row.is_ruler() {
             (patch.top, patch.floor) = (top + 1, top + 1);
         }
         patch
@@ -102,12 +102,8 @@ impl<'a> Patch<'a> {
             width => (width.max(9), (width <= Rules::MAX_SIZE).then(|| vec![self.columns.clone()])),
         };
         let Some(grids) = grids.filter(|_| run <= size || run.is_multiple_of(size)) else {
-            let flaw = misshapen(&self.rows[self.top..self.top + run], self.columns.len());
-            blocks.extend(flaw.map(|flaw| Block {
-                row: self.top,
-                column: self.columns.start,
-                reading: Err(flaw),
-            }));
+            let rows = &self.rows[self.top..self.top + run];
+            blocks.extend(misshapen(rows, self.columns.len(), self.top, self.columns.start));
             return self.top + run;
         };
 

@@ -8,7 +8,7 @@ use crate::read::infer::{Candidate, Shape};
 
 #[derive(Default)]
 pub struct Block {
-    run: Run,
+    pub run: Run,
     /// For each row, whether it is all dashes, and so a border unless dashes are this grid's blanks.
     is_dashed: Vec<bool>,
     uses_dashes: bool,
@@ -17,19 +17,10 @@ pub struct Block {
     /// The rows that are not dashed: in all, and since the last empty line. And the cells of the last.
     height: usize,
     since_gap: usize,
-    width: usize,
+    pub width: usize,
 }
 
 impl Block {
-    #[inline]
-    pub fn offset(&self) -> Option<u64> {
-        self.run.offset()
-    }
-
-    pub fn is_long(&self) -> bool {
-        self.run.is_long()
-    }
-
     /// Whether it has all the rows of a grid.
     pub const fn is_whole(&self) -> bool {
         self.height >= self.width
@@ -43,10 +34,6 @@ impl Block {
     /// Whether it is one grid of 9x9 or more. Fewer rows with spaces for blanks may only look square.
     pub const fn is_large_square(&self) -> bool {
         self.is_square() && self.width >= 9
-    }
-
-    pub const fn width(&self) -> usize {
-        self.width
     }
 
     pub fn push(&mut self, row: Row, line: &str, is_rule: bool) {
@@ -71,19 +58,19 @@ impl Block {
 
     /// Its lines with their borders, if they are asked for.
     pub fn span(&self) -> Option<Span> {
-        Some(self.offset()?..self.run.rows.last()?.end?)
+        Some(self.run.offset()?..self.run.rows.last()?.end?)
     }
 
     /// Takes out the grids. Unless the run `is_over`, its last rows stay.
     pub fn take(&mut self, is_over: bool) -> Vec<Candidate> {
-        let Some(start) = self.offset() else { return Vec::new() };
+        let Some(start) = self.run.offset() else { return Vec::new() };
         self.drop_borders();
         let (rows, boxes_across) = (&self.run.rows, self.boxes_across);
         if let Some(small) = small_grids(rows) {
             *self = Self::default();
             return small;
         }
-        let start = self.offset().unwrap_or(start);
+        let start = self.run.offset().unwrap_or(start);
         // A row on its own may be what is left of a puzzle on one line.
         if let ([row], true) = (&rows[..], is_over)
             && row.symbols.len() < CLASSIC_CELLS / 2
@@ -97,19 +84,16 @@ impl Block {
         }
         let otherwise =
             (rows.len() <= CLASSIC_CELLS).then(|| wrapped(rows).or_else(|| aligned(rows))).flatten();
-        let mut grids = self.run.take(is_over);
-        if let Some(reading) = otherwise.filter(|_| grids.iter().all(|(reading, _)| reading.is_err())) {
-            grids = vec![(reading, start)];
+        let mut grids = self.run.take(is_over, Shape::TextGrid);
+        if let Some(reading) = otherwise.filter(|_| grids.iter().all(|grid| grid.reading.is_err())) {
+            grids = vec![Candidate::new(reading, Shape::TextGrid, start)];
         }
         if is_over {
             *self = Self::default();
         }
         self.is_dashed = vec![false; self.run.rows.len()];
-        let drawn = |reading: Reading| reading.map(|draft| with_drawn_boxes(draft, boxes_across));
-        grids
-            .into_iter()
-            .map(|(reading, offset)| Candidate::new(drawn(reading), Shape::TextGrid, offset))
-            .collect()
+        let with_boxes = |draft: Draft| with_drawn_boxes(draft, boxes_across);
+        grids.into_iter().map(|grid| Candidate { reading: grid.reading.map(with_boxes), ..grid }).collect()
     }
 
     /// A dashed line is a row of blanks only if it is as wide as a row, and the grid would lack one.
@@ -136,25 +120,16 @@ fn small_grids(rows: &[Row]) -> Option<Vec<Candidate>> {
         row.symbols.len() == 16 && tally().strays == 0 && tally().highest > 0
     };
     let grid = |row: &Row| {
+        if row.symbols.len() != 16 {
+            return Err(Flaw::damaged(format_args!("it has {} cells, not 16", row.symbols.len())));
+        }
         let reading = Draft::from_symbols(&row.symbols, |index| row.offsets.get(index).copied());
-        Candidate::new(
-            located(reading, std::slice::from_ref(row), row.sources.iter().copied()),
-            Shape::Line,
-            row.offset,
-        )
+        located(reading, std::slice::from_ref(row), row.sources.iter().copied())
     };
     // A slip in one of many is damage. Most rows of a 16x16 have a higher digit.
     let are_small = rows.iter().all(|row| row.symbols.len().abs_diff(16) <= 2)
         && 2 * rows.iter().filter(|row| is_small(row)).count() > rows.len();
-    let line = |row: &Row| match row.symbols.len() {
-        16 => grid(row),
-        _ => Candidate::new(
-            Err(Flaw::damaged(format_args!("it has {} cells, not 16", row.symbols.len()))),
-            Shape::Line,
-            row.offset,
-        ),
-    };
-    are_small.then(|| rows.iter().map(line).collect())
+    are_small.then(|| rows.iter().map(|row| Candidate::new(grid(row), Shape::Line, row.offset)).collect())
 }
 
 /// A list of 81 cells that is wrapped at some other width than nine.
@@ -167,11 +142,10 @@ fn wrapped(rows: &[Row]) -> Option<Reading> {
     let tally = Tally::of(&symbols, 9);
     let fits = tally.are_cells() && tally.blanks > 0;
     match symbols.len() {
-        CLASSIC_CELLS if fits => Some(located(
-            Draft::from_symbols(&symbols, |index| Some(offsets[index])),
-            rows,
-            offsets.iter().copied().map(CellSource::InLines),
-        )),
+        CLASSIC_CELLS if fits => {
+            let reading = Draft::from_symbols(&symbols, |index| Some(offsets[index]));
+            Some(located(reading, rows, offsets.into_iter().map(CellSource::InLines)))
+        }
         78..=84 if fits && is_wide => Some(Err(Flaw::miscounted(&symbols, 9))),
         _ => None,
     }

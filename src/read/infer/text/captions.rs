@@ -65,10 +65,8 @@ fn members_of(line: &str) -> Option<OwnLabels> {
 /// A text without the punctuation that parts it from a puzzle. A bracket that it closes or opens itself stays.
 fn without_separators(text: &str) -> &str {
     let inner = text.trim_matches(|symbol: char| split::is_filler(symbol) || symbol == '#' || symbol == '=');
-    let (start, excess) = (
-        split::start_of(inner, text),
-        inner.matches(['(', '[']).count() as isize - inner.matches([')', ']']).count() as isize,
-    );
+    let start = split::start_of(inner, text);
+    let excess = inner.matches(['(', '[']).count() as isize - inner.matches([')', ']']).count() as isize;
     let opens = excess < 0 && text[..start].ends_with(['(', '[']);
     let closes = excess > 0 && text[start + inner.len()..].starts_with([')', ']']);
     &text[start - usize::from(opens)..start + inner.len() + usize::from(closes)]
@@ -126,8 +124,9 @@ impl Captions {
         } else if line.starts_with("```") || line.starts_with("~~~") {
             return;
         }
-        if let Some(columns) = self.header_in(line) {
-            (self.columns, self.starts) = (Some(columns.at(span.clone())), Default::default());
+        if let Some(mut columns) = self.header_in(line) {
+            columns.header = span.clone();
+            (self.columns, self.starts) = (Some(columns), Default::default());
             // `Sudoku, round 1` is a title, unless a row with fields follows.
             if !line.contains(", ") {
                 return;
@@ -154,9 +153,7 @@ impl Captions {
             (_, Some((key, value))) if role.is_property() => findings.property(role, key, value, span),
             // A key, as in YAML.
             (_, Some((key, "")))
-                if !key.contains(' ')
-                    && (is_indented
-                        || matches!(role, Role::Pack | Role::Puzzle | Role::Givens | Role::Grid)) => {}
+                if !key.contains(' ') && (is_indented || role == Role::Pack || role.holds_puzzle()) => {}
             // Statistics, such as `Number of guesses: 0`.
             (_, Some((key, value)))
                 if role != Role::Puzzle
@@ -222,12 +219,11 @@ impl Captions {
                 .is_some_and(|rest| rest.starts_with(char::is_lowercase) && !is_level(rest));
         // The dash starts an entry of YAML.
         let before = before.trim_start().strip_prefix("- ").filter(|key| key.contains(':')).unwrap_or(before);
-        for text in [before, after]
-            .into_iter()
-            .filter(|text| !text.is_empty() && !is_for_machines && !is_sentence)
-            .map(without_separators)
-            .filter(|text| text.len() <= LONGEST_TITLE)
-        {
+        if is_for_machines || is_sentence {
+            return (labels, part);
+        }
+        let texts = [before, after].into_iter().filter(|text| !text.is_empty()).map(without_separators);
+        for text in texts.filter(|text| text.len() <= LONGEST_TITLE) {
             let is_rating = text.contains('.') && text.parse::<f32>().is_ok() && !text.ends_with('.');
             // As in `puzzle: …`.
             let is_key =
@@ -235,7 +231,7 @@ impl Captions {
             let key = is_key.then(|| role_of(text));
             match key {
                 Some(role @ (Role::Solution | Role::Progress)) => part = part.inside(role),
-                Some(Role::Puzzle | Role::Givens | Role::Grid) => {}
+                Some(role) if role.holds_puzzle() => {}
                 // What gridpress writes after a puzzle, and markup around one.
                 _ if Status::ALL.iter().any(|status| status.as_str() == text)
                     || (text.starts_with('<') && text.ends_with('>')) => {}

@@ -18,16 +18,12 @@ pub struct Columns {
     splitter: Splitter,
     names: Vec<(Role, Text)>,
     /// Whether gridpress wrote the file.
-    is_result: bool,
+    pub is_result: bool,
     /// Whether it could be a sentence, such as `Sudoku, by Ann`.
     may_be_prose: bool,
     /// Whether a row with a puzzle has followed it.
     has_had_row: bool,
     pub header: Span,
-}
-
-const fn holds_puzzles(role: Role) -> bool {
-    matches!(role, Role::Puzzle | Role::Givens | Role::Grid)
 }
 
 fn is_grid(field: &str) -> bool {
@@ -38,7 +34,7 @@ impl Columns {
     /// A header has several names, and one of them is a puzzle's.
     pub fn from_header(line: &str) -> Option<Self> {
         let separator = Splitter::separator_in(line)?;
-        let is_puzzle = |name: &str| holds_puzzles(role_of(name));
+        let is_puzzle = |name: &str| role_of(name).holds_puzzle();
         // A splitter is dear to build, and most lines with a comma are prose.
         (line.len() <= LONGEST_HEADER && line.split(separator).any(is_puzzle)).then_some(())?;
         let mut splitter = Splitter::new(separator);
@@ -50,43 +46,25 @@ impl Columns {
             |name: &str| if is_result && result::is_derived(name) { Role::Other } else { role_of(name) };
         let names = names.into_iter().map(|name| (role(&name), name)).collect();
         let may_be_prose = line.contains(&format!("{separator} "));
-        (has_several && !has_content).then_some(Self {
-            splitter,
-            names,
-            is_result,
-            may_be_prose,
-            has_had_row: false,
-            header: 0..0,
-        })
+        let columns = Self { splitter, names, is_result, may_be_prose, has_had_row: false, header: 0..0 };
+        (has_several && !has_content).then_some(columns)
     }
 
     /// Whether a line that could be a header starts another table. `Sudoku 2,easy,TODO` is only a row of this one.
     pub fn yield_to(&self, header: &Self) -> bool {
         let is_heading =
             |(role, name): &(Role, Text)| *role != Role::Other && !name.contains(char::is_numeric);
+        let mut pairs = self.names.iter().zip(&header.names);
         let has_no_field_for_puzzle = self.may_be_prose
             || header.names.len() != self.names.len()
-            || self
-                .names
-                .iter()
-                .zip(&header.names)
-                .any(|((role, _), column)| holds_puzzles(*role) && is_heading(column));
-        header.names == self.names
-            || (has_no_field_for_puzzle
-                && header.names.iter().any(|column| holds_puzzles(column.0) && is_heading(column)))
-    }
-
-    pub fn at(self, header: Span) -> Self {
-        Self { header, ..self }
+            || pairs.any(|((role, _), column)| role.holds_puzzle() && is_heading(column));
+        let names_puzzle = header.names.iter().any(|column| column.0.holds_puzzle() && is_heading(column));
+        header.names == self.names || (has_no_field_for_puzzle && names_puzzle)
     }
 
     /// Whether most fields of a header have a name, unlike those of the titles above a sheet's grids.
     pub fn are_mostly_named(&self) -> bool {
         2 * self.names.iter().filter(|(_, name)| name.len() > CELL_TEXT).count() > self.names.len()
-    }
-
-    pub const fn is_result(&self) -> bool {
-        self.is_result
     }
 
     /// What a row with all its fields has in the columns of the puzzle and its solution.
@@ -102,7 +80,7 @@ impl Columns {
         let is_record = fields.iter().filter(|field| !field.text.trim().is_empty()).count() > 1;
         let shape = if self.is_result { Shape::Known(result::FORMAT) } else { Shape::Field };
         // A column such as `clues` may only count them.
-        let longest = |is_wanted: fn(Role) -> bool, part: Part| {
+        let longest = |is_wanted: fn(Role) -> bool| {
             let wanted = fields.iter().zip(&self.names).filter(|(_, (role, _))| is_wanted(*role));
             let (Field { text, range }, _) = wanted.max_by_key(|(field, _)| field.text.len())?;
             let start = offset + (range.start + usize::from(line[range.clone()].starts_with('"'))) as u64;
@@ -110,13 +88,10 @@ impl Columns {
             if locates {
                 candidate.locate_in(text, |at| CellSource::InLines(start + at as u64));
             }
-            (is_record || !text.trim().is_empty()).then_some((candidate, part))
+            (is_record || !text.trim().is_empty()).then_some(candidate)
         };
-        let solution = longest(|role| role == Role::Solution, Part::Solution);
-        Some([
-            Some(longest(holds_puzzles, Part::Unnamed)?),
-            solution.filter(|(candidate, _)| candidate.reading.is_ok()),
-        ])
+        let solution = longest(|role| role == Role::Solution).filter(|solution| solution.reading.is_ok());
+        Some((longest(Role::holds_puzzle)?, Part::Unnamed, solution))
     }
 
     pub fn is_row(&self, line: &str) -> bool {

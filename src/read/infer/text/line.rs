@@ -30,23 +30,21 @@ pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
     } else if line.len() < string::SHORTEST {
         return Vec::new();
     }
-    let found = |part: &str, reading: Reading, shape: Shape| {
+    let found = |part: &str, reading: Reading| {
         let start = split::start_of(part, line);
         let is_cut = reading.is_err()
             && part.contains("..")
             && part.len() < SHORTEST_TRIMMED
             && !part.contains(split::is_filler);
-        weighed(
-            Candidate::new(reading, if is_cut { Shape::Remains } else { shape }, offset + start as u64),
-            start..start + part.len(),
-        )
+        let shape = if is_cut { Shape::Remains } else { Shape::Line };
+        weighed(Candidate::new(reading, shape, offset + start as u64), start..start + part.len())
     };
     let as_grid = |part: &str| {
         let start = offset + split::start_of(part, line) as u64;
         let spaced = split::spaced(part).map(|values| Ok(Draft::classic(values)));
         // Digits far apart are a row with spaces for blanks.
         let is_row = part.contains("   ") && !part.contains(['0', '.']);
-        found(part, spaced.or_else(|| (!is_row).then(|| string::extract(part, Some(start))))?, Shape::Line)
+        found(part, spaced.or_else(|| (!is_row).then(|| string::extract(part, Some(start))))?)
     };
     // Nearly always, the puzzle comes first and a short comment follows.
     if let Some((cells, rest)) = line.split_at_checked(CLASSIC_CELLS)
@@ -54,10 +52,10 @@ pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
         && rest.starts_with([' ', '\t', ',', ';', '#'])
         && let Some(values) = split::classic(cells.as_bytes())
     {
-        return found(cells, Ok(Draft::classic(values)), Shape::Line).into_iter().collect();
+        return found(cells, Ok(Draft::classic(values))).into_iter().collect();
     }
     if let Some(reading) = with_spaces_for_blanks(line) {
-        return found(line, reading, Shape::Line).into_iter().collect();
+        return found(line, reading).into_iter().collect();
     }
     if let Some(claim) = known::in_string(line, Some(offset)) {
         return weighed(Candidate::claimed(claim, offset), 0..line.len()).into_iter().collect();
@@ -67,10 +65,9 @@ pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
     let mut puzzles: Vec<Found> =
         words.filter(|word| word.len() >= SHORTEST_WORD).filter_map(as_grid).collect();
     if puzzles.is_empty() {
-        let runs = split::classic_runs(line);
-        puzzles.extend(runs.filter_map(|(at, values)| {
-            found(&line[at..at + CLASSIC_CELLS], Ok(Draft::classic(values)), Shape::Line)
-        }));
+        for (at, values) in split::classic_runs(line) {
+            puzzles.extend(found(&line[at..at + CLASSIC_CELLS], Ok(Draft::classic(values))));
+        }
     }
     let mut cuts = enclosed(line);
     while puzzles.is_empty()
@@ -98,10 +95,8 @@ fn weighed(mut candidate: Candidate, cells: Range<usize>) -> Option<Found> {
 }
 
 fn with_spaces_for_blanks(line: &str) -> Option<Reading> {
-    let without_padding = line
-        .split_at_checked(CLASSIC_CELLS)
-        .filter(|(_, rest)| rest.trim().is_empty())
-        .map_or(line, |(cells, _)| cells);
+    let padded = line.split_at_checked(CLASSIC_CELLS).filter(|(_, rest)| rest.trim().is_empty());
+    let without_padding = padded.map_or(line, |(cells, _)| cells);
     if let Some(values) = split::spaced(without_padding) {
         return Some(Ok(Draft::classic(values)));
     }

@@ -15,13 +15,14 @@ use crate::read::vocabulary::{Part, Role};
 use block::Block;
 use captions::{Captions, OwnLabels};
 use entries::Entries;
+use line::Found;
 pub use row::row_in;
 
 /// The widest row that is run together, with a label on each side.
 const WIDEST_ROW: usize = 27;
 
-/// A grid, and perhaps its solution.
-type Grids = [Option<(Candidate, Part)>; 2];
+/// A grid, what the words around it say that it is, and perhaps its solution.
+type Grids = (Candidate, Part, Option<Candidate>);
 
 /// Receives what a text holds.
 pub trait Findings {
@@ -30,10 +31,8 @@ pub trait Findings {
     fn classic(&mut self, line: &[u8; CLASSIC_CELLS], offset: u64);
     /// Something that is said about the grids near it, under this name, and the line if it is one of its own.
     fn property(&mut self, role: Role, name: &str, value: &str, line: Span);
-    /// What comes from here to [`close`](Self::close) belongs together.
-    fn open(&mut self);
-    /// The same for an entry of a list, in which no id stands in for a name.
-    fn open_entry(&mut self);
+    /// What comes from here to [`close`](Self::close) belongs together, and is named by its id if it `has_stand_ins`.
+    fn open(&mut self, has_stand_ins: bool);
     fn close(&mut self);
 }
 
@@ -48,7 +47,7 @@ pub struct Scanner {
     routine: Option<(Pattern, u64)>,
     /// The cells and the offset of the grid that the current line has ended, if there was just one and it was plain.
     latest: Option<(Values, u64)>,
-    has_prose: bool,
+    pub has_prose: bool,
     /// Whether each grid is to say where it is written.
     locates: bool,
 }
@@ -58,13 +57,9 @@ impl Scanner {
         Self { locates, ..Self::default() }
     }
 
-    pub const fn has_prose(&self) -> bool {
-        self.has_prose
-    }
-
     /// The offset from which the input may still be looked at.
     pub fn oldest_offset(&self) -> Option<u64> {
-        self.block.offset().or(self.candidates.as_ref().map(|&(_, offset)| offset))
+        self.block.run.offset().or(self.candidates.as_ref().map(|&(_, offset)| offset))
     }
 
     /// Reads the lines that are whole, or all if the text `is_final`, and returns their length.
@@ -88,7 +83,7 @@ impl Scanner {
             }
             let next = text.len().min(end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 });
             // The grid that this line may end, if it lies in this text.
-            let block = self.block.offset().and_then(|at| at.checked_sub(offset));
+            let block = self.block.run.offset().and_then(|at| at.checked_sub(offset));
             self.latest = None;
             self.line(&text[start..end], offset + start as u64, findings);
             if let Some(first) = block {
@@ -119,7 +114,7 @@ impl Scanner {
         let values = split::gathered(&cells).filter(|_| is_over)?;
         let candidate = Candidate::new(Ok(Draft::classic(values)), Shape::TextGrid, offset + first_row);
         let (labels, part) = self.captions.for_grid();
-        labelled([Some((candidate, part)), None], labels, None, findings);
+        labelled((candidate, part, None), labels, None, findings);
         Some(grid.len())
     }
 
@@ -179,15 +174,16 @@ impl Scanner {
         }
         (0..ended).for_each(|_| findings.close());
         if starts {
-            findings.open_entry();
+            findings.open(false);
         }
         // A line that counts the next grid, or gives its size as in programming contests.
         if (self.block.is_large_square() && row::is_count(line))
-            || (self.block.is_square() && line.parse() == Ok(self.block.width()))
+            || (self.block.is_square() && line.parse() == Ok(self.block.width))
         {
             return self.take_grids(true, findings);
         }
-        let is_title = (self.block.offset().is_none() || self.block.is_square()) && row::is_serial(trimmed);
+        let is_title =
+            (self.block.run.offset().is_none() || self.block.is_square()) && row::is_serial(trimmed);
         // Rows may have `#` for their blanks.
         if let Some(comment) =
             trimmed.strip_prefix('#').filter(|_| !is_rule && trimmed.matches('#').count() < 4)
@@ -204,9 +200,9 @@ impl Scanner {
         }
         let are_faint = puzzles.iter().all(|found| found.is_faint);
         if !is_rule
-            && self.block.offset().is_none()
+            && self.block.run.offset().is_none()
             && let Some(columns) = &mut self.captions.columns
-            && (are_faint || columns.is_result())
+            && (are_faint || columns.is_result)
             && let Some(grids) = columns.grids(line, offset, self.locates)
         {
             let place = self.place(span, Some(line));
@@ -221,7 +217,7 @@ impl Scanner {
                 row.locate(span.end, CellSource::InLines);
             }
             self.block.push(row, line, is_rule);
-            if self.block.is_long() {
+            if self.block.run.is_long() {
                 self.take_grids(false, findings);
             }
         } else if !is_rule && !trimmed.chars().all(split::is_filler) {
@@ -237,14 +233,8 @@ impl Scanner {
     }
 
     /// Hands on the puzzles of a line, each with the grid beside it that is its solution.
-    fn puzzles(
-        &mut self,
-        line: &str,
-        span: Span,
-        mut puzzles: Vec<line::Found>,
-        findings: &mut impl Findings,
-    ) {
-        for line::Found { candidate, cells, .. } in puzzles.iter_mut().filter(|_| self.locates) {
+    fn puzzles(&mut self, line: &str, span: Span, mut puzzles: Vec<Found>, findings: &mut impl Findings) {
+        for Found { candidate, cells, .. } in puzzles.iter_mut().filter(|_| self.locates) {
             candidate.locate_in(&line[cells.clone()], |at| {
                 CellSource::InLines(span.start + (cells.start + at) as u64)
             });
@@ -264,12 +254,10 @@ impl Scanner {
             let is_named_solution =
                 columns.is_some_and(|columns| columns.role_at(line, first.cells.start) == Role::Solution);
             let grids = match second {
-                None if first.is_full && is_named_solution => [Some((first.candidate, Part::Solution)), None],
-                None => [Some((first.candidate, part)), None],
-                Some(second) if second.is_full => {
-                    [Some((first.candidate, part)), Some((second.candidate, Part::Solution))]
-                }
-                Some(second) => [Some((second.candidate, part)), Some((first.candidate, Part::Solution))],
+                None if first.is_full && is_named_solution => (first.candidate, Part::Solution, None),
+                None => (first.candidate, part, None),
+                Some(second) if second.is_full => (first.candidate, part, Some(second.candidate)),
+                Some(second) => (second.candidate, part, Some(first.candidate)),
             };
             labelled(grids, labels, place, findings);
             from = end;
@@ -289,23 +277,20 @@ impl Scanner {
             self.latest = Some((draft.values.clone(), *offset));
         }
         for candidate in grids {
-            let rows =
-                candidate.reading.as_ref().ok().and_then(Draft::written).map(|grid| grid.range.span.clone());
+            let rows = candidate.written_range().map(|range| range.span);
             let place = self.place(with_borders.clone().or(rows).unwrap_or_default(), None);
             let (labels, part) = self.captions.for_grid();
-            labelled([Some((candidate, part)), None], labels, place, findings);
+            labelled((candidate, part, None), labels, place, findings);
         }
     }
 
     /// Some lines with the captions above them, if that is wanted. `line` is the text of a single one.
     fn place(&self, lines: Span, line: Option<&str>) -> Option<Box<SourceRange>> {
         self.locates.then(|| {
-            let header = self
-                .captions
-                .columns
-                .as_ref()
-                .filter(|columns| line.is_some_and(|line| columns.is_row(line)))
-                .map(|columns| columns.header.clone());
+            let header = match (&self.captions.columns, line) {
+                (Some(columns), Some(line)) if columns.is_row(line) => Some(columns.header.clone()),
+                _ => None,
+            };
             // A row of CSV has its labels in its fields.
             let start = self.captions.start(line.is_none()).filter(|_| header.is_none() && !lines.is_empty());
             let span = start.unwrap_or(lines.start)..lines.end;
@@ -316,15 +301,16 @@ impl Scanner {
 }
 
 fn labelled(grids: Grids, labels: OwnLabels, place: Option<Box<SourceRange>>, findings: &mut impl Findings) {
-    let is_group = !labels.is_empty() || grids[1].is_some();
+    let (grid, part, solution) = grids;
+    let is_group = !labels.is_empty() || solution.is_some();
     if is_group {
-        findings.open();
+        findings.open(true);
     }
     labels.iter().for_each(|(role, name, value)| findings.property(*role, name, value, 0..0));
-    grids
-        .into_iter()
-        .flatten()
-        .for_each(|(candidate, part)| findings.grid(Candidate { range: place.clone(), ..candidate }, part));
+    findings.grid(Candidate { range: place.clone(), ..grid }, part);
+    if let Some(solution) = solution {
+        findings.grid(Candidate { range: place, ..solution }, Part::Solution);
+    }
     if is_group {
         findings.close();
     }
