@@ -58,11 +58,8 @@ impl Document {
             return Err(Fault::too_long(self.offset, "this tag, comment, text or line"));
         }
         // Doubling keeps the time linear when one token spans many chunks.
-        self.decoder.fill(
-            input,
-            &mut self.window,
-            unparsed.clamp(CHUNK, (limits::TOKEN + 1 - unparsed).max(CHUNK)),
-        )?;
+        let wanted = unparsed.min(limits::TOKEN + 1 - unparsed).max(CHUNK);
+        self.decoder.fill(input, &mut self.window, wanted)?;
         if self.syntax.is_none() && !self.start(options, search) {
             return Ok(());
         }
@@ -81,10 +78,7 @@ impl Document {
                 *offset + stream.visitor.lines(window.after(*offset), *offset, window.is_final) as u64
             }
             (None, Some(_)) => {
-                return Err(Fault::general(
-                    Problem::NoPuzzle,
-                    "no puzzle found: this is plain text, and a mapping needs XML, HTML or JSON",
-                ));
+                return Err(Fault::no_puzzle("this is plain text, and a mapping needs XML, HTML or JSON"));
             }
         };
         for warning in self.parser.iter_mut().flat_map(Parser::take_warnings) {
@@ -94,12 +88,8 @@ impl Document {
         if window.is_final {
             stream.visitor.close(None);
         } else {
-            window.release_before(
-                [records.oldest_offset(), search.oldest_offset()]
-                    .into_iter()
-                    .flatten()
-                    .fold(*offset, u64::min),
-            );
+            let still_needed = [records.oldest_offset(), search.oldest_offset()];
+            window.release_before(still_needed.into_iter().flatten().fold(*offset, u64::min));
         }
         Ok(())
     }
@@ -107,7 +97,7 @@ impl Document {
     /// Chooses the parser, unless there is only white space so far.
     fn start(&mut self, options: &ReadOptions, search: &mut Search) -> bool {
         let start = self.window.after(0);
-        if !self.window.is_final && start.trim_start().len() < SHORTEST_START && !self.decoder.is_stopped() {
+        if !self.window.is_final && start.trim_start().len() < SHORTEST_START && !self.decoder.is_stopped {
             return false;
         }
         // A flat list of numbers is otherwise read as text, to which no mapping applies.

@@ -9,7 +9,7 @@ use super::search::Search;
 use super::source::packed::{Archive, Input};
 use super::source::window::Window;
 use super::syntax::dialect::Dialect;
-use super::syntax::office::{Content, contents_of};
+use super::syntax::package::{Content, contents_of};
 use crate::model::{Diagnostic, Member};
 
 /// A zip container, with the members that are left and the bytes of the one that is being read.
@@ -49,10 +49,11 @@ impl Engine {
     /// Reads one more chunk.
     #[inline(never)]
     pub fn step(&mut self, input: &mut Input<impl Read>) {
-        let result = self.advance(input);
-        if let Err(error) =
-            result.and_then(|is_over| if is_over { self.search.end(&self.options) } else { Ok(()) })
-        {
+        let result = match self.advance(input) {
+            Ok(true) => self.search.end(&self.options),
+            other => other.map(drop),
+        };
+        if let Err(error) = result {
             self.search.queue.fail(error);
         }
     }
@@ -74,9 +75,13 @@ impl Engine {
             (None, None) => self.document.step(input, &self.options, &mut self.search)?,
         };
         let Some(package) = self.package.as_mut().filter(|_| is_at_end) else { return Ok(is_at_end) };
-        let Some(Content { name, kind, has_sheets }) = package.contents.next() else { return Ok(true) };
+        let Some(Content { name, mut dialect, has_sheets }) = package.contents.next() else {
+            return Ok(true);
+        };
         package.bytes = Cursor::new(package.archive.unpack(&name).map_err(diagnose)?);
-        let dialect = Dialect::of(kind, &name, package.bytes.get_ref()).map_err(diagnose)?;
+        if let Dialect::Excel(excel) = &mut dialect {
+            excel.find_merges(&name, package.bytes.get_ref()).map_err(diagnose)?;
+        }
         (self.search.member, self.search.has_sheets) = (Some(Member::File(name.into())), has_sheets);
         self.earlier_bytes += std::mem::replace(&mut self.document, Document::new(dialect, None)).offset;
         Ok(false)

@@ -25,6 +25,11 @@ impl Fault {
     }
 
     #[cold]
+    pub fn no_puzzle(cause: impl std::fmt::Display) -> Box<Self> {
+        Self::general(Problem::NoPuzzle, format!("no puzzle found: {cause}"))
+    }
+
+    #[cold]
     pub fn malformed(offset: u64, cause: impl std::fmt::Display) -> Box<Self> {
         Self::new(Problem::NotWellFormed, offset, format!("not well-formed: {cause}"))
     }
@@ -39,11 +44,8 @@ impl Fault {
 
     #[cold]
     pub fn too_deep(offset: u64) -> Box<Self> {
-        Self::new(
-            Problem::Limit,
-            offset,
-            format!("elements are nested deeper than the limit of {}", limits::NESTING),
-        )
+        let message = format!("elements are nested deeper than the limit of {}", limits::NESTING);
+        Self::new(Problem::Limit, offset, message)
     }
 
     #[cold]
@@ -54,11 +56,8 @@ impl Fault {
 
     #[cold]
     pub fn too_long(offset: u64, what: &str) -> Box<Self> {
-        Self::new(
-            Problem::Limit,
-            offset,
-            format!("{what} is longer than the limit of {} MiB", limits::TOKEN >> 20),
-        )
+        let message = format!("{what} is longer than the limit of {} MiB", limits::TOKEN >> 20);
+        Self::new(Problem::Limit, offset, message)
     }
 }
 

@@ -19,17 +19,13 @@ pub struct Decoder {
     /// Made from the first chunk.
     decoder: Option<encoding_rs::Decoder>,
     /// Set at bytes that the encoding does not have. The text before them is still delivered.
-    is_stopped: bool,
+    pub is_stopped: bool,
     chunk: Vec<u8>,
 }
 
 impl Decoder {
     pub fn new(stated: Option<Encoding>) -> Self {
         Self { stated, ..Self::default() }
-    }
-
-    pub const fn is_stopped(&self) -> bool {
-        self.is_stopped
     }
 
     /// Adds at least `wanted` bytes of input to the window, or all that is left.

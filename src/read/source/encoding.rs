@@ -42,10 +42,7 @@ impl FromStr for Encoding {
 /// The encoding of a file that starts with these bytes.
 pub fn encoding_of(start: &[u8], stated: Option<Encoding>) -> Result<Known> {
     if let Some((_, name)) = OTHER_FORMATS.into_iter().find(|(signature, _)| start.starts_with(signature)) {
-        return Err(Fault::general(
-            Problem::NoPuzzle,
-            format!("no puzzle found: this is {name}, which is not read"),
-        ));
+        return Err(Fault::no_puzzle(format_args!("this is {name}, which is not read")));
     }
     let encoding = declared_in(start)?.or(stated.map(|Encoding(known)| known)).unwrap_or(UTF_8);
     if [UTF_16LE, UTF_16BE].contains(&encoding) || !start.contains(&0) {
@@ -62,18 +59,15 @@ pub fn encoding_of(start: &[u8], stated: Option<Encoding>) -> Result<Known> {
     } else if start.trim_ascii_start().starts_with(b"<") {
         Ok(encoding)
     } else {
-        Err(Fault::general(Problem::NoPuzzle, "no puzzle found: this is a binary file"))
+        Err(Fault::no_puzzle("this is a binary file"))
     }
 }
 
 /// By the byte-order mark, and else as appendix F of XML 1.0 or a `meta` of HTML has it.
 fn declared_in(start: &[u8]) -> Result<Option<Known>> {
     let unknown = |name: &str| {
-        Fault::new(
-            Problem::Encoding,
-            0,
-            format!("{}; save the file as UTF-8", EncodingError(name.to_owned())),
-        )
+        let cause = format!("{}; save the file as UTF-8", EncodingError(name.to_owned()));
+        Fault::new(Problem::Encoding, 0, cause)
     };
     match (start, encoding_rs::Encoding::for_bom(start), xml_label(start)) {
         ([0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [b'<', 0, 0, 0, ..] | [0, 0, 0, b'<', ..], ..) => {

@@ -45,13 +45,13 @@ impl<R: Read> Input<R> {
             }
         };
         let mut bytes = Vec::new();
-        reader.by_ref().take(SIGNATURE).read_to_end(&mut bytes).map_err(|error| Fault::unreadable(&error))?;
+        let mut read = |most: u64, bytes: &mut Vec<u8>| {
+            reader.by_ref().take(most).read_to_end(bytes).map_err(|error| Fault::unreadable(&error))
+        };
+        read(SIGNATURE, &mut bytes)?;
         *self = match bytes[..] {
             [b'P', b'K', 3 | 5, 4 | 6] => {
-                reader
-                    .take(UNPACKED_ALLOWANCE)
-                    .read_to_end(&mut bytes)
-                    .map_err(|error| Fault::unreadable(&error))?;
+                read(UNPACKED_ALLOWANCE, &mut bytes)?;
                 return Archive::new(bytes).map(Some);
             }
             [0x1f, 0x8b, ..] => {
@@ -102,11 +102,8 @@ pub struct Archive {
 impl Archive {
     fn new(bytes: Vec<u8>) -> Result<Self> {
         if bytes.len() as u64 > UNPACKED_ALLOWANCE {
-            let cause = format!(
-                "no puzzle found: this zip container passes the limit of {} MiB",
-                UNPACKED_ALLOWANCE >> 20
-            );
-            return Err(Fault::general(Problem::NoPuzzle, cause));
+            let limit = UNPACKED_ALLOWANCE >> 20;
+            return Err(Fault::no_puzzle(format_args!("this zip container passes the limit of {limit} MiB")));
         }
         let allowance = allowance_for(bytes.len() as u64);
         let zip =

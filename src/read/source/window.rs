@@ -26,6 +26,11 @@ impl Default for Window {
 }
 
 impl Window {
+    /// For a text that is all there is.
+    pub fn whole(text: String) -> Self {
+        Self { text, is_final: true, ..Self::default() }
+    }
+
     pub fn text_mut(&mut self) -> &mut String {
         &mut self.text
     }

@@ -23,10 +23,8 @@ impl Splitter {
         let count = |separator: char| {
             header.split('"').step_by(2).map(|part| part.matches(separator).count()).sum::<usize>()
         };
-        [',', ';', '\t']
-            .into_iter()
-            .filter(|&separator| header.contains(separator))
-            .max_by_key(|&separator| count(separator))
+        let present = [',', ';', '\t'].into_iter().filter(|&separator| header.contains(separator));
+        present.max_by_key(|&separator| count(separator))
     }
 
     pub fn new(separator: char) -> Self {

@@ -1,6 +1,6 @@
 //! Stands between the XML parser and its sink, and retells what a sink could not take as it is.
 
-use super::office::{Excel, Kind, OpenDocument, Word};
+use super::office::{Excel, OpenDocument, Word};
 use super::sink::Sink;
 use super::xinclude::{Included, Includes};
 use crate::model::Span;
@@ -15,16 +15,6 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// For a member of a container.
-    pub fn of(kind: Kind, member: &str, bytes: &[u8]) -> Result<Self> {
-        Ok(match kind {
-            Kind::Chapter => Self::default(),
-            Kind::Word(word) => Self::Word(word),
-            Kind::Excel(mut excel) => excel.find_merges(member, bytes).map(|()| Self::Excel(excel))?,
-            Kind::OpenDocument(document) => Self::OpenDocument(document),
-        })
-    }
-
     /// The one that suits a document which starts so.
     pub fn for_start(self, start: &str) -> Self {
         match self {
@@ -32,6 +22,7 @@ impl Dialect {
             other => other,
         }
     }
+
     /// Whether there is anything to retell from this text on. Most XML can go straight to its sink.
     pub fn is_needed_for(&mut self, text: &str) -> bool {
         let Self::Plain(plain) = self else { return true };

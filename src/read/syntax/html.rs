@@ -70,28 +70,31 @@ pub struct Parser {
 /// A name, a value, and where both are written.
 type Attribute = (String, String, Span);
 
+#[derive(Default)]
+struct StartTag {
+    name: String,
+    attributes: Vec<Attribute>,
+    has_slash: bool,
+}
+
 enum Piece {
-    Start { name: String, attributes: Vec<Attribute>, has_slash: bool },
+    Start(StartTag),
     End(String),
     Text(String),
     Comment(String),
 }
 
 impl Parser {
-    pub const fn offset(&self) -> u64 {
-        self.offset
-    }
-
-    /// Parses the window up to its last whole tag that starts no raw text.
-    pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<()> {
+    /// Parses the window up to its last whole tag that starts no raw text, and returns where the rest starts.
+    pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<u64> {
         let (mut pieces, mut waiting) = (pieces(window.after(self.offset), self.offset), Vec::new());
         while let Some(Ok((piece, span))) = pieces.next() {
             if span.end - span.start > limits::TOKEN as u64 {
                 return Err(Fault::too_long(span.start, "this tag, comment or text"));
             }
             let is_resting_point = match &piece {
-                Piece::Start { name, .. } if family_of(name) == RawText && !self.is_in_foreign() => false,
-                Piece::Start { .. } => {
+                Piece::Start(tag) if family_of(&tag.name) == RawText && !self.is_in_foreign() => false,
+                Piece::Start(_) => {
                     pieces.set_state(State::Data);
                     true
                 }
@@ -111,7 +114,7 @@ impl Parser {
             self.offset = window.end();
             self.close_to(0, self.offset, sink);
         }
-        Ok(())
+        Ok(self.offset)
     }
 
     fn is_in_foreign(&self) -> bool {
@@ -119,17 +122,15 @@ impl Parser {
     }
 
     fn build(&mut self, piece: Piece, span: Span, sink: &mut impl Sink) -> Result<()> {
-        let is_root = matches!(&piece, Piece::Start { name, .. } if name == "html");
-        let is_content = matches!(&piece, Piece::Start { .. })
+        let is_root = matches!(&piece, Piece::Start(tag) if tag.name == "html");
+        let is_content = matches!(&piece, Piece::Start(_))
             || matches!(&piece, Piece::Text(text) if !text.trim().is_empty());
         if self.open.is_empty() && is_content && !is_root {
             self.imply("html", span.start, sink)?;
         }
         match piece {
-            Piece::Start { name, .. } if name == "br" => sink.text("\n", span.start)?,
-            Piece::Start { name, attributes, has_slash } => {
-                self.start(name, &attributes, has_slash, span, sink)?
-            }
+            Piece::Start(tag) if tag.name == "br" => sink.text("\n", span.start)?,
+            Piece::Start(tag) => self.start(tag, span, sink)?,
             // What follows these still belongs to the page.
             Piece::End(name) if name == "html" || name == "body" => {}
             Piece::End(name) => {
@@ -149,14 +150,8 @@ impl Parser {
         Ok(())
     }
 
-    fn start(
-        &mut self,
-        name: String,
-        attributes: &[Attribute],
-        has_slash: bool,
-        span: Span,
-        sink: &mut impl Sink,
-    ) -> Result<()> {
+    fn start(&mut self, tag: StartTag, span: Span, sink: &mut impl Sink) -> Result<()> {
+        let StartTag { name, attributes, has_slash } = tag;
         if attributes.len() > limits::ATTRIBUTES {
             return Err(Fault::too_many_attributes(span.start));
         }
@@ -239,7 +234,7 @@ fn pieces(
     offset: u64,
 ) -> Tokenizer<html5gum::StringReader<'_>, impl Emitter<Token = (Piece, Span)>> {
     let string = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let (mut tag_name, mut tag_start, mut attributes) = (String::new(), 0, Vec::<Attribute>::new());
+    let (mut tag, mut tag_start) = (StartTag::default(), 0);
     // The tokenizer's spans leave out quotes, so an attribute reaches to whatever follows it.
     let end_last = move |attributes: &mut Vec<Attribute>, next: usize| {
         if let Some((.., span)) = attributes.last_mut() {
@@ -252,32 +247,25 @@ fn pieces(
         let mut start = span.start;
         let piece = match event {
             CallbackEvent::OpenStartTag { name } => {
-                (tag_name, tag_start) = (string(name), start);
-                attributes.clear();
+                tag = StartTag { name: string(name), ..StartTag::default() };
+                tag_start = start;
                 return None;
             }
-            CallbackEvent::AttributeName { name } if attributes.len() <= limits::ATTRIBUTES => {
-                end_last(&mut attributes, start);
-                attributes.push((
-                    string(name),
-                    String::new(),
-                    offset + start as u64..offset + span.end as u64,
-                ));
+            CallbackEvent::AttributeName { name } if tag.attributes.len() <= limits::ATTRIBUTES => {
+                end_last(&mut tag.attributes, start);
+                let written = offset + start as u64..offset + span.end as u64;
+                tag.attributes.push((string(name), String::new(), written));
                 return None;
             }
             CallbackEvent::AttributeValue { value } => {
-                let (_, text, written) = attributes.last_mut()?;
+                let (_, text, written) = tag.attributes.last_mut()?;
                 (*text, written.end) = (string(value), offset + span.end as u64);
                 return None;
             }
             CallbackEvent::CloseStartTag { self_closing } => {
-                end_last(&mut attributes, span.end - 1);
+                end_last(&mut tag.attributes, span.end - 1);
                 start = tag_start;
-                Piece::Start {
-                    name: std::mem::take(&mut tag_name),
-                    attributes: std::mem::take(&mut attributes),
-                    has_slash: self_closing,
-                }
+                Piece::Start(StartTag { has_slash: self_closing, ..std::mem::take(&mut tag) })
             }
             CallbackEvent::EndTag { name } => Piece::End(string(name)),
             CallbackEvent::String { value } => Piece::Text(string(value)),

@@ -58,13 +58,9 @@ impl From<Box<Fault>> for Stop {
 type Taken<T> = std::result::Result<T, Stop>;
 
 impl Parser {
-    pub const fn offset(&self) -> u64 {
-        self.offset
-    }
-
-    /// Parses the members and items that are whole in the window.
-    pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<()> {
-        self.parse(window.after(self.offset), window.is_final, sink)
+    /// Parses the members and items that are whole in the window, and returns where the rest starts.
+    pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<u64> {
+        self.parse(window.after(self.offset), window.is_final, sink).map(|()| self.offset)
     }
 
     pub fn parse(&mut self, text: &str, is_final: bool, sink: &mut impl Sink) -> Result<()> {
@@ -105,12 +101,9 @@ impl Parser {
                 }
             }
             (b',', _) | (b')' | b';', None) if self.is_after_value => cursor.skip(1),
-            (_, Some(container)) if self.is_after_value => {
-                return Err(cursor.expected(if container == Container::Array {
-                    "a comma or ]"
-                } else {
-                    "a comma or }"
-                }));
+            (_, Some(Container::Array)) if self.is_after_value => return Err(cursor.expected("a comma or ]")),
+            (_, Some(Container::Object)) if self.is_after_value => {
+                return Err(cursor.expected("a comma or }"));
             }
             (_, None) if cursor.rest.starts_with(WRAPPER) => cursor.skip(WRAPPER.len()),
             (_, Some(Container::Object)) => return self.value(&cursor.key()?, start, cursor, sink),
@@ -196,11 +189,10 @@ impl<'a> Cursor<'a> {
     /// A member's key, with its colon.
     #[inline]
     fn key(&mut self) -> Taken<Cow<'a, str>> {
-        let key = if self.rest.starts_with('"') {
-            self.string()?
-        } else {
+        if !self.rest.starts_with('"') {
             return Err(self.expected("a key in double quotes"));
-        };
+        }
+        let key = self.string()?;
         (self.peek()? == b':').then(|| self.skip(1)).ok_or(self.expected("a colon"))?;
         Ok(key)
     }
@@ -209,10 +201,8 @@ impl<'a> Cursor<'a> {
     fn string(&mut self) -> Taken<Cow<'a, str>> {
         let (bytes, mut end, mut has_escapes) = (self.rest.as_bytes(), 1, false);
         loop {
-            end += bytes
-                .get(end..)
-                .and_then(|rest| memchr::memchr3(b'"', b'\\', b'\n', rest))
-                .ok_or(Stop::CutOff)?;
+            let rest = bytes.get(end..).ok_or(Stop::CutOff)?;
+            end += memchr::memchr3(b'"', b'\\', b'\n', rest).ok_or(Stop::CutOff)?;
             match bytes[end] {
                 b'"' => break,
                 b'\\' => (end, has_escapes) = (end + 2, true),
@@ -233,11 +223,8 @@ impl<'a> Cursor<'a> {
     /// A number, `true` or `false` as it is written, or nothing for `null`.
     #[inline]
     fn literal(&mut self) -> Taken<&'a str> {
-        let length = self
-            .rest
-            .bytes()
-            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
-            .count();
+        let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
+        let length = self.rest.bytes().take_while(is_in_word).count();
         let word = &self.rest[..length];
         if length == self.rest.len() && !self.is_final {
             return Err(Stop::CutOff);

@@ -67,8 +67,6 @@ impl<'a> Markup<'a> {
     }
 
     fn located(&self, fault: Fault) -> Diagnostic {
-        let mut window = Window::default();
-        window.text_mut().push_str(&self.0);
-        window.diagnose(fault)
+        Window::whole(self.0.to_string()).diagnose(fault)
     }
 }

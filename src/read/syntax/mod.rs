@@ -6,7 +6,8 @@ pub mod dom;
 mod html;
 pub mod json;
 pub mod markup;
-pub mod office;
+mod office;
+pub mod package;
 pub mod sink;
 mod sniff;
 mod xinclude;
@@ -57,8 +58,8 @@ impl Parser {
                 let result = xml.advance(window, &mut retold);
                 retold.fault.map_or(result, Err).map(|()| xml.offset())
             }
-            Self::Html(html) => html.advance(window, sink).map(|()| html.offset()),
-            Self::Json(json) => json.advance(window, sink).map(|()| json.offset()),
+            Self::Html(html) => html.advance(window, sink),
+            Self::Json(json) => json.advance(window, sink),
         }
     }
 
@@ -73,7 +74,6 @@ impl Parser {
 
 /// Parses a text that is all there is. Returns whether it is well-formed.
 pub fn parse_whole(text: String, syntax: Syntax, sink: &mut impl Sink) -> bool {
-    let mut window = Window::default();
-    (*window.text_mut(), window.is_final) = (text, true);
+    let window = Window::whole(text);
     Parser::new(syntax, Dialect::default()).is_some_and(|mut parser| parser.advance(&window, sink).is_ok())
 }

@@ -29,23 +29,14 @@ pub struct SharedStrings {
 
 impl SharedStrings {
     fn get(&self, number: &str) -> Result<&str> {
-        let text = number
-            .trim()
-            .parse()
-            .ok()
-            .and_then(|number: usize| self.all.get(number))
-            .map_or(UNKNOWN, String::as_str);
-        if self.used.fetch_add(text.len() as u64, Ordering::Relaxed)
-            > SHARED_TEXT_ALLOWANCE + SHARED_TEXT_GROWTH * self.length
-        {
-            let limit = format!(
-                "{} MiB plus {SHARED_TEXT_GROWTH} times their own length",
-                SHARED_TEXT_ALLOWANCE >> 20
-            );
-            return Err(Fault::general(
-                Problem::Limit,
-                format!("the cells repeat the workbook's texts past the limit of {limit}"),
-            ));
+        let text = number.trim().parse().ok().and_then(|number: usize| self.all.get(number));
+        let text = text.map_or(UNKNOWN, String::as_str);
+        let used = self.used.fetch_add(text.len() as u64, Ordering::Relaxed);
+        if used > SHARED_TEXT_ALLOWANCE + SHARED_TEXT_GROWTH * self.length {
+            let mebibytes = SHARED_TEXT_ALLOWANCE >> 20;
+            let limit = format!("{mebibytes} MiB plus {SHARED_TEXT_GROWTH} times their own length");
+            let cause = format!("the cells repeat the workbook's texts past the limit of {limit}");
+            return Err(Fault::general(Problem::Limit, cause));
         }
         Ok(text)
     }
@@ -257,11 +248,8 @@ impl Excel {
             }
             let wrappers = &["Data", "b"][..=usize::from(cell.style.is_bold)];
             wrappers.iter().try_for_each(|name| sink.open(name, place.clone()))?;
-            if cell.lacks_result() {
-                sink.text(UNKNOWN, tag.start)?;
-            } else {
-                sink.text(&cell.text(&self.workbook)?, tag.start)?;
-            }
+            let text = if cell.lacks_result() { UNKNOWN.into() } else { cell.text(&self.workbook)? };
+            sink.text(&text, tag.start)?;
             wrappers.iter().for_each(|_| sink.close(place.clone()));
         }
         self.is_in_table &= depth != TABLE;

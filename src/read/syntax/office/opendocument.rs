@@ -57,11 +57,10 @@ impl OpenDocument {
             (name.ends_with("table-cell"), parent.is_inline && name.starts_with("text:"));
         let is_left_out = parent.is_left_out || LEFT_OUT.contains(&name);
         let of_column = self.columns.get(self.columns.partition_point(|&(end, _)| end <= self.column));
+        let of_column = of_column.filter(|_| is_cell).map(|&(_, format)| format).unwrap_or_default();
         let element = Element {
             name: name.into(),
-            format: parent
-                .format
-                .or(of_column.filter(|_| is_cell).map(|&(_, format)| format).unwrap_or_default()),
+            format: parent.format.or(of_column),
             is_told: !is_left_out && !is_part,
             is_left_out,
             is_in_cell: is_cell || parent.is_in_cell,

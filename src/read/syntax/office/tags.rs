@@ -48,11 +48,8 @@ pub fn parse(bytes: &[u8], member: &str, sink: &mut impl Sink) -> Result<()> {
 
 impl Sink for Tags {
     fn open(&mut self, name: &str, _: Span) -> Result<()> {
-        self.all.push(Tag {
-            name: local_name(name).to_owned(),
-            depth: self.depth,
-            attributes: HashMap::new(),
-        });
+        let name = local_name(name).to_owned();
+        self.all.push(Tag { name, depth: self.depth, attributes: HashMap::new() });
         self.depth += 1;
         Ok(())
     }

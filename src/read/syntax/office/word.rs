@@ -86,11 +86,8 @@ impl Word {
     pub fn open(&mut self, name: &str, tag: Span, sink: &mut impl Sink) -> Result<()> {
         let (name, offset) = (local_name(name), tag.start);
         if self.open.len() == DEEPEST {
-            return Err(Fault::new(
-                Problem::Limit,
-                offset,
-                format!("elements are nested deeper than the limit of {DEEPEST}"),
-            ));
+            let cause = format!("elements are nested deeper than the limit of {DEEPEST}");
+            return Err(Fault::new(Problem::Limit, offset, cause));
         }
         let is_in_run = self.open.last().is_some_and(|parent| parent.name == "r");
         // A fallback repeats something for older programs, and `rt` is a hint on how to pronounce it.
@@ -128,11 +125,8 @@ impl Word {
     }
 
     pub fn text(&mut self, text: &str, offset: u64, sink: &mut impl Sink) -> Result<()> {
-        if self.open.last().is_some_and(|element| element.name == "t") {
-            self.write(text, offset, sink)
-        } else {
-            Ok(())
-        }
+        let is_content = self.open.last().is_some_and(|element| element.name == "t");
+        if is_content { self.write(text, offset, sink) } else { Ok(()) }
     }
 
     fn write(&mut self, text: &str, offset: u64, sink: &mut impl Sink) -> Result<()> {

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::excel::{Excel, Workbook};
-use super::tags::{Tag, Tags, parse};
-use super::{OpenDocument, Word};
-use crate::model::Problem;
+use super::dialect::Dialect;
+use super::office::tags::{Tag, Tags, parse};
+use super::office::{Excel, OpenDocument, Word, Workbook};
 use crate::read::fault::{Fault, Result};
 use crate::read::source::packed::Archive;
 use crate::uri;
@@ -14,16 +13,9 @@ use crate::uri;
 /// A member to read.
 pub struct Content {
     pub name: String,
-    pub kind: Kind,
+    pub dialect: Dialect,
     /// Whether its tables are the sheets of a workbook.
     pub has_sheets: bool,
-}
-
-pub enum Kind {
-    Chapter,
-    Word(Box<Word>),
-    Excel(Box<Excel>),
-    OpenDocument(Box<OpenDocument>),
 }
 
 pub fn contents_of(archive: &mut Archive) -> Result<Vec<Content>> {
@@ -40,10 +32,7 @@ pub fn contents_of(archive: &mut Archive) -> Result<Vec<Content>> {
         Some(main) if main.to_lowercase().contains("document") && main.ends_with(".xml") => {
             word_document(archive, main).map(|content| vec![content])
         }
-        _ => Err(Fault::general(
-            Problem::NoPuzzle,
-            "no puzzle found: this zip container is no xlsx, ods, docx, odt or EPUB; unzip it",
-        )),
+        _ => Err(Fault::no_puzzle("this zip container is no xlsx, ods, docx, odt or EPUB; unzip it")),
     }
 }
 
@@ -54,7 +43,11 @@ fn open_document(archive: &mut Archive) -> Result<Content> {
     if archive.has("styles.xml") {
         parse(&archive.unpack("styles.xml")?, "styles.xml", &mut document)?;
     }
-    Ok(Content { name: "content.xml".to_owned(), kind: Kind::OpenDocument(document.into()), has_sheets })
+    Ok(Content {
+        name: "content.xml".to_owned(),
+        dialect: Dialect::OpenDocument(document.into()),
+        has_sheets,
+    })
 }
 
 fn word_document(archive: &mut Archive, main: String) -> Result<Content> {
@@ -62,25 +55,21 @@ fn word_document(archive: &mut Archive, main: String) -> Result<Content> {
     let links = relationships(archive, &main).unwrap_or_default();
     let styles = links.iter().find(|link| link.kind.ends_with("/styles"));
     let styles = styles.map(|link| Tags::of(archive, &link.target)).transpose()?.unwrap_or_default();
-    Ok(Content { name: main, kind: Kind::Word(Word::new(&styles).into()), has_sheets: false })
+    Ok(Content { name: main, dialect: Dialect::Word(Word::new(&styles).into()), has_sheets: false })
 }
 
 /// The chapters in the order of the spine.
 fn epub(archive: &mut Archive) -> Result<Vec<Content>> {
     let container = Tags::of(archive, "META-INF/container.xml")?;
-    let package = container
-        .named("rootfile")
-        .find_map(|tag| tag.get("full-path"))
-        .map(|path| resolved(path, ""))
-        .unwrap_or_default();
+    let path = container.named("rootfile").find_map(|tag| tag.get("full-path"));
+    let package = path.map(|path| resolved(path, "")).unwrap_or_default();
     let tags = Tags::of(archive, &package)?;
     let is_markup = |tag: &&Tag| tag.get("media-type").is_none_or(|kind| kind.contains("ml"));
     let files: HashMap<_, _> =
         tags.named("item").filter(is_markup).filter_map(|tag| tag.get("id").zip(tag.get("href"))).collect();
     let chapters = tags.named("itemref").filter_map(|tag| files.get(tag.get("idref")?));
-    Ok(chapters
-        .map(|href| Content { name: resolved(href, &package), kind: Kind::Chapter, has_sheets: false })
-        .collect())
+    let names = chapters.map(|href| resolved(href, &package));
+    Ok(names.map(|name| Content { name, dialect: Dialect::default(), has_sheets: false }).collect())
 }
 
 /// The sheets in the order of their tabs.
@@ -101,8 +90,8 @@ fn workbook(archive: &mut Archive, main: &str) -> Result<Vec<Content>> {
         links.iter().filter(|link| link.kind.ends_with("/worksheet")).map(|link| (&*link.id, link)).collect();
     let sheet = |tag: &Tag| {
         let link = sheets.get(tag.get("id")?)?;
-        let kind = Kind::Excel(Excel::new(tag.get("name")?.to_owned(), shared.clone()).into());
-        Some(Content { name: link.target.clone(), kind, has_sheets: true })
+        let dialect = Dialect::Excel(Excel::new(tag.get("name")?.to_owned(), shared.clone()).into());
+        Some(Content { name: link.target.clone(), dialect, has_sheets: true })
     };
     Ok(tags.named("sheet").filter_map(sheet).collect())
 }
