@@ -19,11 +19,6 @@ impl Cells {
         self.symbols.push(symbol);
         self.offsets.push(start_of(part, whole) as u32);
     }
-
-    pub fn pop(&mut self) {
-        self.symbols.pop();
-        self.offsets.pop();
-    }
 }
 
 /// No grid is written in more bytes than this.

@@ -1,5 +1,7 @@
 //! What stands in a cell, and which digit that is in the alphabet of its grid.
 
+const BLANK_WORDS: [&str; 5] = ["-1", "null", "nil", "none", "nan"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
     /// Nothing at all, as in an empty field.
@@ -66,12 +68,7 @@ impl Symbol {
             _ if text.len() > 8 => Self::Text,
             // As wide as the numbers around it.
             _ if matches!(text, ".." | "--" | "__") => Self::Blank,
-            _ if ["-1", "null", "nil", "none", "nan"]
-                .iter()
-                .any(|blank| text.eq_ignore_ascii_case(blank)) =>
-            {
-                Self::Blank
-            }
+            _ if BLANK_WORDS.iter().any(|blank| text.eq_ignore_ascii_case(blank)) => Self::Blank,
             _ => {
                 let number: String = text.chars().map(narrow).collect();
                 // Spreadsheets write 5 as 5.0 or 5,00.
@@ -84,15 +81,13 @@ impl Symbol {
         }
     }
 
-    /// Turns a mask of T and F, or Y and N, into ones and zeros. Returns whether it was one.
-    pub fn read_as_flags(symbols: &mut [Self]) -> bool {
+    /// Turns a mask of T and F, or Y and N, into ones and zeros.
+    pub fn read_as_flags(symbols: &mut [Self]) {
         let is_one_of =
             |symbol: Self, letters: &[u8]| letters.iter().any(|&letter| symbol == Self::of_byte(letter));
-        let are_flags = symbols.iter().all(|&symbol| is_one_of(symbol, b"TFYN"));
-        for symbol in symbols.iter_mut().filter(|_| are_flags) {
-            *symbol = Self::Number(is_one_of(*symbol, b"TY").into());
+        if symbols.iter().all(|&symbol| is_one_of(symbol, b"TFYN")) {
+            symbols.iter_mut().for_each(|symbol| *symbol = Self::Number(is_one_of(*symbol, b"TY").into()));
         }
-        are_flags
     }
 
     pub const fn is_blank(self) -> bool {

@@ -7,7 +7,6 @@ use super::PuzzleRun;
 use crate::model::{
     GridRole, Key, Label, Position, Provenance, Puzzle, Rules, Text, WrittenGrid, WrittenStatement,
 };
-
 use crate::read::vocabulary::{Role, role_of};
 
 /// A run remembers only so many names for one step, wordings of notes, and the like.
@@ -69,14 +68,10 @@ impl Source {
     pub fn as_sibling(&self) -> String {
         let (step, rest) = self.path.split_at(self.path.find('/').unwrap_or(self.path.len()));
         let axis = if self.follows { "following" } else { "preceding" };
-        match self.ups {
-            1.. if !step.starts_with('@') && !step.contains("()") => format!(
-                "{}{axis}-sibling::{step}[1]{}",
-                "../".repeat(self.ups - 1),
-                rest.trim_end_matches("/.")
-            ),
-            _ => self.plain(),
+        if self.ups == 0 || step.starts_with('@') || step.contains("()") {
+            return self.plain();
         }
+        format!("{}{axis}-sibling::{step}[1]{}", "../".repeat(self.ups - 1), rest.trim_end_matches("/."))
     }
 }
 
@@ -87,10 +82,9 @@ pub struct Steps(Vec<Vec<Text>>);
 impl Steps {
     fn add(&mut self, steps: &[Text]) {
         self.0.resize(steps.len(), Vec::new());
-        self.0
-            .iter_mut()
-            .zip(steps)
-            .for_each(|(names, step)| add_new(names, step.clone(), MOST_VARIANTS + 1));
+        for (names, step) in self.0.iter_mut().zip(steps) {
+            add_new(names, step.clone(), MOST_VARIANTS + 1);
+        }
     }
 
     pub fn path(&self) -> String {
@@ -129,12 +123,8 @@ impl Group {
             |source: &Source| if path.is_empty() { source.path.to_string() } else { source.plain() };
         let mut sources: Vec<_> =
             self.sources.iter().map(|(key, source)| (key.name(), described(source))).collect();
-        sources.extend(
-            self.paths
-                .iter()
-                .filter(|(key, _)| *key != Key::Cells || self.paths.len() > 1)
-                .map(|(key, path)| (key.name(), path.to_string())),
-        );
+        let paths = self.paths.iter().filter(|(key, _)| *key != Key::Cells || self.paths.len() > 1);
+        sources.extend(paths.map(|(key, path)| (key.name(), path.to_string())));
         sources.retain(|(_, from)| !from.is_empty());
         PuzzleRun { sources, rules: self.rules.iter().map(Rules::to_string).collect(), path, ..self.run }
     }
@@ -183,9 +173,8 @@ fn cell_steps(grid: &WrittenGrid) -> impl Iterator<Item = &Text> {
 }
 
 /// The fields and columns that hold neither a grid nor a statement, each as a path from the puzzle's element.
-fn unused_fields(
-    Provenance { grids, statements, fields, columns, .. }: &Provenance,
-) -> impl Iterator<Item = String> {
+fn unused_fields(provenance: &Provenance) -> impl Iterator<Item = String> {
+    let Provenance { grids, statements, fields, columns, .. } = provenance;
     let is_used = |&&(depth, ref step): &&(usize, Text)| {
         let leads_to = |grid: &WrittenGrid| {
             grid.steps.get(depth) == Some(step)
@@ -198,10 +187,8 @@ fn unused_fields(
             || statements.iter().any(|stated| stated.depth == depth && stated.path == *step)
     };
     let unused = fields.iter().filter(move |field| columns.is_empty() && !is_used(field));
-    let headings = columns
-        .iter()
-        .map(|(heading, _)| heading)
-        .filter(|heading| !heading.is_empty() && role_of(heading) == Role::Other);
+    let headings = columns.iter().map(|(heading, _)| heading);
+    let headings = headings.filter(|heading| !heading.is_empty() && role_of(heading) == Role::Other);
     let path =
         |(depth, step): &(usize, Text)| "../".repeat(grids[0].steps.len().saturating_sub(*depth)) + step;
     unused.map(path).chain(headings.map(Text::to_string))
@@ -221,10 +208,8 @@ fn sources_of(puzzle: &Puzzle, provenance: &Provenance) -> Vec<(Key, Source)> {
             provenance.statements.iter().filter(states_it).max_by_key(|stated| stated.key == key)
         {
             let ups = steps.len().saturating_sub(stated.depth);
-            sources.push((
-                key,
-                Source { ups, path: stated.path.clone(), follows: stated.follows, is_apart: false },
-            ));
+            let source = Source { ups, path: stated.path.clone(), follows: stated.follows, is_apart: false };
+            sources.push((key, source));
         }
     }
     for other in grids_apart(provenance) {
@@ -247,26 +232,19 @@ fn sources_of(puzzle: &Puzzle, provenance: &Provenance) -> Vec<(Key, Source)> {
 /// In the order of their first puzzles.
 #[derive(Default)]
 pub struct Groups {
-    all: Vec<Group>,
+    pub all: Vec<Group>,
     /// By depth, shape and the path to the cells.
     indices: HashMap<(usize, &'static str, Option<Text>), usize>,
 }
 
 impl Groups {
     pub fn add(&mut self, number: u64, puzzle: &Puzzle) {
-        let Some((provenance, givens)) =
-            puzzle.provenance().map(|provenance| (provenance, &provenance.grids[0]))
-        else {
-            return;
-        };
+        let Some(provenance) = puzzle.provenance() else { return };
+        let givens = &provenance.grids[0];
         let likeness =
             (givens.steps.len(), givens.shape, givens.paths.first().map(|(_, cells)| cells.clone()));
         let index = *self.indices.entry(likeness).or_insert(self.all.len());
         self.all.extend((index == self.all.len()).then(Group::default));
         self.all[index].add(number, puzzle, provenance);
-    }
-
-    pub fn into_iter(self) -> impl Iterator<Item = Group> {
-        self.all.into_iter()
     }
 }

@@ -71,16 +71,15 @@ pub fn inspect(input: &[u8], options: &ReadOptions) -> Inspection {
         Reader::with_options(input, ReadOptions { locates: true, whole: true, ..options.clone() });
     let (mut groups, mut errors, mut number) = (Groups::default(), Vec::new(), 0);
     for item in reader.by_ref() {
-        number += u64::from(item.as_ref().map_or_else(
-            |error| matches!(error.problem(), Problem::Damaged | Problem::Unsupported),
-            |_| true,
-        ));
+        let is_puzzle =
+            |error: &Diagnostic| matches!(error.problem(), Problem::Damaged | Problem::Unsupported);
+        number += u64::from(item.as_ref().err().is_none_or(is_puzzle));
         match item {
             Ok(puzzle) => groups.add(number, &puzzle),
             Err(error) => errors.push(error),
         }
     }
-    let runs = groups.into_iter().enumerate().map(|(index, group)| {
+    let runs = groups.all.into_iter().enumerate().map(|(index, group)| {
         let verified = (index < MOST_MAPPED).then(|| propose::verified(&group, input, options)).flatten();
         let (mapping, order, base) =
             verified.map_or((None, None, None), |(mapping, order, base)| (Some(mapping), order, base));

@@ -27,12 +27,6 @@ struct Attempt {
     base: Option<u8>,
 }
 
-impl Attempt {
-    fn of(key: Key, path: String) -> Self {
-        Self { paths: vec![(key, path)], ..Self::default() }
-    }
-}
-
 /// The mapping, with the order and the base that it needs.
 pub fn verified(
     group: &Group,
@@ -119,12 +113,8 @@ fn compare(expected: &[Print], input: &[u8], options: ReadOptions) -> Outcome {
 
 fn attempts_for(key: Key, group: &Group) -> Vec<Attempt> {
     let stated = |key: Key, write: fn(&Source) -> String| {
-        let paths: Vec<String> = group
-            .sources
-            .iter()
-            .filter(|(known, source)| *known == key && !source.is_apart)
-            .map(|(_, source)| write(source))
-            .collect();
+        let sources = group.sources.iter().filter(|(known, source)| *known == key && !source.is_apart);
+        let paths: Vec<String> = sources.map(|(_, source)| write(source)).collect();
         match &paths[..] {
             [] => None,
             [only] => Some(only.clone()),
@@ -155,15 +145,13 @@ fn attempts_for(key: Key, group: &Group) -> Vec<Attempt> {
     });
     // Each of these paths searches the document once for each puzzle.
     let elsewhere = elsewhere.filter(|_| cells.is_empty() || group.prints.len() <= MOST_SEARCHED);
-    let paths = [
-        stated(key, Source::plain),
-        stated(key, Source::as_sibling),
-        constant.map(|text| format!("\"{text}\"")),
-    ];
-    let mut attempts: Vec<Attempt> =
-        paths.into_iter().chain([elsewhere]).flatten().map(|path| Attempt::of(key, path)).collect();
-    // The cells may state it themselves, or there may be nothing to state.
-    attempts.insert(0, Attempt::default());
+    let constant = constant.map(|text| format!("\"{text}\""));
+    let paths = [stated(key, Source::plain), stated(key, Source::as_sibling), constant, elsewhere];
+    // The first has no path: the cells may state it themselves, or there may be nothing to state.
+    let mut attempts = vec![Attempt::default()];
+    for path in paths.into_iter().flatten() {
+        attempts.push(Attempt { paths: vec![(key, path)], ..Attempt::default() });
+    }
     attempts
 }
 
@@ -181,11 +169,8 @@ fn grid_attempts(group: &Group, masks: Vec<String>) -> Vec<Attempt> {
         vec![(None, None), (Some(CellOrder::Boxes), None), (Some(CellOrder::Columns), None)]
     };
     let attempt = |given: &Option<String>, (order, base)| {
-        let paths = group
-            .paths
-            .iter()
-            .filter(|(key, _)| *key != Key::Given)
-            .map(|(key, path)| (*key, path.to_string()));
+        let others = group.paths.iter().filter(|(key, _)| *key != Key::Given);
+        let paths = others.map(|(key, path)| (*key, path.to_string()));
         Attempt { paths: paths.chain(given.clone().map(|given| (Key::Given, given))).collect(), order, base }
     };
     options.into_iter().flat_map(|options| givens.iter().map(move |given| attempt(given, options))).collect()

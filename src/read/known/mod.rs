@@ -20,14 +20,12 @@ pub struct Claim {
     /// In words.
     pub format: &'static str,
     /// Its mapping as XPath, if it has one.
-    pub paths: &'static [(Key, &'static str)],
+    pub paths: Paths,
 }
 
-fn claim(
-    reading: Option<Reading>,
-    format: &'static str,
-    paths: &'static [(Key, &'static str)],
-) -> Option<Claim> {
+type Paths = &'static [(Key, &'static str)];
+
+fn claim(reading: Option<Reading>, format: &'static str, paths: Paths) -> Option<Claim> {
     Some(Claim { reading: reading?, format, paths })
 }
 

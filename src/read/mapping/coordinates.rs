@@ -192,31 +192,27 @@ impl Cells<'_> {
             }
         }
         let flaw = |cause: String| {
-            let mut tally = Tally::of(
-                &grid.iter().map(|symbol| symbol.unwrap_or(Symbol::Empty)).collect::<Vec<_>>(),
-                size,
-            );
+            let symbols: Vec<Symbol> = grid.iter().map(|symbol| symbol.unwrap_or(Symbol::Empty)).collect();
+            let mut tally = Tally::of(&symbols, size);
             tally.strays += misfits.len().min(size * size) as u16;
             Flaw::tallied(cause, tally)
         };
         // A file that lists blank cells lists them all, so a missing one may have been a given.
         let lists_all =
             places.len() + size >= size * size && self.digits.iter().any(|symbol| symbol.is_blank());
-        match (
-            misfits.first().map(|&cell| (self.offsets[cell], places[cell])),
-            grid.iter().position(Option::is_none),
-        ) {
-            (Some((offset, (row, column))), _) if row.max(column) < size => {
-                Err(flaw(format!("{} is listed twice", Cell::new(row + 1, column + 1))).at(offset))
-            }
-            (Some((offset, _)), _) => {
-                let cause = format!("this cell lies outside a {size}x{size} grid that counts from {base}");
-                Err(flaw(cause).at(offset).with_hint(Hint::StateSizeAndBase))
-            }
-            (None, Some(missing)) if lists_all => {
-                Err(flaw(format!("{} is missing", Cell::at(missing, size))))
-            }
-            (None, _) => Ok(places.iter().map(|&(row, column)| row * size + column).collect()),
+        if let Some(&cell) = misfits.first() {
+            let (row, column) = places[cell];
+            let flaw = if row.max(column) < size {
+                flaw(format!("{} is listed twice", Cell::new(row + 1, column + 1)))
+            } else {
+                flaw(format!("this cell lies outside a {size}x{size} grid that counts from {base}"))
+                    .with_hint(Hint::StateSizeAndBase)
+            };
+            return Err(flaw.at(self.offsets[cell]));
+        }
+        match grid.iter().position(Option::is_none) {
+            Some(missing) if lists_all => Err(flaw(format!("{} is missing", Cell::at(missing, size)))),
+            _ => Ok(places.iter().map(|&(row, column)| row * size + column).collect()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::xpath::functions::{self};
+use crate::xpath::functions;
 use crate::xpath::{
     self, Call, Callee, Environment, Error, Expr, Focus, Name, Namespaces, Result, Scope, Sequence,
     Signature, Site, Stack, is_ncname, uris,

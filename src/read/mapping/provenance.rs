@@ -47,6 +47,11 @@ pub struct MappedProvenance {
     outside: Vec<SourceRange>,
 }
 
+fn attribute_name(item: &Item) -> Option<String> {
+    let attribute = item.as_node().filter(|node| node.kind() == Kind::Attribute)?;
+    Some(attribute.name()?.lexical().to_string())
+}
+
 impl MappedProvenance {
     pub fn new(puzzle: &Item, syntax: Syntax, document: &Loaded) -> Option<Self> {
         let mut provenance = Provenance::new(syntax, place_of(&element_of(puzzle)?, document)?, Vec::new());
@@ -58,9 +63,8 @@ impl MappedProvenance {
 
     /// The least element around some items, or the puzzle's if that holds them.
     fn around(&self, items: &[Item], document: &Loaded) -> SourceRange {
-        let (record, places) = (&self.provenance.record, || {
-            items.iter().filter_map(|item| place_of(&element_of(item)?, document))
-        });
+        let record = &self.provenance.record;
+        let places = || items.iter().filter_map(|item| place_of(&element_of(item)?, document));
         let holds_all = |outer: &SourceRange| places().all(|place| outer.contains(&place.span));
         let first = items.iter().find_map(element_of).filter(|_| !holds_all(record));
         let outer = first
@@ -81,9 +85,8 @@ impl MappedProvenance {
         for (grid, items) in grids.iter_mut().zip([cells, solution]) {
             grid.range = self.around(items, document);
             (grid.shape, grid.element) = ("as the mapping says", Some(grid.range.span.start));
-            if let [Item::Node(only)] = items {
-                grid.attribute =
-                    only.name().filter(|_| only.kind() == Kind::Attribute).map(|name| name.lexical().into());
+            if let [only @ Item::Node(_)] = items {
+                grid.attribute = attribute_name(only).map(Text::from);
             }
         }
         // The table of an embedding takes the place of the puzzle's element.
@@ -92,11 +95,8 @@ impl MappedProvenance {
         let lacks_answer = grids.len() == 1;
         self.provenance.grids = grids;
         if let ([field], true) = (solution, lacks_answer) {
-            let attribute =
-                field.as_node().filter(|node| node.kind() == Kind::Attribute).and_then(Node::name);
-            let attribute = attribute.map(|name| name.lexical().to_string());
             self.provenance.answer_field =
-                element_of(field).map(|element| (element.offset() as u64, attribute));
+                element_of(field).map(|element| (element.offset() as u64, attribute_name(field)));
         }
     }
 

@@ -24,7 +24,7 @@ pub fn extract(whole: &str, offset: Option<u64>) -> Reading {
     }
     let mut cells = split::cells(text);
     if size_for(cells.len()).is_none() && cells.symbols.last() == Some(&Symbol::Empty) {
-        cells.pop();
+        cells.symbols.pop();
     }
     let symbols = &mut cells.symbols;
     let Some(size) = size_for(symbols.len()) else {
@@ -37,11 +37,8 @@ pub fn extract(whole: &str, offset: Option<u64>) -> Reading {
         });
     };
     if let Some(length) = odd_line(text, size) {
-        return Err(Flaw::in_cells(
-            format_args!("a row of it has {length} cells, not {size}"),
-            symbols,
-            size,
-        ));
+        let cause = format!("a row of it has {length} cells, not {size}");
+        return Err(Flaw::in_cells(cause, symbols, size));
     }
     if symbols.len() == CLASSIC_CELLS {
         Symbol::read_as_flags(symbols);

@@ -60,16 +60,11 @@ impl Mapping {
 
     /// Sets the path for a key, in place of any earlier one.
     pub fn with(self, key: &str, path: &str) -> Result<Self, MappingError> {
-        let (key, name) = Key::ALL
-            .into_iter()
-            .find(|&(_, name)| name == key)
-            .ok_or_else(|| MappingError::UnknownKey(key.to_owned()))?;
+        let known = Key::ALL.into_iter().find(|&(_, name)| name == key);
+        let (key, name) = known.ok_or_else(|| MappingError::UnknownKey(key.to_owned()))?;
         let parsed = on_large_stack(|| Path::parse(path).map(drop).map_err(|error| error.to_string()));
-        parsed.map(|()| self.with_checked(key, path.to_owned())).map_err(|cause| MappingError::Path {
-            key: name,
-            path: path.to_owned(),
-            cause,
-        })
+        parsed.map_err(|cause| MappingError::Path { key: name, path: path.to_owned(), cause })?;
+        Ok(self.with_checked(key, path.to_owned()))
     }
 
     /// Sets a path for each line of the form `KEY=XPATH`. Empty lines and those that start with `#` are skipped.
@@ -103,19 +98,15 @@ impl Mapping {
 
     /// A path that selects nothing in a whole input is a mistake.
     pub(crate) fn check_use(&self, used: &[Key]) -> Result<(), Diagnostic> {
-        let unused = Key::ALL
-            .into_iter()
-            .find_map(|(key, name)| Some((key, name, self.get(key).filter(|_| !used.contains(&key))?)));
-        match unused {
-            None => Ok(()),
-            Some((Key::Puzzle, name, path)) => Err(Diagnostic::new(
-                Problem::NoPuzzle,
-                format!("no puzzle found: {name}={path} selects nothing"),
-            )),
-            Some((_, name, path)) => {
-                Err(Diagnostic::new(Problem::Mapping, format!("{name}={path} selects nothing")))
-            }
+        for (key, name) in Key::ALL.into_iter().filter(|(key, _)| !used.contains(key)) {
+            let Some(path) = self.get(key) else { continue };
+            let cause = format!("{name}={path} selects nothing");
+            return Err(match key {
+                Key::Puzzle => Diagnostic::new(Problem::NoPuzzle, format!("no puzzle found: {cause}")),
+                _ => Diagnostic::new(Problem::Mapping, cause),
+            });
         }
+        Ok(())
     }
 }
 

@@ -95,9 +95,8 @@ impl ProvenanceBuilder {
         }
         provenance.section = mix(provenance.section, range.parent);
         // A statement among several puzzles goes with this one if it covers no other, and else starts a section.
-        for (Scope { grids, .. }, track) in
-            scopes.tracks_for(number).filter(|(scope, _)| scope.depth == depth)
-        {
+        let beside = scopes.tracks_for(number).filter(|(scope, _)| scope.depth == depth);
+        for (Scope { grids, .. }, track) in beside {
             let (statement, reach) = (track.statement(), track.reach(number));
             if statement.span.is_empty() || !finds.has_other_puzzle(number, grids.clone()) {
                 continue;

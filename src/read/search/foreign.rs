@@ -98,10 +98,9 @@ impl Walk<'_> {
             && may_name_cells(&name.raw)
         {
             let fact = Fact::Variants(Variants::foreign(local_name(&name.raw)));
+            let statement = Statement::new(fact, name.family, name.step.clone());
             self.level().routines.forget();
-            self.search
-                .queue
-                .state(Statement { span, ..Statement::new(fact, name.family, name.step.clone()) });
+            self.search.queue.state(Statement { span, ..statement });
         }
     }
 
@@ -110,11 +109,11 @@ impl Walk<'_> {
     pub(super) fn refuse_without_grid(
         &mut self,
         variant: Text,
-        is_shown: bool,
+        has_cages: bool,
         element: Option<Element<'_>>,
     ) -> Option<Text> {
         let (role, levels) = (self.around().role, &self.search.levels);
-        let is_meant = is_shown
+        let is_meant = has_cages
             || role == Role::Puzzle
             || (role == Role::Foreign
                 && element.is_some_and(|element| element.descendants().nth(MOST_IN_REMARK).is_some()));

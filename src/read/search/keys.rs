@@ -30,9 +30,8 @@ impl Walk<'_> {
         }
         // A link in an answer may lead to its puzzle, or just to the top of the page.
         for inner in element.descendants().take(if is_answer { MOST_AROUND_LINK } else { 0 }) {
-            if let Some(target) =
-                inner.attribute("linkend").or_else(|| inner.attribute("href")?.strip_prefix('#'))
-            {
+            let target = inner.attribute("linkend").or_else(|| inner.attribute("href")?.strip_prefix('#'));
+            if let Some(target) = target {
                 find.add_key(KeyKind::Id, target.into());
             }
         }
@@ -60,9 +59,10 @@ impl Walk<'_> {
         for (number, key) in [earlier, (number, key)].into_iter().filter(|_| are_alike) {
             let is_day =
                 key.len() > "1.1.26".len() && Date::parse(&key, None).is_ok_and(|date| date.day.is_some());
-            finds[number].add_key(if is_day { KeyKind::Date } else { KeyKind::Id }, key.clone());
-            finds[number].extras_mut().key_as_label =
-                Some((if is_day { Label::Date } else { Label::Name }, key));
+            let (kind, label) =
+                if is_day { (KeyKind::Date, Label::Date) } else { (KeyKind::Id, Label::Name) };
+            finds[number].add_key(kind, key.clone());
+            finds[number].extras_mut().key_as_label = Some((label, key));
         }
     }
 }

@@ -115,11 +115,8 @@ pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
         Role::Foreign | Role::Diagonal | Role::Hyper => take_name(name.role, "".into(), "name()"),
         // As in `<Difficulty_1>`, or JSON's `"easy": […]`.
         Role::Level if is_group && name.raw.ends_with(char::is_numeric) => {
-            take_name(
-                Role::Level,
-                name.raw.as_str().replace('_', " ").into(),
-                "translate(name(), \"_\", \" \")",
-            );
+            let level = name.raw.as_str().replace('_', " ");
+            take_name(Role::Level, level.into(), "translate(name(), \"_\", \" \")");
         }
         _ if is_json && name.is_level => take_name(Role::Level, name.raw.as_str().into(), "name()"),
         _ => {}

@@ -212,9 +212,9 @@ impl Walk<'_> {
                 if !self.search.has_sheets {
                     candidate.offset = element.offset();
                 }
-                candidate
-                    .paths
-                    .extend(self.options.locates.then(|| (Key::Cells, table::cells_path(element))));
+                if self.options.locates {
+                    candidate.paths.push((Key::Cells, table::cells_path(element)));
+                }
                 self.add_in(candidate, setting);
             }
             None => self.add_all(grids, setting),

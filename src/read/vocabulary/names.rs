@@ -226,10 +226,8 @@ pub fn rank_of(name: &str) -> u8 {
 
 /// Whether a name can only mean the number of a grid's rows, unlike `width`, `order` or `cellSize`.
 pub fn names_exact_size(name: &str) -> bool {
-    has_word(
-        "size gridsize boardsize puzzlesize sudokusize datasize dimension dim taille groesse",
-        &stem(name),
-    )
+    const WORDS: &str = "size gridsize boardsize puzzlesize sudokusize datasize dimension dim taille groesse";
+    has_word(WORDS, &stem(name))
 }
 
 /// Whether an answer names its puzzle under this name.
@@ -246,15 +244,14 @@ pub fn label_of_list(name: &str) -> Option<Label> {
     let stem = stem(name);
     let singular =
         stem.strip_suffix("ies").map(|rest| format!("{rest}y")).or(stem.strip_suffix('s').map(String::from));
-    [stem.as_str(), singular.as_deref().unwrap_or_default()].into_iter().find_map(|name| {
-        match role_of(name) {
-            Role::Name => Some(Label::Name),
-            Role::Level => Some(Label::Level),
-            Role::Date => Some(Label::Date),
-            Role::Id => Some(Label::Id),
-            _ => None,
-        }
-    })
+    let label = |name: &str| match role_of(name) {
+        Role::Name => Some(Label::Name),
+        Role::Level => Some(Label::Level),
+        Role::Date => Some(Label::Date),
+        Role::Id => Some(Label::Id),
+        _ => None,
+    };
+    label(&stem).or_else(|| label(&singular?))
 }
 
 /// Whether cells that are listed under this name may be those of a rule, and not of a game or a remark.
@@ -320,9 +317,8 @@ fn compound(stem: &str, fillers_left: usize) -> Option<Role> {
     if exact.is_some() || fillers_left == 0 {
         return exact;
     }
-    let fillers = || FILLERS.into_iter();
-    let rests = fillers().filter_map(|filler| stem.strip_prefix(filler));
-    let rests = rests.chain(fillers().filter_map(|filler| stem.strip_suffix(filler)));
+    let rests = FILLERS.iter().filter_map(|filler| stem.strip_prefix(filler));
+    let rests = rests.chain(FILLERS.iter().filter_map(|filler| stem.strip_suffix(filler)));
     // A lone letter is too little to go by, unless it is a coordinate.
     rests
         .filter(|&rest| rest.len() > 1 || rest == "x" || rest == "y")

@@ -227,11 +227,8 @@ fn misshapen(rows: &[Row], width: usize, row: usize, column: usize) -> Option<Bl
         .into_iter()
         .find(|&size| width == size || (rows.len() == size && width.abs_diff(size) <= 1))?;
     let cause = format!("it has {} rows of {width} cells, not {size} of {size}", rows.len());
-    (rows.len() > 1).then(|| Block {
-        row,
-        column,
-        reading: Err(Flaw::in_cells(cause, &symbols_of(rows), size)),
-    })
+    let flaw = (rows.len() > 1).then(|| Flaw::in_cells(cause, &symbols_of(rows), size))?;
+    Some(Block { row, column, reading: Err(flaw) })
 }
 
 /// The rows of a samurai puzzle, which is five grids of 9x9 in one of 21x21. Its gaps may be left out.
