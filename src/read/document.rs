@@ -71,9 +71,11 @@ impl Document {
         *offset = match (&mut self.parser, &options.mapping) {
             (Some(parser), None) => parser.advance(window, &mut stream)?,
             (Some(parser), Some(mapping)) if mapping.has_only_labels() => {
-                Walk::amend(&mut stream, mapping, parser).map(|()| window.end())?
+                Walk::read_relabelled(&mut stream, mapping, parser).map(|()| window.end())?
             }
-            (Some(parser), Some(mapping)) => stream.visitor.follow(mapping, parser).map(|()| window.end())?,
+            (Some(parser), Some(mapping)) => {
+                stream.visitor.read_mapped(mapping, parser).map(|()| window.end())?
+            }
             (None, None) => {
                 *offset + stream.visitor.lines(window.after(*offset), *offset, window.is_final) as u64
             }

@@ -26,7 +26,7 @@ pub struct Engine {
     package: Option<Package>,
     pub search: Search,
     /// The length of the members that have been read.
-    earlier_bytes: u64,
+    pub earlier_bytes: u64,
     /// Whether the input is a container, in which offsets are not those of the input.
     pub is_packed: bool,
 }
@@ -39,11 +39,6 @@ impl Engine {
         // A mapping has the whole document in memory anyway.
         let search = Search::new(options.whole || options.mapping.is_some());
         Self { document: Document::new(dialect, options.encoding), options, search, ..Self::default() }
-    }
-
-    /// How much has been read, in bytes of UTF-8.
-    pub const fn progress(&self) -> u64 {
-        self.earlier_bytes + self.document.offset
     }
 
     /// Reads one more chunk.

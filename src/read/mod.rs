@@ -76,7 +76,7 @@ impl<R: Read> Reader<R> {
 
     /// How much of the input has been read, in bytes of UTF-8.
     pub(crate) fn progress(&self) -> u64 {
-        self.engine.progress()
+        self.engine.earlier_bytes + self.engine.document.offset
     }
 
     /// Whether the input was text, and so reached a parser.

@@ -103,27 +103,30 @@ pub fn cells(text: &str) -> Cells {
         .or_else(|| fields(text))
         .or_else(|| boxed(text))
         .or_else(|| pencilled(text))
-        .unwrap_or_else(|| {
-            let mut cells = Cells::default();
-            // Two characters can be one cell only where there are enough words for a grid above 9x9.
-            let as_words = words(text).all(is_one_cell)
-                && (words(text).count() > 9
-                    || (words(text).count() >= 4
-                        && words(text).all(|word| word.len() == 2 && word.starts_with('0')))
-                    || words(text).all(|word| word == "-1" || word.chars().count() == 1));
-            for word in words(text) {
-                if as_words {
-                    cells.push(Symbol::of_text(word), word, text);
-                } else {
-                    for (at, symbol) in word.char_indices() {
-                        // Word processors turn three dots into an ellipsis.
-                        let (symbol, count) = if symbol == '…' { ('.', 3) } else { (symbol, 1) };
-                        (0..count).for_each(|_| cells.push(Symbol::of_char(symbol), &word[at..], text));
-                    }
-                }
-            }
-            cells
-        })
+        .unwrap_or_else(|| plain(text))
+}
+
+/// A cell in each word, or else in each character.
+fn plain(text: &str) -> Cells {
+    // Two characters can be one cell only where there are enough words for a grid above 9x9.
+    let are_padded = || words(text).all(|word| word.len() == 2 && word.starts_with('0'));
+    let as_words = words(text).all(is_one_cell)
+        && (words(text).count() > 9
+            || (words(text).count() >= 4 && are_padded())
+            || words(text).all(|word| word == "-1" || word.chars().count() == 1));
+    let mut cells = Cells::default();
+    for word in words(text) {
+        if as_words {
+            cells.push(Symbol::of_text(word), word, text);
+            continue;
+        }
+        for (at, symbol) in word.char_indices() {
+            // Word processors turn three dots into an ellipsis.
+            let (symbol, count) = if symbol == '…' { ('.', 3) } else { (symbol, 1) };
+            (0..count).for_each(|_| cells.push(Symbol::of_char(symbol), &word[at..], text));
+        }
+    }
+    cells
 }
 
 /// 81 cells run together, in which a player's entries are written `+5` or `5*`.
@@ -190,9 +193,8 @@ fn boxed(text: &str) -> Option<Cells> {
         _ => return None,
     };
     let mut cells = Cells::default();
-    for place in
-        (0..9).map(|cell| (first + cell / 3 * (second - first) + steps[cell % 3]).checked_sub(second - first))
-    {
+    for cell in 0..9 {
+        let place = (first + cell / 3 * (second - first) + steps[cell % 3]).checked_sub(second - first);
         let part = place.and_then(|at| text.get(at..=at)).unwrap_or(&text[..0]);
         cells.push(if part.trim().is_empty() { Symbol::Blank } else { Symbol::of_text(part) }, part, text);
     }

@@ -80,8 +80,7 @@ impl Cells<'_, '_> {
         let mut meanings = self.meanings(places, size)?;
         let group = houses.map(|depth| (groups[depth].elements[0], depth + 1 < groups.len()));
         meanings.mapping.region.take_if(|_| group.is_some_and(|(group, _)| group.role() != Role::Row));
-        let digits = meanings.mapping.value.or(meanings.mapping.solution);
-        let mut reading = match self.miscount(houses, size).zip(digits) {
+        let mut reading = match self.miscount(houses, size).zip(meanings.mapping.digits()) {
             Some(((cause, offset), field)) => {
                 Err(Flaw::in_cells(cause, &self.fields[field].symbols, size).at(offset))
             }
@@ -98,7 +97,8 @@ impl Cells<'_, '_> {
         let meanings = Meanings::guess(&mut self.fields, self.levels, places, size);
         let may_be_blank =
             self.context.evidence == Evidence::Named && size_for(self.fields.cell_count()).is_some();
-        (meanings.have_digits() || (may_be_blank && meanings.are_blank(&self.fields))).then_some(meanings)
+        let has_digits = meanings.mapping.digits().is_some();
+        (has_digits || (may_be_blank && meanings.are_blank(&self.fields))).then_some(meanings)
     }
 
     fn candidate(&self, mut reading: Reading, shape: Shape, meanings: &Meanings) -> Candidate {

@@ -158,7 +158,7 @@ pub fn judge(candidate: &mut Candidate, setting: Setting, precedents: &Precedent
     if let Ok(draft) = &candidate.reading
         && (draft.size() == 8 || draft.size() > 9)
         && !is_certain
-        && let Some(flaw) = disguise(draft, setting)
+        && let Some(flaw) = flaw_in_size(draft, setting)
     {
         candidate.reading = Err(flaw);
     }
@@ -198,8 +198,8 @@ pub fn is_mask(draft: &Draft) -> bool {
     draft.highest() == 1 && draft.given_count() >= draft.size()
 }
 
-/// What a square really is whose digits are those of a smaller grid, and clash.
-fn disguise(draft: &Draft, setting: Setting) -> Option<Flaw> {
+/// A large square with only small digits, which clash, is miscounted 9x9 cells or overlapping grids.
+fn flaw_in_size(draft: &Draft, setting: Setting) -> Option<Flaw> {
     let (size, highest) = (draft.size(), draft.highest());
     let is_stated = setting.stated_size == Some(size) || draft.rules().is_some();
     (highest <= 9 && (!is_stated || size == SAMURAI_SIZE) && clashes(draft) > 0).then_some(())?;

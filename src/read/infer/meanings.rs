@@ -66,11 +66,6 @@ impl Meanings {
         Self { mapping, rival: rival.map(|&(_, field)| field) }
     }
 
-    /// Whether the cells hold a digit or a solution at all.
-    pub fn have_digits(&self) -> bool {
-        self.mapping.value.or(self.mapping.solution).is_some()
-    }
-
     pub fn are_blank(&self, fields: &Fields<'_>) -> bool {
         let is_filled = |field: &Field<'_>| field.symbols.iter().any(|symbol| !symbol.is_blank());
         !fields.has_lists && fields.those(is_filled).all(|field| self.mapping.places.uses(field))

@@ -233,12 +233,10 @@ impl Table {
     /// `number` is that of the row, from 0.
     fn learn_strides(&mut self, row: Element<'_>, number: usize) {
         let is_digit = |cell: Element<'_>| Symbol::of_text(cell.text()).number().is_some();
-        let mut digits = self
-            .columns_of(row)
-            .filter(|&(cell, ..)| is_digit(cell))
-            .map(|(cell, column, _)| (spans_of(cell), column));
-        let Some((spans @ [down, across], column)) = digits.next() else { return };
-        let are_blocks = spans != [1, 1] && digits.all(|(other, _)| other == spans);
+        let mut digits = self.columns_of(row).filter(|&(cell, ..)| is_digit(cell));
+        let Some((first, column, _)) = digits.next() else { return };
+        let spans @ [down, across] = spans_of(first);
+        let are_blocks = spans != [1, 1] && digits.all(|(other, ..)| spans_of(other) == spans);
         drop(digits);
         let strides = [Stride { start: number, step: down }, Stride { start: column, step: across }];
         self.strides = if are_blocks { strides } else { [Stride::EVERY_LINE; 2] };

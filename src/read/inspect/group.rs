@@ -27,9 +27,9 @@ pub const ASPECTS: [Key; 10] = [
 ];
 
 /// Where a puzzle is, and a hash of each of its [`ASPECTS`].
-pub type Print = (Option<Position>, [u64; ASPECTS.len()]);
+pub type Fingerprint = (Option<Position>, [u64; ASPECTS.len()]);
 
-pub fn print_of(puzzle: &Puzzle) -> Print {
+pub fn fingerprint_of(puzzle: &Puzzle) -> Fingerprint {
     fn hash(value: impl Hash) -> u64 {
         BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
     }
@@ -106,7 +106,7 @@ pub struct Group {
     pub paths: Vec<(Key, Text)>,
     pub sources: Vec<(Key, Source)>,
     pub rules: Vec<Rules>,
-    pub prints: Vec<Print>,
+    pub fingerprints: Vec<Fingerprint>,
 }
 
 fn add_new<T: PartialEq>(all: &mut Vec<T>, new: T, most: usize) {
@@ -159,7 +159,7 @@ impl Group {
             add_new(&mut self.sources, source, MOST_VARIANTS * ASPECTS.len());
         }
         add_new(&mut self.rules, puzzle.givens().rules().clone(), MOST_VARIANTS);
-        self.prints.push(print_of(puzzle));
+        self.fingerprints.push(fingerprint_of(puzzle));
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::group::{ASPECTS, Group, Print, Source, print_of};
+use super::group::{ASPECTS, Fingerprint, Group, Source, fingerprint_of};
 use crate::model::{Digit, Key, Problem, Rules};
 use crate::read::{CellOrder, Mapping, ReadOptions, Reader};
 
@@ -51,7 +51,7 @@ pub fn verified(
             base: base.or(options.base),
             ..options.clone()
         };
-        match compare(&group.prints, input, trial) {
+        match compare(&group.fingerprints, input, trial) {
             Outcome::Same => return Some((mapping, order, base)),
             Outcome::Extra(numbers) if puzzle == group.elements.path() => {
                 puzzle = format!("({puzzle})[not(position() = ({}))]", numbers.join(", "))
@@ -70,11 +70,11 @@ enum Outcome {
     Wrong(Vec<usize>),
 }
 
-fn compare(expected: &[Print], input: &[u8], options: ReadOptions) -> Outcome {
+fn compare(expected: &[Fingerprint], input: &[u8], options: ReadOptions) -> Outcome {
     let mapping = options.mapping.clone().unwrap_or_default();
     let (mut rest, mut extra, mut wrong) = (expected.iter().peekable(), Vec::new(), HashSet::new());
     for (number, item) in (1..).zip(Reader::with_options(input, options)) {
-        match item.as_ref().map(print_of) {
+        match item.as_ref().map(fingerprint_of) {
             Ok((position, aspects)) => match rest.next_if(|(at, _)| *at == position) {
                 Some((_, found)) => {
                     wrong.extend((0..aspects.len()).filter(|&aspect| aspects[aspect] != found[aspect]))
@@ -144,7 +144,7 @@ fn attempts_for(key: Key, group: &Group) -> Vec<Attempt> {
         }
     });
     // Each of these paths searches the document once for each puzzle.
-    let elsewhere = elsewhere.filter(|_| cells.is_empty() || group.prints.len() <= MOST_SEARCHED);
+    let elsewhere = elsewhere.filter(|_| cells.is_empty() || group.fingerprints.len() <= MOST_SEARCHED);
     let constant = constant.map(|text| format!("\"{text}\""));
     let paths = [stated(key, Source::plain), stated(key, Source::as_sibling), constant, elsewhere];
     // The first has no path: the cells may state it themselves, or there may be nothing to state.

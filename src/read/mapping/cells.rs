@@ -69,7 +69,12 @@ impl CellMapping {
         Ok(Extracted { draft, indices: placement.indices })
     }
 
-    /// The same as XPath, where `cells` selects the cells from their puzzle.
+    /// The field that the digits come from.
+    pub fn digits(&self) -> Option<usize> {
+        self.value.or(self.solution)
+    }
+
+    /// The mapping as XPath, where `cells` selects the cells from their puzzle.
     pub fn paths(&self, fields: &Fields<'_>, cells: &str, size: usize, base: u8) -> Vec<(Key, Text)> {
         let path = |field: usize| &fields[field].path;
         let mut paths = vec![(Key::Cells, cells.to_owned())];
@@ -90,7 +95,7 @@ impl CellMapping {
             }
         };
         paths.extend([Key::Row, Key::Column].into_iter().zip(axes.into_iter().flatten()));
-        let value = self.value.or(self.solution).filter(|&field| !fields[field].is_own_text());
+        let value = self.digits().filter(|&field| !fields[field].is_own_text());
         paths.extend(value.map(|field| (Key::Value, path(field).to_string())));
         paths.extend(self.given.and_then(|field| Some((Key::Given, test_for_given(&fields[field])?))));
         for (key, field) in [(Key::Solution, self.solution), (Key::Regions, self.region)] {

@@ -149,7 +149,9 @@ impl<'a> Fields<'a> {
             // `<row value="5"/>` says what its element does.
             let takes_role = name.role == Role::Value && element_role != Role::Other;
             let role = if takes_role { element_role } else { name.role };
-            self.add(cell, mix(key, !name.family), role, value, || path() + &*name.attribute_step())?;
+            self.add(cell, mix(key, name.attribute_family()), role, value, || {
+                path() + &*name.attribute_step()
+            })?;
         }
         let text = if element.is_leaf() {
             element.text()

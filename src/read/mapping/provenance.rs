@@ -101,7 +101,7 @@ impl MappedProvenance {
     }
 
     /// What only one puzzle draws on is its own. What several do makes them a section.
-    pub fn share_out<'a>(all: impl Iterator<Item = &'a mut Self>) {
+    pub fn distribute<'a>(all: impl Iterator<Item = &'a mut Self>) {
         let (mut all, mut uses): (Vec<_>, HashMap<u64, usize>) = (all.collect(), HashMap::new());
         for Self { outside, .. } in &mut all {
             outside.sort_by_key(|place| place.span.start);

@@ -37,6 +37,7 @@ pub fn select(
     mapping: &Mapping,
     parser: &mut Parser,
     window: &Window,
+    syntax: Syntax,
     layout: Layout,
     mut take: impl FnMut(Selected),
 ) -> Result<Vec<Key>> {
@@ -45,12 +46,12 @@ pub fn select(
     }
     on_large_stack(|| {
         let document = load(parser, window, layout.locates, &mut ())?;
-        let mut selector = Selector::new(mapping, layout, parser.syntax())?;
+        let mut selector = Selector::new(mapping, layout)?;
         let puzzles = selector.evaluate(Key::Puzzle, Focus::on(&Item::Node(document.root.clone())))?;
-        let mut all = Focus::each(&puzzles).map(|puzzle| selector.puzzle(puzzle, &document));
+        let mut all = Focus::each(&puzzles).map(|puzzle| selector.puzzle(puzzle, &document, syntax));
         if layout.locates {
             let mut all: Vec<Selected> = all.collect::<Result<_>>()?;
-            MappedProvenance::share_out(all.iter_mut().filter_map(|selected| selected.provenance.as_mut()));
+            MappedProvenance::distribute(all.iter_mut().filter_map(|selected| selected.provenance.as_mut()));
             all.into_iter().for_each(take);
         } else {
             all.try_for_each(|selected| selected.map(&mut take))?;
@@ -76,7 +77,7 @@ pub fn select_labels<S: Sink>(
             waiting.extend(node.elements());
             elements.insert(node.offset() as u64, Item::Node(node));
         }
-        let mut selector = Selector::new(mapping, Layout::default(), parser.syntax())?;
+        let mut selector = Selector::new(mapping, Layout::default())?;
         work(sink, &mut |offsets| {
             let mut labels = Vec::new();
             for (key, _) in Key::ALL.into_iter().filter(|&(key, _)| mapping.get(key).is_some()) {
@@ -102,7 +103,6 @@ struct Selector<'a> {
     paths: Vec<(Key, Path)>,
     used: Vec<Key>,
     layout: Layout,
-    syntax: Syntax,
 }
 
 fn offset_of(item: &Item) -> Option<u64> {
@@ -127,8 +127,8 @@ fn symbols_in(texts: &[Text]) -> Vec<(Symbol, usize)> {
 }
 
 impl<'a> Selector<'a> {
-    fn new(mapping: &'a Mapping, layout: Layout, syntax: Syntax) -> Result<Self> {
-        let mut selector = Self { mapping, paths: Vec::new(), used: Vec::new(), layout, syntax };
+    fn new(mapping: &'a Mapping, layout: Layout) -> Result<Self> {
+        let mut selector = Self { mapping, paths: Vec::new(), used: Vec::new(), layout };
         for (key, _) in Key::ALL {
             let path = selector.text_of(key).map(Path::parse).transpose();
             let path = path.map_err(|error| selector.failure(key, &error, None))?;
@@ -173,9 +173,9 @@ impl<'a> Selector<'a> {
         is_mapped.then(|| Focus::each(cells).map(first).collect()).transpose()
     }
 
-    fn puzzle(&mut self, puzzle: Focus<'_>, document: &Loaded) -> Result<Selected> {
+    fn puzzle(&mut self, puzzle: Focus<'_>, document: &Loaded, syntax: Syntax) -> Result<Selected> {
         let located = puzzle.item.filter(|_| self.layout.locates);
-        let mut provenance = located.and_then(|item| MappedProvenance::new(item, self.syntax, document));
+        let mut provenance = located.and_then(|item| MappedProvenance::new(item, syntax, document));
         let offset = puzzle.item.and_then(offset_of).unwrap_or(0);
         let mut text = |key: Key| {
             self.evaluate(key, puzzle).map(|value| {
@@ -230,10 +230,10 @@ impl<'a> Selector<'a> {
         if cells.is_empty() {
             return Ok(Err(Flaw::damaged(format_args!("{} selects nothing here", self.quoted(Key::Cells)))));
         }
-        let values = self.of_each(Key::Value, cells)?.map_or_else(
-            || texts_of(cells),
-            |values| values.into_iter().map(Option::unwrap_or_default).collect(),
-        );
+        let values = match self.of_each(Key::Value, cells)? {
+            Some(values) => values.into_iter().map(Option::unwrap_or_default).collect(),
+            None => texts_of(cells),
+        };
         let axes = self.of_each(Key::Row, cells)?.zip(self.of_each(Key::Column, cells)?);
         let given = self.of_each(Key::Given, cells)?;
         let are_cells = axes.is_some() || !are_rows(&values);

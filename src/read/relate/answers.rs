@@ -23,8 +23,8 @@ const WAIT: u64 = LOOK_AHEAD as u64 / 4;
 /// So many grids after the last puzzle that got its answer are searched for the next in order.
 const REACH: usize = 64;
 
-/// An answer may belong to a puzzle that has left the queue, or has yet to come.
-pub struct OutOfSight;
+/// An answer's puzzle may have left the queue, or be yet to come.
+pub struct TooFarApart;
 
 #[derive(Default)]
 pub struct Answers {
@@ -35,7 +35,7 @@ pub struct Answers {
     cursor: u64,
     /// The number after that of the latest incomplete grid.
     after_incomplete: u64,
-    /// Whether a puzzle was handed on before the input ended, and whether one such had no answer.
+    /// Whether a puzzle was released before the input ended, and whether one such had no answer.
     has_released: bool,
     has_released_unanswered: bool,
 }
@@ -64,8 +64,8 @@ impl Answers {
         find.is_sure() && previous.is_some_and(|previous| previous.is_sure() && previous.is_like(find))
     }
 
-    /// Takes a new grid.
-    pub fn arrive(&mut self, finds: &mut Finds, number: u64, scope_start: u64) -> Result<(), OutOfSight> {
+    /// Queues a new grid if it is named as an answer. Any other complete one joins an earlier puzzle that it solves.
+    pub fn arrive(&mut self, finds: &mut Finds, number: u64, scope_start: u64) -> Result<(), TooFarApart> {
         let find = &finds[number];
         if find.is_answer() {
             self.waiting.push_back(number);
@@ -83,7 +83,7 @@ impl Answers {
             let is_placed = self.give(finds, number, owner);
             self.find_wrong_answer(finds, number);
             if !is_placed && self.has_released_unanswered {
-                return Err(OutOfSight);
+                return Err(TooFarApart);
             }
         }
         Ok(())
@@ -101,21 +101,21 @@ impl Answers {
     }
 
     /// Settles the older answers, or all if the input `is_over`.
-    pub fn settle(&mut self, finds: &mut Finds, is_over: bool) -> Result<(), OutOfSight> {
+    pub fn settle(&mut self, finds: &mut Finds, is_over: bool) -> Result<(), TooFarApart> {
         let end = finds.numbers().end.saturating_sub(if is_over { 0 } else { WAIT });
         let mut answers: Vec<u64> =
             self.waiting.drain(..self.waiting.partition_point(|&number| number < end)).collect();
         answers.retain(|&number| finds.get(number).is_some_and(Find::is_waiting_answer));
-        let sees_all = is_over && !self.has_released;
+        let has_all_puzzles = is_over && !self.has_released;
         if answers.iter().any(|&number| finds[number].has_keys()) {
             let (index, mut named) = (ByKey::of(finds), HashSet::new());
-            answers.retain(|&number| !by_key(finds, number, &index, &mut named, sees_all));
-            // A name binds, so content must not place an answer whose puzzle may be out of sight.
+            answers.retain(|&number| !by_key(finds, number, &index, &mut named, has_all_puzzles));
+            // A key outranks content, so an answer must not go by content while its key may name a puzzle not held.
             let is_bound = |answer: &Find| {
                 answer.has_reference() || answer.keys().any(|(_, key)| !index.get(&key, false).is_empty())
             };
-            if !sees_all && answers.iter().any(|&number| is_bound(&finds[number])) {
-                return Err(OutOfSight);
+            if !has_all_puzzles && answers.iter().any(|&number| is_bound(&finds[number])) {
+                return Err(TooFarApart);
             }
         }
         answers.retain(|&number| {
@@ -124,9 +124,9 @@ impl Answers {
             let owner = self.solved_by(finds, number, near);
             !self.give(finds, number, owner)
         });
-        if !sees_all {
-            // With no puzzle so far, none can be out of sight.
-            return if answers.is_empty() || finds.precedents.is_empty() { Ok(()) } else { Err(OutOfSight) };
+        if !has_all_puzzles {
+            // With no puzzle so far, none can have been released.
+            return if answers.is_empty() || finds.precedents.is_empty() { Ok(()) } else { Err(TooFarApart) };
         }
         // An answer whose reference names no puzzle may go to its neighbour, but is never paired by order.
         answers.retain(|&number| !finds[number].has_reference() || !by_neighbour(finds, number));
@@ -142,16 +142,17 @@ impl Answers {
         let answer = &finds[number].draft()?.values;
         let fits = |&puzzle: &u64| finds.get(puzzle).is_some_and(|puzzle| solves(&finds[number], puzzle));
         // A grid may solve two puzzles, one of which has only some givens of the other.
-        let merit =
+        let preference =
             |&puzzle: &u64| (finds[puzzle].is_unanswered(), finds[puzzle].draft().map(Draft::given_count));
-        let likely = [self.next_in_order(finds), near].into_iter().flatten().filter(fits).max_by_key(merit);
+        let likely =
+            [self.next_in_order(finds), near].into_iter().flatten().filter(fits).max_by_key(preference);
         likely.or_else(|| {
             let solved = self.by_givens.candidates(finds, answer).filter(fits);
-            solved.max_by_key(|puzzle| (merit(puzzle), Reverse(*puzzle)))
+            solved.max_by_key(|puzzle| (preference(puzzle), Reverse(*puzzle)))
         })
     }
 
-    /// Returns whether there is an owner.
+    /// Makes a grid the solution of its owner, and returns whether it has one.
     fn give(&mut self, finds: &mut Finds, number: u64, owner: Option<u64>) -> bool {
         let Some(owner) = owner else { return false };
         finds.join(owner, number, Relation::Solution);
@@ -164,7 +165,7 @@ impl Answers {
         (start..finds.numbers().end).take(REACH).find(|&number| finds[number].is_unanswered())
     }
 
-    /// A complete grid in a row of answers is one too, though nothing names it so, if a puzzle still lacks its own.
+    /// A complete grid that solves nothing is a wrong answer if it stands beside an answer, and a puzzle lacks one.
     fn find_wrong_answer(&mut self, finds: &mut Finds, number: u64) {
         let Some(previous) = number.checked_sub(1).filter(|&previous| finds.get(previous).is_some()) else {
             return;
@@ -185,8 +186,15 @@ impl Answers {
     }
 }
 
-/// Gives an answer to the puzzle that it names, and returns whether there is one. `named` has those that were named before.
-fn by_key(finds: &mut Finds, number: u64, index: &ByKey, named: &mut HashSet<u64>, sees_all: bool) -> bool {
+/// Gives an answer to the puzzle that it names, and returns whether there is one.
+/// `named` collects the puzzles that have got an answer in this way.
+fn by_key(
+    finds: &mut Finds,
+    number: u64,
+    index: &ByKey,
+    named: &mut HashSet<u64>,
+    has_all_puzzles: bool,
+) -> bool {
     let answer = &finds[number];
     let fits = |puzzle: u64| {
         answer.draft().zip(finds[puzzle].draft()).is_some_and(|(a, b)| extends(&a.values, &b.values))
@@ -199,7 +207,7 @@ fn by_key(finds: &mut Finds, number: u64, index: &ByKey, named: &mut HashSet<u64
     });
     // Failing that, it is a wrong answer. But an id that several answers share is that of their chapter.
     let only_puzzle_with = |key: (KeyKind, String)| match *puzzles_with(&key) {
-        [only] if sees_all && (key.0 == KeyKind::Reference || !named.contains(&only)) => Some(only),
+        [only] if has_all_puzzles && (key.0 == KeyKind::Reference || !named.contains(&only)) => Some(only),
         _ => None,
     };
     let Some(owner) = solved.or_else(|| answer.naming_keys().find_map(only_puzzle_with)) else {

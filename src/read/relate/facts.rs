@@ -71,7 +71,7 @@ impl Fact {
             Role::Regions if value.len() >= string::SHORTEST => Self::regions(name, value),
             Role::Diagonal => Self::Variants(Variants { diagonals: Some(is_on()), ..Variants::default() }),
             Role::Hyper => Self::Variants(Variants { hyper: Some(is_on()), ..Variants::default() }),
-            Role::Foreign | Role::Cages if is_on() => Self::Variants(Variants::implied_by(name)),
+            Role::Unsupported | Role::Cages if is_on() => Self::Variants(Variants::implied_by(name)),
             Role::Kind | Role::Variant if !value.is_empty() => Self::Variants(variants(role, value)?),
             _ => return None,
         })
@@ -110,6 +110,7 @@ impl Fact {
 
     pub const TOPICS: usize = Self::Base(0).topic() + 1;
 
+    /// Notes what it says about the size and the base, which are needed before cells can be placed.
     pub fn add_to(&self, layout: &mut Layout) {
         match *self {
             Self::Size { size, .. } => layout.size = Some(size),
@@ -141,23 +142,17 @@ pub fn label_text(label: Label, value: &str) -> Option<Text> {
 }
 
 /// A rule is applied only if a value is wholly a list of rule names. A `variant` that is not refuses its puzzle,
-/// and a `type` that only mentions a rule raises a doubt.
+/// and a `type` that only mentions a rule gets a warning.
 fn variants(role: Role, value: &str) -> Option<Variants> {
-    let doubt = || {
-        hinted_variant(value).filter(|_| !value.contains('/')).map(|name| Variants::doubtful(mention(name)))
-    };
+    let mentioned = || hinted_variant(value).filter(|_| !value.contains('/')).map(Variants::mentioning);
     Variants::listed(value).or_else(|| match role {
         Role::Variant if truth_of(value).is_some() || value.contains("://") => None,
         Role::Variant if value.split_whitespace().count() <= MOST_WORDS_IN_VARIANT => {
-            Some(Variants::foreign(&one_line(value)))
+            Some(Variants::unsupported(&one_line(value)))
         }
-        Role::Variant => Variants::foreign_in_prose(value).or_else(doubt),
-        _ => doubt(),
+        Role::Variant => Variants::unsupported_in_prose(value).or_else(mentioned),
+        _ => mentioned(),
     })
-}
-
-pub fn mention(variant: &str) -> String {
-    format!("words near the puzzle mention {variant}, but state no such rule, so it was not applied")
 }
 
 fn one_line(text: &str) -> Text {
@@ -173,7 +168,7 @@ fn is_compact_time(digits: &str) -> bool {
     digits.len() == 12 && (digits.starts_with("19") || digits.starts_with("20"))
 }
 
-/// All that applies to a puzzle.
+/// The sum of the facts that apply to a puzzle.
 #[derive(Clone, Default)]
 pub struct Stated {
     pub labels: LabelTexts,
@@ -222,7 +217,7 @@ impl Stated {
         }
     }
 
-    /// If the input `has_dates` of publication anywhere, a puzzle without one is a draft.
+    /// The day of creation serves as the date, unless the input `has_dates` of publication: then it is unscheduled.
     pub fn final_labels(&self, has_dates: bool) -> LabelTexts {
         let mut labels = self.labels.clone();
         let date = &mut labels[Label::Date as usize];
@@ -256,7 +251,7 @@ impl Stated {
     }
 }
 
-/// A name further out than the puzzle's own names its collection.
+/// Fills the gaps in inner labels from outer ones. Where both have a name, the outer name is the collection.
 pub fn labels_inside(mut inner: LabelTexts, outer: [&Option<Text>; 6]) -> LabelTexts {
     let [name, collection, ..] = &mut inner;
     if name.is_some() && collection.is_none() && name != outer[Label::Name as usize] {

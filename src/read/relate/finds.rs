@@ -1,4 +1,4 @@
-//! The grids that have been found and not yet handed on. Each has a number, counted from 0.
+//! The grids that have been found and not yet released. Each has a number, counted from 0.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -18,11 +18,11 @@ pub struct Find {
     pub kind: PathKind,
     pub part: Part,
     pub verdict: Verdict,
-    /// Whether it has become part of another.
+    /// Whether it has become part of another find, for example as its solution.
     pub is_joined: bool,
-    /// The depth of the outermost scope in which it stands alone or directly.
+    /// Grids are neighbours only at one depth of scopes. One that is alone in its element moves a scope out.
     pub depth: usize,
-    /// Its own labels, if it has no scope to hold them.
+    /// The labels that the routine has read, since that opens no scope.
     pub labels: Option<Arc<Labels>>,
     pub extras: Option<Box<Extras>>,
 }
@@ -42,7 +42,7 @@ pub struct Extras {
     pub owner: Option<u64>,
     /// Labels from a list beside the puzzles or from a mapping. They replace those of its scopes.
     pub labels: Vec<(Label, Option<Text>)>,
-    /// The key of JSON that it stands under, as a label that it gets if it has no such.
+    /// Its key in JSON, as in `"gentle": "5.3…"`, which fills in for a missing name or date.
     pub key_as_label: Option<(Label, Text)>,
 }
 
@@ -61,6 +61,7 @@ impl Find {
         self.part == Part::Unnamed && self.draft().is_some_and(Draft::is_complete)
     }
 
+    /// Whether both stand in the same kind of place, and are named as the same part.
     pub fn is_like(&self, other: &Self) -> bool {
         self.kind == other.kind && self.part == other.part
     }
@@ -102,7 +103,7 @@ impl Find {
         self.extras.get_or_insert_default()
     }
 
-    /// Whether nothing that comes later can take its place as a puzzle, unless it is joined.
+    /// Whether the judge has no doubt that it is a puzzle, and it has joined no other.
     pub fn is_sure(&self) -> bool {
         self.verdict == Verdict::Puzzle && !self.is_joined
     }
@@ -136,7 +137,7 @@ pub struct Finds {
     pub precedents: Precedents,
     /// How many are [sure](Find::is_sure).
     pub sure_count: usize,
-    /// The last puzzle that was handed on.
+    /// The last puzzle that was released.
     pub latest_puzzle: Option<u64>,
     /// A run of finds that are all joined or answers, so that no search for a neighbour walks it twice.
     skipped: Range<u64>,
@@ -294,6 +295,6 @@ pub struct ProvenanceBuilder {
     pub outer_depth: usize,
     /// The elements that hold no other puzzle, innermost first.
     pub holders: Vec<Holder>,
-    /// Whether an element around it was no puzzle's record, so that none further out is.
+    /// Whether `holders` is complete, because no element further out can be the puzzle's record.
     pub is_enclosed: bool,
 }

@@ -1,6 +1,6 @@
 //! From a draft to a puzzle, once all is known that bears on it.
 
-use super::facts::{Stated, StatedRules, mention};
+use super::facts::{Stated, StatedRules};
 use crate::model::{Diagnostic, Grid, Hint, Location, Message, Problem, Provenance, Puzzle, Rules};
 use crate::read::grid::{Draft, Flaw, OpenQuestions};
 use crate::read::infer::{PathKind, Precedents};
@@ -20,7 +20,7 @@ impl Finisher<'_> {
     #[inline(always)]
     pub fn finish(&self, draft: Draft, provenance: Option<Box<Provenance>>) -> Result<Puzzle, Diagnostic> {
         let ReadOptions { layout, order, diagonals, hyper, .. } = self.options;
-        let is_silent = self.stated.rules.is_none()
+        let is_plain = self.stated.rules.is_none()
             && self.stated.hint.is_none()
             && self.stated.exact_size.is_none()
             && provenance.is_none()
@@ -29,7 +29,7 @@ impl Finisher<'_> {
             && order.is_none()
             && !diagonals
             && !hyper;
-        let mut puzzle = if is_silent && draft.details().is_none() && draft.size() == 9 {
+        let mut puzzle = if is_plain && draft.details().is_none() && draft.size() == 9 {
             Puzzle::new(Grid::of_values(Rules::CLASSIC, draft.values))
         } else {
             self.puzzle(draft, provenance).map_err(|flaw| self.diagnose(flaw.problem, flaw.message))?
@@ -48,8 +48,8 @@ impl Finisher<'_> {
 
     #[inline(never)]
     fn puzzle(&self, mut draft: Draft, mut provenance: Option<Box<Provenance>>) -> Result<Puzzle, Flaw> {
-        let silence = StatedRules::default();
-        let stated = self.stated.rules.as_deref().unwrap_or(&silence);
+        let no_rules = StatedRules::default();
+        let stated = self.stated.rules.as_deref().unwrap_or(&no_rules);
         let questions = draft.take_questions();
         // The cells' sources move with their digits.
         if let Some(provenance) = &mut provenance {
@@ -122,9 +122,9 @@ impl Finisher<'_> {
     }
 
     fn rules(&self, draft: &mut Draft, stated: &StatedRules) -> Result<Rules, Flaw> {
-        let (options, size, silence) = (self.options, draft.size(), Variants::default());
-        let variants = if options.classic { &silence } else { &stated.variants };
-        if let Some(variant) = &variants.foreign {
+        let (options, size, no_variants) = (self.options, draft.size(), Variants::default());
+        let variants = if options.classic { &no_variants } else { &stated.variants };
+        if let Some(variant) = &variants.unsupported {
             return Err(Flaw::unsupported(variant).with_hint(Hint::IgnoreRules));
         }
         // The size of a 16x16 may be stated as that of its boxes, and that of a 4x4 as its number of cells.
@@ -157,11 +157,13 @@ impl Finisher<'_> {
             rules = rules.and_hyper().map_err(Flaw::damaged)?;
         }
         // Whoever states a rule has settled what the words around the puzzle meant.
-        let is_told = options.classic
+        let is_settled = options.classic
             || rules.variants().next().is_some()
             || variants.diagonals.or(variants.hyper).is_some();
-        let hint = self.stated.hint.filter(|_| !is_told).map(mention);
-        if let Some(cause) = variants.doubt.as_deref().map(String::from).or(hint) {
+        if let Some(variant) = variants.mentioned.or(self.stated.hint.filter(|_| !is_settled)) {
+            let cause = format!(
+                "words near the puzzle mention {variant}, but state no such rule, so it was not applied"
+            );
             draft.assume(Hint::StateRules.after(cause));
         }
         Ok(rules)

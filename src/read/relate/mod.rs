@@ -1,4 +1,4 @@
-//! Relates grids to each other and to what is said around them, and hands them on as puzzles.
+//! Relates grids to each other and to what is said around them, and releases them as puzzles.
 //!
 //! All that a search finds goes into one [`Queue`], in document order, and waits there while the
 //! input is read further. So a puzzle gets its late label, its answer at the back of the book and
@@ -20,7 +20,7 @@ mod scope;
 mod scopes;
 mod track;
 
-pub use facts::{Fact, label_text, mention};
+pub use facts::{Fact, label_text};
 pub use finds::{Extras, Find, Holder, KeyKind, ProvenanceBuilder};
 pub use misses::PassedOver;
 pub use neighbours::join_lists;

@@ -14,7 +14,7 @@ const MOST_COPIES: usize = 3;
 /// Joins a grid and the one before it, in whichever direction they are related.
 ///
 /// `scope_start` is the first grid of the element in which both must stand to be beside each other.
-pub fn meet(finds: &mut Finds, number: u64, scope_start: u64) {
+pub fn join_previous(finds: &mut Finds, number: u64, scope_start: u64) {
     let is_beside =
         |finds: &Finds, other: u64| other >= scope_start && finds[other].depth == finds[number].depth;
     let has_mask = |find: &Find| find.draft().is_some_and(is_mask);

@@ -29,7 +29,7 @@ const OUTER_SCOPES: usize = 2;
 pub struct Groups {
     /// The paths of the elements that hold several puzzles somewhere.
     paths: HashSet<u64>,
-    /// The names of the like siblings that each hold one.
+    /// The names of elements that hold one puzzle and have a like sibling that does too, as a list's items do.
     members: HashSet<u64>,
     /// Whether the latest puzzle of a text had no title above it.
     was_untitled: bool,
@@ -57,7 +57,7 @@ fn is_untitled(SourceRange { span, medium, .. }: &SourceRange) -> bool {
 }
 
 impl ProvenanceBuilder {
-    /// For the puzzle that is being handed on.
+    /// For the puzzle that is being released.
     pub fn finish(self, number: u64, groups: &mut Groups, scopes: &Scopes, finds: &Finds) -> Box<Provenance> {
         let Self { mut provenance, outer_depth, holders, .. } = self;
         provenance.statements.extend(statements_for(number, scopes));

@@ -1,7 +1,7 @@
-//! Takes grids and statements in document order, and hands on puzzles.
+//! Takes grids and statements in document order, and releases puzzles.
 //!
-//! To keep memory small, a puzzle is handed on once [`LOOK_AHEAD`] more have been read. That must not change what
-//! it means, so if something turns up that bears on a puzzle which is gone, the reading ends with an error.
+//! To keep memory small, a puzzle is released once [`LOOK_AHEAD`] more have been read. That must not change what
+//! it means, so if something turns up that bears on a released puzzle, the reading ends with an error.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -38,15 +38,15 @@ pub struct Queue {
     answers: Answers,
     pub groups: Groups,
     pub misses: Misses,
-    /// Whether nothing is handed on before the input has ended.
+    /// Whether nothing is released before the input has ended.
     holds_all: bool,
     /// The latest title in an open scope, if no grid has come since.
     title: Option<Text>,
     /// The doubts that were settled before the input ended, each with the size of its grid and whether that was a puzzle.
     early_verdicts: HashSet<(Doubt, PathKind, Option<usize>, bool)>,
-    /// What has turned up too late.
+    /// In words, what has turned up after a puzzle that it may belong to was released.
     late: Option<String>,
-    /// For the next puzzle that is handed on.
+    /// For the next puzzle that is released.
     warnings: Vec<Diagnostic>,
     /// An error that concerns no one puzzle, for the end.
     error: Option<Diagnostic>,
@@ -72,9 +72,9 @@ impl Queue {
         self.scopes.depth()
     }
 
-    /// Starts an element. If it `has_stand_ins`, its description or id replaces a missing name.
-    pub fn open(&mut self, has_stand_ins: bool) {
-        self.scopes.open(self.count(), has_stand_ins);
+    /// Starts an element. If it `has_fallback_name`, its description or id serves as a missing name.
+    pub fn open(&mut self, has_fallback_name: bool) {
+        self.scopes.open(self.count(), has_fallback_name);
     }
 
     /// Makes a heading a key of the next grid.
@@ -114,20 +114,20 @@ impl Queue {
         if self.answers.arrive(&mut self.finds, number, scope_start).is_err() {
             self.too_late("a complete grid");
         }
-        neighbours::meet(&mut self.finds, number, scope_start);
+        neighbours::join_previous(&mut self.finds, number, scope_start);
     }
 
     pub fn warn(&mut self, warning: Diagnostic) {
         self.warnings.push(warning);
     }
 
-    /// Notes that something may bear on a puzzle that is gone.
+    /// Notes that something may bear on a released puzzle.
     pub fn too_late(&mut self, what: &str) {
         self.late.get_or_insert_with(|| what.to_owned());
     }
 
-    /// What the element that has just ended says of its one grid, if that is only labels. Also whether
-    /// an id stands in for a missing name there. `None` if it says more, such as a rule.
+    /// For the routine: the labels that the element which has just ended gives its one grid, and that
+    /// element's `has_fallback_name`. `None` if it states more than labels, such as a rule.
     pub fn labels_of_latest(&self, grid: u64) -> Option<(Vec<StatedLabel<'_>>, bool)> {
         let is_of_grid = |scope: &&Scope| scope.grids.start == grid && scope.depth > self.depth();
         let Some(scope) = self.scopes.latest().filter(is_of_grid) else {
@@ -138,7 +138,7 @@ impl Queue {
             _ => None,
         });
         let labels = labels.collect::<Option<_>>()?;
-        (scope.depth == self.depth() + 1).then_some((labels, scope.has_stand_ins))
+        (scope.depth == self.depth() + 1).then_some((labels, scope.has_fallback_name))
     }
 
     /// Ends an element. The same givens twice are one puzzle if it `is_record`, and two if it may be a list.
@@ -167,7 +167,7 @@ impl Queue {
         }
     }
 
-    /// Joins the grids of an element that has ended. Its one puzzle, if it has one, then meets those before it.
+    /// Joins the grids of an element that has ended. A sole puzzle may then join the grids before the element.
     fn join_within(&mut self, grids: std::ops::Range<u64>, sole: Option<u64>, is_record: bool) {
         let sole = sole.or_else(|| neighbours::join_unnamed_answer(&mut self.finds, grids.clone()));
         if let Some(sole) =
@@ -176,7 +176,7 @@ impl Queue {
             neighbours::join_pair(&mut self.finds, sole, grids);
             self.finds[sole].depth = self.depth();
             let outer_start = if self.depth() > 0 { self.scopes.innermost().grids.start } else { 0 };
-            neighbours::meet(&mut self.finds, sole, outer_start);
+            neighbours::join_previous(&mut self.finds, sole, outer_start);
         } else if grids.end - grids.start >= samurai::GRIDS as u64 {
             samurai::refuse(&mut self.finds, grids);
         }
@@ -210,6 +210,7 @@ impl Queue {
         self.is_over && self.finds.len() == 0 && self.error.is_none() && self.late.is_none()
     }
 
+    /// Whether the first find must leave the queue.
     #[inline]
     fn is_due(&self) -> bool {
         let is_full = self.finds.sure_count > LOOK_AHEAD
@@ -236,7 +237,7 @@ impl Queue {
         let Some((number, find)) = self.is_due().then(|| self.pop()).flatten() else {
             return self.error.take().map(Err);
         };
-        let mut item = self.hand_on(number, find, options);
+        let mut item = self.release(number, find, options);
         self.drop_what_is_settled();
         if let (Ok(puzzle), false) = (&mut item, self.warnings.is_empty()) {
             puzzle.extras().notes.append(&mut self.warnings);
@@ -256,7 +257,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn hand_on(&mut self, number: u64, mut find: Find, options: &ReadOptions) -> Item {
+    fn release(&mut self, number: u64, mut find: Find, options: &ReadOptions) -> Item {
         self.scopes.refresh_for(number, &self.finds, |statement| {
             let cause = format!("each {} could belong to the puzzle before it or to the one after; it was taken for the one after", statement.path);
             self.warnings.push(Diagnostic::new(Problem::Assumed, cause));

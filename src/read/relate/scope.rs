@@ -18,15 +18,22 @@ pub struct Scope {
     pub tracks: Vec<Track>,
     /// The first name in it, if no grid comes before that.
     title: Option<Text>,
-    /// Whether a description or an id stands in for a missing name.
-    pub has_stand_ins: bool,
-    /// Whether a puzzle of it has been handed on.
+    /// Whether a description or an id serves as a missing name.
+    pub has_fallback_name: bool,
+    /// Whether a puzzle of it has been released.
     has_begun: bool,
 }
 
 impl Scope {
-    pub const fn new(start: u64, depth: usize, has_stand_ins: bool) -> Self {
-        Self { grids: start..OPEN, depth, tracks: Vec::new(), title: None, has_stand_ins, has_begun: false }
+    pub const fn new(start: u64, depth: usize, has_fallback_name: bool) -> Self {
+        Self {
+            grids: start..OPEN,
+            depth,
+            tracks: Vec::new(),
+            title: None,
+            has_fallback_name,
+            has_begun: false,
+        }
     }
 
     /// `at` is the number of the next grid.
@@ -48,7 +55,8 @@ impl Scope {
         if track.statement().is_heading { rest.is_empty() } else { !finds.has_puzzle_in(rest) }
     }
 
-    /// Chooses the side of each track. Returns one that could as well be on the other.
+    /// Decides for each track whether it leads or follows, when the `first` puzzle is released.
+    /// Returns a statement that could do either, as in `<name>A</name> P1 <name>B</name> P2 <name>C</name>`.
     pub fn begin(&mut self, first: u64, finds: &Finds) -> Option<&Statement> {
         if std::mem::replace(&mut self.has_begun, true) {
             return None;
@@ -57,7 +65,7 @@ impl Scope {
         for index in 0..self.tracks.len() {
             let track = &self.tracks[index];
             let ((start, end), is_heading) = (track.extent(), track.statement().is_heading);
-            // While the end is out of sight, it is taken to be like the start.
+            // While the scope is open, a statement is assumed to end it, unless that is a heading.
             let is_ended = end > first
                 && if self.grids.end == OPEN { !is_heading } else { self.is_ended_by(track, finds) };
             self.tracks[index].side =
@@ -71,7 +79,7 @@ impl Scope {
         ambiguous.map(|index| self.tracks[index].statement())
     }
 
-    /// The tracks that turn out, at the end, to have been applied wrongly to puzzles that are gone.
+    /// The tracks that turn out, at the end, to have been applied wrongly to released puzzles.
     pub fn late_tracks(&self, finds: &Finds) -> impl Iterator<Item = &Track> {
         self.tracks.iter().filter(move |track| match track.side {
             Some(Side::Leading) => track.may_have_missed && self.is_ended_by(track, finds),
@@ -81,6 +89,14 @@ impl Scope {
     }
 
     /// What it says about a puzzle, and the number of the first grid of which it may say otherwise.
+    ///
+    /// Of two statements on one topic, the later wins unless its rank is higher. A name that covers
+    /// several puzzles is their collection, and so is a first name that the next one replaces:
+    ///
+    /// ```text
+    /// <name>Week</name> P1 P2                                       no names, both in Week
+    /// <name>Week</name> <name>Tea</name> P1 <name>Cake</name> P2    Tea and Cake, both in Week
+    /// ```
     pub fn stated_for(&mut self, puzzle: u64, finds: &Finds) -> (Stated, u64) {
         let (mut stated, mut description, mut valid_until) = (Stated::default(), None, finds.numbers().end);
         // For each topic, the grids that share its statement.
@@ -108,17 +124,17 @@ impl Scope {
         stated.exact_size.take_if(|size| grids.is_multiple_of((*size).into()));
         let is_shared = |(start, end): (u64, u64)| finds.has_other_puzzle(puzzle, start..end);
         let [name, collection, .., id] = &mut stated.labels;
-        let is_stand_in = self.has_stand_ins && name.is_none();
-        if is_stand_in {
+        let is_fallback = self.has_fallback_name && name.is_none();
+        if is_fallback {
             *name = description.or(id.clone());
         }
         stated.hint =
             [&*name, &*collection, &self.title].into_iter().flatten().find_map(|text| hinted_variant(text));
-        // A name that covers several puzzles is their collection. So is a title that the first name replaces.
         let shared =
-            name.take_if(|_| is_shared(reaches[if is_stand_in { Label::Id } else { Label::Name } as usize]));
+            name.take_if(|_| is_shared(reaches[if is_fallback { Label::Id } else { Label::Name } as usize]));
         id.take_if(|_| is_shared(reaches[Label::Id as usize]));
-        if !finds.has_other_puzzle(puzzle, self.grids.start..puzzle) {
+        let is_first = finds.latest_puzzle < Some(self.grids.start);
+        if is_first {
             let is_replaced = |title: &mut Text| name.as_ref().or(shared.as_ref()) != Some(title);
             self.title =
                 self.title.take_if(is_replaced).filter(|_| is_shared((self.grids.start, self.grids.end)));

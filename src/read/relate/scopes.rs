@@ -1,7 +1,7 @@
 //! The scopes around the grids that are held, and what they come to for each puzzle in turn.
 //!
-//! Scopes are opened and closed where the input is read, and consulted where puzzles are handed
-//! on, which is up to [`LOOK_AHEAD`](crate::read::limits::LOOK_AHEAD) puzzles further back. That is
+//! Scopes are opened and closed where the input is read, and consulted where puzzles are released,
+//! which is up to [`LOOK_AHEAD`](crate::read::limits::LOOK_AHEAD) puzzles further back. That is
 //! how a label or rule can apply to the puzzles before it.
 
 use std::collections::VecDeque;
@@ -13,10 +13,10 @@ use super::scope::Scope;
 use super::track::{Statement, Track};
 use crate::model::{Label, Labels};
 
-/// A scope around the puzzle that is being handed on.
+/// A scope around the puzzle that is being released.
 struct Active {
     scope: Scope,
-    /// With what the scopes around it say.
+    /// What it and the scopes around it say about each grid before the number `valid_until`.
     stated: Stated,
     valid_until: u64,
 }
@@ -27,7 +27,7 @@ pub struct Scopes {
     outside: Stated,
     /// Outermost first.
     active: Vec<Active>,
-    /// How many of those are up to date.
+    /// How many of `active`, from the outermost, have their `stated` up to date.
     fresh: usize,
     /// The labels of the innermost, which its puzzles share, once they have been asked for.
     labels: Option<Option<Arc<Labels>>>,
@@ -35,7 +35,7 @@ pub struct Scopes {
     waiting: VecDeque<Scope>,
     /// How many have left `waiting` at its front.
     reached: u64,
-    /// The open scopes, each as its place in `waiting` plus `reached` at the time.
+    /// The serial number of each open scope. Less `reached`, that is its index in `waiting`.
     open: Vec<u64>,
     /// Whether any has a field for the day of publication, and whether a day of creation has stood in for one.
     pub has_dates: bool,
@@ -51,9 +51,9 @@ impl Scopes {
         self.waiting.len()
     }
 
-    pub fn open(&mut self, first_grid: u64, has_stand_ins: bool) {
+    pub fn open(&mut self, first_grid: u64, has_fallback_name: bool) {
         self.open.push(self.reached + self.waiting.len() as u64);
-        self.waiting.push_back(Scope::new(first_grid, self.open.len(), has_stand_ins));
+        self.waiting.push_back(Scope::new(first_grid, self.open.len(), has_fallback_name));
     }
 
     /// The open scopes that have been reached are the first active ones.
@@ -65,12 +65,12 @@ impl Scopes {
         }
     }
 
-    /// The last that was opened and has something to say, unless a puzzle has reached it.
+    /// The last that was opened and not forgotten, unless a puzzle has reached it.
     pub fn latest(&self) -> Option<&Scope> {
         self.waiting.back()
     }
 
-    /// Ends the innermost scope, and forgets it if it has nothing to say or nobody to say it of.
+    /// Ends the innermost scope, and forgets it if it has no statements or no grids.
     pub fn close(&mut self) {
         let is_last =
             self.open.pop().is_some_and(|place| place + 1 == self.reached + self.waiting.len() as u64);
@@ -103,21 +103,21 @@ impl Scopes {
         }
     }
 
-    /// Works out what applies to the puzzle that was last moved to. `doubt` hears of statements that could lead or follow.
+    /// Works out what applies to the puzzle that was last moved to. `warn` gets each statement that could lead or follow.
     #[inline]
-    pub fn refresh_for(&mut self, puzzle: u64, finds: &Finds, mut doubt: impl FnMut(&Statement)) {
+    pub fn refresh_for(&mut self, puzzle: u64, finds: &Finds, mut warn: impl FnMut(&Statement)) {
         // Only the innermost of them can have changed, since statements stand between the scopes inside it.
         if self.active[..self.fresh].last().is_some_and(|active| active.valid_until <= puzzle) {
             self.fresh -= 1;
         }
         while self.fresh < self.active.len() {
-            self.refresh_next(puzzle, finds, &mut doubt);
+            self.refresh_next(puzzle, finds, &mut warn);
         }
     }
 
-    /// What applies to that puzzle, and its labels. `brought` are the labels that it came with.
+    /// What applies to that puzzle, and its labels. `of_find` are the labels that the routine has read.
     #[inline]
-    pub fn stated(&mut self, brought: Option<Arc<Labels>>) -> (&Stated, Option<Arc<Labels>>) {
+    pub fn stated(&mut self, of_find: Option<Arc<Labels>>) -> (&Stated, Option<Arc<Labels>>) {
         let stated = self.active.last().map_or(&self.outside, |active| &active.stated);
         let pack =
             || self.active.iter().find_map(|active| active.stated.labels[Label::Collection as usize].clone());
@@ -126,19 +126,19 @@ impl Scopes {
             let texts = stated.final_labels(self.has_dates);
             texts.iter().any(Option::is_some).then(|| Arc::new(Labels::new(texts, pack())))
         });
-        let Some(mut labels) = brought else { return (stated, outer.clone()) };
-        if let (Some(brought), Some(outer)) = (Arc::get_mut(&mut labels), outer) {
-            let texts = labels_inside(brought.texts_mut().map(Option::take), outer.texts());
-            *brought = Labels::new(texts, outer.pack.clone());
+        let Some(mut labels) = of_find else { return (stated, outer.clone()) };
+        if let (Some(inner), Some(outer)) = (Arc::get_mut(&mut labels), outer) {
+            let texts = labels_inside(inner.texts_mut().map(Option::take), outer.texts());
+            *inner = Labels::new(texts, outer.pack.clone());
         }
         (stated, Some(labels))
     }
 
     #[inline(never)]
-    fn refresh_next(&mut self, puzzle: u64, finds: &Finds, doubt: impl FnMut(&Statement)) {
+    fn refresh_next(&mut self, puzzle: u64, finds: &Finds, warn: impl FnMut(&Statement)) {
         let (outer, inner) = self.active.split_at_mut(self.fresh);
         let active = &mut inner[0];
-        active.scope.begin(puzzle, finds).into_iter().for_each(doubt);
+        active.scope.begin(puzzle, finds).into_iter().for_each(warn);
         let (stated, valid_until) = active.scope.stated_for(puzzle, finds);
         active.valid_until = valid_until;
         active.stated = stated.inside(outer.last().map_or(&self.outside, |outer| &outer.stated));

@@ -20,7 +20,7 @@ pub struct Statement {
     pub source: u64,
     /// How XPath selects it from the element that it is made in.
     pub path: Text,
-    /// Of two statements on one topic, that with the higher rank only stands in for the other.
+    /// Of two statements on one topic the lower rank wins, as `level` does over `rating`.
     pub rank: u8,
     /// A heading is never taken for the caption of what stands before it, if any grid follows.
     pub is_heading: bool,
@@ -46,9 +46,9 @@ pub struct Track {
     later: VecDeque<(u64, Statement)>,
     /// The number of the first grid after the statement before `head`.
     previous: u64,
-    /// Chosen when the first puzzle of the element is handed on.
+    /// Chosen when the first puzzle of the element is released.
     pub side: Option<Side>,
-    /// Whether some puzzle was handed on before its statement could have been seen.
+    /// Whether some puzzle was released before its statement could have been seen.
     pub may_have_missed: bool,
 }
 
@@ -67,6 +67,7 @@ impl Track {
         self.later.is_empty().then(|| self.statement())
     }
 
+    /// Whether a statement belongs to this track.
     pub fn takes(&self, statement: &Statement) -> bool {
         self.statement().source == statement.source && self.statement().fact.topic() == statement.fact.topic()
     }
@@ -100,7 +101,7 @@ impl Track {
         }
     }
 
-    /// Moves on to a puzzle. Returns the grids around it that share its statement, or its lack of one.
+    /// Moves on to the statement for a puzzle, and returns its [`reach`](Self::reach).
     pub fn advance(&mut self, puzzle: u64) -> Range<u64> {
         let follows = self.side == Some(Side::Following);
         while let Some(&(next_at, _)) = self.later.front()
@@ -112,6 +113,7 @@ impl Track {
         self.reach(puzzle)
     }
 
+    /// The grids around a puzzle that no statement of this track parts from it.
     pub fn reach(&self, puzzle: u64) -> Range<u64> {
         match self.head.0 {
             at if at > puzzle => self.previous..at,

@@ -1,4 +1,4 @@
-//! Puts candidates before the judge, and into the queue.
+//! Has each candidate judged, and puts it into the queue as a find.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ fn path_of(steps: impl Iterator<Item = Text>) -> String {
 impl Walk<'_> {
     /// Adds a candidate that belongs to the innermost element.
     pub(super) fn add(&mut self, candidate: Candidate) {
-        self.add_in(candidate, self.around().setting(self.options));
+        self.add_in(candidate, self.ancestry().setting(self.options));
     }
 
     #[inline(never)]
@@ -79,13 +79,13 @@ impl Walk<'_> {
         }
         // An element that is named as a puzzle may hold its solution too.
         let follows_puzzle =
-            self.around().part == Part::Puzzle && self.search.queue.count() > self.around().part_since;
+            self.ancestry().part == Part::Puzzle && self.search.queue.count() > self.ancestry().part_since;
         if part == Part::Puzzle && follows_puzzle && candidate.reading.as_ref().is_ok_and(Draft::is_complete)
         {
             part = Part::Unnamed;
         }
         let (position, depth, member) =
-            (self.locate(candidate.offset), self.search.queue.depth(), self.search.place().cloned());
+            (self.locate(candidate.offset), self.search.queue.depth(), self.search.current_member().cloned());
         let provenance = self.options.locates.then(|| self.start_provenance(&mut candidate));
         let path = (verdict != Verdict::Puzzle && self.wants_misses()).then(|| path_of(self.steps()));
         let reading = candidate.reading.map_err(|flaw| self.diagnose(flaw, candidate.offset));
@@ -111,11 +111,11 @@ impl Walk<'_> {
             Some(sheet) => Diagnostic::new(problem, message).at(Some(sheet.locate(offset))),
             None => self.window.diagnose(Fault { problem, offset, message }),
         }
-        .in_member(self.search.place())
+        .in_member(self.search.current_member())
     }
 
     pub(super) fn steps(&self) -> impl Iterator<Item = Text> {
-        self.search.levels[1..].iter().map(|level| level.step.clone())
+        self.search.frames[1..].iter().map(|frame| frame.step.clone())
     }
 
     /// Counts digits that no shape has taken, in the innermost element or at one step below it.
@@ -126,11 +126,11 @@ impl Walk<'_> {
         step: impl FnOnce() -> Option<Text>,
         offset: u64,
     ) {
-        if count > 0 && self.wants_misses() && !self.around().is_in_near_miss {
+        if count > 0 && self.wants_misses() && !self.ancestry().is_in_near_miss {
             let mut misses = std::mem::take(&mut self.search.queue.misses);
             misses.add(kind, Reason::LooseDigits, count as u64, || PassedOver {
                 count: count as u64,
-                place: Location(self.search.place(), self.locate(offset)).to_string(),
+                place: Location(self.search.current_member(), self.locate(offset)).to_string(),
                 path: path_of(self.steps().chain(step())),
                 reason: Reason::LooseDigits.description().to_owned(),
             });

@@ -14,7 +14,7 @@ const MOST_AROUND_LINK: usize = 8;
 impl Walk<'_> {
     /// To be called before the innermost element ends. Its labels become keys in the queue.
     pub(super) fn note_keys(&mut self, element: Element<'_>) {
-        let (first, queue) = (self.level().first, &self.search.queue);
+        let (first, queue) = (self.frame().first, &self.search.queue);
         let Some(number) = queue.finds.sole_in(first..queue.count()) else { return };
         let (name, is_json) = (element.name(), self.is_json());
         let find = &mut self.search.queue.finds[number];
@@ -42,14 +42,14 @@ impl Walk<'_> {
         let is_name =
             name.role == Role::Other || (name.role == Role::Puzzle && name.raw.ends_with(char::is_numeric));
         if is_json && is_name && !name.is_level && ![json::ITEM, json::ROOT].contains(&&*name.raw) {
-            self.note_member(number, name.raw.clone());
+            self.note_json_key(number, name.raw.clone());
         }
     }
 
     /// The keys of an object name its puzzles if it has several.
-    fn note_member(&mut self, number: u64, key: Text) {
-        let outer = self.search.levels.len() - 2;
-        let Some(earlier) = self.search.levels[outer].latest_member.replace((number, key.clone())) else {
+    fn note_json_key(&mut self, number: u64, key: Text) {
+        let outer = self.search.frames.len() - 2;
+        let Some(earlier) = self.search.frames[outer].latest_json_key.replace((number, key.clone())) else {
             return;
         };
         let finds = &mut self.search.queue.finds;

@@ -62,7 +62,7 @@ impl List {
 impl Walk<'_> {
     /// To be called before the innermost element ends. A large one is gone by then.
     pub(super) fn close_lists(&mut self, element: Option<Element<'_>>) {
-        let (mut lists, mut is_matched) = (std::mem::take(&mut self.level().lists), false);
+        let (mut lists, mut is_matched) = (std::mem::take(&mut self.frame().lists), false);
         let is_json = self.is_json();
         for puzzles in lists.iter().filter(|list| !list.grids.is_empty()) {
             let of_its_length = || lists.iter().filter(|other| other.list.count == puzzles.list.count);
@@ -70,37 +70,38 @@ impl Walk<'_> {
                 join_lists(&mut self.search.queue.finds, puzzles.grids.clone(), answers.grids.clone());
             }
             for other in of_its_length().filter(|other| other.grids.is_empty()) {
-                self.share_out(other, puzzles.grids.clone());
+                self.distribute(other, puzzles.grids.clone());
                 is_matched = true;
             }
         }
-        let Some(outer) = self.search.levels.len().checked_sub(2).filter(|&outer| outer > 0) else { return };
+        let Some(outer) = self.search.frames.len().checked_sub(2).filter(|&outer| outer > 0) else { return };
         // The two may stand in objects of their own, as in `{"meta": {"names": […]}, "data": {"puzzles": […]}}`.
-        if is_json && !is_matched && self.level().name != json::ITEM {
-            let outer = &mut self.search.levels[outer].lists;
+        if is_json && !is_matched && self.frame().name != json::ITEM {
+            let outer = &mut self.search.frames[outer].lists;
             outer.extend(lists.drain(..).take(MOST_LISTS.saturating_sub(outer.len())));
         }
-        let (grids, role) = (self.level().first..self.search.queue.count(), self.around().role);
-        let count = element.map_or(self.level().list.count, Element::child_count);
+        let (grids, role) = (self.frame().first..self.search.queue.count(), self.ancestry().role);
+        let count = element.map_or(self.frame().list.count, Element::child_count);
         // In XML, only a plural shows that one child is a list.
-        let is_too_short = count < 2 - usize::from(is_json || self.level().name.ends_with('s'));
+        let is_too_short = count < 2 - usize::from(is_json || self.frame().name.ends_with('s'));
         let has_fewer_grids_than_items = (1..count as u64).contains(&(grids.end - grids.start));
         // A size or the rules may be a list too.
         let is_setting = role.is_property() && !role.is_label();
         if is_too_short || has_fewer_grids_than_items || is_setting || role == Role::History {
             return;
         }
-        let level = self.level();
-        let list = element.map_or_else(|| std::mem::take(&mut level.list), List::of);
-        let (name, step, start) = (level.name.clone(), level.step.clone(), level.span.start);
-        let lists = &mut self.search.levels[outer].lists;
+        let frame = self.frame();
+        let list = element.map_or_else(|| std::mem::take(&mut frame.list), List::of);
+        let (name, step, start) = (frame.name.clone(), frame.step.clone(), frame.span.start);
+        let lists = &mut self.search.frames[outer].lists;
         if !list.is_mixed && lists.len() < MOST_LISTS {
             lists.push(ClosedList { list, name, step, start, grids });
         }
     }
 
-    fn share_out(&mut self, ClosedList { list, name, step, start, .. }: &ClosedList, grids: Range<u64>) {
-        let (depth, queue) = (self.search.levels.len() - 1, &mut self.search.queue);
+    /// Gives each puzzle its item of a list of labels. Any other list marks the puzzles as immovable.
+    fn distribute(&mut self, ClosedList { list, name, step, start, .. }: &ClosedList, grids: Range<u64>) {
+        let (depth, queue) = (self.search.frames.len() - 1, &mut self.search.queue);
         if list.label.is_none() && !(self.options.locates && list.count > 1) {
             return;
         } else if grids.start < queue.finds.numbers().start {

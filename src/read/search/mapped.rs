@@ -13,15 +13,19 @@ use crate::read::vocabulary::{Part, Variants};
 
 impl Walk<'_> {
     /// The window must hold the whole document.
-    pub fn follow(&mut self, mapping: &Mapping, parser: &mut Parser) -> Result<()> {
-        let layout = self.around().layout(self.options);
-        let used = select(mapping, parser, self.window, layout, |selected| self.add_selected(selected))?;
+    pub fn read_mapped(&mut self, mapping: &Mapping, parser: &mut Parser) -> Result<()> {
+        let (window, syntax, layout) = (self.window, self.syntax(), self.ancestry().layout(self.options));
+        let used = select(mapping, parser, window, syntax, layout, |selected| self.add_selected(selected))?;
         self.search.used_keys.extend(used);
         Ok(())
     }
 
     /// For a mapping that has only labels. The window must hold the whole document, and provenance must be wanted.
-    pub fn amend(stream: &mut Stream<'_, Self>, mapping: &Mapping, parser: &mut Parser) -> Result<()> {
+    pub fn read_relabelled(
+        stream: &mut Stream<'_, Self>,
+        mapping: &Mapping,
+        parser: &mut Parser,
+    ) -> Result<()> {
         let (first, window) = (stream.visitor.search.queue.count(), stream.visitor.window);
         let used = select_labels(mapping, parser, window, stream, |stream, labels_at| {
             let finds = &mut stream.visitor.search.queue.finds;

@@ -3,9 +3,8 @@
 //!
 //! No element is searched twice, and one that is too large to hold is searched like any other.
 
-mod around;
+mod ancestry;
 mod finds;
-mod foreign;
 mod keys;
 mod lists;
 mod mapped;
@@ -15,6 +14,7 @@ mod routine;
 mod runs;
 mod sheet;
 mod strings;
+mod unsupported;
 
 use crate::model::{CLASSIC_CELLS, Diagnostic, Key, Member, Span, Syntax, Text};
 use crate::read::grid::{Flaw, Tally};
@@ -27,7 +27,7 @@ use crate::read::relate::{Fact, Queue, Statement};
 use crate::read::source::window::Window;
 use crate::read::tree::{Element, Visitor};
 use crate::read::vocabulary::{Role, Variants, rank_of};
-use around::Around;
+use ancestry::Ancestry;
 use lists::{ClosedList, List};
 use properties::Property;
 use routine::Routines;
@@ -38,28 +38,28 @@ const XSLT_NAMESPACE: &str = "http://www.w3.org/1999/XSL/Transform";
 
 /// The document, or an element that is being searched.
 #[derive(Default)]
-struct Level {
+struct Frame {
     /// Its name as written, and as an XPath step.
     name: Text,
     step: Text,
-    around: Around,
+    ancestry: Ancestry,
     /// Its bytes, as far as they were read when it was entered, and the depth of its scope.
     span: Span,
     depth: usize,
     /// The number of its first grid.
     first: u64,
     routines: Routines,
-    /// Whether its children may be the rows or cells of several grids.
+    /// Whether its children may be the rows or cells of several grids, which then gather in `run`.
     allows_runs: bool,
     run: Option<Box<LooseRun>>,
     table: Option<Box<Table>>,
-    /// The level of the table whose rows its children are.
-    table_level: Option<usize>,
+    /// The index of the frame of the table whose rows its children are.
+    table_frame: Option<usize>,
     /// A variant that is not supported, and whether cages or the like show that a puzzle is meant.
-    foreign: Option<(Text, bool)>,
-    /// The name of the cells that were taken as a whole grid before the element had ended.
+    unsupported: Option<(Text, bool)>,
+    /// The family of the children that made a grid while the element was still open. One more shows it was cut off.
     cut_off: Option<u64>,
-    /// Whether it was too large to hold, and then its children so far.
+    /// Whether it was too large to hold, so that its children come one by one and `list` counts them.
     is_large: bool,
     list: List,
     /// Its children that are lists.
@@ -67,7 +67,7 @@ struct Level {
     /// Hashes of the name and the fields of the latest child that held one puzzle, if provenance is wanted.
     latest_holder: Option<(u64, u64)>,
     /// In JSON: the grid under the latest key that could be its name, and that key.
-    latest_member: Option<(u64, Text)>,
+    latest_json_key: Option<(u64, Text)>,
     /// In a property list, the `key` that names the next child.
     key: Option<Text>,
 }
@@ -75,7 +75,7 @@ struct Level {
 #[derive(Default)]
 pub struct Search {
     pub queue: Queue,
-    levels: Vec<Level>,
+    frames: Vec<Frame>,
     /// For the text that is being read.
     scanner: Option<Box<Scanner>>,
     /// Known once a document has started.
@@ -93,7 +93,7 @@ pub struct Search {
 }
 
 impl Search {
-    /// If it `holds_all`, no puzzle is handed on before the input has ended.
+    /// If it `holds_all`, no puzzle is released before the input has ended.
     pub fn new(holds_all: bool) -> Self {
         Self { queue: Queue::new(holds_all), ..Self::default() }
     }
@@ -107,7 +107,7 @@ impl Search {
         self.queue.open(false);
         self.syntax = Some(syntax);
         let (first, depth) = (self.queue.count(), self.queue.depth());
-        self.levels.push(Level { first, depth, allows_runs: true, ..Level::default() });
+        self.frames.push(Frame { first, depth, allows_runs: true, ..Frame::default() });
     }
 
     /// Ends the input.
@@ -120,15 +120,15 @@ impl Search {
         Ok(())
     }
 
-    /// What positions count in at the moment.
-    fn place(&self) -> Option<&Member> {
+    /// The sheet or the member of a container that positions count in at the moment.
+    fn current_member(&self) -> Option<&Member> {
         self.sheet.as_ref().map(|sheet| &sheet.member).or(self.member.as_ref())
     }
 
     /// The offset from which the input may still be looked at.
     pub fn oldest_offset(&self) -> Option<u64> {
-        let runs = self.levels.iter().filter_map(|level| level.run.as_ref()?.run.offset());
-        let tables = self.levels.iter().filter_map(|level| level.table.as_ref()?.run.offset());
+        let runs = self.frames.iter().filter_map(|frame| frame.run.as_ref()?.run.offset());
+        let tables = self.frames.iter().filter_map(|frame| frame.table.as_ref()?.run.offset());
         let text = self.scanner.as_ref().and_then(|scanner| scanner.oldest_offset());
         runs.chain(tables).chain(text).min()
     }
@@ -144,20 +144,20 @@ pub struct Walk<'a> {
 impl Visitor for Walk<'_> {
     #[inline]
     fn record(&mut self, element: Element<'_>) {
-        if self.level().cut_off.take_if(|family| *family == element.name().family).is_some() {
+        if self.frame().cut_off.take_if(|family| *family == element.name().family).is_some() {
             self.add(Candidate::new(Err(Flaw::too_large()), Shape::Cells, element.offset()));
         }
         self.count_digits(element);
-        self.level().list.add(element);
+        self.frame().list.add(element);
         self.child(element);
     }
 
     fn enter(&mut self, element: Element<'_>) {
         self.count_digits(element);
         self.end_run();
-        self.level().list.add(element);
+        self.frame().list.add(element);
         self.open(element, element.role());
-        (self.level().is_large, self.level().list) = (true, List::of(element));
+        (self.frame().is_large, self.frame().list) = (true, List::of(element));
         self.contents(element);
     }
 
@@ -172,13 +172,13 @@ impl Visitor for Walk<'_> {
 
 impl Walk<'_> {
     #[inline]
-    fn level(&mut self) -> &mut Level {
-        self.search.levels.last_mut().expect("the document is a level until it ends")
+    fn frame(&mut self) -> &mut Frame {
+        self.search.frames.last_mut().expect("the document is a frame until it ends")
     }
 
     #[inline]
-    fn around(&self) -> &Around {
-        &self.search.levels[self.search.levels.len() - 1].around
+    fn ancestry(&self) -> &Ancestry {
+        &self.search.frames[self.search.frames.len() - 1].ancestry
     }
 
     #[inline]
@@ -206,15 +206,15 @@ impl Walk<'_> {
 
     /// Whether grids count here.
     fn may_read(&self) -> bool {
-        let around = self.around();
-        around.may_read(self.options)
-            && around.role != Role::Ignored
+        let ancestry = self.ancestry();
+        ancestry.may_read(self.options)
+            && ancestry.role != Role::Ignored
             && !(self.search.is_stylesheet && self.options.skip_stylesheets)
     }
 
     #[inline]
     fn child(&mut self, element: Element<'_>) {
-        if self.level().key.is_some() || !self.follow_routine(element) {
+        if self.frame().key.is_some() || !self.follow_routine(element) {
             self.unusual_child(element);
         }
     }
@@ -222,9 +222,9 @@ impl Walk<'_> {
     /// Kept apart, so that the routine does not pay for its stack frame.
     #[inline(never)]
     fn unusual_child(&mut self, element: Element<'_>) {
-        if self.level().name == "dict" && element.name().raw == "key" {
-            self.level().key = Some(element.text().into());
-        } else if let Some(key) = self.level().key.take() {
+        if self.frame().name == "dict" && element.name().raw == "key" {
+            self.frame().key = Some(element.text().into());
+        } else if let Some(key) = self.frame().key.take() {
             match properties::under_key(&key, element) {
                 field if field.role.is_property() && element.is_leaf() => self.state(field, 0..0),
                 field => self.child_as(element, field.role),
@@ -237,8 +237,10 @@ impl Walk<'_> {
         }
     }
 
+    /// Searches a child for grids. If it has none, it may say something about its siblings.
     fn child_as(&mut self, element: Element<'_>, role: Role) {
-        if role == Role::Ignored || (self.around().is_in_result && result::is_derived(&element.name().raw)) {
+        if role == Role::Ignored || (self.ancestry().is_in_result && result::is_derived(&element.name().raw))
+        {
             return;
         }
         if properties::lists_cages(element) {
@@ -262,14 +264,14 @@ impl Walk<'_> {
         } else if let Some(date) = properties::date_line(element) {
             self.state(date, element.span());
         }
-        if foreign::lists_cells(element) {
+        if unsupported::lists_cells(element) {
             self.state_unknown_rule(element.name(), element.span());
         }
     }
 
     /// Starts an element, with what it says of itself and the grids in its attributes.
     fn open(&mut self, element: Element<'_>, own_role: Role) {
-        let (is_root, is_json, outer) = (self.search.levels.len() == 1, self.is_json(), *self.around());
+        let (is_root, is_json, outer) = (self.search.frames.len() == 1, self.is_json(), *self.ancestry());
         self.search.is_stylesheet |=
             is_root && element.attributes().any(|(_, value)| value == XSLT_NAMESPACE);
         // The items of JSON's `"puzzles": […]` have no name of their own.
@@ -278,36 +280,38 @@ impl Walk<'_> {
             Role::Pack if is_json && own_role == Role::Other => Role::Puzzle,
             _ => own_role,
         };
-        let mut around = outer.inside(element, role, is_root, self.options);
-        if around.part != outer.part || matches!(role, Role::Puzzle | Role::Givens) {
-            around.part_since = self.search.queue.count();
+        let mut ancestry = outer.inside(element, role, is_root, self.options);
+        if ancestry.part != outer.part || matches!(role, Role::Puzzle | Role::Givens) {
+            ancestry.part_since = self.search.queue.count();
         }
-        properties::add_layout_of_children(element, is_json, &mut around.layout);
-        let table_level = self.level().table_level.filter(|_| !matches!(role, Role::Row | Role::Table));
-        self.search.queue.open(own_role == Role::Puzzle && !around.is_in_result);
+        properties::add_layout_of_children(element, is_json, &mut ancestry.layout);
+        let table_frame = self.frame().table_frame.filter(|_| !matches!(role, Role::Row | Role::Table));
+        self.search.queue.open(own_role == Role::Puzzle && !ancestry.is_in_result);
         let step =
             properties::as_field(element).map_or_else(|| element.name().step.clone(), |field| field.path);
         let (name, first) = (element.name().raw.clone(), self.search.queue.count());
         let (span, depth) = (element.span(), self.search.queue.depth());
-        let level = Level { name, step, around, span, depth, first, table_level, ..Level::default() };
-        self.search.levels.push(level);
+        let frame = Frame { name, step, ancestry, span, depth, first, table_frame, ..Frame::default() };
+        self.search.frames.push(frame);
         properties::of_element(element, is_json, &mut |property| self.state(property, 0..0));
         self.attributes(element);
     }
 
+    /// Makes a property a statement of the innermost element, if it says anything.
     fn state(&mut self, Property { role, name, value, source, path }: Property<'_>, span: Span) {
-        let level = self.level();
-        let sizes_type = || ["font", "basefont", "input", "select", "hr"].contains(&&*level.name);
-        let Some(fact) = Fact::of(role, name, &value).filter(|_| role != Role::Size || !sizes_type()) else {
+        let frame = self.frame();
+        let is_html_size = || ["font", "basefont", "input", "select", "hr"].contains(&&*frame.name);
+        let Some(fact) = Fact::of(role, name, &value).filter(|_| role != Role::Size || !is_html_size())
+        else {
             return;
         };
-        fact.add_to(&mut level.around.layout);
+        fact.add_to(&mut frame.ancestry.layout);
         if !matches!(fact, Fact::Label(..) | Fact::Description(_) | Fact::Created(_) | Fact::NoDate) {
-            level.routines.forget();
+            frame.routines.forget();
         }
-        if let Fact::Variants(Variants { foreign: Some(variant), .. }) = &fact {
-            let had_cages = level.foreign.as_ref().is_some_and(|&(_, has_cages)| has_cages);
-            level.foreign = Some((variant.clone(), had_cages || role == Role::Cages));
+        if let Fact::Variants(Variants { unsupported: Some(variant), .. }) = &fact {
+            let had_cages = frame.unsupported.as_ref().is_some_and(|&(_, has_cages)| has_cages);
+            frame.unsupported = Some((variant.clone(), had_cages || role == Role::Cages));
         }
         let is_heading = matches!(name.as_bytes(), [b'h' | b'H', b'1'..=b'6'] | b"text:h");
         self.search.queue.state(Statement { fact, source, path, rank: rank_of(name), is_heading, span });
@@ -324,10 +328,10 @@ impl Walk<'_> {
                 element.own_texts().map(|(text, _)| text.trim_matches(['\r', '\n'])).collect();
             return self.whole_text(element, &lines.join("\n"));
         }
-        let may_be_grid = self.may_read() && self.level().table_level.is_none();
-        self.level().allows_runs = element.child_count() >= FEWEST_IN_RUN || element.is_open();
-        let is_expected = self.precedents().has_alike(self.around().kind, None);
-        let (layout, evidence) = (self.around().layout(self.options), self.around().evidence());
+        let may_be_grid = self.may_read() && self.frame().table_frame.is_none();
+        self.frame().allows_runs = element.child_count() >= FEWEST_IN_RUN || element.is_open();
+        let is_expected = self.precedents().has_alike(self.ancestry().kind, None);
+        let (layout, evidence) = (self.ancestry().layout(self.options), self.ancestry().evidence());
         let context = Context { layout, evidence, is_expected };
         if may_be_grid && let Some(proposal) = infer::propose(element, context) {
             return self.grid_and_children(element, proposal);
@@ -335,12 +339,13 @@ impl Walk<'_> {
         if may_be_grid && let Some(table) = Table::of(element, self.search.has_sheets, self.options.locates) {
             let sheet = || Sheet::new(element.attribute("name").unwrap_or_default());
             self.search.sheet = self.search.has_sheets.then(sheet);
-            self.level().table_level = Some(self.search.levels.len() - 1);
-            self.level().table = Some(table.into());
+            self.frame().table_frame = Some(self.search.frames.len() - 1);
+            self.frame().table = Some(table.into());
         }
         self.children(element, Self::child);
     }
 
+    /// Searches the texts and visits the children, in document order.
     fn children<'e>(&mut self, element: Element<'e>, mut visit: impl FnMut(&mut Self, Element<'e>)) {
         let mut children = element.children();
         for (text, offset) in element.own_texts() {
@@ -354,10 +359,10 @@ impl Walk<'_> {
     /// Adds the grid that some children make, and searches the others.
     fn grid_and_children<'e>(&mut self, element: Element<'e>, proposal: Proposal<'e>) {
         let Proposal { mut candidate, members } = proposal;
-        let setting = self.around().setting(self.options);
+        let setting = self.ancestry().setting(self.options);
         let verdict = judge(&mut candidate, setting, self.precedents());
         let Some(tally) = candidate.reading.as_ref().err().and_then(|flaw| flaw.tally) else {
-            self.level().cut_off =
+            self.frame().cut_off =
                 members.first().filter(|_| element.is_open()).map(|member| member.name().family);
             let (mut grid, mut members) = (Some(candidate), members.iter().peekable());
             let mut add = |walk: &mut Self| {
@@ -376,27 +381,27 @@ impl Walk<'_> {
             return add(self);
         };
         // Puzzles further in show that a flawed grid was only a list of them.
-        let (first, level) = (self.search.queue.count(), self.level());
-        level.allows_runs &= usize::from(tally.cells) >= 2 * CLASSIC_CELLS || element.is_open();
-        level.around.is_in_near_miss |= matches!(verdict, Verdict::Doubtful(_));
+        let (first, frame) = (self.search.queue.count(), self.frame());
+        frame.allows_runs &= usize::from(tally.cells) >= 2 * CLASSIC_CELLS || element.is_open();
+        frame.ancestry.is_in_near_miss |= matches!(verdict, Verdict::Doubtful(_));
         self.children(element, Self::child);
         if !element.is_open() {
             self.end_run();
         }
-        if !self.has_puzzle_since(first) && self.level().run.is_none() {
+        if !self.has_puzzle_since(first) && self.frame().run.is_none() {
             self.discard_flawed_since(first);
             self.push(candidate, verdict, setting);
         }
     }
 
-    /// Ends the innermost level. A large element is gone by now.
+    /// Ends the innermost frame. A large element is gone by now.
     pub fn close(&mut self, element: Option<Element<'_>>) {
         self.end_run();
         self.end_table(element);
-        let (first, Around { role, kind, .. }) = (self.level().first, *self.around());
-        let foreign = self.level().foreign.take().filter(|_| !self.has_substantial_grid_since(first));
-        let passed_on =
-            foreign.and_then(|(variant, is_shown)| self.refuse_without_grid(variant, is_shown, element));
+        let (first, Ancestry { role, kind, .. }) = (self.frame().first, *self.ancestry());
+        let unsupported = self.frame().unsupported.take().filter(|_| !self.has_substantial_grid_since(first));
+        let for_parent =
+            unsupported.and_then(|(variant, is_shown)| self.refuse_without_grid(variant, is_shown, element));
         if role == Role::Puzzle && self.has_puzzle_since(first) {
             self.search.queue.finds.precedents.add(kind, None);
         } else if let Some(element) =
@@ -409,11 +414,11 @@ impl Walk<'_> {
         self.close_lists(element);
         element.into_iter().for_each(|element| self.note_keys(element));
         self.search.queue.close(role == Role::Puzzle || self.is_json());
-        if self.options.locates && self.search.levels.len() > 1 {
+        if self.options.locates && self.search.frames.len() > 1 {
             self.note_holder(element);
         }
-        self.search.levels.pop();
-        if let Some((name, element)) = passed_on.as_deref().zip(element) {
+        self.search.frames.pop();
+        if let Some((name, element)) = for_parent.as_deref().zip(element) {
             self.state_cages(name, element);
         }
     }

@@ -19,6 +19,7 @@ const FIELD_NAMES: [&str; 6] = ["field", "column", "property", "prop", "param", 
 /// Stands for regions that cannot be read, so that they are reported as such.
 const UNKNOWN_FORM: &str = "some form that is not known";
 
+/// A name and a value as they are written. [`Fact::of`] decides whether they make a statement.
 pub struct Property<'a> {
     pub role: Role,
     /// The name that gives it that role.
@@ -36,9 +37,9 @@ impl<'a> Property<'a> {
         Self { role, name: &name.raw, value: value.into(), source: name.family, path: name.step.clone() }
     }
 
-    /// The hash is inverted, so that an attribute and a child of the same name are different sources.
     fn attribute(role: Role, name: &'a Name, value: &'a str) -> Self {
-        Self { role, name: &name.raw, value: value.into(), source: !name.family, path: name.attribute_step() }
+        let source = name.attribute_family();
+        Self { role, name: &name.raw, value: value.into(), source, path: name.attribute_step() }
     }
 }
 
@@ -112,7 +113,7 @@ pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     };
     let is_group = !element.is_leaf() && element.attributes().next().is_none();
     match name.role {
-        Role::Foreign | Role::Diagonal | Role::Hyper => take_name(name.role, "".into(), "name()"),
+        Role::Unsupported | Role::Diagonal | Role::Hyper => take_name(name.role, "".into(), "name()"),
         // As in `<Difficulty_1>`, or JSON's `"easy": […]`.
         Role::Level if is_group && name.raw.ends_with(char::is_numeric) => {
             let level = name.raw.as_str().replace('_', " ");
@@ -171,9 +172,9 @@ pub fn of_child<'a>(child: Element<'a>, is_json: bool, take: Take<'a, '_>) {
         // `<antiknight/>` switches a rule on, unlike `<cages/>` and JSON's `null` and `[]`.
         _ if is_switched_off(child) => {}
         Role::Date if is_empty => take(property("")),
-        _ if is_empty && (is_json || !matches!(role, Role::Foreign | Role::Diagonal | Role::Hyper)) => {}
+        _ if is_empty && (is_json || !matches!(role, Role::Unsupported | Role::Diagonal | Role::Hyper)) => {}
         Role::MayBeClues => {}
-        Role::Foreign | Role::Cages | Role::Diagonal | Role::Hyper => {
+        Role::Unsupported | Role::Cages | Role::Diagonal | Role::Hyper => {
             let value = if child.is_leaf() { child.attribute("value").unwrap_or(child.text()) } else { "" };
             take(property(value));
         }

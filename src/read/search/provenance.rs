@@ -1,6 +1,6 @@
 //! Records where grids are written and which elements hold them, if the options ask for that.
 
-use super::{Level, Walk};
+use super::{Frame, Walk};
 use crate::model::{Medium, Provenance, SourceRange, Text, WrittenGrid};
 use crate::read::infer::Candidate;
 use crate::read::relate::{Holder, ProvenanceBuilder};
@@ -20,22 +20,22 @@ fn names_in(element: Element<'_>) -> impl Iterator<Item = &Name> {
 
 impl Walk<'_> {
     /// The range of the innermost element, and the depth of the scope around it.
-    pub(super) fn range_of_level(&self) -> (SourceRange, usize) {
-        let mut levels = self.search.levels.iter().rev();
-        let span = levels.next().map(|level| level.span.clone()).unwrap_or_default();
-        let (parent, depth) = levels.next().map_or((0, 0), |outer| (outer.span.start, outer.depth));
+    pub(super) fn range_of_frame(&self) -> (SourceRange, usize) {
+        let mut frames = self.search.frames.iter().rev();
+        let span = frames.next().map(|frame| frame.span.clone()).unwrap_or_default();
+        let (parent, depth) = frames.next().map_or((0, 0), |outer| (outer.span.start, outer.depth));
         (SourceRange { span, medium: Medium::Elements, parent }, depth)
     }
 
     /// A candidate without a range of its own is the innermost element.
     #[inline(never)]
     pub(super) fn start_provenance(&mut self, candidate: &mut Candidate) -> Box<ProvenanceBuilder> {
-        let Level { span, depth, is_large, .. } = self.level();
+        let Frame { span, depth, is_large, .. } = self.frame();
         let (element, depth, is_whole_element) =
             (span.start, *depth, candidate.range.is_none() && !*is_large);
         let (range, outer_depth) = match candidate.range.take() {
             Some(range) => (SourceRange { parent: element, ..*range }, depth),
-            None => self.range_of_level(),
+            None => self.range_of_frame(),
         };
         let mut grids = candidate.reading.as_mut().map(|draft| draft.take_written()).unwrap_or_default();
         grids.resize_with(grids.len().max(1), WrittenGrid::default);
@@ -60,8 +60,8 @@ impl Walk<'_> {
 
     /// To be called when the innermost element has ended. A large one is gone by then.
     pub(super) fn note_holder(&mut self, element: Option<Element<'_>>) {
-        let (first, kind) = (self.level().first, self.around().kind);
-        let (finds, (range, outer_depth)) = (&self.search.queue.finds, self.range_of_level());
+        let (first, kind) = (self.frame().first, self.ancestry().kind);
+        let (finds, (range, outer_depth)) = (&self.search.queue.finds, self.range_of_frame());
         let mut puzzles: Vec<u64> = finds.puzzles_in(first..u64::MAX).take(2).collect();
         if puzzles.is_empty() {
             // They are answers, or puzzles further on may yet show that these are some too.
@@ -69,7 +69,7 @@ impl Walk<'_> {
             puzzles.extend(whole.take(2));
         }
         match (&puzzles[..], element) {
-            ([], Some(element)) if self.search.queue.count() == first + 1 && !self.is_frame(element) => {
+            ([], Some(element)) if self.search.queue.count() == first + 1 && !self.is_container(element) => {
                 if let Some(grid) = self.written_grid(first, &range) {
                     grid.holders.push(range);
                 }
@@ -88,8 +88,8 @@ impl Walk<'_> {
     fn note_sibling(&mut self, element: Element<'_>) {
         let name = element.name().family;
         let fields = names_in(element).fold(0, |sum: u64, name| sum.wrapping_add(name.family));
-        let outer = self.search.levels.len() - 2;
-        if let Some((earlier, its_fields)) = self.search.levels[outer].latest_holder.replace((name, fields))
+        let outer = self.search.frames.len() - 2;
+        if let Some((earlier, its_fields)) = self.search.frames[outer].latest_holder.replace((name, fields))
             && (earlier == name || (its_fields == fields && fields != 0))
         {
             self.search.queue.groups.add_member(earlier);
@@ -101,7 +101,7 @@ impl Walk<'_> {
     fn has_other_data(&mut self, element: Element<'_>, number: u64) -> bool {
         let is_item = self.is_json() && [json::ITEM, json::ROOT].contains(&&*element.name().raw);
         let is_record = is_item
-            || matches!(self.around().role, Role::Puzzle | Role::Row)
+            || matches!(self.ancestry().role, Role::Puzzle | Role::Row)
             || self.options.element.is_some();
         let Some(builder) = self.search.queue.finds.builder(number).filter(|_| !is_record) else {
             return false;
@@ -121,13 +121,13 @@ impl Walk<'_> {
     /// Notes an element around the one puzzle in it. It may be that puzzle's record, unless it is:
     ///
     /// ```text
-    /// <body><pre>P</pre></body>            a frame, which could hold more
+    /// <body><pre>P</pre></body>            a container, which could hold more
     /// <week><game data="P"/></week>        the root of XML, which may as well be a pack of one
     /// <table><tr><td>P</td></tr></table>   in a table, and further out than the row
     /// ```
     fn add_holder(&mut self, number: u64, element: Element<'_>, holder: Holder) {
-        let (is_frame, depth) = (self.is_frame(element), self.search.levels.len() - 1);
-        let is_in_table = self.level().table_level.is_some();
+        let (is_container, depth) = (self.is_container(element), self.search.frames.len() - 1);
+        let is_in_table = self.frame().table_frame.is_some();
         let is_chosen = self.options.element.as_deref().is_some_and(|name| element.name().is(name));
         let has_child = |role: Role| element.children().any(|child| child.role() == role);
         let is_about_one =
@@ -137,7 +137,7 @@ impl Walk<'_> {
         else {
             return;
         };
-        let is_outside = is_frame
+        let is_outside = is_container
             || (may_be_pack && builder.provenance.grids.len() == 1)
             || (is_in_table && !builder.holders.is_empty());
         let may_be_record = is_chosen || builder.provenance.record == holder.range || !is_outside;
@@ -149,7 +149,7 @@ impl Walk<'_> {
     }
 
     /// Whether an element is there for any number of puzzles, or for more than puzzles.
-    fn is_frame(&self, element: Element<'_>) -> bool {
+    fn is_container(&self, element: Element<'_>) -> bool {
         let is_item = |element: Element<'_>| self.is_json() && element.name().raw == json::ITEM;
         // A list in a list is a record, as in `["Monday", "5.3…"]`.
         let is_list = element.children().next().is_some_and(is_item)

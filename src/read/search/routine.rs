@@ -21,8 +21,8 @@ use crate::read::relate::{Find, KeyKind, StatedLabel, label_text};
 use crate::read::tree::{Element, Name};
 use crate::read::vocabulary::{Part, Role, hinted_variant};
 
-/// After so many routines in a row that no child has followed, only one child in so many is learnt from.
-const PATIENCE: u32 = 32;
+/// Once so many children in a row have followed no routine, a new one is learnt only at this interval.
+const RETRY_INTERVAL: u32 = 32;
 
 /// What a value is for. The values of an element are those of its attributes, and its text if it has no children.
 enum Use {
@@ -42,15 +42,15 @@ struct Routine {
     /// Which of those elements the puzzle starts at.
     start: usize,
     place: (PathKind, Part),
-    /// Whether an id stands in for a missing name.
-    has_stand_ins: bool,
+    /// Whether an id serves as a missing name.
+    has_fallback_name: bool,
 }
 
 #[derive(Default)]
 pub struct Routines {
     latest: Option<Box<Routine>>,
     /// How many children have had the full search since one followed a routine.
-    misses: u32,
+    full_searches: u32,
 }
 
 impl Routines {
@@ -127,19 +127,16 @@ impl Routine {
         (text_of_leaves == child.text().len() || !child.subtree().any(has_text_between)).then_some(())
     }
 
-    /// With the cells in all the values of one name. `statements` are the labels that the full search has found.
-    fn with_cells_in(
-        cells: u64,
-        child: Element<'_>,
-        statements: &[StatedLabel<'_>],
-    ) -> Option<Vec<(u64, Use)>> {
+    /// The use of each value, supposing that `cells` is the hash of the name that holds the cells.
+    /// `statements` are the labels that the full search has found.
+    fn uses_for(cells: u64, child: Element<'_>, statements: &[StatedLabel<'_>]) -> Option<Vec<(u64, Use)>> {
         let (mut values, mut count) = (Vec::new(), 0);
         for element in child.subtree() {
             let has_cells =
                 element.index() != child.index() && values_of(element).any(|(name, _)| name.hash == cells);
             for (name, text) in values_of(element) {
                 let says = |&&(source, label, stated): &&StatedLabel<'_>| {
-                    [name.family, !name.family].contains(&source)
+                    [name.family, name.attribute_family()].contains(&source)
                         && label_text(label, text.trim()).as_ref() == Some(stated)
                 };
                 let is_position =
@@ -173,21 +170,21 @@ impl Walk<'_> {
     /// Returns whether the child was like the one before it.
     #[inline]
     pub(super) fn follow_routine(&mut self, child: Element<'_>) -> bool {
-        let level = &self.search.levels[self.search.levels.len() - 1];
-        let Some(routine) = level.routines.latest.as_deref().filter(|_| level.run.is_none()) else {
+        let frame = &self.search.frames[self.search.frames.len() - 1];
+        let Some(routine) = frame.routines.latest.as_deref().filter(|_| frame.run.is_none()) else {
             return false;
         };
         let (mut cells, mut texts, place) = ([0; CLASSIC_CELLS], None, routine.place);
         let values = routine.read(child, &mut cells, &mut texts).and_then(|()| split::gathered(&cells));
         let Some(values) = values.filter(|values| self.is_routine(values, place.0)) else { return false };
         if let Some([name, collection, .., id]) = &mut texts {
-            *name = name.take().or(id.clone().filter(|_| routine.has_stand_ins));
+            *name = name.take().or(id.clone().filter(|_| routine.has_fallback_name));
             if [name, collection].into_iter().flatten().any(|text| hinted_variant(text).is_some()) {
                 return false;
             }
         }
         let offset = child.subtree().nth(routine.start).unwrap_or(child).offset();
-        self.level().routines.misses = 0;
+        self.frame().routines.full_searches = 0;
         self.push_routine(values, offset, place, texts.map(|texts| Arc::new(Labels::new(texts, None))));
         true
     }
@@ -196,12 +193,14 @@ impl Walk<'_> {
     pub(super) fn learn_routine(&mut self, child: Element<'_>, first: u64) {
         let is_plain =
             self.search.queue.count() == first + 1 && !self.options.locates && self.options.element.is_none();
-        if is_plain && self.level().table_level.is_none() && self.search.levels.len() > 1 {
-            let routines = &mut self.level().routines;
-            routines.misses += 1;
-            // A lone puzzle has no successor to repay it.
-            if (2..PATIENCE).contains(&routines.misses) || routines.misses.is_multiple_of(PATIENCE) {
-                self.level().routines.latest = self.routine_for(child, first).map(Box::new);
+        if is_plain && self.frame().table_frame.is_none() && self.search.frames.len() > 1 {
+            let routines = &mut self.frame().routines;
+            routines.full_searches += 1;
+            // Learning starts at the second child, since it would be wasted on a lone puzzle.
+            if (2..RETRY_INTERVAL).contains(&routines.full_searches)
+                || routines.full_searches.is_multiple_of(RETRY_INTERVAL)
+            {
+                self.frame().routines.latest = self.routine_for(child, first).map(Box::new);
             }
         }
     }
@@ -213,8 +212,8 @@ impl Walk<'_> {
             queue.finds.get(number).filter(|find| find.is_sure())?;
         let draft =
             find.draft().filter(|draft| draft.details().is_none() && draft.given_count() >= FEWEST_GIVENS)?;
-        let (statements, has_stand_ins) = queue.labels_of_latest(number)?;
-        // A key or an id that says more than a label does is lost on a routine.
+        let (statements, has_fallback_name) = queue.labels_of_latest(number)?;
+        // A routine reads only labels, so it would lose any other key, and the meaning of `id="solution"`.
         let names_part =
             statements.iter().any(|&(_, label, text)| label == Label::Id && Part::named_in(text).is_some());
         let has_other_keys = find.keys().any(|(kind, _)| kind == KeyKind::Id)
@@ -225,14 +224,14 @@ impl Walk<'_> {
             values: Vec::new(),
             start: child.subtree().position(|element| self.window.locate(element.offset()) == *position)?,
             place: (*kind, *part),
-            has_stand_ins,
+            has_fallback_name,
         };
         let mut names: Vec<u64> = child.subtree().flat_map(values_of).map(|(name, _)| name.hash).collect();
         names.sort_unstable();
         names.dedup();
         let mut cells = [0; CLASSIC_CELLS];
         for name in names {
-            routine.values = Routine::with_cells_in(name, child, &statements).unwrap_or_default();
+            routine.values = Routine::uses_for(name, child, &statements).unwrap_or_default();
             let values = routine.read(child, &mut cells, &mut None).and_then(|()| split::gathered(&cells));
             if values.is_some_and(|values| values == *draft.values) {
                 return Some(routine);

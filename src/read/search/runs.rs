@@ -1,4 +1,4 @@
-//! Children that are rows or cells of any number of grids: those of a table, and loose ones.
+//! Children that are the rows or cells of any number of grids: a table's rows, or a *run* of like siblings.
 
 use super::Walk;
 use super::properties::Property;
@@ -8,7 +8,7 @@ use crate::read::infer::sheet::{Row, Run};
 use crate::read::infer::table::{self, Table};
 use crate::read::infer::{Candidate, Setting, Shape, rows};
 use crate::read::mapping::string;
-use crate::read::relate::{Fact, Statement, mention};
+use crate::read::relate::{Fact, Statement};
 use crate::read::tree::Element;
 use crate::read::vocabulary::{Part, Role, Variants, hinted_variant};
 
@@ -31,9 +31,9 @@ impl Walk<'_> {
     /// Adds a child to the table or run that it belongs to. Any other child ends the run.
     #[inline]
     pub(super) fn extend_run(&mut self, element: Element<'_>) -> bool {
-        let is_taken = match self.level().table_level {
-            Some(level) => self.extend_table(level, element),
-            None => self.level().allows_runs && self.extend_loose_run(element),
+        let is_taken = match self.frame().table_frame {
+            Some(frame) => self.extend_table(frame, element),
+            None => self.frame().allows_runs && self.extend_loose_run(element),
         };
         if !is_taken {
             self.end_run();
@@ -47,7 +47,7 @@ impl Walk<'_> {
             role,
             Role::Other | Role::Row | Role::Cell | Role::Column | Role::Value | Role::Number | Role::Index
         );
-        let is_puzzle_place = || self.precedents().has_alike(self.around().kind_of(family), None);
+        let is_puzzle_place = || self.precedents().has_alike(self.ancestry().kind_of(family), None);
         if !may_be_part
             || !self.may_read()
             || element.attributes().any(|(_, value)| value.len() > LONGEST_ROW_ATTRIBUTE)
@@ -57,7 +57,7 @@ impl Walk<'_> {
         }
         let locates = self.options.locates;
         let is_cell = element.is_bare() && element.text().trim().len() <= rows::CELL_TEXT;
-        let current = self.level().run.as_ref();
+        let current = self.frame().run.as_ref();
         let goes_on = current.is_some_and(|loose| loose.family == family && loose.is_of_cells == is_cell);
         // Sixteen cells with no digit above 4 are a grid, unless they follow rows.
         let is_small_grid = |row: &Row| {
@@ -70,7 +70,7 @@ impl Walk<'_> {
         } else if !goes_on {
             self.end_run();
         }
-        let width = self.around().layout(self.options).size.unwrap_or(9);
+        let width = self.ancestry().layout(self.options).size.unwrap_or(9);
         let new = || LooseRun {
             run: Run::default(),
             family,
@@ -78,7 +78,7 @@ impl Walk<'_> {
             is_of_cells: is_cell,
             has_begun: false,
         };
-        let run = &mut self.level().run.get_or_insert_with(|| new().into()).run;
+        let run = &mut self.frame().run.get_or_insert_with(|| new().into()).run;
         if !is_cell || run.rows.last().is_none_or(|last| last.symbols.len() == width) {
             run.rows.push(row.unwrap_or(Row { offset: element.offset(), ..Row::default() }));
         }
@@ -96,13 +96,13 @@ impl Walk<'_> {
 
     #[inline]
     pub(super) fn end_run(&mut self) {
-        if self.level().run.is_some() {
+        if self.frame().run.is_some() {
             self.take_from_run(true);
         }
     }
 
     fn take_from_run(&mut self, is_over: bool) {
-        let Some(mut loose) = self.level().run.take() else { return };
+        let Some(mut loose) = self.frame().run.take() else { return };
         let (rows, start) = (&loose.run.rows, loose.run.offset().unwrap_or(0));
         let digits =
             rows.iter().flat_map(|row| &row.symbols).filter(|symbol| symbol.number() > Some(0)).count();
@@ -111,13 +111,13 @@ impl Walk<'_> {
         let shape = if loose.is_of_cells { Shape::Run } else { Shape::RowsOfText };
         let grids = if is_list { Vec::new() } else { loose.run.take(is_over, shape) };
         // A grid of several `<g>` must set no precedent for a grid in one `<g>`, so it gets a name of its own.
-        let kind = self.around().kind_of(crate::read::tree::mix(loose.family, loose.family));
+        let kind = self.ancestry().kind_of(crate::read::tree::mix(loose.family, loose.family));
         if grids.is_empty() {
             self.count_loose_digits(digits, kind.path, || Some(loose.step.clone()), start);
         }
-        self.add_all(grids, Setting { kind, ..self.around().setting(self.options) });
+        self.add_all(grids, Setting { kind, ..self.ancestry().setting(self.options) });
         loose.has_begun = true;
-        self.level().run = (!is_over).then_some(loose);
+        self.frame().run = (!is_over).then_some(loose);
     }
 
     fn add_all(&mut self, grids: Vec<Candidate>, setting: Setting) {
@@ -127,15 +127,15 @@ impl Walk<'_> {
         }
     }
 
-    /// `level` is that of the table. Its rows may stand in bodies or groups below it.
-    fn extend_table(&mut self, level: usize, element: Element<'_>) -> bool {
-        let Some(mut table) = self.search.levels[level].table.take() else { return false };
-        let around = self.search.levels[level].around;
+    /// `frame` is the index of that of the table. Its rows may stand in bodies or groups below it.
+    fn extend_table(&mut self, frame: usize, element: Element<'_>) -> bool {
+        let Some(mut table) = self.search.frames[frame].table.take() else { return false };
+        let ancestry = self.search.frames[frame].ancestry;
         match element.role() {
             Role::Header => element.children().for_each(|row| table.read_headings(row)),
             Role::Row => {
                 table.read_headings(element);
-                let number = table.push(element, around.part != Part::Solution);
+                let number = table.push(element, ancestry.part != Part::Solution);
                 if let Some(sheet) = &mut self.search.sheet {
                     sheet.forget_before(table.run.offset().unwrap_or(element.offset()));
                     sheet.add(element.offset(), number, 0);
@@ -144,24 +144,24 @@ impl Walk<'_> {
                         .for_each(|(cell, column, _)| sheet.add(cell.offset(), number, column));
                 }
                 if self.search.has_sheets && !table.has_headings() {
-                    self.hear_of_variants(element);
+                    self.note_mentioned_variant(element);
                 }
                 if table.run.is_long() {
-                    self.add_all(table.run.take(false, Shape::Table), around.setting(self.options));
+                    self.add_all(table.run.take(false, Shape::Table), ancestry.setting(self.options));
                 }
                 self.search_cells(&table, element);
             }
             _ => {}
         }
-        self.search.levels[level].table = Some(table);
+        self.search.frames[frame].table = Some(table);
         matches!(element.role(), Role::Header | Role::Row)
     }
 
-    /// The words beside a sheet's grids belong to none of them for sure, so they can only raise a doubt.
-    fn hear_of_variants(&mut self, row: Element<'_>) {
+    /// The words beside a sheet's grids belong to none of them for sure, so a variant there only gets a warning.
+    fn note_mentioned_variant(&mut self, row: Element<'_>) {
         let mut texts = row.children().map(Element::text).filter(|text| text.len() > rows::CELL_TEXT);
         if let Some(variant) = texts.find_map(hinted_variant) {
-            let fact = Fact::Variants(Variants::doubtful(mention(variant)));
+            let fact = Fact::Variants(Variants::mentioning(variant));
             let statement = Statement::new(fact, row.name().family, "a cell".into());
             self.search.queue.state(Statement { is_heading: true, ..statement });
         }
@@ -201,11 +201,11 @@ impl Walk<'_> {
         }
     }
 
-    /// Takes the last grids of the innermost level, if it is a table.
+    /// Takes the last grids of the innermost frame, if it is a table.
     pub(super) fn end_table(&mut self, element: Option<Element<'_>>) {
-        let Some(mut table) = self.level().table.take() else { return };
+        let Some(mut table) = self.frame().table.take() else { return };
         let mut grids = table.run.take(true, Shape::Table);
-        let setting = self.around().setting(self.options);
+        let setting = self.ancestry().setting(self.options);
         match element.filter(|_| grids.len() == 1) {
             Some(element) => {
                 let mut candidate = grids.remove(0);

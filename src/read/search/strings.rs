@@ -1,8 +1,8 @@
 //! Grids in attributes and in text.
 
 use super::Walk;
-use super::foreign::cells_named_in;
 use super::properties::Property;
+use super::unsupported::cells_named_in;
 use crate::model::{CLASSIC_CELLS, CellSource, Key, Medium, Span, Text};
 use crate::read::grid::{Draft, split};
 use crate::read::infer::text::{Findings, Scanner};
@@ -29,7 +29,7 @@ impl Walk<'_> {
     }
 
     fn attribute(&mut self, element: Element<'_>, name: &Name, value: &str) {
-        let mut setting = self.around().attribute_setting(name, self.options);
+        let mut setting = self.ancestry().attribute_setting(name, self.options);
         if value.is_empty() && self.precedents().has_alike(setting.kind, None) {
             (setting.evidence, setting.role) = (Evidence::Named, Role::Grid);
         }
@@ -56,7 +56,7 @@ impl Walk<'_> {
             let number = self.search.queue.count();
             self.add_in(candidate, setting);
             if self.options.locates
-                && let Some(grid) = self.written_grid(number, &self.range_of_level().0)
+                && let Some(grid) = self.written_grid(number, &self.range_of_frame().0)
             {
                 grid.attribute = Some(name.raw.clone());
             }
@@ -65,8 +65,9 @@ impl Walk<'_> {
 
     /// The text of an element that has no other content.
     pub(super) fn whole_text(&mut self, element: Element<'_>, text: &str) {
-        let mut setting = self.around().setting(self.options);
-        let is_idle_script = setting.role == Role::Script && !self.precedents().is_empty();
+        let mut setting = self.ancestry().setting(self.options);
+        // Scripts count only while the input has no puzzle.
+        let is_needless_script = setting.role == Role::Script && !self.precedents().is_empty();
         // Where other records have their puzzle, an empty value is a lost one.
         let is_lost = || {
             self.is_json()
@@ -78,7 +79,7 @@ impl Walk<'_> {
         } else if text.is_empty() {
             return;
         }
-        if !self.may_read() || is_idle_script {
+        if !self.may_read() || is_needless_script {
             return;
         } else if text.len() < string::SHORTEST && !setting.expects_puzzle() {
             let count = usize::from(is_digit(text));
@@ -104,7 +105,7 @@ impl Walk<'_> {
                     self.search.queue.finds.sole_in(first..first + count).or((count == 1).then_some(first));
                 if let Some(number) = sole
                     .filter(|_| self.options.locates && (!has_prose || setting.evidence == Evidence::Named))
-                    && let Some(grid) = self.written_grid(number, &self.range_of_level().0)
+                    && let Some(grid) = self.written_grid(number, &self.range_of_frame().0)
                 {
                     grid.element = Some(element.offset());
                 }
@@ -141,7 +142,7 @@ impl Walk<'_> {
     fn with_scanner(&mut self, text: &str, offset: u64, is_end: bool, run: Option<Span>) -> (usize, bool) {
         let new = || Scanner::new(self.options.locates).into();
         let mut scanner = self.search.scanner.take().unwrap_or_else(new);
-        let mut setting = self.around().setting(self.options);
+        let mut setting = self.ancestry().setting(self.options);
         // Within one text, a complete grid after its puzzle is the solution, whatever the element's name.
         setting.part = if setting.part == Part::Puzzle { Part::Unnamed } else { setting.part };
         setting.evidence = setting.evidence.min(Evidence::Nearby);
@@ -153,6 +154,7 @@ impl Walk<'_> {
     }
 }
 
+/// Passes what the scanner finds in a text on to the walk.
 struct InText<'a, 'b> {
     walk: &'a mut Walk<'b>,
     setting: Setting,
@@ -193,8 +195,8 @@ impl Findings for InText<'_, '_> {
         }
     }
 
-    fn open(&mut self, has_stand_ins: bool) {
-        self.walk.search.queue.open(has_stand_ins);
+    fn open(&mut self, has_fallback_name: bool) {
+        self.walk.search.queue.open(has_fallback_name);
     }
 
     fn close(&mut self) {

@@ -39,14 +39,6 @@ impl Parser {
         }
     }
 
-    pub const fn syntax(&self) -> Syntax {
-        match self {
-            Self::Xml(..) => Syntax::Xml,
-            Self::Html(_) => Syntax::Html,
-            Self::Json(_) => Syntax::Json,
-        }
-    }
-
     /// Parses what is whole in the window, and returns where the rest starts.
     pub fn advance(&mut self, window: &Window, sink: &mut impl Sink) -> Result<u64> {
         match self {

@@ -49,6 +49,11 @@ impl Name {
         local_name(&self.raw).eq_ignore_ascii_case(local)
     }
 
+    /// Its family as an attribute, which differs from that of an element of the same name.
+    pub const fn attribute_family(&self) -> u64 {
+        !self.family
+    }
+
     /// How XPath selects an attribute of this name.
     pub fn attribute_step(&self) -> Text {
         Text::from("@") + &*self.step

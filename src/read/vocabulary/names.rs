@@ -63,7 +63,7 @@ pub enum Role {
     Diagonal,
     Hyper,
     /// A variant that is not supported, or a switch for one.
-    Foreign,
+    Unsupported,
     /// The extra clues of such a variant.
     Cages,
     /// Such clues, or something harmless of the same name.
@@ -83,7 +83,7 @@ impl Role {
         use Role::*;
         self.is_label()
             || matches!(self, Info | Kind | Variant | Size | Base | Box | BoxWidth | BoxHeight | Regions)
-            || matches!(self, Diagonal | Hyper | Foreign | Cages | MayBeClues)
+            || matches!(self, Diagonal | Hyper | Unsupported | Cages | MayBeClues)
     }
 
     /// Whether a value under such a name is meant as a puzzle.
@@ -162,7 +162,7 @@ const WORDS: &[(Role, &str)] = &[
     (Role::BoxHeight, "boxheight blockheight regionheight boxrows blockrows"),
     (Role::Diagonal, "diagonal diagonals xsudoku sudokux"),
     (Role::Hyper, "hyper windoku"),
-    (Role::Foreign, "killer samurai kropki antiknight antiking nonconsecutive evenodd disjointgroups"),
+    (Role::Unsupported, "killer samurai kropki antiknight antiking nonconsecutive evenodd disjointgroups"),
     (
         Role::Cages,
         "cage cages killercage killercages thermo thermos thermometer thermometers renban whispers \
@@ -289,7 +289,7 @@ pub fn role_of(name: &str) -> Role {
     // A numbered `MiniSudoku00` may be a box or a cell.
     let is_numbered = name.ends_with(|symbol: char| symbol.is_ascii_digit());
     let by_part = || match () {
-        () if stem.contains("killer") || stem.contains("samurai") => Some(Role::Foreign),
+        () if stem.contains("killer") || stem.contains("samurai") => Some(Role::Unsupported),
         () if names_earlier_day(&stem) && ["solution", "answer"].iter().any(|word| stem.ends_with(word)) => {
             Some(Role::Solution)
         }

@@ -9,12 +9,12 @@ const NEUTRAL: &str = "sudoku puzzle rule rules apply and row rows column column
 const DIAGONAL: &str = "x diagonal diagonals xsudoku sudokux";
 const HYPER: &str = "hyper hypersudoku windoku nrc";
 const JIGSAW: &str = "jigsaw irregular squiggly nonomino geometric aztec";
-const FOREIGN: &str = "samurai tinysamurai killer killersudoku roxdoku mathdoku kenken calcudoku kakuro futoshiki \
+const UNSUPPORTED: &str = "samurai tinysamurai killer killersudoku roxdoku mathdoku kenken calcudoku kakuro futoshiki \
     thermo kropki consecutive nonconsecutive sandwich arrow antiknight knight antiking percent asterisk centerdot \
     disjoint butterfly sohei twodoku gattai overlapping argyle girandola evenodd oddeven greaterthan \
     renban xv whisper whispers palindrome skyscraper skyscrapers littlekiller quadruple windmill sukaku";
 /// Words that only the rules of such a variant have.
-const IN_FOREIGN_RULES: &str =
+const IN_UNSUPPORTED_RULES: &str =
     "cage cages sum sums knight king thermometer thermometers arrows adjacent parity odd";
 /// The names that suggest a variant even in a title.
 const TELLING: [&str; 12] = [
@@ -32,7 +32,7 @@ const TELLING: [&str; 12] = [
     "kropki",
 ];
 
-/// What is said about the rules beyond rows, columns and boxes. `None` is silence.
+/// What is said about the rules beyond rows, columns and boxes. `None` if nothing is said.
 #[derive(Clone, Default)]
 pub struct Variants {
     /// Whether this sets aside what is said further out, as `rules="classic"` does.
@@ -41,17 +41,17 @@ pub struct Variants {
     pub hyper: Option<bool>,
     pub jigsaw: bool,
     /// A variant that is known and not supported.
-    pub foreign: Option<Text>,
-    /// Why the rules may be other than they seem.
-    pub doubt: Option<Text>,
+    pub unsupported: Option<Text>,
+    /// A variant that is only mentioned, and so is reported and not applied.
+    pub mentioned: Option<&'static str>,
 }
 
 impl Variants {
     /// What a value says, if it is wholly a list of rule names such as `diagonal, hyper`.
     pub fn listed(value: &str) -> Option<Self> {
         // As in `even-odd` and `Killer Sudoku`.
-        if has_word(FOREIGN, &stem(value)) {
-            return Some(Self::foreign(value));
+        if has_word(UNSUPPORTED, &stem(value)) {
+            return Some(Self::unsupported(value));
         }
         let words: Vec<&str> = words_in(value).collect();
         let is_size = |word: &str| word.split(['x', 'X']).all(|number| number.parse::<u8>().is_ok());
@@ -65,38 +65,40 @@ impl Variants {
                 _ if has_word(DIAGONAL, word) => variants.diagonals = Some(true),
                 _ if has_word(HYPER, word) => variants.hyper = Some(true),
                 _ if has_word(JIGSAW, word) => variants.jigsaw = true,
-                _ if has_word(FOREIGN, word) => variants.foreign = Some(word.to_lowercase().into()),
+                _ if has_word(UNSUPPORTED, word) => variants.unsupported = Some(word.to_lowercase().into()),
                 _ => return None,
             }
         }
         Some(variants)
     }
 
-    pub fn foreign(name: &str) -> Self {
-        Self { foreign: Some(name.into()), ..Self::default() }
+    pub fn unsupported(name: &str) -> Self {
+        Self { unsupported: Some(name.into()), ..Self::default() }
     }
 
     /// The first word of some sentences that belongs to no rule which is supported.
-    pub fn foreign_in_prose(prose: &str) -> Option<Self> {
+    pub fn unsupported_in_prose(prose: &str) -> Option<Self> {
         let mut words = prose.split(|symbol: char| !symbol.is_alphanumeric());
-        words.find(|word| has_word(FOREIGN, word) || has_word(IN_FOREIGN_RULES, word)).map(Self::implied_by)
+        words
+            .find(|word| has_word(UNSUPPORTED, word) || has_word(IN_UNSUPPORTED_RULES, word))
+            .map(Self::implied_by)
     }
 
     /// The variant that an element such as `<cages>` or `<samuraiSudoku>` belongs to.
     pub fn implied_by(name: &str) -> Self {
         let stem = stem(name);
-        let known = FOREIGN.split_ascii_whitespace().filter(|variant| stem.contains(variant));
+        let known = UNSUPPORTED.split_ascii_whitespace().filter(|variant| stem.contains(variant));
         let known = known.min_by_key(|variant| (stem.find(variant), std::cmp::Reverse(variant.len())));
-        Self::foreign(known.unwrap_or(if stem.contains("cage") { "killer" } else { &stem }))
+        Self::unsupported(known.unwrap_or(if stem.contains("cage") { "killer" } else { &stem }))
     }
 
-    pub fn doubtful(cause: String) -> Self {
-        Self { doubt: Some(cause.into()), ..Self::default() }
+    pub fn mentioning(variant: &'static str) -> Self {
+        Self { mentioned: Some(variant), ..Self::default() }
     }
 
     /// Whether it would change or refuse a classic puzzle.
     pub fn has_effect(&self) -> bool {
-        self.diagonals == Some(true) || self.hyper == Some(true) || self.jigsaw || self.foreign.is_some()
+        self.diagonals == Some(true) || self.hyper == Some(true) || self.jigsaw || self.unsupported.is_some()
     }
 
     /// Adds what is said later, or further in.
@@ -105,8 +107,8 @@ impl Variants {
         self.diagonals = other.diagonals.or(self.diagonals);
         self.hyper = other.hyper.or(self.hyper);
         self.jigsaw |= other.jigsaw;
-        self.foreign = other.foreign.clone().or(self.foreign.take());
-        self.doubt = other.doubt.clone().or(self.doubt.take());
+        self.unsupported = other.unsupported.clone().or(self.unsupported.take());
+        self.mentioned = other.mentioned.or(self.mentioned);
     }
 }
 

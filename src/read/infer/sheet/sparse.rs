@@ -16,12 +16,12 @@ pub fn sparse(rows: &[Row]) -> Vec<Block> {
     }
     let mut blocks = Vec::new();
     // The first row that the next grid can start in.
-    let mut floor = 0;
-    while let Some(top) = (floor..rows.len()).find(|&row| !rows[row].is_empty()) {
-        floor = if rows[top].is_heading() {
+    let mut min_row = 0;
+    while let Some(top) = (min_row..rows.len()).find(|&row| !rows[row].is_empty()) {
+        min_row = if rows[top].is_heading() {
             top + 1
         } else {
-            Patch::at(rows, top, floor).read(&mut blocks).max(top + 1)
+            Patch::at(rows, top, min_row).read(&mut blocks).max(top + 1)
         };
     }
     blocks
@@ -33,13 +33,13 @@ struct Patch<'a> {
     top: usize,
     columns: Range<usize>,
     /// The first row and column that the grid could take up, if it has blank edges.
-    floor: usize,
-    wall: usize,
+    min_row: usize,
+    min_column: usize,
 }
 
 impl<'a> Patch<'a> {
-    fn at(rows: &'a [Row], top: usize, floor: usize) -> Self {
-        let mut patch = Self { rows, top, columns: 0..0, floor, wall: 0 };
+    fn at(rows: &'a [Row], top: usize, min_row: usize) -> Self {
+        let mut patch = Self { rows, top, columns: 0..0, min_row, min_column: 0 };
         let numbered = |row: &'a Row| row.filled().filter(|&column| row.get(column) != Symbol::Text);
         let filled = || patch.reach(top, 9).iter().flat_map(numbered);
         let columns = filled().min().unwrap_or(0)..filled().max().map_or(0, |last| last + 1);
@@ -50,7 +50,7 @@ impl<'a> Patch<'a> {
             LABELLED_WIDTHS.contains(&columns.len()) && (is_ruler(labels(top)) || is_ruler(labels(top + 1)));
         patch.columns = columns.start + usize::from(has_row_labels)..columns.end;
         if has_row_labels {
-            patch.wall = patch.columns.start;
+            patch.min_column = patch.columns.start;
         }
         // 1 to 9 may be the grid's own first row, unless there is a row too many or a corner beside it.
         let first_row = &rows[top];
@@ -58,7 +58,7 @@ impl<'a> Patch<'a> {
             || first_row.get(patch.columns.start) != Symbol::Number(1)
             || (has_row_labels && first_row.get(columns.start).number().is_none());
         if is_no_row_of_digits && first_row.is_ruler() {
-            (patch.top, patch.floor) = (top + 1, top + 1);
+            (patch.top, patch.min_row) = (top + 1, top + 1);
         }
         patch
     }
@@ -75,7 +75,7 @@ impl<'a> Patch<'a> {
     }
 
     fn largest_digit(&self) -> usize {
-        let symbols = self.reach(self.top, 9).iter().flat_map(|row| row.symbols.iter().skip(self.wall));
+        let symbols = self.reach(self.top, 9).iter().flat_map(|row| row.symbols.iter().skip(self.min_column));
         symbols.filter_map(|symbol| symbol.number()).max().map_or(0, usize::from)
     }
 
@@ -110,11 +110,11 @@ impl<'a> Patch<'a> {
         let body = self.reach(self.top, size);
         let height = body.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1);
         // As high and as far left as the cells allow, which is where a sheet's first cell is.
-        let row = (self.top + height).saturating_sub(size).max(self.floor);
-        let mut wall = self.wall;
+        let row = (self.top + height).saturating_sub(size).max(self.min_row);
+        let mut min_column = self.min_column;
         for columns in grids {
-            let column = columns.end.saturating_sub(size).max(wall);
-            wall = column + size;
+            let column = columns.end.saturating_sub(size).max(min_column);
+            min_column = column + size;
             let mut reading = cut(self.reach(row, size), column, size);
             if let Ok(draft) = &mut reading
                 && (row < self.top || column < columns.start)

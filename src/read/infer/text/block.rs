@@ -36,15 +36,15 @@ impl Block {
         self.is_square() && self.width >= 9
     }
 
-    pub fn push(&mut self, row: Row, line: &str, is_rule: bool) {
-        if !is_rule {
+    pub fn push(&mut self, row: Row, line: &str, is_border: bool) {
+        if !is_border {
             self.uses_dashes |= line.contains(['-', '_', '*']) && !line.contains("-1");
             self.boxes_across = line.trim().trim_matches(split::is_bar).split(split::is_bar).count();
             (self.height, self.since_gap, self.width) =
                 (self.height + 1, self.since_gap + 1, row.symbols.len());
         }
         self.run.rows.push(row);
-        self.is_dashed.push(is_rule);
+        self.is_dashed.push(is_border);
     }
 
     /// Notes an empty line, and returns whether the grid could go on after it.

@@ -75,7 +75,7 @@ fn without_separators(text: &str) -> &str {
 impl Captions {
     /// Whether a bare puzzle on the next line would get nothing from them.
     #[inline]
-    pub fn are_silent(&self) -> bool {
+    pub fn are_empty(&self) -> bool {
         self.title.is_none() && self.subheading.is_none() && self.part == Part::Unnamed
     }
 
@@ -138,10 +138,8 @@ impl Captions {
             .split_once([':', '='])
             .map(|(key, value)| (unquoted(key.trim_matches([' ', '-'])), unquoted(value)));
         // As in `Release date: …`.
-        let role = pair
-            .map(|(key, _)| role_of(key))
-            .filter(|role| matches!(role, Role::Date | Role::Created))
-            .unwrap_or(role);
+        let role_of_key = pair.map(|(key, _)| role_of(key));
+        let role = role_of_key.filter(|role| matches!(role, Role::Date | Role::Created)).unwrap_or(role);
         match (role, pair) {
             (Role::Solution, _) => {
                 (self.part, self.starts[PART], self.heading) =

@@ -18,7 +18,7 @@ pub struct Found {
     /// Where the grid stands in the line.
     pub cells: Range<usize>,
     /// Whether it is so unlike a puzzle that the line may as well be a row of a large grid.
-    pub is_faint: bool,
+    pub is_unlikely: bool,
     /// Whether it has no blanks, like a solution.
     pub is_full: bool,
 }
@@ -26,7 +26,7 @@ pub struct Found {
 /// The puzzles on a line that starts at `offset`.
 pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
     if let Some(claim) = known::in_line(line) {
-        return weighed(Candidate::claimed(claim, offset), 0..line.len()).into_iter().collect();
+        return judged(Candidate::claimed(claim, offset), 0..line.len()).into_iter().collect();
     } else if line.len() < string::SHORTEST {
         return Vec::new();
     }
@@ -37,7 +37,7 @@ pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
             && part.len() < SHORTEST_TRIMMED
             && !part.contains(split::is_filler);
         let shape = if is_cut { Shape::Remains } else { Shape::Line };
-        weighed(Candidate::new(reading, shape, offset + start as u64), start..start + part.len())
+        judged(Candidate::new(reading, shape, offset + start as u64), start..start + part.len())
     };
     let as_grid = |part: &str| {
         let start = offset + split::start_of(part, line) as u64;
@@ -58,7 +58,7 @@ pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
         return found(line, reading).into_iter().collect();
     }
     if let Some(claim) = known::in_string(line, Some(offset)) {
-        return weighed(Candidate::claimed(claim, offset), 0..line.len()).into_iter().collect();
+        return judged(Candidate::claimed(claim, offset), 0..line.len()).into_iter().collect();
     }
     let words = line
         .split(|symbol: char| (split::is_filler(symbol) && !"/+".contains(symbol)) || "=#&".contains(symbol));
@@ -79,19 +79,19 @@ pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
     puzzles
 }
 
-/// `None` if it is nothing like a puzzle, wherever it stands.
-fn weighed(mut candidate: Candidate, cells: Range<usize>) -> Option<Found> {
+/// Asks the judge about a candidate on its own. `None` if it is nothing like a puzzle, wherever it stands.
+fn judged(mut candidate: Candidate, cells: Range<usize>) -> Option<Found> {
     let (is_full, is_classic) = match &candidate.reading {
         Ok(draft) => (draft.is_complete(), draft.size() == 9),
         Err(flaw) => (flaw.tally.is_some_and(|tally| tally.blanks == 0), false),
     };
-    let is_faint =
+    let is_unlikely =
         match (!is_classic).then(|| judge(&mut candidate, Setting::default(), &Precedents::default())) {
             None | Some(Verdict::Puzzle) => false,
             Some(Verdict::Doubtful(doubt)) => !doubt.if_alone,
             Some(Verdict::PassedOver(_)) => return None,
         };
-    Some(Found { candidate, cells, is_faint, is_full })
+    Some(Found { candidate, cells, is_unlikely, is_full })
 }
 
 fn with_spaces_for_blanks(line: &str) -> Option<Reading> {

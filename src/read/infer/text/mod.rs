@@ -31,8 +31,8 @@ pub trait Findings {
     fn classic(&mut self, line: &[u8; CLASSIC_CELLS], offset: u64);
     /// Something that is said about the grids near it, under this name, and the line if it is one of its own.
     fn property(&mut self, role: Role, name: &str, value: &str, line: Span);
-    /// What comes from here to [`close`](Self::close) belongs together, and is named by its id if it `has_stand_ins`.
-    fn open(&mut self, has_stand_ins: bool);
+    /// What comes from here to [`close`](Self::close) belongs together, and is named by its id if it `has_fallback_name`.
+    fn open(&mut self, has_fallback_name: bool);
     fn close(&mut self);
 }
 
@@ -146,7 +146,7 @@ impl Scanner {
             }
             Some(cells)
                 if self.oldest_offset().is_none()
-                    && self.captions.are_silent()
+                    && self.captions.are_empty()
                     && !self.locates
                     && !self.entries.are_open() =>
             {
@@ -160,7 +160,8 @@ impl Scanner {
     }
 
     fn other_line(&mut self, line: &str, offset: u64, findings: &mut impl Findings) {
-        let (trimmed, is_rule, span) = (line.trim(), row::is_rule(line), offset..offset + line.len() as u64);
+        let (trimmed, is_border, span) =
+            (line.trim(), row::is_border(line), offset..offset + line.len() as u64);
         if trimmed.is_empty() && line.matches('\t').count() < 3 {
             if !self.block.spans_gap() {
                 self.take_grids(true, findings);
@@ -186,7 +187,7 @@ impl Scanner {
             (self.block.run.offset().is_none() || self.block.is_square()) && row::is_serial(trimmed);
         // Rows may have `#` for their blanks.
         if let Some(comment) =
-            trimmed.strip_prefix('#').filter(|_| !is_rule && trimmed.matches('#').count() < 4)
+            trimmed.strip_prefix('#').filter(|_| !is_border && trimmed.matches('#').count() < 4)
         {
             if self.block.is_whole() {
                 self.take_grids(true, findings);
@@ -194,33 +195,33 @@ impl Scanner {
             self.has_prose = true;
             return self.captions.comment(comment, offset);
         }
-        let mut puzzles = if is_rule { Vec::new() } else { line::puzzles_in(line, offset) };
+        let mut puzzles = if is_border { Vec::new() } else { line::puzzles_in(line, offset) };
         if let Some(columns) = self.captions.columns.as_mut().filter(|columns| columns.has(Role::Regions)) {
             puzzles.retain(|found| columns.role_at(line, found.cells.start) != Role::Regions);
         }
-        let are_faint = puzzles.iter().all(|found| found.is_faint);
-        if !is_rule
+        let are_unlikely = puzzles.iter().all(|found| found.is_unlikely);
+        if !is_border
             && self.block.run.offset().is_none()
             && let Some(columns) = &mut self.captions.columns
-            && (are_faint || columns.is_result)
+            && (are_unlikely || columns.is_result)
             && let Some(grids) = columns.grids(line, offset, self.locates)
         {
             let place = self.place(span, Some(line));
             labelled(grids, self.captions.for_line(line, "", "").0, place, findings);
-        } else if are_faint
+        } else if are_unlikely
             && !is_title
             && let Some(mut row) = row_in(line, offset)
-                .filter(|row| is_rule || row.symbols.len() <= WIDEST_ROW || line.contains([',', ';', ' ']))
+                .filter(|row| is_border || row.symbols.len() <= WIDEST_ROW || line.contains([',', ';', ' ']))
             && !self.captions.header_in(line).is_some_and(|columns| columns.are_mostly_named())
         {
             if self.locates {
                 row.locate(span.end, CellSource::InLines);
             }
-            self.block.push(row, line, is_rule);
+            self.block.push(row, line, is_border);
             if self.block.run.is_long() {
                 self.take_grids(false, findings);
             }
-        } else if !is_rule && !trimmed.chars().all(split::is_filler) {
+        } else if !is_border && !trimmed.chars().all(split::is_filler) {
             let is_under_grid = self.block.is_square();
             self.take_grids(true, findings);
             if !puzzles.is_empty() {

@@ -1,4 +1,4 @@
-//! Tells the lines that are rows of a grid from rules, titles and prose.
+//! Tells the lines that are rows of a grid from borders, titles and prose.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ const LONGEST_PREFIX: usize = 3;
 const LONGEST_COUNT: usize = 5;
 
 /// Whether a line only draws a border.
-pub fn is_rule(line: &str) -> bool {
+pub fn is_border(line: &str) -> bool {
     let is_stroke = |symbol: char| {
         matches!(symbol, '-' | '*' | '=' | '_' | '~' | '—' | '–')
             || (('\u{2500}'..='\u{257f}').contains(&symbol) && !split::is_bar(symbol))

@@ -8,11 +8,11 @@ use crate::read::tree::{Element, Name, mix};
 use crate::read::vocabulary::{Part, Role};
 
 #[derive(Clone, Copy, Default)]
-pub struct Around {
+pub struct Ancestry {
     pub kind: PathKind,
     pub role: Role,
     pub part: Part,
-    /// The number of the first grid in the element that names that part.
+    /// The number of the first grid in the ancestor from which `part` comes.
     pub part_since: u64,
     /// As far as the source has stated it.
     pub layout: Layout,
@@ -20,12 +20,13 @@ pub struct Around {
     is_in_puzzle: bool,
     /// Whether it is inside the element that the options name.
     is_chosen: bool,
+    /// Whether it is inside a result that gridpress wrote.
     pub is_in_result: bool,
     /// Whether it is part of a flawed grid, which accounts for its digits.
     pub is_in_near_miss: bool,
 }
 
-impl Around {
+impl Ancestry {
     /// `role` is what the element's name, or its column's heading, suggests.
     #[inline]
     pub fn inside(self, element: Element<'_>, role: Role, is_root: bool, options: &ReadOptions) -> Self {
@@ -100,10 +101,11 @@ impl Around {
             _ => Evidence::None,
         };
         // The element stands in for its attribute, so that `<a x="…"/>` and `<b x="…"/>` are siblings.
+        let with = |hash: u64| mix(hash, name.attribute_family());
         let kind = PathKind {
-            path: mix(self.kind.path, !name.family),
-            parent: mix(self.kind.parent, !name.family),
-            name: mix(self.kind.name, !name.family),
+            path: with(self.kind.path),
+            parent: with(self.kind.parent),
+            name: with(self.kind.name),
         };
         let part = self.part.inside(name.role);
         Setting { kind, role: name.role, part, evidence, ..self.setting(options) }

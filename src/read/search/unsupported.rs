@@ -93,33 +93,35 @@ impl Walk<'_> {
     /// Says that a child or an attribute of unknown name lists cells, and so may be a rule.
     pub(super) fn state_unknown_rule(&mut self, name: &Name, span: Span) {
         if self.syntax() != Syntax::Html
-            && !self.around().is_in_result
-            && self.around().part != Part::History
+            && !self.ancestry().is_in_result
+            && self.ancestry().part != Part::History
             && may_name_cells(&name.raw)
         {
-            let fact = Fact::Variants(Variants::foreign(local_name(&name.raw)));
+            let fact = Fact::Variants(Variants::unsupported(local_name(&name.raw)));
             let statement = Statement::new(fact, name.family, name.step.clone());
-            self.level().routines.forget();
+            self.frame().routines.forget();
             self.search.queue.state(Statement { span, ..statement });
         }
     }
 
-    /// An element with cages and no grid is a killer of its own, or else part of the puzzle around it.
-    /// In that case the variant is returned.
+    /// Reports an element that names a variant and has no grid as an unsupported puzzle. If it is more
+    /// likely part of the puzzle around it, the variant is returned, to be stated there.
     pub(super) fn refuse_without_grid(
         &mut self,
         variant: Text,
         has_cages: bool,
         element: Option<Element<'_>>,
     ) -> Option<Text> {
-        let (role, levels) = (self.around().role, &self.search.levels);
+        let (role, frames) = (self.ancestry().role, &self.search.frames);
         let is_meant = has_cages
             || role == Role::Puzzle
-            || (role == Role::Foreign
+            || (role == Role::Unsupported
                 && element.is_some_and(|element| element.descendants().nth(MOST_IN_REMARK).is_some()));
-        let is_in_pack = match &levels[..] {
+        let is_in_pack = match &frames[..] {
             [_, .., outer, inner] => {
-                outer.around.role == Role::Pack || inner.name == json::ITEM || inner.first >= outer.first + 2
+                outer.ancestry.role == Role::Pack
+                    || inner.name == json::ITEM
+                    || inner.first >= outer.first + 2
             }
             _ => true,
         };
