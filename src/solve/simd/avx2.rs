@@ -35,31 +35,19 @@ impl Avx2 {
 #[repr(transparent)]
 struct Register(__m256i);
 
-/// Defines methods whose bodies may use AVX2 intrinsics and transmute between 32 plain bytes.
-macro_rules! with_avx2 {
-    ($(fn $name:ident $(<const $bits:ident>)? ($($parameters:tt)*) -> $result:ty $body:block)*) => {$(
-        #[inline(always)]
-        fn $name $(<const $bits: i32>)? ($($parameters)*) -> $result {
-            // SAFETY: the CPU has AVX2 (see the module's comment). No body takes a raw pointer. The types
-            // that they transmute allow every bit pattern, and no reference gains size or alignment.
-            unsafe { $body }
-        }
-    )*};
-}
-
 impl BitAnd for Register {
     type Output = Self;
-    with_avx2! { fn bitand(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) } }
+    with_intrinsics! { fn bitand(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) } }
 }
 
 impl BitOr for Register {
     type Output = Self;
-    with_avx2! { fn bitor(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) } }
+    with_intrinsics! { fn bitor(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) } }
 }
 
 impl BitXor for Register {
     type Output = Self;
-    with_avx2! { fn bitxor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) } }
+    with_intrinsics! { fn bitxor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) } }
 }
 
 impl Vector for Register {
@@ -67,7 +55,7 @@ impl Vector for Register {
     // SAFETY: every bit pattern is a valid register.
     const ZERO: Self = unsafe { transmute([0u32; 8]) };
 
-    with_avx2! {
+    with_intrinsics! {
         fn splat(word: u32) -> Self { Self(_mm256_set1_epi32(word as i32)) }
         fn words(&self) -> &[u32] { transmute::<&Self, &[u32; 8]>(self) }
         fn words_mut(&mut self) -> &mut [u32] { transmute::<&mut Self, &mut [u32; 8]>(self) }

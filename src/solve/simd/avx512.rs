@@ -40,31 +40,19 @@ impl Avx512 {
 #[repr(transparent)]
 struct Register(__m512i);
 
-/// Defines methods whose bodies may use AVX-512 intrinsics and transmute between 64 plain bytes.
-macro_rules! with_avx512 {
-    ($(fn $name:ident $(<const $bits:ident>)? ($($parameters:tt)*) -> $result:ty $body:block)*) => {$(
-        #[inline(always)]
-        fn $name $(<const $bits: i32>)? ($($parameters)*) -> $result {
-            // SAFETY: the CPU has AVX-512 (see the module's comment). No body takes a raw pointer. The types
-            // that they transmute allow every bit pattern, and no reference gains size or alignment.
-            unsafe { $body }
-        }
-    )*};
-}
-
 impl BitAnd for Register {
     type Output = Self;
-    with_avx512! { fn bitand(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) } }
+    with_intrinsics! { fn bitand(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) } }
 }
 
 impl BitOr for Register {
     type Output = Self;
-    with_avx512! { fn bitor(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) } }
+    with_intrinsics! { fn bitor(self, other: Self) -> Self { Self(_mm512_or_si512(self.0, other.0)) } }
 }
 
 impl BitXor for Register {
     type Output = Self;
-    with_avx512! { fn bitxor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) } }
+    with_intrinsics! { fn bitxor(self, other: Self) -> Self { Self(_mm512_xor_si512(self.0, other.0)) } }
 }
 
 impl Vector for Register {
@@ -72,7 +60,7 @@ impl Vector for Register {
     // SAFETY: every bit pattern is a valid register.
     const ZERO: Self = unsafe { transmute([0u32; 16]) };
 
-    with_avx512! {
+    with_intrinsics! {
         fn splat(word: u32) -> Self { Self(_mm512_set1_epi32(word as i32)) }
         fn words(&self) -> &[u32] { transmute::<&Self, &[u32; 16]>(self) }
         fn words_mut(&mut self) -> &mut [u32] { transmute::<&mut Self, &mut [u32; 16]>(self) }

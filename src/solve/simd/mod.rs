@@ -1,5 +1,18 @@
 //! The vector operations that the lane solver is written in, once for each instruction set.
 
+/// Defines methods whose bodies may use the intrinsics of their back end, and transmute its register.
+#[cfg(target_arch = "x86_64")]
+macro_rules! with_intrinsics {
+    ($(fn $name:ident $(<const $bits:ident>)? ($($parameters:tt)*) -> $result:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name $(<const $bits: i32>)? ($($parameters)*) -> $result {
+            // SAFETY: the CPU has the features (see the back end's comment). No body takes a raw pointer. The
+            // types that they transmute allow every bit pattern, and no reference gains size or alignment.
+            unsafe { $body }
+        }
+    )*};
+}
+
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx2;
@@ -93,7 +106,7 @@ impl BackEnd {
             Self::Avx512(avx512) => avx512.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.run(kernel),
-            Self::Portable => portable::run(kernel),
+            Self::Portable => kernel.run::<wide::u32x8>(),
         }
     }
 }

@@ -2,11 +2,7 @@
 
 use wide::u32x8;
 
-use super::{Kernel, Vector};
-
-pub fn run(kernel: impl Kernel) {
-    kernel.run::<u32x8>();
-}
+use super::Vector;
 
 const LOW_BIT_OF_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
