@@ -32,21 +32,21 @@ pub const fn has_two(set: u32) -> bool {
     has_one(set & set.wrapping_sub(1))
 }
 
-/// Some items that have only as many options between them as there are items.
+/// Some items that have only as many options between them as there are items, as the two cells of a naked pair have.
 #[derive(Clone, Copy, Default)]
-pub struct Tight {
+pub struct Subset {
     pub items: u32,
     pub options: u32,
 }
 
-/// The first result of `accept` over the tight sets of `SIZE` items.
+/// The first result of `accept` over the subsets of `SIZE` items.
 ///
 /// Naked sets, hidden sets and fish are all this search: cells and their digits, digits and their
 /// cells, or lines and the lines across them.
-pub fn find_tight<T, const SIZE: usize>(
+pub fn find_subset<T, const SIZE: usize>(
     items: u32,
     options_of: impl Fn(usize) -> u32,
-    mut accept: impl FnMut(Tight) -> Option<T>,
+    mut accept: impl FnMut(Subset) -> Option<T>,
 ) -> Option<T> {
     // Counting bits is slow on the baseline x86-64, and clearing a few is not.
     let is_narrow = |options: u32| (0..SIZE).fold(options, |rest, _| rest & rest.wrapping_sub(1)) == 0;
@@ -55,7 +55,7 @@ pub fn find_tight<T, const SIZE: usize>(
         return None;
     }
     // At each depth: the items chosen before it, and those still to try.
-    let mut stack = [(Tight::default(), narrow); SIZE];
+    let mut stack = [(Subset::default(), narrow); SIZE];
     let mut depth = 0;
     loop {
         let (chosen, untried) = &mut stack[depth];
@@ -65,7 +65,7 @@ pub fn find_tight<T, const SIZE: usize>(
         }
         let item = lowest(*untried);
         *untried &= *untried - 1;
-        let grown = Tight { items: chosen.items | 1 << item, options: chosen.options | options_of(item) };
+        let grown = Subset { items: chosen.items | 1 << item, options: chosen.options | options_of(item) };
         if !is_narrow(grown.options) {
             continue;
         }

@@ -26,7 +26,7 @@ struct Tally {
     missing: u32,
     open: u32,
     /// The missing digits that have at most one place.
-    cornered: u32,
+    hidden_singles: u32,
 }
 
 impl<'a> Board<'a> {
@@ -38,13 +38,13 @@ impl<'a> Board<'a> {
             filled: grid.values().iter().map(|&value| (1 << value) >> 1).collect(),
             candidates: vec![0; grid.values().len()],
             places: vec![0; layout.houses.len() * layout.size],
-            tallies: vec![Tally { missing: all, open: 0, cornered: 0 }; layout.houses.len()],
+            tallies: vec![Tally { missing: all, open: 0, hidden_singles: 0 }; layout.houses.len()],
             open_cells: 0,
             broken: false,
         };
         board.tally_givens();
         board.pencil_in();
-        board.tally_cornered();
+        board.tally_hidden_singles();
         board
     }
 
@@ -72,10 +72,10 @@ impl<'a> Board<'a> {
         }
     }
 
-    fn tally_cornered(&mut self) {
+    fn tally_hidden_singles(&mut self) {
         for (tally, places) in self.tallies.iter_mut().zip(self.places.chunks(self.layout.size)) {
             for digit in ones(tally.missing).filter(|&digit| !has_several(places[digit])) {
-                tally.cornered |= 1 << digit;
+                tally.hidden_singles |= 1 << digit;
                 self.broken |= places[digit] == 0;
             }
         }
@@ -107,8 +107,8 @@ impl<'a> Board<'a> {
     }
 
     /// The digits that have one place left in a house.
-    pub fn cornered(&self, house: usize) -> u32 {
-        self.tallies[house].cornered
+    pub fn hidden_singles(&self, house: usize) -> u32 {
+        self.tallies[house].hidden_singles
     }
 
     pub const fn is_full(&self) -> bool {
@@ -128,7 +128,7 @@ impl<'a> Board<'a> {
 
     /// Each candidate for a digit that sees all of `cells`. One may come more than once.
     pub fn marks_seeing(&self, cells: &[usize], digit: usize) -> impl Iterator<Item = (usize, usize)> {
-        each_house(self.layout.homes(cells[0]))
+        each_house(self.layout.houses_of(cells[0]))
             .flat_map(move |house| self.layout.cells(house, self.places(house, digit)))
             .filter(move |&seer| cells.iter().all(|&cell| self.layout.sees(seer, cell)))
             .map(move |seer| (seer, digit))
@@ -141,7 +141,7 @@ impl<'a> Board<'a> {
         for seat in layout.seats(cell) {
             let tally = &mut self.tallies[seat.house];
             tally.missing &= !(1 << digit);
-            tally.cornered &= !(1 << digit);
+            tally.hidden_singles &= !(1 << digit);
             tally.open &= !seat.place;
         }
         ones(self.candidates[cell]).for_each(|candidate| self.remove(cell, candidate));
@@ -161,7 +161,7 @@ impl<'a> Board<'a> {
             if !has_several(*places) {
                 let tally = &mut self.tallies[seat.house];
                 let lacking = tally.missing & 1 << digit;
-                tally.cornered |= lacking;
+                tally.hidden_singles |= lacking;
                 self.broken |= lacking != 0 && *places == 0;
             }
         }
@@ -169,14 +169,11 @@ impl<'a> Board<'a> {
 
     /// Each cell's candidates, or its digit if it is filled.
     pub fn pencil_marks(&self) -> Vec<DigitSet> {
-        self.candidates
-            .iter()
-            .zip(&self.filled)
-            .map(|(open, filled)| DigitSet::from_bits(open | filled))
-            .collect()
+        let cells = self.candidates.iter().zip(&self.filled);
+        cells.map(|(open, filled)| DigitSet::from_bits(open | filled)).collect()
     }
 
-    /// The only cell of a house where a [cornered](Self::cornered) digit can go.
+    /// The only cell of a house where one of its [hidden singles](Self::hidden_singles) can go.
     pub fn only_cell(&self, house: usize, digit: usize) -> usize {
         self.layout.houses[house].cells[lowest(self.places(house, digit))]
     }

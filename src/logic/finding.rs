@@ -8,7 +8,7 @@ use crate::model::{Step, Technique};
 /// A deduction whose words are made only if someone asks for them.
 pub struct Finding<'a> {
     pub technique: Technique,
-    effect: Effect,
+    pub effect: Effect,
     reason: Box<dyn Fn() -> Reason + 'a>,
 }
 
@@ -40,10 +40,6 @@ impl<'a> Finding<'a> {
         removals.sort_unstable();
         removals.dedup();
         Some(Self { technique, effect: Effect::Remove(removals), reason: Box::new(reason) })
-    }
-
-    pub fn into_effect(self) -> Effect {
-        self.effect
     }
 
     /// For the board that it was found on.

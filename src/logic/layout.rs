@@ -56,7 +56,7 @@ pub struct Layout {
     scan_order: Vec<usize>,
     block_count: usize,
     seats: Vec<Vec<Seat>>,
-    homes: Vec<HouseSet>,
+    houses_of: Vec<HouseSet>,
     overlaps: Vec<Vec<Overlap>>,
 }
 
@@ -70,11 +70,11 @@ impl Layout {
     fn new(rules: &Rules) -> Self {
         let houses = rules.houses();
         let mut seats = vec![Vec::new(); rules.cell_count()];
-        let mut homes = vec![0; rules.cell_count()];
+        let mut houses_of = vec![0; rules.cell_count()];
         for (house, House { cells, .. }) in houses.iter().enumerate() {
             for (place, &cell) in cells.iter().enumerate() {
                 seats[cell].push(Seat { house, place: 1 << place });
-                homes[cell] |= 1 << house;
+                houses_of[cell] |= 1 << house;
             }
         }
         let overlaps = (0..houses.len()).map(|house| overlaps_of(house, &houses, &seats)).collect();
@@ -82,7 +82,7 @@ impl Layout {
             matches!(houses[house].kind, HouseKind::Row | HouseKind::Column | HouseKind::Diagonal)
         });
         let (block_count, scan_order) = (blocks.len(), [blocks, lines].concat());
-        Self { size: rules.size(), houses, scan_order, block_count, seats, homes, overlaps }
+        Self { size: rules.size(), houses, scan_order, block_count, seats, houses_of, overlaps }
     }
 
     pub fn all_cells(&self) -> Range<usize> {
@@ -106,21 +106,12 @@ impl Layout {
         }
     }
 
-    pub const fn rows(&self) -> Range<usize> {
-        0..self.size
-    }
-
-    pub const fn columns(&self) -> Range<usize> {
-        self.size..2 * self.size
-    }
-
     pub fn seats(&self, cell: usize) -> &[Seat] {
         &self.seats[cell]
     }
 
-    /// The houses that a cell is in.
-    pub fn homes(&self, cell: usize) -> HouseSet {
-        self.homes[cell]
+    pub fn houses_of(&self, cell: usize) -> HouseSet {
+        self.houses_of[cell]
     }
 
     pub fn overlaps(&self, house: usize) -> &[Overlap] {
@@ -140,7 +131,7 @@ impl Layout {
 
     /// Whether two cells differ and share a house.
     pub fn sees(&self, cell: usize, other: usize) -> bool {
-        cell != other && self.homes[cell] & self.homes[other] != 0
+        cell != other && self.houses_of[cell] & self.houses_of[other] != 0
     }
 
     pub const fn cell(&self, index: usize) -> Cell {

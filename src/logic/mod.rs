@@ -12,7 +12,7 @@ mod techniques;
 mod tests;
 mod words;
 
-use crate::model::{DigitSet, Ending, Explanation, Grid, Outcome, Rating};
+use crate::model::{Ending, Explanation, Grid, Outcome, Rating};
 use board::Board;
 use finding::{Effect, Finding};
 use layout::Layout;
@@ -41,12 +41,9 @@ pub fn rate(givens: &Grid, outcome: &Outcome) -> Option<Rating> {
 
 /// `unique` promises that the grid has exactly one solution, which allows unique rectangles.
 fn steps(grid: &Grid, unique: bool) -> Explanation {
-    let layout = Layout::of(grid.rules());
-    let mut board = Board::new(&layout, grid, unique);
-    let start = board.pencil_marks();
     let mut steps = Vec::new();
-    let rating = advance(&mut board, techniques::ALL, |finding, board| steps.push(finding.step(board)));
-    Explanation { steps, ..concluded(&board, grid, start, rating) }
+    let explanation = solve(grid, unique, techniques::ALL, |finding, board| steps.push(finding.step(board)));
+    Explanation { steps, ..explanation }
 }
 
 /// The rating that [`steps`] gives, without the cost of the words.
@@ -57,11 +54,7 @@ fn rating(grid: &Grid, unique: bool) -> Rating {
 
 /// How far naked and hidden singles take a grid. The steps are not kept.
 pub fn singles(grid: &Grid) -> Explanation {
-    let layout = Layout::of(grid.rules());
-    let mut board = Board::new(&layout, grid, false);
-    let start = board.pencil_marks();
-    let rating = advance(&mut board, techniques::SINGLES, |_, _| {});
-    concluded(&board, grid, start, rating)
+    solve(grid, false, techniques::SINGLES, |_, _| {})
 }
 
 /// Applies the first technique that finds something, until none does or the board is settled.
@@ -73,30 +66,36 @@ fn advance(board: &mut Board, finders: &[Finder], mut observe: impl FnMut(&Findi
         };
         observe(&finding, board);
         hardest = hardest.max(finding.technique.rating());
-        match finding.into_effect() {
+        // The braces drop the rest of the finding, which borrows the board.
+        let Finding { effect, .. } = { finding };
+        match effect {
             Effect::Place(cell, digit) => board.place(cell, digit),
-            Effect::Remove(removals) => {
-                removals.into_iter().for_each(|(cell, digit)| board.remove(cell, digit))
-            }
+            Effect::Remove(marks) => marks.into_iter().for_each(|(cell, digit)| board.remove(cell, digit)),
         }
     }
     hardest
 }
 
-/// All but the steps.
-fn concluded(board: &Board, grid: &Grid, start: Vec<DigitSet>, rating: Rating) -> Explanation {
+/// An explanation without its steps, which go to `observe`.
+fn solve(
+    grid: &Grid,
+    unique: bool,
+    finders: &[Finder],
+    observe: impl FnMut(&Finding, &Board),
+) -> Explanation {
+    let layout = Layout::of(grid.rules());
+    let mut board = Board::new(&layout, grid, unique);
+    let start = board.pencil_marks();
+    let rating = advance(&mut board, finders, observe);
     let clash = || {
         let clash = grid.clash()?;
-        Some(Reason::new(
-            [clash.first, clash.second].into_iter().filter_map(|cell| cell.index(grid.size())),
-            0,
-            clash.to_string(),
-        ))
+        let cells = [clash.first, clash.second].into_iter().filter_map(|cell| cell.index(grid.size()));
+        Some(Reason::new(cells, 0, clash.to_string()))
     };
     let cause = board
         .is_broken()
         .then(|| clash().or_else(|| board.dead_end()).expect("a broken board has a clash or a dead end"));
-    let dead_end = cause.as_ref().map(|cause| cause.evidence(board)).unwrap_or_default();
+    let dead_end = cause.as_ref().map(|cause| cause.evidence(&board)).unwrap_or_default();
     let ending = match cause {
         Some(cause) => Ending::Contradiction(cause.words),
         None if board.is_full() => Ending::Solved,

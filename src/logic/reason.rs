@@ -34,13 +34,10 @@ impl Reason {
 
     /// It relies on some digits having no further place in a house.
     pub fn confining(mut self, board: &Board, house: usize, digits: u32) -> Self {
-        let barred = |digit| {
-            board
-                .layout
-                .cells(house, board.open(house) & !board.places(house, digit))
-                .map(move |cell| (cell, digit))
-        };
-        self.absences.extend(ones(digits).flat_map(barred));
+        for digit in ones(digits) {
+            let barred = board.layout.cells(house, board.open(house) & !board.places(house, digit));
+            self.absences.extend(barred.map(|cell| (cell, digit)));
+        }
         self.within([house])
     }
 
@@ -84,11 +81,8 @@ impl Reason {
         let blocks = |blocker: usize, &(cell, digit): &(usize, usize)| {
             board.holds(blocker, digit) && board.layout.sees(blocker, cell)
         };
-        while let Some(best) = board
-            .layout
-            .all_cells()
-            .rev()
-            .max_by_key(|&cell| left.iter().filter(|absence| blocks(cell, absence)).count())
+        let count = |cell, left: &[_]| left.iter().filter(|absence| blocks(cell, absence)).count();
+        while let Some(best) = board.layout.all_cells().rev().max_by_key(|&cell| count(cell, &left))
             && left.extract_if(.., |absence| blocks(best, absence)).count() > 0
         {
             blockers.push(best);
@@ -102,10 +96,8 @@ impl Board<'_> {
     pub fn dead_end(&self) -> Option<Reason> {
         let layout = self.layout;
         if let Some(cell) = layout.all_cells().find(|&cell| self.candidates[cell] | self.filled[cell] == 0) {
-            return Some(
-                Reason::new([cell], 0, format!("{} has no candidate left", layout.cell(cell)))
-                    .exhausting(self, cell),
-            );
+            let words = format!("{} has no candidate left", layout.cell(cell));
+            return Some(Reason::new([cell], 0, words).exhausting(self, cell));
         }
         layout.all_houses().find_map(|house| {
             let digit = ones(self.missing(house)).find(|&digit| self.places(house, digit) == 0)?;

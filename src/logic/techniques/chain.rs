@@ -17,22 +17,49 @@ use crate::model::{HouseKind, Technique};
 
 /// What sets one kind of chain apart.
 pub struct Pattern {
-    pub technique: Technique,
-    pub length: usize,
+    length: usize,
     /// Whether an end of a link may be several cells.
-    pub groups: bool,
+    groups: bool,
     /// The kinds of house that may hold a link.
-    pub uses: fn(HouseKind) -> bool,
+    uses: fn(HouseKind) -> bool,
     /// Whether a link may come first. A chain reads the same backwards, so one way is enough.
-    pub starts: fn(&Link) -> bool,
+    starts: fn(&Link) -> bool,
     /// Whether links in these kinds of house may follow each other.
-    pub joins: fn(HouseKind, HouseKind) -> bool,
+    joins: fn(HouseKind, HouseKind) -> bool,
 }
+
+/// Links in parallel lines.
+pub const SKYSCRAPER: Pattern = Pattern {
+    length: 2,
+    groups: false,
+    uses: |kind| matches!(kind, HouseKind::Row | HouseKind::Column),
+    starts: |_| true,
+    joins: |kind, next| kind == next,
+};
+pub const LONG_SKYSCRAPER: Pattern = Pattern { length: 3, ..SKYSCRAPER };
+
+/// One link in a row and one in a column.
+pub const KITE: Pattern = Pattern {
+    starts: |link| link.kind == HouseKind::Row,
+    joins: |_, next| next == HouseKind::Column,
+    ..SKYSCRAPER
+};
+
+/// Two links that are neither a skyscraper nor a kite.
+pub const TURBOT_FISH: Pattern = Pattern {
+    length: 2,
+    groups: false,
+    uses: |_| true,
+    starts: |link| !matches!(link.kind, HouseKind::Row | HouseKind::Column),
+    joins: |_, _| true,
+};
+/// This takes in empty rectangles and finned X-wings.
+pub const GROUPED_TURBOT_FISH: Pattern = Pattern { groups: true, starts: Link::is_grouped, ..TURBOT_FISH };
 
 /// All of a digit's places in a house, split in two.
 #[derive(Clone, Copy)]
-pub struct Link {
-    pub kind: HouseKind,
+struct Link {
+    kind: HouseKind,
     house: usize,
     /// The set of just that house.
     house_bit: HouseSet,
@@ -46,29 +73,29 @@ pub struct Link {
 struct End {
     places: u32,
     /// The other houses that hold all of its cells.
-    homes: HouseSet,
+    houses: HouseSet,
 }
 
 impl Link {
     fn new(layout: &Layout, house: usize, head: u32, tail: u32) -> Self {
         let (house_bit, mut touched): (HouseSet, HouseSet) = (1 << house, 0);
         let mut end = |places| {
-            let mut homes = !house_bit;
+            let mut houses = !house_bit;
             for cell in layout.cells(house, places) {
-                homes &= layout.homes(cell);
-                touched |= layout.homes(cell);
+                houses &= layout.houses_of(cell);
+                touched |= layout.houses_of(cell);
             }
-            End { places, homes }
+            End { places, houses }
         };
         Self { kind: layout.houses[house].kind, house, house_bit, head: end(head), tail: end(tail), touched }
     }
 
-    pub const fn is_grouped(&self) -> bool {
+    const fn is_grouped(&self) -> bool {
         has_several(self.head.places) || has_several(self.tail.places)
     }
 }
 
-pub fn find<'a>(board: &'a Board, pattern: &Pattern) -> Option<Finding<'a>> {
+pub fn find<'a>(board: &'a Board, pattern: &Pattern, technique: Technique) -> Option<Finding<'a>> {
     let (mut links, mut chain, mut targets) =
         (Vec::with_capacity(2 * board.layout.houses.len()), Vec::new(), Vec::new());
     for digit in ones(board.layout.all_digits()) {
@@ -82,11 +109,9 @@ pub fn find<'a>(board: &'a Board, pattern: &Pattern) -> Option<Finding<'a>> {
             chain.push(*first);
             if !targets.is_empty() && complete(&mut chain, pattern, &links, &targets) {
                 let last = chain[chain.len() - 1];
-                let marks = targets
-                    .iter()
-                    .filter(|target| target.sees_tail_of(&last))
-                    .map(|target| (target.cell, digit));
-                return Finding::removing(pattern.technique, marks, move || reason(board, digit, &chain));
+                let seeing_both_ends = targets.iter().filter(|target| target.sees_tail_of(&last));
+                let marks = seeing_both_ends.map(|target| (target.cell, digit));
+                return Finding::removing(technique, marks, move || reason(board, digit, &chain));
             }
         }
     }
@@ -104,8 +129,8 @@ fn collect_links(board: &Board, pattern: &Pattern, digit: usize, links: &mut Vec
         let mut split = |head: u32| {
             let link = Link::new(board.layout, house, head, places & !head);
             // After pointing and claiming, a link that lies in two houses is a link of both.
-            let is_repeat = link.head.homes & link.tail.homes & (link.house_bit - 1) != 0;
-            if link.tail.homes != 0 && !is_repeat {
+            let is_repeat = link.head.houses & link.tail.houses & (link.house_bit - 1) != 0;
+            if link.tail.houses != 0 && !is_repeat {
                 links.extend([link, Link { head: link.tail, tail: link.head, ..link }]);
             }
         };
@@ -121,22 +146,22 @@ fn collect_links(board: &Board, pattern: &Pattern, digit: usize, links: &mut Vec
 /// A candidate that sees the start of the chain.
 struct Target {
     cell: usize,
-    homes: HouseSet,
+    houses: HouseSet,
 }
 
 impl Target {
     const fn sees_tail_of(&self, link: &Link) -> bool {
-        self.homes & link.tail.homes != 0 && self.homes & link.house_bit == 0
+        self.houses & link.tail.houses != 0 && self.houses & link.house_bit == 0
     }
 }
 
 fn collect_targets(board: &Board, first: &Link, digit: usize, targets: &mut Vec<Target>) {
     targets.clear();
-    for house in each_house(first.head.homes) {
+    for house in each_house(first.head.houses) {
         for cell in board.layout.cells(house, board.places(house, digit)) {
-            let homes = board.layout.homes(cell);
-            if homes & first.house_bit == 0 {
-                targets.push(Target { cell, homes });
+            let houses = board.layout.houses_of(cell);
+            if houses & first.house_bit == 0 {
+                targets.push(Target { cell, houses });
             }
         }
     }
@@ -148,7 +173,7 @@ fn complete(chain: &mut Vec<Link>, pattern: &Pattern, links: &[Link], targets: &
     let is_final = chain.len() + 1 == pattern.length;
     // A cell in two links could satisfy both sides of the join.
     let touched = chain.iter().fold(0, |touched, link| touched | link.touched);
-    for next in links.iter().filter(|next| next.head.homes & tail.homes != 0) {
+    for next in links.iter().filter(|next| next.head.houses & tail.houses != 0) {
         if touched & next.house_bit != 0
             || is_final && !targets.iter().any(|target| target.sees_tail_of(next))
             || !(pattern.joins)(kind, next.kind)
@@ -173,10 +198,8 @@ fn reason(board: &Board, digit: usize, chain: &[Link]) -> Reason {
     let mut words = format!("Either {digit} is in {start}, or {house} has it in {next}");
     for link in &chain[1..] {
         let (barred, forced) = (names(link, link.head.places), names(link, link.tail.places));
-        words += &format!(
-            ", which bars it from {barred} and makes {} have it in {forced}",
-            layout.houses[link.house]
-        );
+        let house = &layout.houses[link.house];
+        words += &format!(", which bars it from {barred} and makes {house} have it in {forced}");
     }
     let cells = chain.iter().flat_map(|link| layout.cells(link.house, link.head.places | link.tail.places));
     Reason::new(cells, digits, words).within(chain.iter().map(|link| link.house))

@@ -27,7 +27,7 @@ pub fn for_each(board: &Board, mut visit: impl FnMut(&DeadlyPattern)) {
     for first in board.layout.all_cells().filter(|&cell| has_two(board.candidates(cell))) {
         pattern.pair = board.candidates(first);
         pattern.cells.push(first);
-        grow(board, &mut pattern, board.layout.homes(first), 0, &mut visit);
+        grow(board, &mut pattern, board.layout.houses_of(first), 0, &mut visit);
         pattern.cells.pop();
     }
 }
@@ -50,17 +50,17 @@ fn grow(
     let places = ones(pattern.pair).fold(!0, |both, digit| both & board.places(house, digit));
     let (roof_size, extras) = (pattern.roof.len(), pattern.extras);
     for cell in board.layout.cells(house, places) {
-        let (homes, further) = (board.layout.homes(cell), board.candidates(cell) & !pattern.pair);
+        let (houses, further) = (board.layout.houses_of(cell), board.candidates(cell) & !pattern.pair);
         // A pattern is found once, from the first of its cells that has only the pair.
         let fits =
             if further == 0 { cell > pattern.cells[0] } else { roof_size < 2 || has_one(extras | further) };
-        if !fits || homes & paired != 0 || pattern.cells.contains(&cell) {
+        if !fits || houses & paired != 0 || pattern.cells.contains(&cell) {
             continue;
         }
         pattern.cells.push(cell);
         pattern.roof.extend((further != 0).then_some(cell));
         pattern.extras |= further;
-        grow(board, pattern, lone ^ homes, paired | lone & homes, visit);
+        grow(board, pattern, lone ^ houses, paired | lone & houses, visit);
         pattern.cells.pop();
         pattern.roof.truncate(roof_size);
         pattern.extras = extras;

@@ -10,31 +10,20 @@ use crate::logic::reason::Reason;
 use crate::logic::words;
 use crate::model::Technique;
 
-pub fn pair<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find::<2>(board, Technique::new("direct hidden pair", 20))
-}
-
-pub fn triple<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find::<3>(board, Technique::new("direct hidden triple", 25))
-}
-
-fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
+pub fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
     let layout = board.layout;
     layout.all_houses().filter(|&house| count(board.open(house)) > SIZE).find_map(|house| {
         hidden_set::find_in::<_, SIZE>(board, house, |set| {
             let left = |digit| board.places(house, digit) & !set.options;
-            let digit =
-                ones(board.missing(house) & !board.cornered(house)).find(|&digit| has_one(left(digit)))?;
+            let digit = ones(board.missing(house) & !board.hidden_singles(house))
+                .find(|&digit| has_one(left(digit)))?;
             let cell = layout.cells(house, left(digit)).next()?;
             Some(Finding::placing(technique, cell, digit, move || {
                 let (cause, only) = (hidden_set::describe(layout, house, set), layout.cell(cell));
                 let words = format!("{cause}, which leaves only {only} for {}", words::digit(digit));
                 let reason = Reason::new(layout.cells(house, set.options).chain([cell]), set.items, words);
-                reason.confining(board, house, set.items | 1 << digit).bypassing(board.marks_in(
-                    house,
-                    set.options,
-                    1 << digit,
-                ))
+                let bypassed = board.marks_in(house, set.options, 1 << digit);
+                reason.confining(board, house, set.items | 1 << digit).bypassing(bypassed)
             }))
         })
     })

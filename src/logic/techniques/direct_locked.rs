@@ -9,15 +9,7 @@ use crate::logic::layout::Shape;
 use crate::logic::reason::Reason;
 use crate::model::Technique;
 
-pub fn pointing<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find(board, Shape::Block, Technique::new("direct pointing", 17))
-}
-
-pub fn claiming<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find(board, Shape::Line, Technique::new("direct claiming", 19))
-}
-
-fn find<'a>(board: &'a Board, shape: Shape, technique: Technique) -> Option<Finding<'a>> {
+pub fn find<'a>(board: &'a Board, shape: Shape, technique: Technique) -> Option<Finding<'a>> {
     let layout = board.layout;
     find_lock(board, shape, |lock| {
         let (house, cell) = single_after(board, lock)?;

@@ -2,26 +2,12 @@
 //!
 //! Only rows and columns take part: houses that overlap could share one placement.
 
-use std::ops::Range;
-
-use crate::logic::bits::{Tight, count, find_tight, ones};
+use crate::logic::bits::{Subset, count, find_subset, ones};
 use crate::logic::board::Board;
 use crate::logic::finding::Finding;
 use crate::logic::reason::Reason;
 use crate::logic::words;
 use crate::model::Technique;
-
-pub fn x_wing<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find::<2>(board, Technique::new("X-wing", 32))
-}
-
-pub fn swordfish<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find::<3>(board, Technique::new("swordfish", 38))
-}
-
-pub fn jellyfish<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find::<4>(board, Technique::new("jellyfish", 52))
-}
 
 /// Parallel lines.
 #[derive(Clone, Copy)]
@@ -31,10 +17,6 @@ struct Lines {
 }
 
 impl Lines {
-    const fn new(houses: Range<usize>, name: &'static str) -> Self {
-        Self { first_house: houses.start, name }
-    }
-
     const fn house(self, line: usize) -> usize {
         self.first_house + line
     }
@@ -44,9 +26,10 @@ impl Lines {
     }
 }
 
-fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
+pub fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
     let layout = board.layout;
-    let (rows, columns) = (Lines::new(layout.rows(), "rows"), Lines::new(layout.columns(), "columns"));
+    let rows = Lines { first_house: 0, name: "rows" };
+    let columns = Lines { first_house: layout.size, name: "columns" };
     ones(layout.all_digits()).find_map(|digit| {
         [(rows, columns), (columns, rows)].into_iter().find_map(|(base, cover)| {
             let places = |line| board.places(base.house(line), digit);
@@ -55,7 +38,7 @@ fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option
             if count(lacking) < 2 * SIZE {
                 return None;
             }
-            find_tight::<_, SIZE>(lacking, places, |fish| {
+            find_subset::<_, SIZE>(lacking, places, |fish| {
                 let marks = |line| board.marks_in(cover.house(line), lacking & !fish.items, 1 << digit);
                 let reason = move || reason(board, digit, base, cover, fish);
                 Finding::removing(technique, ones(fish.options).flat_map(marks), reason)
@@ -64,7 +47,7 @@ fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option
     })
 }
 
-fn reason(board: &Board, digit: usize, base: Lines, cover: Lines, fish: Tight) -> Reason {
+fn reason(board: &Board, digit: usize, base: Lines, cover: Lines, fish: Subset) -> Reason {
     let houses = ones(fish.items).map(|line| base.house(line));
     let cells = houses.clone().flat_map(|house| board.layout.cells(house, board.places(house, digit)));
     let (base, cover) = (base.words(fish.items), cover.words(fish.options));

@@ -6,14 +6,12 @@ use crate::logic::finding::Finding;
 use crate::logic::reason::Reason;
 use crate::model::Technique;
 
-const FULL_HOUSE: Technique = Technique::new("full house", 10);
-
-pub fn find<'a>(board: &'a Board) -> Option<Finding<'a>> {
+pub fn find<'a>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
     let layout = board.layout;
     let house = layout.all_houses().find(|&house| has_one(board.missing(house)))?;
     let digit = lowest(board.missing(house));
     let cell = board.only_cell(house, digit);
-    Some(Finding::placing(FULL_HOUSE, cell, digit, move || {
+    Some(Finding::placing(technique, cell, digit, move || {
         let words = format!("The last empty cell of {} is {}", layout.houses[house], layout.cell(cell));
         Reason::new([cell], 0, words).within([house])
     }))

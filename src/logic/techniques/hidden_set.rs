@@ -1,6 +1,6 @@
 //! Some digits that have only as many places in a house, which therefore hold nothing else.
 
-use crate::logic::bits::{Tight, count, find_tight};
+use crate::logic::bits::{Subset, count, find_subset};
 use crate::logic::board::Board;
 use crate::logic::finding::Finding;
 use crate::logic::layout::Layout;
@@ -8,19 +8,7 @@ use crate::logic::reason::Reason;
 use crate::logic::words;
 use crate::model::Technique;
 
-pub fn pair<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find::<2>(board, Technique::new("hidden pair", 34))
-}
-
-pub fn triple<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find::<3>(board, Technique::new("hidden triple", 40))
-}
-
-pub fn quad<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find::<4>(board, Technique::new("hidden quad", 54))
-}
-
-fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
+pub fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
     let layout = board.layout;
     // In a fuller house the other cells form a naked set that is easier.
     layout.all_houses().filter(|&house| count(board.open(house)) > 2 * SIZE).find_map(|house| {
@@ -37,12 +25,12 @@ fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option
 pub fn find_in<T, const SIZE: usize>(
     board: &Board,
     house: usize,
-    accept: impl FnMut(Tight) -> Option<T>,
+    accept: impl FnMut(Subset) -> Option<T>,
 ) -> Option<T> {
-    find_tight::<_, SIZE>(board.missing(house), |digit| board.places(house, digit), accept)
+    find_subset::<_, SIZE>(board.missing(house), |digit| board.places(house, digit), accept)
 }
 
-pub fn describe(layout: &Layout, house: usize, set: Tight) -> String {
+pub fn describe(layout: &Layout, house: usize, set: Subset) -> String {
     let (digits, cells) = (words::digits(set.items), words::cells(layout, layout.cells(house, set.options)));
     format!("In {}, the digits {digits} can go only in {cells}", layout.houses[house])
 }

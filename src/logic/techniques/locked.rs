@@ -8,15 +8,7 @@ use crate::logic::reason::Reason;
 use crate::logic::words;
 use crate::model::Technique;
 
-pub fn pointing<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find(board, Shape::Block, Technique::new("pointing", 26))
-}
-
-pub fn claiming<'a>(board: &'a Board) -> Option<Finding<'a>> {
-    find(board, Shape::Line, Technique::new("claiming", 28))
-}
-
-fn find<'a>(board: &'a Board, shape: Shape, technique: Technique) -> Option<Finding<'a>> {
+pub fn find<'a>(board: &'a Board, shape: Shape, technique: Technique) -> Option<Finding<'a>> {
     find_lock(board, shape, |lock| {
         let marks = board.marks_in(lock.cover, lock.excluded, 1 << lock.digit);
         Finding::removing(technique, marks, move || {

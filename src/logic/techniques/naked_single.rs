@@ -7,13 +7,11 @@ use crate::logic::reason::Reason;
 use crate::logic::words;
 use crate::model::Technique;
 
-const NAKED_SINGLE: Technique = Technique::new("naked single", 23);
-
-pub fn find<'a>(board: &'a Board) -> Option<Finding<'a>> {
+pub fn find<'a>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
     let layout = board.layout;
     let cell = layout.all_cells().find(|&cell| has_one(board.candidates(cell)))?;
     let digit = lowest(board.candidates(cell));
-    Some(Finding::placing(NAKED_SINGLE, cell, digit, move || {
+    Some(Finding::placing(technique, cell, digit, move || {
         let words = format!("The only candidate left in {} is {}", layout.cell(cell), words::digit(digit));
         Reason::new([cell], 0, words).exhausting(board, cell)
     }))

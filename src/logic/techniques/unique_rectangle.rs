@@ -1,7 +1,7 @@
 //! Unique rectangles and longer loops: a puzzle with one solution must avoid every deadly pattern.
 
 use super::deadly_pattern::{self, DeadlyPattern};
-use crate::logic::bits::{count, find_tight, has_one, lowest, ones};
+use crate::logic::bits::{count, find_subset, has_one, lowest, ones};
 use crate::logic::board::Board;
 use crate::logic::finding::Finding;
 use crate::logic::layout::each_house;
@@ -30,7 +30,7 @@ pub fn find<'a>(board: &'a Board) -> Option<Finding<'a>> {
         offer(escape.by_one_cell().or_else(|| escape.by_one_digit()));
         if let [first, second] = pattern.roof[..] {
             let layout = board.layout;
-            for house in each_house(layout.homes(first) & layout.homes(second)) {
+            for house in each_house(layout.houses_of(first) & layout.houses_of(second)) {
                 let roof = layout.place_in(house, first) | layout.place_in(house, second);
                 offer(escape.with_locked_digit(house, roof));
                 offer(escape.with_hidden_set::<2>(house, roof));
@@ -78,7 +78,7 @@ impl<'a> Escape<'a, '_> {
             0 => board.candidates(layout.houses[house].cells[place]),
             _ => self.pattern.extras,
         };
-        find_tight::<_, SIZE>(others | 1 << lowest(roof), candidates, |set| {
+        find_subset::<_, SIZE>(others | 1 << lowest(roof), candidates, |set| {
             let partners = (set.items & roof != 0).then_some(set.items & others)?;
             self.finding(SIZE - 1, board.marks_in(house, others & !partners, set.options), move || {
                 let cells: Vec<usize> = layout.cells(house, partners).collect();
@@ -94,7 +94,7 @@ impl<'a> Escape<'a, '_> {
         let (board, layout) = (self.board, self.board.layout);
         let DeadlyPattern { pair, extras, .. } = *self.pattern;
         let places = |digit| board.places(house, digit) & !(1 << lowest(roof));
-        find_tight::<_, SIZE>(board.missing(house) & !extras, places, |set| {
+        find_subset::<_, SIZE>(board.missing(house) & !extras, places, |set| {
             let partners = (set.items & pair == pair).then_some(set.options & !roof)?;
             self.finding(SIZE - 2, board.marks_in(house, partners, !set.items), move || {
                 let cells: Vec<usize> = layout.cells(house, partners).collect();

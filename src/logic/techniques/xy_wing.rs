@@ -7,9 +7,7 @@ use crate::logic::reason::Reason;
 use crate::logic::words;
 use crate::model::Technique;
 
-const XY_WING: Technique = Technique::new("XY-wing", 42);
-
-pub fn find<'a>(board: &'a Board) -> Option<Finding<'a>> {
+pub fn find<'a>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
     let layout = board.layout;
     let pairs: Vec<usize> = layout.all_cells().filter(|&cell| has_two(board.candidates(cell))).collect();
     let mut pincers = Vec::new();
@@ -23,7 +21,7 @@ pub fn find<'a>(board: &'a Board) -> Option<Finding<'a>> {
             let (xz, yz) = (board.candidates(first), board.candidates(first) ^ xy);
             let z = lowest(xz & yz);
             pincers.iter().filter(|&&second| board.candidates(second) == yz).find_map(|&second| {
-                Finding::removing(XY_WING, board.marks_seeing(&[first, second], z), move || {
+                Finding::removing(technique, board.marks_seeing(&[first, second], z), move || {
                     let [x, y, z] = [lowest(xy & xz), lowest(xy & yz), z].map(words::digit);
                     let [centre, one, other] = [pivot, first, second].map(|cell| layout.cell(cell));
                     let words = format!(

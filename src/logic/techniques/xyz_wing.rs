@@ -7,34 +7,30 @@ use crate::logic::reason::Reason;
 use crate::logic::words;
 use crate::model::Technique;
 
-const XYZ_WING: Technique = Technique::new("XYZ-wing", 44);
-
-pub fn find<'a>(board: &'a Board) -> Option<Finding<'a>> {
+pub fn find<'a>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
     let layout = board.layout;
     let pairs: Vec<usize> = layout.all_cells().filter(|&cell| has_two(board.candidates(cell))).collect();
     layout.all_cells().filter(|&cell| count(board.candidates(cell)) == 3).find_map(|pivot| {
         let xyz = board.candidates(pivot);
-        let pincers = pairs
-            .iter()
-            .copied()
-            .filter(|&cell| board.candidates(cell) & !xyz == 0 && layout.sees(pivot, cell));
+        let is_pincer = |&cell: &usize| board.candidates(cell) & !xyz == 0 && layout.sees(pivot, cell);
+        let pincers = pairs.iter().copied().filter(is_pincer);
         pincers.clone().find_map(|first| {
             let xz = board.candidates(first);
-            pincers.clone().filter(|&second| second > first && board.candidates(second) != xz).find_map(
-                |second| {
-                    let yz = board.candidates(second);
-                    let cells = [pivot, first, second];
-                    Finding::removing(XYZ_WING, board.marks_seeing(&cells, lowest(xz & yz)), move || {
-                        let [x, y, z] = [xz & !yz, yz & !xz, xz & yz].map(|set| words::digit(lowest(set)));
-                        let [centre, one, other] = cells.map(|cell| layout.cell(cell));
-                        let words = format!(
-                            "Either {centre} is {z}, or it is {x}, which makes {one} hold {z}, or it is {y}, \
+            let mut seconds =
+                pincers.clone().filter(|&second| second > first && board.candidates(second) != xz);
+            seconds.find_map(|second| {
+                let yz = board.candidates(second);
+                let cells = [pivot, first, second];
+                Finding::removing(technique, board.marks_seeing(&cells, lowest(xz & yz)), move || {
+                    let [x, y, z] = [xz & !yz, yz & !xz, xz & yz].map(|set| words::digit(lowest(set)));
+                    let [centre, one, other] = cells.map(|cell| layout.cell(cell));
+                    let words = format!(
+                        "Either {centre} is {z}, or it is {x}, which makes {one} hold {z}, or it is {y}, \
                          which makes {other} hold {z}"
-                        );
-                        Reason::new(cells, xyz, words).around(pivot)
-                    })
-                },
-            )
+                    );
+                    Reason::new(cells, xyz, words).around(pivot)
+                })
+            })
         })
     })
 }
