@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use gridpress::{
@@ -80,11 +81,8 @@ fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(&'static str, T)],
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(|name| {
-        choices
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(&name))
-            .map(|&(_, value)| value)
-            .ok_or("unknown value")
+        let choice = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+        choice.map(|&(_, value)| value).ok_or("unknown value")
     })
 }
 
@@ -291,8 +289,7 @@ fn size(text: &str) -> anyhow::Result<usize> {
 }
 
 fn boxes(text: &str) -> anyhow::Result<Rules> {
-    let (width, height) =
-        text.split_once(['x', 'X']).ok_or_else(|| anyhow::anyhow!("expected WIDTHxHEIGHT, as in 3x2"))?;
+    let (width, height) = text.split_once(['x', 'X']).context("expected WIDTHxHEIGHT, as in 3x2")?;
     Ok(Rules::with_boxes(width.parse()?, height.parse()?)?)
 }
 
@@ -301,7 +298,6 @@ fn regions(text: &str) -> anyhow::Result<Rules> {
 }
 
 fn pair(text: &str) -> anyhow::Result<(String, String)> {
-    let (key, text) =
-        text.split_once('=').ok_or_else(|| anyhow::anyhow!("expected a name, then = and its value"))?;
+    let (key, text) = text.split_once('=').context("expected a name, then = and its value")?;
     Ok((key.to_owned(), text.to_owned()))
 }

@@ -37,11 +37,8 @@ impl<T: Settings> Flags<T> {
 
 /// As in `--to svg and --to pdf`.
 pub fn formats_of(setting: &Setting) -> Option<String> {
-    setting
-        .only_for
-        .iter()
-        .map(|format| format!("--to {format}"))
-        .reduce(|all, format| format!("{all} and {format}"))
+    let flags: Vec<String> = setting.only_for.iter().map(|format| format!("--to {format}")).collect();
+    (!flags.is_empty()).then(|| flags.join(" and "))
 }
 
 fn flag<T: Settings>(setting: &'static Setting) -> Arg {

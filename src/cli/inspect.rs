@@ -26,14 +26,8 @@ pub fn run(Inspect { to, output, common }: &Inspect) -> Result<Exit> {
     Ok(Exit::from(&summary))
 }
 
-const fn name_of(syntax: Option<Syntax>) -> Option<&'static str> {
-    match syntax {
-        Some(Syntax::Xml) => Some("xml"),
-        Some(Syntax::Html) => Some("html"),
-        Some(Syntax::Json) => Some("json"),
-        Some(Syntax::Text) => Some("text"),
-        _ => None,
-    }
+fn name_of(syntax: Option<Syntax>) -> Option<String> {
+    Some(format!("{:?}", syntax?).to_lowercase())
 }
 
 /// The arguments that state the reading of a run.
@@ -55,20 +49,13 @@ fn for_shell(arguments: &[String]) -> String {
     arguments.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
-fn worded(diagnostic: &Diagnostic) -> String {
-    diagnostic.clone().reworded(wording::message(diagnostic)).to_string()
-}
-
 fn as_text(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
     let mut line = |text: String| writeln!(out, "{}", printable(&text));
     let Inspection { file, runs, errors, passed_over, .. } = inspection;
     let (file, count) =
         (file.as_deref().unwrap_or("-".as_ref()).display(), runs.iter().map(|run| run.count).sum());
-    line(format!(
-        "{file}: {}{}",
-        plural(count, "puzzle"),
-        name_of(inspection.syntax).map(|name| format!(", read as {name}")).unwrap_or_default()
-    ))?;
+    let syntax = name_of(inspection.syntax).map(|name| format!(", read as {name}")).unwrap_or_default();
+    line(format!("{file}: {}{syntax}", plural(count, "puzzle")))?;
     for run in runs {
         let ([first, last], [start, end]) = (run.numbers, &run.places);
         line(String::new())?;
@@ -96,7 +83,7 @@ fn as_text(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
     if !errors.is_empty() {
         line(String::new())?;
         line("not read".to_owned())?;
-        errors.iter().try_for_each(|error| line(format!("  {}", worded(error))))?;
+        errors.iter().try_for_each(|error| line(format!("  {}", wording::line(error))))?;
     }
     if !passed_over.is_empty() {
         line(String::new())?;
@@ -105,11 +92,8 @@ fn as_text(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
     for passed in passed_over {
         let more =
             if passed.count > 1 { format!(" and {} more like it", passed.count - 1) } else { String::new() };
-        line(format!(
-            "  {}{more}: {}",
-            format!("{} {}", passed.place, passed.path).trim_end(),
-            passed.reason
-        ))?;
+        let place = format!("{} {}", passed.place, passed.path);
+        line(format!("  {}{more}: {}", place.trim_end(), passed.reason))?;
     }
     line(String::new())
 }
@@ -126,10 +110,7 @@ fn as_json(inspection: &Inspection, out: &mut dyn Write) -> io::Result<()> {
         })
     };
     let run = |run: &PuzzleRun| {
-        let map = run
-            .mapping
-            .as_ref()
-            .map(|mapping| mapping.paths().map(|(key, path)| (key, Value::from(path))).collect::<Value>());
+        let map = run.mapping.as_ref().map(|mapping| mapping.paths().collect::<Value>());
         json!({
             "count": run.count,
             "numbers": run.numbers,

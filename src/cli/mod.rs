@@ -17,7 +17,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use gridpress::{CheckOptions, Error, ExplainFormat, FolderOptions, Format, Inputs, Settings, Summary, Xslt};
@@ -81,7 +81,7 @@ fn parse(arguments: &[OsString]) -> Cli {
     })
 }
 
-/// Of the main command, whose options are too many for clap's own.
+/// Whether `-h` is for the main command, whose options are too many for clap's short help.
 fn wants_short_help(arguments: &[OsString]) -> bool {
     let is_subcommand = |name: &OsString| Cli::command().find_subcommand(name).is_some();
     arguments.iter().all(|argument| argument != "--help") && !arguments.get(1).is_some_and(is_subcommand)
@@ -186,11 +186,8 @@ fn transform(options: &Main) -> Result<Summary> {
     (session.press.render.format, session.press.rate) = (format, options.rate);
     if let Some(path) = &options.labels {
         let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        session
-            .press
-            .render
-            .labels
-            .splice(..0, labels::parse(&bytes).with_context(|| path.display().to_string())?);
+        let labels = labels::parse(&bytes).with_context(|| path.display().to_string())?;
+        session.press.render.labels.splice(..0, labels);
     }
     let inputs =
         options.render.files().chain(options.labels.as_deref()).fold(common.to_inputs()?, Inputs::protect);
@@ -245,25 +242,21 @@ fn as_folder<'a>(options: &Main, folders: &FolderOptions, output: &'a Path) -> R
     let could_be_file = output.as_os_str() == "-" || output.exists() || has_format;
     // A stylesheet may write further files beside the one that is named.
     let needs_folder = |key: &&str| *key != "prune" || options.xsl.is_none() || !could_be_file;
-    match folders.keys_set().into_iter().find(needs_folder) {
-        Some(key) if could_be_file => {
-            bail!(
-                "--{key} needs a folder, and {} is the name of a file; end a folder's name with /",
-                output.display()
-            )
-        }
-        key => Ok((key.is_some()
-            || (!could_be_file && options.common.inputs.iter().any(|input| input.is_dir())))
-        .then_some(output)),
-    }
+    let Some(key) = folders.keys_set().into_iter().find(needs_folder) else {
+        let reads_folder = options.common.inputs.iter().any(|input| input.is_dir());
+        return Ok((reads_folder && !could_be_file).then_some(output));
+    };
+    let name = output.display();
+    ensure!(
+        !could_be_file,
+        "--{key} needs a folder, and {name} is the name of a file; end a folder's name with /"
+    );
+    Ok(Some(output))
 }
 
 fn check(Check { report, output, duplicates, levels, common }: &Check) -> Result<Exit> {
-    let mut session = Session::new(
-        common,
-        if common.quiet { Verbosity::Silent } else { Verbosity::Full },
-        report.is_some() && output.is_none(),
-    )?;
+    let verbosity = if common.quiet { Verbosity::Silent } else { Verbosity::Full };
+    let mut session = Session::new(common, verbosity, report.is_some() && output.is_none())?;
     let (inputs, mut options) = (common.to_inputs()?, CheckOptions::default());
     options.duplicates = duplicates.is_some();
     options.equivalents = duplicates.as_deref() == Some("equivalent");

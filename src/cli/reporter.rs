@@ -77,10 +77,8 @@ impl Reporter {
             if self.errors.0.as_deref() != message.file() {
                 self.errors = (message.file().map(Into::into), BTreeMap::new());
             }
-            (
-                self.errors.1.entry(problem).or_default(),
-                if problem == Problem::Damaged { DAMAGE_LISTED } else { FIRST_FEW },
-            )
+            let limit = if problem == Problem::Damaged { DAMAGE_LISTED } else { FIRST_FEW };
+            (self.errors.1.entry(problem).or_default(), limit)
         };
         *count += 1;
         *count <= limit
@@ -96,7 +94,7 @@ impl Reporter {
 
     /// Prints a message whatever the verbosity.
     pub fn print(&mut self, message: &Diagnostic) {
-        let mut line = printable(&message.clone().reworded(wording::message(message)).to_string());
+        let mut line = printable(&wording::line(message));
         if message.file().is_none() && message.severity() == Severity::Error {
             line.insert_str(0, "gridpress: ");
         }
@@ -124,16 +122,12 @@ impl Reporter {
 
 impl Observer for Reporter {
     fn report(&mut self, message: Diagnostic) {
-        match self.verbosity {
-            Verbosity::Silent => {}
-            Verbosity::Errors if message.severity() < Severity::Error => {}
-            _ => {
-                if self.is_listed(&message) {
-                    self.print(&message)
-                } else {
-                    self.omit(message.problem(), 1)
-                }
-            }
+        let is_wanted = match self.verbosity {
+            Verbosity::Errors => message.severity() == Severity::Error,
+            verbosity => verbosity != Verbosity::Silent,
+        };
+        if is_wanted {
+            if self.is_listed(&message) { self.print(&message) } else { self.omit(message.problem(), 1) }
         }
     }
 
@@ -158,10 +152,8 @@ impl Observer for Reporter {
 
     fn wait(&mut self, folder: &Path) {
         if self.verbosity.is_talkative() {
-            self.write(printable(&format!(
-                "gridpress: waiting for another run that writes to {}",
-                folder.display()
-            )));
+            let line = format!("gridpress: waiting for another run that writes to {}", folder.display());
+            self.write(printable(&line));
             _ = self.out.flush();
         }
     }

@@ -25,10 +25,9 @@ impl Common {
         );
         let standard_input =
             |inputs: Inputs<'static>| inputs.reader("<stdin>", io::stdin()).protect("/dev/stdin");
-        let mut inputs = self.exclude.iter().fold(
-            self.include.iter().fold(self.map_files().fold(Inputs::new(), Inputs::protect), Inputs::include),
-            Inputs::exclude,
-        );
+        let mut inputs = self.map_files().fold(Inputs::new(), Inputs::protect);
+        inputs = self.include.iter().fold(inputs, Inputs::include);
+        inputs = self.exclude.iter().fold(inputs, Inputs::exclude);
         if self.inputs.is_empty() && self.board.is_empty() {
             return Ok(standard_input(inputs));
         }

@@ -24,7 +24,6 @@ pub fn message(diagnostic: &Diagnostic) -> String {
         Hint::Inspect => "; `gridpress inspect` shows what was passed over, and --map says where to look",
         Hint::FollowIncludes => "; --xinclude follows it",
         Hint::ReadAsHtml => "; --from html reads it as a browser would",
-        Hint::ReadAsText => "; --from text takes its rows as a text grid",
         Hint::ApplyToResult => "; `gridpress FILE --xsl STYLESHEET` applies a stylesheet to any puzzles",
         Hint::StateDateOrder => "; --date-order dmy or mdy states how to read it",
         Hint::AddNumber => "; --add number=NAME writes them into it",
@@ -41,6 +40,11 @@ pub fn message(diagnostic: &Diagnostic) -> String {
         other => &format!("; {other}"),
     };
     format!("{cause}{advice}")
+}
+
+/// The whole diagnostic, with its place and severity.
+pub fn line(diagnostic: &Diagnostic) -> String {
+    diagnostic.clone().reworded(message(diagnostic)).to_string()
 }
 
 /// An error with all its causes.

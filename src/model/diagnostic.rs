@@ -175,6 +175,10 @@ impl Diagnostic {
         }))
     }
 
+    pub(crate) fn warning(problem: Problem, message: impl Into<Message>) -> Self {
+        Self::new(problem, message).with_severity(Severity::Warning)
+    }
+
     pub(crate) fn unreadable(cause: impl fmt::Display) -> Self {
         Self::new(Problem::Unreadable, format!("cannot read: {cause}"))
     }

@@ -1,5 +1,19 @@
 use std::path::Path;
 
+/// A result gets the first that stands for its format.
+const EXTENSIONS: [(Format, &[&str]); 10] = [
+    (Format::Html, &["html", "htm"]),
+    (Format::Xml, &["xml"]),
+    (Format::Jsonl, &["jsonl", "ndjson"]),
+    (Format::Line, &["txt", "line"]),
+    (Format::Svg, &["svg"]),
+    (Format::OpenSudoku, &["opensudoku"]),
+    (Format::Sdm, &["sdm"]),
+    (Format::Json, &["json"]),
+    (Format::Csv, &["csv"]),
+    (Format::Pdf, &["pdf"]),
+];
+
 /// Extensions that promise something which gridpress does not write.
 const FOREIGN_EXTENSIONS: &[&str] = &[
     "avif", "bmp", "doc", "docx", "eps", "epub", "fods", "gif", "gz", "jpeg", "jpg", "ods", "odt", "png",
@@ -41,43 +55,24 @@ pub enum Format {
 impl Format {
     /// The format that a file's extension stands for.
     pub fn of_path(path: &Path) -> Option<Self> {
-        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "html" | "htm" => Self::Html,
-            "xml" => Self::Xml,
-            "jsonl" | "ndjson" => Self::Jsonl,
-            "txt" | "line" => Self::Line,
-            "svg" => Self::Svg,
-            "opensudoku" => Self::OpenSudoku,
-            "sdm" => Self::Sdm,
-            "json" => Self::Json,
-            "csv" => Self::Csv,
-            "pdf" => Self::Pdf,
-            _ => return None,
-        })
+        EXTENSIONS
+            .into_iter()
+            .find(|(_, extensions)| has_extension(path, extensions))
+            .map(|(format, _)| format)
     }
 
     /// Whether a file's extension plainly names a format that is none of these, as `.png` does.
     /// `.php`, `.inc` and unknown extensions do not.
     pub fn is_foreign(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| {
-            FOREIGN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        })
+        has_extension(path, FOREIGN_EXTENSIONS)
     }
 
     /// `None` where a result keeps the extension of its source.
-    pub(crate) const fn extension(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Html => "html",
-            Self::Xml => "xml",
-            Self::Jsonl => "jsonl",
-            Self::Line => "txt",
-            Self::Svg => "svg",
-            Self::OpenSudoku => "opensudoku",
-            Self::Sdm => "sdm",
-            Self::Json => "json",
-            Self::Csv => "csv",
-            Self::Pdf => "pdf",
-            Self::Embed | Self::Source => return None,
-        })
+    pub(crate) fn extension(self) -> Option<&'static str> {
+        EXTENSIONS.into_iter().find(|&(format, _)| format == self).map(|(_, extensions)| extensions[0])
     }
+}
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{CLASSIC_CELLS, Cell, Clash, Digit, DigitSet, GridError, Rules};
+use super::{CLASSIC_CELLS, Cell, Clash, Digit, DigitSet, GridError, HouseKind, Rules};
 
 /// A square of digits and blanks, with the rules that bind it.
 ///
@@ -98,22 +98,21 @@ impl Grid {
 
     /// The rows, from the top.
     pub fn rows(&self) -> impl Iterator<Item = Vec<Option<Digit>>> {
-        self.three_ways(0)
+        self.digits_in(&[HouseKind::Row])
     }
 
     /// The columns, from the left.
     pub fn columns(&self) -> impl Iterator<Item = Vec<Option<Digit>>> {
-        self.three_ways(1)
+        self.digits_in(&[HouseKind::Column])
     }
 
     /// The boxes or jigsaw regions, and the cells of each, in reading order.
     pub fn boxes(&self) -> impl Iterator<Item = Vec<Option<Digit>>> {
-        self.three_ways(2)
+        self.digits_in(&[HouseKind::Box, HouseKind::Region])
     }
 
-    /// The digits of the rows (0), columns (1) or boxes (2).
-    fn three_ways(&self, way: usize) -> impl Iterator<Item = Vec<Option<Digit>>> {
-        let houses = self.rules.houses().into_iter().skip(way * self.size()).take(self.size());
+    fn digits_in(&self, kinds: &[HouseKind]) -> impl Iterator<Item = Vec<Option<Digit>>> {
+        let houses = self.rules.houses().into_iter().filter(|house| kinds.contains(&house.kind));
         houses.map(|house| house.cells.iter().map(|&index| Digit::new(self.values()[index])).collect())
     }
 

@@ -28,8 +28,6 @@ pub enum Hint {
     FollowIncludes,
     /// The input may be HTML.
     ReadAsHtml,
-    /// The input may hold a text grid.
-    ReadAsText,
     /// A stylesheet for the XML result can take any puzzles.
     ApplyToResult,
     /// A choice of a selection matched no puzzle.
@@ -73,7 +71,6 @@ impl fmt::Display for Hint {
             Self::Inspect => "gridpress::inspect shows what was passed over",
             Self::FollowIncludes => "ReadOptions::xinclude follows it",
             Self::ReadAsHtml => "Syntax::Html reads it as a browser would",
-            Self::ReadAsText => "Syntax::Text takes its rows as a text grid",
             Self::ApplyToResult => "Press::xslt applies a stylesheet to any puzzles",
             Self::StateDateOrder => "Query::date_order states how to read it",
             Self::AddNumber => "RenderOptions::add writes them into it",

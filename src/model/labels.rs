@@ -36,19 +36,6 @@ pub enum Label {
 pub type LabelTexts = [Option<Text>; Label::Id as usize + 1];
 
 impl Labels {
-    pub(crate) fn none() -> &'static Self {
-        static NONE: Labels = Labels {
-            name: None,
-            collection: None,
-            author: None,
-            level: None,
-            date: None,
-            id: None,
-            pack: None,
-        };
-        &NONE
-    }
-
     pub(crate) fn new([name, collection, author, level, date, id]: LabelTexts, pack: Option<Text>) -> Self {
         Self { name, collection, author, level, date, id, pack }
     }
@@ -58,14 +45,8 @@ impl Labels {
     }
 
     pub(crate) const fn texts_mut(&mut self) -> [&mut Option<Text>; 6] {
-        [
-            &mut self.name,
-            &mut self.collection,
-            &mut self.author,
-            &mut self.level,
-            &mut self.date,
-            &mut self.id,
-        ]
+        let Self { name, collection, author, level, date, id, .. } = self;
+        [name, collection, author, level, date, id]
     }
 
     /// Those that are present, each with the name of its field, and the id first.

@@ -1,5 +1,5 @@
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::{Diagnostic, Grid, Labels, Location, Member, Position, Problem, Provenance};
 
@@ -43,7 +43,8 @@ impl Puzzle {
 
     /// Its id, name, author, level and date.
     pub fn labels(&self) -> &Labels {
-        self.labels.as_deref().unwrap_or(Labels::none())
+        static NONE: LazyLock<Labels> = LazyLock::new(Labels::default);
+        self.labels.as_deref().unwrap_or_else(|| &NONE)
     }
 
     /// The name of the whole pack, of which its collection may be only a part.
