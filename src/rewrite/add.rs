@@ -44,7 +44,7 @@ const fn is_string(finding: Finding) -> bool {
 
 /// Whether an old value stays when the puzzle has none now. A rating would be false, but a
 /// stored solution may be the only clue to what is wrong with the givens.
-const fn outlasts(finding: Finding) -> bool {
+const fn keeps_old_value(finding: Finding) -> bool {
     matches!(finding, Finding::Solution)
 }
 
@@ -87,9 +87,10 @@ impl Adder<'_> {
                 })?,
             };
             let holds = |written: &WrittenGrid, span: &Span| {
-                written.cells.iter().any(
-                    |(_, cell_source)| matches!(cell_source, CellSource::InLines(at) if span.contains(at)),
-                )
+                written
+                    .cells
+                    .iter()
+                    .any(|(_, cell)| matches!(cell, CellSource::InLines(at) if span.contains(at)))
             };
             match row.span_of(column) {
                 Some(span) if self.provenance.givens().is_none_or(|givens| holds(givens, &span)) => {
@@ -97,73 +98,64 @@ impl Adder<'_> {
                 }
                 Some(span) if self.is_filled(&span) => {}
                 _ => {
-                    let kept = if outlasts(*finding) { row.value(column) } else { "" };
+                    let kept = if keeps_old_value(*finding) { row.value(column) } else { "" };
                     columns.push((column, self.text(*finding).unwrap_or_else(|| kept.to_owned())));
                 }
             }
         }
         columns.sort();
         columns.into_iter().for_each(|(column, text)| row.set(column, &text));
-        Ok(of_header.into_iter().map(Edit::shared).chain(row.into_edits()).collect())
+        Ok(of_header.into_iter().map(Edit::shared).chain(row.edits).collect())
     }
 
     fn to_element(&self, outline: &Outline<'_>, additions: &[Addition]) -> Result<Vec<Edit>, Refusal> {
         let (fields, mut edits, mut missing) =
             (Field::all(outline, self.provenance)?, Vec::new(), Vec::new());
-        for Addition { finding, name } in additions {
-            match (fields.iter().find(|field| field.is_named(name, self.provenance)), self.text(*finding)) {
-                (Some(field), Some(text)) => edits.extend(self.replace(field, *finding, &text)?),
-                (Some(_), None) if outlasts(*finding) => {}
-                (Some(field), None) => edits.extend(self.clear(field)?),
-                (None, text) => missing.push((name.as_str(), text, is_string(*finding))),
+        for addition @ Addition { finding, name } in additions {
+            let Some(field) = fields.iter().find(|field| field.is_named(name, self.provenance)) else {
+                missing.push(addition);
+                continue;
+            };
+            match self.text(*finding) {
+                Some(text) => edits.extend(self.replace(field, *finding, &text)?),
+                None if keeps_old_value(*finding) => {}
+                None => edits.extend(self.clear(field)?),
             }
         }
         if !missing.is_empty() {
             let mut elements = self.provenance.elements.iter().filter_map(|&offset| outline.at(offset).ok());
-            let holder = elements.find(|&node| takes_fields(node));
-            edits.extend(
-                self.new_fields(holder.ok_or("it is no object, so it can have no further key")?, missing)?,
-            );
+            let holder = elements
+                .find(|&node| takes_fields(node))
+                .ok_or("it is no object, so it can have no further key")?;
+            edits.extend(self.new_fields(holder, missing)?);
         }
         Ok(edits)
     }
 
-    /// From each name, its text if there is one, and whether that is a string.
-    fn new_fields(
-        &self,
-        holder: Node<'_>,
-        missing: Vec<(&str, Option<String>, bool)>,
-    ) -> Result<Vec<Edit>, Refusal> {
+    fn new_fields(&self, holder: Node<'_>, missing: Vec<&Addition>) -> Result<Vec<Edit>, Refusal> {
         let (mut edits, mut children) = (Vec::new(), Vec::new());
-        for (name, text, is_string) in missing {
+        let is_sheet_row =
+            !self.provenance.columns.is_empty() && self.source.syntax == Syntax::Xml && holder.name() != "tr";
+        for Addition { finding, name } in missing {
+            let text = self.text(*finding);
             match text {
                 _ if self.source.is_json() => {
-                    let value = text.map_or("null".to_owned(), |text| json_value(&text, is_string));
+                    let value = text.map_or("null".to_owned(), |text| json_value(&text, is_string(*finding)));
                     children.push(format!("{}{}{value}", json_value(name, true), colon_in(holder)));
                 }
                 None => {}
-                Some(_)
-                    if !self.provenance.columns.is_empty()
-                        && self.source.syntax == Syntax::Xml
-                        && holder.name() != "tr" =>
-                {
-                    return Err(format!("its table has no column {name}").into());
-                }
+                Some(_) if is_sheet_row => return Err(format!("its table has no column {name}").into()),
                 Some(_) if !self.is_name(name) => {
                     return Err(format!("\"{name}\" is no name for an attribute here").into());
                 }
                 Some(text) if is_property_list(holder) => {
-                    let kind = if is_string {
-                        "string"
-                    } else if text.contains('.') {
-                        "real"
-                    } else {
-                        "integer"
+                    let kind = match finding {
+                        Finding::Solution | Finding::Status | Finding::Grade => "string",
+                        Finding::Rating => "real",
+                        Finding::Clues | Finding::Number => "integer",
                     };
-                    let space = holder
-                        .children()
-                        .nth(1)
-                        .map_or("", |value| self.source.space_before(value.span().start));
+                    let first_value = holder.children().nth(1);
+                    let space = first_value.map_or("", |value| self.source.space_before(value.span().start));
                     children.push(format!("<key>{name}</key>{space}<{kind}>{text}</{kind}>"));
                 }
                 Some(text) => edits.push(holder.add_attribute(name, &text)),
@@ -198,9 +190,8 @@ impl Adder<'_> {
             }
             (.., None) => Err(format!("its {} holds more than one value", field.name).into()),
             (.., Some(old)) => {
-                // A number that the source keeps as a string stays one.
-                let edit = field
-                    .set(text, is_string(finding) || (self.source.is_json() && field.slot()?.is_string()))?;
+                let edit =
+                    if is_string(finding) { field.set(text, true)? } else { field.set_number(text)? };
                 let references =
                     if finding == Finding::Number { self.references(&old, text)? } else { Vec::new() };
                 Ok([vec![edit], references].concat())
@@ -211,26 +202,19 @@ impl Adder<'_> {
     /// An answer at the back names its puzzle by the old number, and gets the new one.
     fn references(&self, old: &str, new: &str) -> Result<Vec<Edit>, Refusal> {
         let mut edits = Vec::new();
-        for range in self
-            .provenance
-            .elsewhere
-            .iter()
-            .filter(|range| range.medium == Medium::Elements && !old.is_empty())
-        {
+        let ranges = self.provenance.elsewhere.iter();
+        for range in ranges.filter(|range| range.medium == Medium::Elements && !old.is_empty()) {
             let outline = Outline::of(self.source, &range.span)?;
-            let is_reference = |field: &Field<'_>| {
-                field.value().as_deref() == Some(old)
-                    && matches!(
-                        role_of(&field.name),
-                        Role::Id | Role::Number | Role::Index | Role::Puzzle | Role::Other
-                    )
-            };
-            // The cells of a grid are children that share a name.
             let fields: Vec<Field<'_>> = Field::all_in(outline.at(range.span.start)?).collect();
-            for field in fields.iter().filter(|field| {
-                is_reference(field) && fields.iter().filter(|other| other.name == field.name).count() == 1
-            }) {
-                edits.push(field.set(new, self.source.is_json() && field.slot()?.is_string())?);
+            for field in fields.iter().filter(|field| field.value().as_deref() == Some(old)) {
+                // The cells of a grid are children that share a name.
+                let is_cell = fields.iter().filter(|other| other.name == field.name).count() > 1;
+                let role = role_of(&field.name);
+                if !is_cell
+                    && matches!(role, Role::Id | Role::Number | Role::Index | Role::Puzzle | Role::Other)
+                {
+                    edits.push(field.set_number(new)?);
+                }
             }
         }
         Ok(edits)
@@ -241,7 +225,7 @@ fn overwrites(name: &str) -> Refusal {
     format!("its givens are in {name}, which would be overwritten; choose another name").into()
 }
 
-/// What parts the keys of an object from their values.
+/// The colon after the last key of an object, with its spaces.
 fn colon_in(object: Node<'_>) -> &str {
     let colon = |member| {
         let key = object.source().text(Node::span(member).start..Slot::text_of(member).json_span().start);

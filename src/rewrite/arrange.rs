@@ -20,7 +20,7 @@ use crate::read::lexicon::mix;
 pub enum Fate {
     Stays,
     Dropped,
-    /// It gets a place in its section by this number.
+    /// Its position in the sorted output. It moves only within its section.
     Ranked(u64),
 }
 
@@ -45,11 +45,8 @@ pub fn pieces_of(
         let mut span = source.exact(span, range);
         let is_line = matches!(range.medium, Medium::Lines { header: None, .. });
         // In a list in source code, the last item may lack the comma that the others have.
-        let item = source
-            .text(span.clone())
-            .trim_end()
-            .strip_suffix(',')
-            .filter(|item| is_line && item.ends_with(['"', '\'', ']', ')', '}']));
+        let item = source.text(span.clone()).trim_end().strip_suffix(',');
+        let item = item.filter(|item| is_line && item.ends_with(['"', '\'', ']', ')', '}']));
         span.end = item.map_or(span.end, |item| span.start + item.len() as u64);
         // Answers change places among those in the same element. The `!` keeps that key apart from the puzzles'.
         let section = if is_distant { !range.parent } else { provenance.section };
@@ -75,7 +72,7 @@ pub fn pieces_of(
     Ok(std::iter::once(whole).chain(distant).collect())
 }
 
-/// Refuses the first so many of some sorted pieces, where they overlap the next and either is to go.
+/// Refuses each of the first `count` pieces that overlaps a later one, unless both stay or both are dropped.
 pub fn entanglements(pieces: &[Piece], count: usize) -> Vec<Diagnostic> {
     let mut refusals = Vec::new();
     for (index, piece) in pieces.iter().enumerate().take(count).filter(|(_, piece)| !piece.is_distant) {
@@ -84,10 +81,9 @@ pub fn entanglements(pieces: &[Piece], count: usize) -> Vec<Diagnostic> {
             !next.is_distant && (piece.fate != next.fate || matches!(piece.fate, Fate::Ranked(_)))
         };
         if overlapping.any(is_tied) {
-            let refusal = Refusal::from(
-                "it shares its lines or its element with another, so it cannot be dropped or moved alone",
-            );
-            refusals.push(refusal.into_diagnostic().at(piece.position));
+            let cause =
+                "it shares its lines or its element with another, so it cannot be dropped or moved alone";
+            refusals.push(Refusal::from(cause).into_diagnostic().at(piece.position));
         }
     }
     refusals
@@ -102,20 +98,14 @@ pub fn strays(transcript: &Transcript, pieces: &[Piece]) -> Option<Diagnostic> {
         pieces.windows(2).filter(|pair| pair.iter().any(goes) && pair[0].span.end <= pair[1].span.start);
     let mut warning = None;
     for [first, next] in neighbours.filter_map(|pair| <&[Piece; 2]>::try_from(pair).ok()) {
-        let (gap, both) = (
-            transcript.text(first.span.end..next.span.start),
-            transcript.text(first.span.start..next.span.end),
-        );
+        let gap = transcript.text(first.span.end..next.span.start);
+        let both = transcript.text(first.span.start..next.span.end);
         if first.syntax == Syntax::Text && both.lines().count() > 2 && both.lines().any(is_structured) {
-            let refusal = Refusal::from(
-                "it is part of an entry of Markdown or YAML, which cannot be dropped or moved whole",
-            );
-            return Some(refusal.into_diagnostic().at(first.position));
+            let cause = "it is part of an entry of Markdown or YAML, which cannot be dropped or moved whole";
+            return Some(Refusal::from(cause).into_diagnostic().at(first.position));
         } else if warning.is_none() && first.section == next.section && has_content(gap, first.syntax) {
             let message = "what stands before this puzzle is no label of it or of the one before, so it stays where it is";
-            warning = Some(
-                Diagnostic::new(Problem::Query, message).with_severity(Severity::Warning).at(next.position),
-            );
+            warning = Some(Diagnostic::warning(Problem::Query, message).at(next.position));
         }
     }
     warning
@@ -127,7 +117,12 @@ fn ranked(pieces: &[Piece]) -> impl Iterator<Item = (u64, &Piece)> {
         .filter_map(|piece| if let Fate::Ranked(rank) = piece.fate { Some((rank, piece)) } else { None })
 }
 
-/// For each sorted piece that is ranked: that piece, and the one that takes its place with its rank.
+/// Each ranked piece in document order, with the rank and the piece that takes its place.
+///
+/// ```text
+/// pieces     A:2 B:0 | C:3 D:1     two sections, and the rank of each piece
+/// result     B:0 A:2 | D:1 C:3
+/// ```
 fn exchanges(pieces: &[Piece]) -> Vec<(&Piece, (u64, &Piece))> {
     let mut sections: HashMap<u64, Vec<(u64, &Piece)>> = HashMap::new();
     ranked(pieces).for_each(|(rank, piece)| sections.entry(piece.section).or_default().push((rank, piece)));
@@ -151,7 +146,7 @@ pub fn split_sections(transcript: &Transcript, pieces: &mut [Piece]) {
     }
 }
 
-/// What there is to say if sections keep some sorted pieces from getting into order.
+/// Reports that the puzzles cannot be fully sorted, because none may leave its section.
 pub fn sections_in_the_way(pieces: &[Piece]) -> Option<Diagnostic> {
     let puzzles = exchanges(pieces).into_iter().filter(|(place, _)| !place.is_distant);
     (!puzzles.clone().is_sorted_by_key(|(_, (rank, _))| rank)).then_some(())?;
@@ -195,11 +190,11 @@ pub fn rearranged(
             replacements.push(Patch::new(span, moved.flatten().copied().collect()));
         }
     }
-    let mut floor = start;
+    let mut removed_to = start;
     for piece in pieces.iter().filter(|piece| piece.fate == Fate::Dropped) {
         transcript.check_splicing()?;
-        let span = margins(piece).removal(floor);
-        floor = floor.max(span.end);
+        let span = margins(piece).removal(removed_to);
+        removed_to = removed_to.max(span.end);
         replacements.push(Patch::new(span, Vec::new()));
     }
     replacements.retain(|patch| !patch.span.is_empty() || !patch.bytes.is_empty());

@@ -30,15 +30,13 @@ impl<'a> Field<'a> {
         Self { name: slot.name().to_owned(), slot: Some(slot) }
     }
 
-    /// Of the elements that hold the puzzle alone, from the outside in.
+    /// The fields of the elements that hold this puzzle and no other, from the outside in.
     pub fn all(outline: &'a Outline<'a>, provenance: &Provenance) -> Result<Vec<Self>, Refusal> {
         let mut fields = Vec::new();
         for (heading, cell) in &provenance.columns {
             let cell = cell.map(|offset| outline.at(offset)).transpose()?;
-            fields.push(Self {
-                name: heading.to_string(),
-                slot: cell.map(|cell| Slot::text_of(innermost(cell))),
-            });
+            let slot = cell.map(|cell| Slot::text_of(innermost(cell)));
+            fields.push(Self { name: heading.to_string(), slot });
         }
         for &offset in &provenance.elements {
             fields.extend(Self::all_in(outline.at(offset)?));
@@ -52,10 +50,8 @@ impl<'a> Field<'a> {
             let key = previous.filter(|key| is_property_list(node) && key.name() == "key").map(Slot::text_of);
             // As in `<field name="solution">`.
             let stated = Slot::attributes_of(child).find(|slot| slot.name() == "name" && child.is_leaf());
-            Self {
-                name: key.or(stated).map_or(child.name().to_owned(), |name| name.value()),
-                slot: Some(Slot::text_of(child)),
-            }
+            let name = key.or(stated).map_or(child.name().to_owned(), |name| name.value());
+            Self { name, slot: Some(Slot::text_of(child)) }
         };
         Slot::attributes_of(node).map(Self::of).chain(node.children().zip(previous).map(child))
     }
@@ -64,14 +60,14 @@ impl<'a> Field<'a> {
         self.slot.as_ref().ok_or_else(|| format!("its row has no cell of its own under {}", self.name).into())
     }
 
-    /// With its tags or its name.
+    /// The whole field, with its tags or its name.
     pub fn span(&self) -> Span {
         self.slot.as_ref().map_or(0..0, |slot| {
             slot.attribute.as_ref().map_or(slot.node.span(), |attribute| attribute.span.clone())
         })
     }
 
-    /// `None` if it holds more than one.
+    /// `None` if it holds more than one value.
     pub fn value(&self) -> Option<String> {
         self.slot.as_ref().map_or(Some(String::new()), |slot| {
             (slot.attribute.is_some() || slot.node.children().len() == 0).then(|| slot.value())
@@ -83,6 +79,12 @@ impl<'a> Field<'a> {
         self.name == name
             || (self.name.eq_ignore_ascii_case(name)
                 && (provenance.syntax == Syntax::Html || !provenance.columns.is_empty()))
+    }
+
+    /// A number that JSON keeps as a string stays one.
+    pub fn set_number(&self, text: &str) -> Result<Edit, Refusal> {
+        let slot = self.slot()?;
+        self.set(text, slot.node.source().is_json() && slot.is_string())
     }
 
     /// Replaces all that it holds. `is_string` matters only in JSON.

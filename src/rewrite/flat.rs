@@ -17,7 +17,7 @@ const LONGEST_REFERENCE: usize = 40;
 #[derive(Default)]
 pub struct Flat {
     pub text: String,
-    /// Where each part of the text starts, and what spells it. One of the same length is spelled as it is.
+    /// Where each part of the text starts, and its span in the source. A part as long as its span is verbatim.
     parts: Vec<(usize, Span)>,
 }
 
@@ -139,7 +139,7 @@ fn tag_length(rest: &str) -> usize {
     rest.bytes().position(is_end).map_or(rest.len(), |at| at + 1)
 }
 
-/// One of JSON's. A character beyond 16 bits takes two.
+/// An escape of JSON. A character beyond 16 bits takes two.
 fn escape(rest: &str) -> (String, usize) {
     let unescaped =
         |length: usize| Some((serde_json::from_str(&format!("\"{}\"", rest.get(..length)?)).ok()?, length));

@@ -70,20 +70,16 @@ pub fn is_structured(line: &str) -> bool {
 
 impl<'a> Margins<'a> {
     pub fn of(transcript: &'a Transcript, syntax: Syntax, span: Span) -> Self {
-        Self {
-            before: transcript.text(0..span.start),
-            after: transcript.text(span.end..u64::MAX),
-            span,
-            syntax,
-        }
+        let (before, after) = (transcript.text(0..span.start), transcript.text(span.end..u64::MAX));
+        Self { span, syntax, before, after }
     }
 
-    /// The offset at which a start of the text before the piece ends.
+    /// The offset at which a prefix of `self.before` ends.
     const fn end_of(&self, before: &str) -> u64 {
         self.span.start - (self.before.len() - before.len()) as u64
     }
 
-    /// The offset at which a rest of the text after it starts.
+    /// The offset at which a suffix of `self.after` starts.
     const fn start_of(&self, after: &str) -> u64 {
         self.span.end + (self.after.len() - after.len()) as u64
     }
@@ -132,17 +128,16 @@ impl<'a> Margins<'a> {
         let rest = trimmed.strip_suffix(',').filter(|_| self.syntax == Syntax::Json)?.trim_ascii_end();
         let is_on_earlier_line = self.before[rest.len()..].contains(LINE_END);
         let follows_comment = is_on_earlier_line && rest.rsplit(LINE_END).next().is_some_and(has_comment);
-        let has_own_comment = self.comment().is_some_and(|comment| {
-            !self.after[(comment.start - self.span.end) as usize..(comment.end - self.span.end) as usize]
-                .trim()
-                .is_empty()
-        });
+        let text = |span: Span| {
+            &self.after[(span.start - self.span.end) as usize..(span.end - self.span.end) as usize]
+        };
+        let has_own_comment = self.comment().is_some_and(|comment| !text(comment).trim().is_empty());
         let is_last = self.after_comma().len() == self.after.len();
         let end = if has_own_comment { self.comment().filter(|_| is_last)?.end } else { self.span.end };
         (self.end_of(trimmed) > floor && !follows_comment).then(|| self.end_of(rest)..end)
     }
 
-    /// The lines of a piece that has them to itself, and of the empty lines around those, one side's.
+    /// The lines of a piece that has them to itself. Between two empty lines, it takes one of those along.
     fn as_lines(&self, floor: u64) -> Option<Span> {
         let (before, after) = (self.before.trim_end_matches(SPACE), self.after_line()?);
         (before.is_empty() || before.ends_with(LINE_END)).then_some(())?;

@@ -16,7 +16,7 @@ pub struct Row<'a> {
     header: Span,
     /// Whether the header has quotes around each name.
     quotes_all: bool,
-    edits: Vec<Edit>,
+    pub edits: Vec<Edit>,
 }
 
 impl<'a> Row<'a> {
@@ -67,13 +67,8 @@ impl<'a> Row<'a> {
             return Err("its row has more fields than the header".into());
         }
         self.names.push(name.into());
-        Ok((
-            self.names.len() - 1,
-            Edit::insertion(
-                self.header.end,
-                format!("{}{}", self.separator, self.written(name, self.quotes_all)),
-            ),
-        ))
+        let heading = format!("{}{}", self.separator, self.written(name, self.quotes_all));
+        Ok((self.names.len() - 1, Edit::insertion(self.header.end, heading)))
     }
 
     /// Columns that the row lacks must be set from left to right.
@@ -87,15 +82,9 @@ impl<'a> Row<'a> {
             None => {
                 let separators = self.separator.to_string().repeat(column + 1 - self.fields.len());
                 self.fields.resize(column + 1, (text.into(), self.text.len()..self.text.len()));
-                self.edits.push(Edit::insertion(
-                    self.start + self.text.len() as u64,
-                    separators + &self.written(text, self.quotes_all),
-                ));
+                let field = separators + &self.written(text, self.quotes_all);
+                self.edits.push(Edit::insertion(self.start + self.text.len() as u64, field));
             }
         }
-    }
-
-    pub fn into_edits(self) -> Vec<Edit> {
-        self.edits
     }
 }

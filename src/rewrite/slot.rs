@@ -108,6 +108,10 @@ impl<'a> Slot<'a> {
         self.node.content().start - self.node.closer().len() as u64..self.node.span().end
     }
 
+    pub fn remove_attribute(&self) -> Option<Edit> {
+        Some(Edit::new(self.attribute.as_ref()?.span.clone(), ""))
+    }
+
     /// `is_string` matters only in JSON.
     pub fn set(&self, text: &str, is_string: bool) -> Edit {
         let (source, span) = (self.node.source(), self.span());

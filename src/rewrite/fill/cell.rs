@@ -27,9 +27,14 @@ impl<'a> Cell<'a> {
     }
 }
 
-/// Gives a cell the slot that a sample has, with a text in it.
+/// Gives a cell the slot `like` of a sample cell, with a text in it.
+///
+/// ```text
+/// sample   <td><span v="5"/></td>
+/// cell     <td></td>                becomes <td><span v="3"/></td>
+/// ```
 pub fn add_slot(cell: &Cell<'_>, sample: &Cell<'_>, like: &Slot<'_>, text: &str) -> Vec<Edit> {
-    let way: Vec<Node<'_>> = std::iter::successors(Some(like.node), |node| node.parent())
+    let wrappers: Vec<Node<'_>> = std::iter::successors(Some(like.node), |node| node.parent())
         .take_while(|&node| node != sample.node)
         .collect();
     let marks_given = |node: &Node<'_>| {
@@ -40,12 +45,12 @@ pub fn add_slot(cell: &Cell<'_>, sample: &Cell<'_>, like: &Slot<'_>, text: &str)
     // The element may be there, and lack only the attribute.
     let path = &like.key[..like.key.rfind('/').map_or(0, |slash| slash + 1)];
     let is_on_path = |slot: &&Slot<'_>| slot.key.strip_prefix(path).is_some_and(|rest| !rest.contains('/'));
-    let existing = if way.is_empty() {
+    let existing = if wrappers.is_empty() {
         Some(cell.node)
     } else {
         cell.slots.iter().find(is_on_path).map(|slot| slot.node)
     };
-    match (existing, &like.attribute, way.last()) {
+    match (existing, &like.attribute, wrappers.last()) {
         (Some(node), Some(attribute), _) => {
             // A spreadsheet takes a value only with its type.
             let is_type = |slot: &Slot<'_>| {
@@ -57,7 +62,7 @@ pub fn add_slot(cell: &Cell<'_>, sample: &Cell<'_>, like: &Slot<'_>, text: &str)
                 .map(|slot| node.add_attribute(slot.name(), &slot.value()));
             types.chain([node.add_attribute(attribute.name, text)]).collect()
         }
-        (_, _, Some(child)) if cell.node.source().is_json() || !way.iter().any(marks_given) => {
+        (_, _, Some(child)) if cell.node.source().is_json() || !wrappers.iter().any(marks_given) => {
             let copy = child.edited(vec![like.set(text, like.is_string())]);
             vec![cell.node.insert_children(child.position(), &[copy])]
         }

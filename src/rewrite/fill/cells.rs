@@ -30,7 +30,7 @@ pub struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    /// If the cells have slots for an answer beside those for the givens, the task becomes one for those.
+    /// If the cells have separate slots for an answer, those are filled, and `task.is_puzzle` is cleared.
     pub fn of(outline: &'a Outline<'a>, task: &mut Task<'a>) -> Result<Self, Refusal> {
         let mut all = Vec::new();
         for (index, &(digit, cell_source)) in task.written.cells.iter().enumerate() {
@@ -45,9 +45,8 @@ impl<'a> Cells<'a> {
                 _ => continue,
             };
             if slots.iter().any(|slot| !slot.role().is_label() && Flat::has_entity(&slot.value())) {
-                return Err(
-                    format!("{} is made by an entity", model::Cell::at(index, task.givens.size())).into()
-                );
+                let cell = model::Cell::at(index, task.givens.size());
+                return Err(format!("{cell} is made by an entity").into());
             }
             all.push(Cell { index, digit, node, slots });
         }
@@ -71,10 +70,8 @@ impl<'a> Cells<'a> {
     }
 
     pub fn holds_solution(&self) -> bool {
-        self.targets
-            .iter()
-            .filter_map(|key| self.sample_of(key))
-            .any(|(_, slot)| slot.role() == Role::Solution)
+        let mut samples = self.targets.iter().filter_map(|key| self.sample_of(key));
+        samples.any(|(_, slot)| slot.role() == Role::Solution)
     }
 
     /// Whether a cell only says that there is none, as `<blank/>` does, or `null` among objects.
@@ -99,15 +96,14 @@ impl<'a> Cells<'a> {
         let mut edits = Vec::new();
         if let Some(input) = parts().find(|part| part.name() == "input") {
             let value = Slot::attributes_of(input).find(|slot| slot.name() == "value");
-            return Ok(vec![
-                value.map_or_else(|| input.add_attribute("value", &text), |slot| slot.set(&text, true)),
-            ]);
+            let edit =
+                value.map_or_else(|| input.add_attribute("value", &text), |slot| slot.set(&text, true));
+            return Ok(vec![edit]);
         }
         for (key, (sample, like)) in self.targets.iter().filter_map(|key| Some((key, self.sample_of(key)?))) {
-            let is_string = like.is_string();
             match cell.slot(key) {
                 Some(slot) if slot.value() == text => {}
-                Some(slot) => edits.push(slot.set(&text, is_string)),
+                Some(slot) => edits.push(slot.set(&text, like.is_string())),
                 None => edits.extend(add_slot(cell, sample, like, &text)),
             }
         }
@@ -135,10 +131,8 @@ fn digit_slots(cells: &[Cell<'_>], is_puzzle: bool) -> Option<(Spelling, Vec<Str
     let known = || cells.iter().filter(|cell| cell.digit != 0);
     let spelling_in = |key: &str| {
         let values: Vec<String> = known().map(|cell| Some(cell.slot(key)?.value())).collect::<Option<_>>()?;
-        Spelling::of(
-            &known().map(|cell| cell.digit).zip(values.iter().map(String::as_str)).collect::<Vec<_>>(),
-            false,
-        )
+        let samples: Vec<_> = known().map(|cell| cell.digit).zip(values.iter().map(String::as_str)).collect();
+        Spelling::of(&samples, false)
     };
     let first = known().next().or(cells.first())?;
     let may_hold_digit = |slot: &&Slot<'_>| {
@@ -151,15 +145,15 @@ fn digit_slots(cells: &[Cell<'_>], is_puzzle: bool) -> Option<(Spelling, Vec<Str
     let found =
         first.slots.iter().filter(may_hold_digit).filter_map(|slot| Some((slot, spelling_in(&slot.key)?)));
     // With few givens, a coordinate may equal them all by chance. A solution equals them all anyway.
-    let merit = |(slot, spelling): &(&Slot<'_>, Spelling)| {
+    let score = |(slot, spelling): &(&Slot<'_>, Spelling)| {
         let has_blanks = cells.iter().any(|cell| cell.digit == 0 && cell.is_blank_in(&slot.key));
         let is_place = matches!(slot.role(), Role::Row | Role::Column | Role::Index | Role::Id | Role::Box);
         (has_blanks, spelling.is_plain(), !is_place, is_puzzle || slot.role() == Role::Solution)
     };
     let found: Vec<_> = found.collect();
-    match found.iter().max_by_key(|choice| merit(choice)) {
+    match found.iter().max_by_key(|choice| score(choice)) {
         Some(best) => {
-            let equals = found.iter().filter(|choice| merit(choice) == merit(best));
+            let equals = found.iter().filter(|choice| score(choice) == score(best));
             Some((best.1, equals.map(|(slot, _)| slot.key.clone()).collect()))
         }
         None => {

@@ -45,16 +45,11 @@ impl Marking {
             })
         };
         let Some(given) = marked(true).next() else {
-            return marked(false).next().map(|other| Self {
-                key: other.key.clone(),
-                text: Some(other.value()),
-                is_added: true,
-            });
+            let other = marked(false).next()?;
+            return Some(Self { key: other.key.clone(), text: Some(other.value()), is_added: true });
         };
-        let text = marked(false)
-            .find(|other| other.key == given.key)
-            .map(Slot::value)
-            .or_else(|| opposite(&given.value()));
+        let not_given = marked(false).find(|other| other.key == given.key);
+        let text = not_given.map(Slot::value).or_else(|| opposite(&given.value()));
         // In HTML, `readonly="false"` is true.
         let is_switch = truth_of(&given.value()).is_some() && given.node.source().syntax != Syntax::Html;
         Some(Self { key: given.key.clone(), text, is_added: is_switch })
@@ -65,9 +60,7 @@ impl Marking {
         match (cell.slot(&self.key), &self.text, sample) {
             (Some(slot), ..) if slot.mark().map_or(!self.is_added, |mark| mark != Mark::Given) => Vec::new(),
             (Some(slot), Some(text), Some((_, like))) => vec![slot.set(text, like.is_string())],
-            (Some(slot), None, _) => {
-                slot.attribute.iter().map(|attribute| Edit::new(attribute.span.clone(), "")).collect()
-            }
+            (Some(slot), None, _) => Vec::from_iter(slot.remove_attribute()),
             (None, Some(text), Some((sample, like))) if self.is_added => add_slot(cell, sample, like, text),
             _ => Vec::new(),
         }
@@ -78,9 +71,7 @@ impl Marking {
 pub fn no_longer_blank(slot: &Slot<'_>) -> Option<Edit> {
     let is_true = truth_of(&slot.value()) == Some(true);
     match &slot.attribute {
-        Some(attribute) if is_true && local_name(attribute.name) == "nil" => {
-            Some(Edit::new(attribute.span.clone(), ""))
-        }
+        Some(attribute) if is_true && local_name(attribute.name) == "nil" => slot.remove_attribute(),
         _ if is_true && slot.role() == Role::Blank => {
             Some(slot.set(&opposite(&slot.value())?, slot.is_string()))
         }

@@ -5,22 +5,22 @@
 
 mod cell;
 mod cells;
+mod empty_field;
 mod marks;
 mod pattern;
 mod repeats;
 mod sparse;
 mod spelling;
 mod strings;
-mod vacancy;
 
 use super::edit::{Edit, Refusal};
 use super::outline::Outline;
 use super::source::Source;
 use crate::model::{CellSource, Entry, Grid, Outcome, Provenance, Span, WrittenGrid};
 use cells::Cells;
+use empty_field::FieldFiller;
 use spelling::Spelling;
 pub use strings::{extent_of, start_of};
-use vacancy::Vacancy;
 
 /// The grid that a solution is written into.
 #[derive(Clone, Copy)]
@@ -36,6 +36,7 @@ impl Task<'_> {
     /// The cells that lack their digit or have a wrong one, each with the right one.
     fn changes(&self) -> Vec<(usize, u8)> {
         let (cells, givens) = (&self.written.cells, self.givens.values());
+        // A player's grid may hold only the entries, and is then left without the givens.
         let lacks_givens = cells.iter().any(|&(digit, _)| digit != 0)
             && cells.iter().zip(givens).all(|(&(digit, _), &given)| digit == 0 || given == 0);
         let right = self.solution.values().iter().copied().enumerate();
@@ -56,21 +57,15 @@ impl Task<'_> {
 }
 
 fn is_of_strings(written: &WrittenGrid) -> bool {
-    written
-        .cells
-        .iter()
-        .any(|(_, cell_source)| matches!(cell_source, CellSource::InElement(..) | CellSource::InLines(_)))
+    written.cells.iter().any(|(_, cell)| matches!(cell, CellSource::InElement(..) | CellSource::InLines(_)))
 }
 
 /// Whether a span holds the start of a grid.
 pub fn is_written_in(source: Source<'_>, written: &WrittenGrid, span: &Span) -> bool {
     let element = || {
-        written.cells.iter().find_map(|&(_, cell_source)| {
-            if let CellSource::Element(at) | CellSource::Attribute(at, _) = cell_source {
-                Some(at)
-            } else {
-                None
-            }
+        written.cells.iter().find_map(|&(_, cell)| match cell {
+            CellSource::Element(at) | CellSource::Attribute(at, _) => Some(at),
+            _ => None,
         })
     };
     let start = if is_of_strings(written) { strings::start_of(source, written) } else { element() };
@@ -118,17 +113,18 @@ pub struct Filling {
 pub fn filling(source: Source<'_>, provenance: &Provenance, entry: &Entry<'_>) -> Result<Filling, Refusal> {
     let Some(solution) = solution_of(entry) else { return Ok(Filling::default()) };
     let is_damaged = entry.puzzle.has_damaged_solution();
-    let task = provenance.givens().map(|written| Task {
-        written,
-        givens: entry.givens(),
-        solution,
-        is_puzzle: true,
-    });
+    let givens = entry.givens();
+    let task = provenance.givens().map(|written| Task { written, givens, solution, is_puzzle: true });
     let has_answer = provenance.answers().next().is_some();
     if entry.puzzle.stored_solution().is_none() || !has_answer {
-        let vacancy =
-            Vacancy { source, provenance, task, text: as_string(source, solution, provenance), is_damaged };
-        if let Some(edit) = vacancy.edit()? {
+        let filler = FieldFiller {
+            source,
+            provenance,
+            task,
+            text: as_string(source, solution, provenance),
+            is_damaged,
+        };
+        if let Some(edit) = filler.edit()? {
             return Ok(Filling { edits: vec![edit], is_apart: true });
         }
     }

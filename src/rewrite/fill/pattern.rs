@@ -40,8 +40,9 @@ impl Axis {
     }
 }
 
+/// How a number in a name or value changes from cell to cell.
 #[derive(Clone, Copy)]
-pub enum Law {
+pub enum Sequence {
     Linear {
         axis: Axis,
         step: i64,
@@ -51,8 +52,8 @@ pub enum Law {
     Serial(i64),
 }
 
-impl Law {
-    /// From cells and their numbers. `None` if those are all the same, or follow no law.
+impl Sequence {
+    /// From cells and their numbers. `None` if those are all the same, or follow no sequence.
     pub fn of(samples: &[(usize, i64)], rules: &Rules) -> Option<Self> {
         let (first_cell, first) = *samples.first()?;
         let (other_cell, other) = *samples.iter().find(|&&(_, number)| number != first)?;
@@ -67,7 +68,7 @@ impl Law {
         numbers.sort_unstable();
         numbers.dedup();
         let mut linear = Axis::ALL.into_iter().filter_map(fit);
-        let plain = linear.clone().find(|law| matches!(law, Self::Linear { step: 1, .. }));
+        let plain = linear.clone().find(|sequence| matches!(sequence, Self::Linear { step: 1, .. }));
         let serial =
             numbers.last().filter(|_| numbers.len() == samples.len()).map(|&last| Self::Serial(last));
         plain.or(linear.next().filter(|_| numbers.len() >= SAMPLES_FOR_ANY_STEP)).or(serial)
@@ -102,10 +103,10 @@ fn tokens(text: &str) -> Vec<(Range<usize>, i64)> {
     text.as_bytes().chunk_by(|&a, &b| class(a) == class(b)).filter_map(token).collect()
 }
 
-/// A name or value of the model, with the law of each token that has one.
+/// A name or value of the model, with the sequence of each token that has one.
 struct Formula {
     text: String,
-    laws: Vec<(Range<usize>, Law)>,
+    sequences: Vec<(Range<usize>, Sequence)>,
     /// The digits that a number is padded to.
     width: usize,
 }
@@ -115,24 +116,23 @@ impl Formula {
         let (model_tokens, others): (_, Vec<_>) =
             (tokens(&text), samples.iter().map(|(cell, text)| (*cell, tokens(text))).collect());
         others.iter().all(|(_, tokens)| tokens.len() == model_tokens.len()).then_some(())?;
-        let law = |(rank, (range, _)): (usize, (Range<usize>, i64))| {
-            let law = Law::of(
-                &others.iter().map(|(cell, tokens)| (*cell, tokens[rank].1)).collect::<Vec<_>>(),
-                rules,
-            )?;
-            (law.axis().is_some() || text.as_bytes()[range.start].is_ascii_digit()).then_some((range, law))
+        let sequence = |(rank, (range, _)): (usize, (Range<usize>, i64))| {
+            let numbers: Vec<_> = others.iter().map(|(cell, tokens)| (*cell, tokens[rank].1)).collect();
+            let sequence = Sequence::of(&numbers, rules)?;
+            (sequence.axis().is_some() || text.as_bytes()[range.start].is_ascii_digit())
+                .then_some((range, sequence))
         };
-        let laws: Vec<_> = model_tokens.into_iter().enumerate().filter_map(law).collect();
+        let sequences: Vec<_> = model_tokens.into_iter().enumerate().filter_map(sequence).collect();
         let words = samples.iter().flat_map(|(_, text)| text.split(|symbol: char| !symbol.is_ascii_digit()));
         let width = words.filter(|word| word.starts_with('0')).map(str::len).max().unwrap_or(0);
-        (!laws.is_empty()).then_some(Self { text, laws, width })
+        (!sequences.is_empty()).then_some(Self { text, sequences, width })
     }
 
     fn text_for(&self, cell: usize, count: usize, rules: &Rules) -> String {
         let mut text = self.text.clone();
-        for (range, law) in self.laws.iter().rev() {
+        for (range, sequence) in self.sequences.iter().rev() {
             let (number, is_digits) =
-                (law.number(cell, count, rules), text.as_bytes()[range.start].is_ascii_digit());
+                (sequence.number(cell, count, rules), text.as_bytes()[range.start].is_ascii_digit());
             let new = if is_digits {
                 format!("{number:00$}", self.width)
             } else {
@@ -162,10 +162,8 @@ impl<'a> Pattern<'a> {
             let value = |(cell, _, slots): &Sample<'_>| {
                 Some((*cell, slots.iter().find(|other| other.key == slot.key)?.value()))
             };
-            Some((
-                slot.clone(),
-                Formula::of(slot.value(), &samples.iter().filter_map(value).collect::<Vec<_>>(), rules)?,
-            ))
+            let values: Vec<_> = samples.iter().filter_map(value).collect();
+            Some((slot.clone(), Formula::of(slot.value(), &values, rules)?))
         };
         Self {
             model: *model,
@@ -178,18 +176,14 @@ impl<'a> Pattern<'a> {
     /// What the element says of its place.
     pub fn axes(&self) -> impl Iterator<Item = Axis> {
         let formulas = self.name.iter().chain(self.values.iter().map(|(_, formula)| formula));
-        formulas.flat_map(|formula| &formula.laws).filter_map(|(_, law)| law.axis())
+        formulas.flat_map(|formula| &formula.sequences).filter_map(|(_, sequence)| sequence.axis())
     }
 
     /// The edits of the model for a cell, which is the `count`th new one.
     pub fn edits(&self, cell: usize, count: usize) -> Vec<Edit> {
         let text = |formula: &Formula| formula.text_for(cell, count, self.rules);
-        let names = self
-            .name
-            .iter()
-            .flat_map(|name| self.model.name_spans().into_iter().map(|span| Edit::new(span, text(name))));
-        names
-            .chain(self.values.iter().map(|(slot, formula)| slot.set(&text(formula), slot.is_string())))
-            .collect()
+        let rename = |name| self.model.name_spans().into_iter().map(move |span| Edit::new(span, text(name)));
+        let values = self.values.iter().map(|(slot, formula)| slot.set(&text(formula), slot.is_string()));
+        self.name.iter().flat_map(rename).chain(values).collect()
     }
 }

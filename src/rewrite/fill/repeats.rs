@@ -33,11 +33,8 @@ pub fn edits<'a>(cells: &Cells<'a>, changes: &[(&Cell<'a>, u8)]) -> Result<Vec<E
             .filter(|_| count_of(node) == own_count(node))
             .ok_or("one element stands for several of its rows")?;
         // The run may reach into the margins of the sheet.
-        let single = cells
-            .all
-            .iter()
-            .find(|cell| count_of(cell.node) == 1)
-            .ok_or("none of its cells has an element of its own")?;
+        let single = cells.all.iter().find(|cell| count_of(cell.node) == 1);
+        let single = single.ok_or("none of its cells has an element of its own")?;
         let start = (first_column_of(single.node) + first.index % size)
             .checked_sub(single.index % size + first_column_of(node));
         let rest = start.and_then(|start| own_count(node).checked_sub(start + run.len()));
@@ -49,8 +46,8 @@ pub fn edits<'a>(cells: &Cells<'a>, changes: &[(&Cell<'a>, u8)]) -> Result<Vec<E
             |count: usize| (count > 0).then(|| node.edited(vec![counter.set(&count.to_string(), true)]));
         let mut markup = margin(start).unwrap_or_default();
         for &(cell, digit) in run {
-            let removal = counter.attribute.iter().map(|attribute| Edit::new(attribute.span.clone(), ""));
-            markup += &node.edited(removal.chain(cells.fill(cell, digit)?).collect());
+            markup += &node
+                .edited(counter.remove_attribute().into_iter().chain(cells.fill(cell, digit)?).collect());
         }
         Ok(Edit::new(node.span(), markup + &margin(rest).unwrap_or_default()))
     };

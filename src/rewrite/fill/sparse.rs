@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use super::cell::Cell;
 use super::cells::Cells;
-use super::pattern::{Axis, Law, Pattern, Sample};
+use super::pattern::{Axis, Pattern, Sample, Sequence};
+use crate::model::Rules;
 use crate::rewrite::edit::{Edit, Refusal};
 use crate::rewrite::outline::Node;
 use crate::rewrite::slot::Slot;
@@ -32,29 +33,27 @@ impl<'a, 'b> Model<'a, 'b> {
         let filled: Vec<&Cell<'a>> =
             cells.all.iter().filter(has_digit).filter(|_| !cells.targets.is_empty()).collect();
         let samples: Vec<Sample<'a>> = filled.iter().map(|cell| sample(cell)).collect();
-        // One of each make will do.
-        let mut makes = BTreeMap::new();
+        // Of the cells that have the same slots, one will do.
+        let mut kinds = BTreeMap::new();
         for (&cell, sample) in filled.iter().zip(&samples) {
             let keys: Vec<&str> = cell.slots.iter().map(|slot| &*slot.key).collect();
-            makes.entry((keys, cell.digit == 0)).or_insert((cell, sample));
+            kinds.entry((keys, cell.digit == 0)).or_insert((cell, sample));
         }
-        let models = makes.into_values().map(|(cell, sample)| Self {
+        let models = kinds.into_values().map(|(cell, sample)| Self {
             cells,
             cell,
             pattern: Pattern::of(sample, &samples, cells.rules),
         });
         // The best says most of its place, is no given, and has nothing of its own besides.
-        let merit = |model: &Self| {
+        let score = |model: &Self| {
             (model.pattern.axes().count(), model.cell.digit == 0, Reverse(model.cell.slots.len()))
         };
-        models.max_by_key(merit).ok_or_else(|| TOO_FEW.into())
+        models.max_by_key(score).ok_or_else(|| TOO_FEW.into())
     }
 
     fn copy(&self, index: usize, digit: u8, count: usize) -> Result<String, Refusal> {
-        Ok(self
-            .cell
-            .node
-            .edited([self.pattern.edits(index, count), self.cells.fill(self.cell, digit)?].concat()))
+        let edits = [self.pattern.edits(index, count), self.cells.fill(self.cell, digit)?];
+        Ok(self.cell.node.edited(edits.concat()))
     }
 }
 
@@ -73,6 +72,7 @@ pub fn replacement<'a>(cells: &Cells<'a>, cell: &Cell<'a>, digit: u8) -> Result<
 /// The elements around the cells: one for all, or one for each row, column or box.
 struct Groups<'a> {
     axis: Option<Axis>,
+    rules: &'a Rules,
     /// Each with a cell that is in it.
     known: Vec<Sample<'a>>,
 }
@@ -83,50 +83,45 @@ impl<'a> Groups<'a> {
             cells.all.iter().map(|cell| Some((cell.index, cell.node.parent()?))).collect::<Option<_>>()?;
         let mut known: Vec<Sample<'a>> = Vec::new();
         for &(cell, parent) in &parents {
-            known.extend(
-                known
-                    .iter()
-                    .all(|(_, node, _)| *node != parent)
-                    .then(|| (cell, parent, Slot::attributes_of(parent).collect())),
-            );
+            if known.iter().all(|(_, node, _)| *node != parent) {
+                known.push((cell, parent, Slot::attributes_of(parent).collect()));
+            }
         }
-        let parts_cells = |axis: &Axis| {
+        let separates_groups = |axis: &Axis| {
             let line = |cell: usize| axis.of(cell, cells.rules);
             parents.iter().all(|&(cell, parent)| {
                 known.iter().all(|(other, node, _)| (line(cell) == line(*other)) == (parent == *node))
             })
         };
         let axis = if known.len() > 1 {
-            Some([Axis::Row, Axis::Column, Axis::Box].into_iter().find(parts_cells)?)
+            Some([Axis::Row, Axis::Column, Axis::Box].into_iter().find(separates_groups)?)
         } else {
             None
         };
-        Some(Self { axis, known })
+        Some(Self { axis, rules: cells.rules, known })
     }
 
-    fn line_of(&self, cell: usize, cells: &Cells<'_>) -> i64 {
-        self.axis.map_or(0, |axis| axis.of(cell, cells.rules))
+    fn line_of(&self, cell: usize) -> i64 {
+        self.axis.map_or(0, |axis| axis.of(cell, self.rules))
     }
 
     /// The group for a cell, which may be there and empty.
-    fn find(&self, cell: usize, cells: &Cells<'_>) -> Option<Node<'a>> {
-        let found =
-            self.known.iter().find(|(other, ..)| self.line_of(*other, cells) == self.line_of(cell, cells));
+    fn find(&self, cell: usize) -> Option<Node<'a>> {
+        let found = self.known.iter().find(|(other, ..)| self.line_of(*other) == self.line_of(cell));
         found.map(|&(_, node, _)| node).or_else(|| {
             let positions: Vec<_> =
                 self.known.iter().map(|(cell, node, _)| (*cell, node.position() as i64)).collect();
-            let law = Law::of(&positions, cells.rules).filter(|law| law.axis() == self.axis)?;
+            let sequence =
+                Sequence::of(&positions, self.rules).filter(|sequence| sequence.axis() == self.axis)?;
             let first = self.known[0].1;
-            first
-                .siblings()
-                .nth(law.number(cell, 0, cells.rules).try_into().ok()?)
-                .filter(|node| node.name() == first.name() && node.children().len() == 0)
+            let node = first.siblings().nth(sequence.number(cell, 0, self.rules).try_into().ok()?)?;
+            (node.name() == first.name() && node.children().len() == 0).then_some(node)
         })
     }
 
     /// Makes the groups that are missing, each from a cell of it and its new children.
-    fn add(&self, missing: Vec<(usize, Vec<String>)>, cells: &Cells<'a>) -> Result<Vec<Edit>, Refusal> {
-        let pattern = Pattern::of(&self.known[0], &self.known, cells.rules);
+    fn add(&self, missing: Vec<(usize, Vec<String>)>) -> Result<Vec<Edit>, Refusal> {
+        let pattern = Pattern::of(&self.known[0], &self.known, self.rules);
         let model = pattern.model;
         let edit = |(count, (cell, children)): (usize, (usize, Vec<String>))| {
             let outer = model.parent().filter(|_| pattern.axes().any(|axis| Some(axis) == self.axis))?;
@@ -134,10 +129,7 @@ impl<'a> Groups<'a> {
             let copy = model.edited(
                 [pattern.edits(cell, count), vec![Edit::new(old, children.join(&model.gap()))]].concat(),
             );
-            let earlier = self
-                .known
-                .iter()
-                .filter(|(other, ..)| self.line_of(*other, cells) < self.line_of(cell, cells));
+            let earlier = self.known.iter().filter(|(other, ..)| self.line_of(*other) < self.line_of(cell));
             let position = earlier.map(|(_, node, _)| node.position() + 1).max().unwrap_or(model.position());
             Some(outer.insert_children(position, &[copy]))
         };
@@ -153,19 +145,12 @@ pub fn edits(cells: &Cells<'_>, absent: &[(usize, u8)]) -> Result<Vec<Edit>, Ref
     let (model, groups) = (Model::of(cells)?, Groups::of(cells).ok_or(TOO_FEW)?);
     let says = |axis: Axis| groups.axis == Some(axis) || model.pattern.axes().any(|other| other == axis);
     // A row that leaves out only its last cells needs no column on them.
-    let is_counted = || {
-        groups.axis == Some(Axis::Row)
-            && absent.iter().all(|&(index, _)| {
-                cells.all.iter().all(|cell| {
-                    cell.index < index || groups.line_of(cell.index, cells) != groups.line_of(index, cells)
-                })
-            })
+    let ends_row = |&(index, _): &(usize, u8)| {
+        cells.all.iter().all(|cell| cell.index < index || groups.line_of(cell.index) != groups.line_of(index))
     };
-    if !((says(Axis::Row) && says(Axis::Column))
-        || says(Axis::Index)
-        || says(Axis::IndexByColumns)
-        || is_counted())
-    {
+    let states_place =
+        (says(Axis::Row) && says(Axis::Column)) || says(Axis::Index) || says(Axis::IndexByColumns);
+    if !(states_place || groups.axis == Some(Axis::Row) && absent.iter().all(ends_row)) {
         return Err(TOO_FEW.into());
     }
     let is_in_order = |axis: &Axis| {
@@ -181,16 +166,18 @@ pub fn edits(cells: &Cells<'_>, absent: &[(usize, u8)]) -> Result<Vec<Edit>, Ref
     // By group and position: a cell, the group if it is there, and the new children.
     let mut insertions = BTreeMap::new();
     for (count, (index, digit)) in absent.into_iter().enumerate() {
-        let group = groups.find(index, cells);
+        let group = groups.find(index);
         let siblings = || cells.all.iter().filter(|cell| cell.node.parent() == group);
         let previous =
             siblings().filter(|cell| rank(cell.index) < rank(index)).max_by_key(|cell| rank(cell.index));
         let position = previous
             .map(|cell| cell.node.position() + 1)
             .or_else(|| siblings().map(|cell| cell.node.position()).min());
-        let (.., children) = insertions
-            .entry((groups.line_of(index, cells), position.unwrap_or(0)))
-            .or_insert((index, group, Vec::new()));
+        let (.., children) = insertions.entry((groups.line_of(index), position.unwrap_or(0))).or_insert((
+            index,
+            group,
+            Vec::new(),
+        ));
         children.push(model.copy(index, digit, count)?);
     }
     let (mut edits, mut missing) = (Vec::new(), Vec::new());
@@ -200,5 +187,5 @@ pub fn edits(cells: &Cells<'_>, absent: &[(usize, u8)]) -> Result<Vec<Edit>, Ref
             None => missing.push((index, children)),
         }
     }
-    Ok([edits, groups.add(missing, cells)?].concat())
+    Ok([edits, groups.add(missing)?].concat())
 }

@@ -37,11 +37,7 @@ pub fn edits(source: Source<'_>, task: Task<'_>) -> Result<Vec<Edit>, Refusal> {
 
 /// The string of a grid that is one, with its blanks filled.
 pub fn filled_copy(source: Source<'_>, task: Task<'_>) -> Option<String> {
-    task.written
-        .cells
-        .iter()
-        .all(|(_, cell_source)| matches!(cell_source, CellSource::InElement(..)))
-        .then_some(())?;
+    task.written.cells.iter().all(|(_, cell)| matches!(cell, CellSource::InElement(..))).then_some(())?;
     let strings = Strings::find(source, task.written).ok().filter(|strings| strings.texts.len() == 1)?;
     let (text, first) = (&strings.texts[0].text, strings.cells.iter().map(|(_, range)| range.start).min()?);
     // A link, or a record with marks and notes, is more than its grid.
@@ -85,11 +81,8 @@ fn is_pencilled(word: &str, size: usize) -> bool {
 impl Strings {
     fn find(source: Source<'_>, written: &WrittenGrid) -> Result<Self, Refusal> {
         let (size, mut hosts, mut starts) = (written.cells.len().isqrt(), Vec::new(), Vec::new());
-        let lines = written
-            .cells
-            .iter()
-            .any(|(_, cell_source)| matches!(cell_source, CellSource::InLines(_)))
-            .then(|| source.lines(&written.range));
+        let is_in_lines = written.cells.iter().any(|(_, cell)| matches!(cell, CellSource::InLines(_)));
+        let lines = is_in_lines.then(|| source.lines(&written.range));
         for (cell, &(_, cell_source)) in written.cells.iter().enumerate() {
             starts.push(match (cell_source, &lines) {
                 (CellSource::InLines(offset), Some((_, base))) if offset >= *base => {
@@ -100,9 +93,8 @@ impl Strings {
                     (hosts.iter().take_while(|&&host| host != element).count(), index as usize)
                 }
                 _ => {
-                    return Err(
-                        format!("nothing stands for {} that could be filled", Cell::at(cell, size)).into()
-                    );
+                    let cell = Cell::at(cell, size);
+                    return Err(format!("nothing stands for {cell} that could be filled").into());
                 }
             });
         }
@@ -110,7 +102,7 @@ impl Strings {
             Some((flat, _)) => vec![(Role::Other, vec![flat])],
             None => {
                 let outline = Outline::of(source, &written.range.span)?;
-                like_texts(&hosts.into_iter().map(|host| outline.at(host)).collect::<Result<Vec<_>, _>>()?)
+                common_texts(&hosts.into_iter().map(|host| outline.at(host)).collect::<Result<Vec<_>, _>>()?)
             }
         };
         let has_entity = choices.iter().flat_map(|(_, texts)| texts).any(|flat| Flat::has_entity(&flat.text));
@@ -194,12 +186,11 @@ impl Strings {
         let (prefix, suffix) = self.entry_marks().filter(|_| task.is_puzzle).unwrap_or_default();
         task.changes().into_iter().map(move |(cell, digit)| {
             let ((text, range), (before, after)) = (self.cells[cell].clone(), self.around(cell));
-            let is_marked = self.run_together
-                && self.texts[text].text[range.clone()].starts_with(|symbol| matches!(symbol, '1'..='9'));
+            let old = &self.texts[text].text[range.clone()];
+            let is_marked = self.run_together && old.starts_with(|symbol| matches!(symbol, '1'..='9'));
             let digit = self.spelling.spell(digit);
             let mut new = if is_marked { digit } else { [prefix, &digit, suffix].concat() };
-            let (old_width, width) =
-                (self.texts[text].text[range.clone()].chars().count(), new.chars().count());
+            let (old_width, width) = (old.chars().count(), new.chars().count());
             let range = match old_width {
                 0 => self.room_in_empty(cell),
                 // Columns stay under each other where there is room.
@@ -216,16 +207,19 @@ impl Strings {
 
     /// Whether a digit of one character has a space more before it than one of two has.
     fn is_padded(&self) -> bool {
-        let mut narrow = self
-            .words()
-            .enumerate()
-            .filter(|&(cell, word)| word.len() == 1 && self.around(cell).0.ends_with(' '));
-        narrow.any(|(cell, _)| {
-            self.around(cell).0.ends_with("  ") && !self.around(cell).0.trim_end_matches(' ').ends_with('\n')
+        self.words().enumerate().any(|(cell, word)| {
+            let before = self.around(cell).0;
+            word.len() == 1 && before.ends_with("  ") && !before.trim_end_matches(' ').ends_with('\n')
         })
     }
 
-    /// Where the digit goes for a cell that is a space, or an empty field.
+    /// The range that a digit replaces, for a cell that is a space or an empty field.
+    ///
+    /// ```text
+    /// 5 7        537          the space is the cell
+    /// 5,"",7     5,"3",7      inside the quotes
+    /// 5, , 7     5, 3, 7      after as many spaces as the other fields have
+    /// ```
     fn room_in_empty(&self, cell: usize) -> Range<usize> {
         let (start, (before, after)) = (self.cells[cell].1.start, self.around(cell));
         let inner = after.trim_start_matches(['[', '(', '{']);
@@ -254,17 +248,14 @@ impl Strings {
 }
 
 /// For each attribute, child or text that some elements all have: its role, and the text in each.
-fn like_texts(hosts: &[Node<'_>]) -> Vec<(Role, Vec<Arc<Flat>>)> {
+fn common_texts(hosts: &[Node<'_>]) -> Vec<(Role, Vec<Arc<Flat>>)> {
     let slots_of = |host: &Node<'_>| {
         let mut slots = Slot::all_in(*host);
-        slots.extend(
-            (!host.source().is_json() && slots.iter().all(|slot| slot.key != OWN_TEXT))
-                .then(|| Slot::text_of(*host)),
-        );
-        slots
-            .into_iter()
-            .map(|slot| (slot.key.clone(), role_of(slot.name()), Arc::new(slot.flat())))
-            .collect::<Vec<_>>()
+        if !host.source().is_json() && slots.iter().all(|slot| slot.key != OWN_TEXT) {
+            slots.push(Slot::text_of(*host));
+        }
+        let with_text = |slot: Slot<'_>| (slot.key.clone(), role_of(slot.name()), Arc::new(slot.flat()));
+        slots.into_iter().map(with_text).collect::<Vec<_>>()
     };
     let all: Vec<_> = hosts.iter().map(slots_of).collect();
     let in_each = |(key, role, _): &(String, Role, _)| {

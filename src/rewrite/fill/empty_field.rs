@@ -26,20 +26,20 @@ fn is_mostly_cells(value: &str) -> bool {
         && value.matches(char::is_lowercase).count() <= value.matches(char::is_numeric).count()
 }
 
-pub struct Vacancy<'a> {
+pub struct FieldFiller<'a> {
     pub source: Source<'a>,
     pub provenance: &'a Provenance,
     /// For the givens, if they can be told apart in the source.
     pub task: Option<Task<'a>>,
     /// The solution as one string.
     pub text: String,
-    /// Whether the puzzle has a solution that is no grid, which makes room too.
+    /// Whether the puzzle has a solution that is no grid, which may be replaced too.
     pub is_damaged: bool,
 }
 
-impl Vacancy<'_> {
-    /// `value` is `None` where a field has several. `solved` is a flag.
-    fn is_one(&self, name: &str, value: Option<&str>) -> bool {
+impl FieldFiller<'_> {
+    /// `value` is `None` where a field has several. A field named `solved` or `correct` is only a flag.
+    fn is_empty_field(&self, name: &str, value: Option<&str>) -> bool {
         let is_open = |value| is_placeholder(value) || (self.is_damaged && is_mostly_cells(value));
         role_of(name) == Role::Solution
             && !matches!(&*stem(name), "solved" | "correct")
@@ -50,9 +50,9 @@ impl Vacancy<'_> {
     pub fn edit(&self) -> Result<Option<Edit>, Refusal> {
         let Self { source, provenance, .. } = *self;
         if let Some(mut row) = Row::of(source, &provenance.record)? {
-            let column = row.column(|name, value| self.is_one(name, Some(value)));
+            let column = row.column(|name, value| self.is_empty_field(name, Some(value)));
             column.into_iter().for_each(|column| row.set(column, &self.text));
-            return Ok(row.into_edits().pop());
+            return Ok(row.edits.pop());
         } else if provenance.elements.is_empty() {
             return Ok(None);
         }
@@ -65,7 +65,7 @@ impl Vacancy<'_> {
             }
             None => Field::all(&outline, provenance)?
                 .into_iter()
-                .find(|field| self.is_one(&field.name, field.value().as_deref())),
+                .find(|field| self.is_empty_field(&field.name, field.value().as_deref())),
         };
         field.map(|field| self.fill(&field, &outline)).transpose()
     }
