@@ -61,19 +61,19 @@ pub struct Manifest {
     records: Mutex<Records>,
     /// The file, once a line has been added to it.
     journal: Mutex<Option<File>>,
-    _turn: Option<FolderLock>,
+    _lock: Option<FolderLock>,
 }
 
 impl Manifest {
     /// Reads a folder's list. If another run holds the folder, this calls `wait` and waits.
     pub fn open(folder: &Path, wait: impl FnMut()) -> io::Result<Self> {
-        let turn = FolderLock::take(folder, wait)?;
+        let _lock = FolderLock::take(folder, wait)?;
         let records = match fs::read(folder.join(NAME)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Some(Records::new()),
             text => records_in(&text?, folder),
         };
         let (is_foreign, records) = (records.is_none(), Mutex::new(records.unwrap_or_default()));
-        Ok(Self { folder: folder.to_owned(), is_foreign, records, journal: Mutex::default(), _turn: turn })
+        Ok(Self { folder: folder.to_owned(), is_foreign, records, journal: Mutex::default(), _lock })
     }
 
     pub fn path(&self) -> PathBuf {
@@ -96,7 +96,7 @@ impl Manifest {
     }
 
     /// Adds the line for a result that is about to be put in place.
-    pub(super) fn announce(&self, path: &Path, record: &Record) -> io::Result<()> {
+    pub(super) fn append(&self, path: &Path, record: &Record) -> io::Result<()> {
         let mut journal = lock(&self.journal);
         let mut append = || {
             let file = match &mut *journal {
@@ -134,14 +134,14 @@ impl Manifest {
     }
 }
 
-/// Version 1 has the way to the source, the options of the run, and `adrift` if that way leads nowhere.
+/// Version 1 has the relative path of the source, the options of the run, and `adrift` if that path leads nowhere.
 fn origin_of_version_1(fields: &str) -> Option<Origin> {
-    let way = fields.split('\t').next()?;
-    Some(match way {
+    let source = fields.split('\t').next()?;
+    Some(match source {
         "" => Origin::default(),
         // No input has this path, so nothing takes the result for its own.
         _ if fields.ends_with("\tadrift") => Origin::of(Path::new("/")),
-        _ => Origin::of(&percent_decoded(way)),
+        _ => Origin::of(&percent_decoded(source)),
     })
 }
 
@@ -184,13 +184,13 @@ fn records_in(text: &[u8], folder: &Path) -> Option<Records> {
 }
 
 /// A folder's list as it is now, without waiting for a run that holds it.
-fn glance(folder: &Path) -> Records {
+fn read_unlocked(folder: &Path) -> Records {
     fs::read(folder.join(NAME)).ok().and_then(|text| records_in(&text, folder)).unwrap_or_default()
 }
 
 /// The files that a folder's list names and nobody has edited, each with its source if it has one.
 pub fn intact_results(folder: &Path) -> impl Iterator<Item = (Identity, Option<PathDigest>)> {
-    glance(folder).into_iter().filter_map(|(path, record)| {
+    read_unlocked(folder).into_iter().filter_map(|(path, record)| {
         let file = folder.join(path);
         Some((Identity::of(&file).filter(|_| record.describes(&file))?, record.origin.source()))
     })
@@ -201,7 +201,7 @@ pub(super) fn note_rewritten(file: &Path) {
     let Ok(file) = fs::canonicalize(file) else { return };
     for folder in file.ancestors().skip(1) {
         if let Ok(path) = file.strip_prefix(folder)
-            && let Some(old) = glance(folder).get(path)
+            && let Some(old) = read_unlocked(folder).get(path)
             && fs::read(folder.join(NAME)).is_ok_and(|text| text.starts_with(HEADER.as_bytes()))
             && let Some(digest) = digest_of(&file).ok().filter(|&digest| digest != old.digest)
             && let Ok(mut list) = File::options().append(true).open(folder.join(NAME))

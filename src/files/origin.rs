@@ -7,13 +7,13 @@ use xxhash_rust::xxh64::xxh64;
 
 use crate::uri::percent_encoded;
 
-/// A hash of the way from the output folder to a file or folder, such as `../in/may`.
+/// A hash of the relative path from the output folder to a file or folder, such as `../in/may`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct PathDigest(u64);
 
 impl PathDigest {
-    pub fn of(way: &Path) -> Self {
-        Self(xxh64(percent_encoded(way).as_bytes(), 0))
+    pub fn of(path: &Path) -> Self {
+        Self(xxh64(percent_encoded(path).as_bytes(), 0))
     }
 }
 
@@ -27,9 +27,9 @@ pub struct Origin {
 
 impl Origin {
     /// `../in/may/a.xml` lies in `../in/may`, `../in` and `..`.
-    pub fn of(way: &Path) -> Self {
-        let folders = way.ancestors().take_while(|part| part.file_name().is_some()).filter_map(Path::parent);
-        Self { digests: std::iter::once(way).chain(folders).map(PathDigest::of).collect(), is_site: false }
+    pub fn of(path: &Path) -> Self {
+        let folders = path.ancestors().take_while(|part| part.file_name().is_some()).filter_map(Path::parent);
+        Self { digests: std::iter::once(path).chain(folders).map(PathDigest::of).collect(), is_site: false }
     }
 
     pub fn in_site(self, is_site: bool) -> Self {

@@ -16,6 +16,7 @@ use super::temporary::{Temporary, uninterrupted};
 const HELD_IN_MEMORY: usize = 256 << 10;
 
 /// A file that appears under its name only when it is committed.
+#[derive(Default)]
 pub struct OutputFile {
     /// Behind any symbolic links.
     path: PathBuf,
@@ -29,10 +30,10 @@ pub struct OutputFile {
 }
 
 enum Target {
-    /// Beside the file, to be renamed.
-    Beside(Temporary),
-    /// Elsewhere, to be copied into a file whose folder takes no new one.
-    Aside(SpooledTempFile),
+    /// A temporary file in the same folder.
+    ToRename(Temporary),
+    /// For a file that is writable in a folder that is not.
+    ToCopy(SpooledTempFile),
     /// A device or pipe, which cannot be replaced.
     Direct(File),
 }
@@ -48,17 +49,7 @@ impl OutputFile {
             }
             _ => None,
         };
-        let held = Vec::new();
-        Ok(Self {
-            path: resolved,
-            existing,
-            makes_folder: false,
-            held,
-            target,
-            length: 0,
-            digest: None,
-            old_digest: OnceCell::new(),
-        })
+        Ok(Self { path: resolved, existing, target, ..Self::default() })
     }
 
     /// Makes the file's folder if need be.
@@ -74,12 +65,13 @@ impl OutputFile {
         self.digest.as_ref().map_or(0, Xxh64::digest)
     }
 
-    /// The file that committing would replace.
+    /// The file that committing would replace. A device or pipe is none.
+    fn old_file(&self) -> Option<&Metadata> {
+        self.existing.as_ref().filter(|existing| existing.is_file())
+    }
+
     pub(super) fn replaced(&self) -> Option<Identity> {
-        self.existing
-            .as_ref()
-            .filter(|existing| existing.is_file())
-            .map(|existing| Identity::new(&self.path, existing))
+        self.old_file().map(|old| Identity::new(&self.path, old))
     }
 
     /// Whether it is a device or a pipe, from which nothing can be taken back.
@@ -95,19 +87,19 @@ impl OutputFile {
     }
 
     pub(super) fn is_unchanged(&self) -> bool {
-        self.existing.as_ref().is_some_and(|existing| existing.is_file() && existing.len() == self.length)
+        self.old_file().is_some_and(|old| old.len() == self.length)
             && self.digest.is_some()
             && self.old_digest() == Some(self.digest())
     }
 
-    /// That of the file which it would replace.
+    /// The digest of the file that it would replace.
     pub(super) fn old_digest(&self) -> Option<u64> {
         *self.old_digest.get_or_init(|| digest_of(&self.path).ok())
     }
 
     /// Fails for a file that may not be written. Renaming alone would need no right to it.
     pub fn check_rights(&self) -> io::Result<()> {
-        match self.existing.as_ref().filter(|existing| existing.is_file()) {
+        match self.old_file() {
             Some(existing) if existing.permissions().readonly() => {
                 Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
             }
@@ -127,13 +119,13 @@ impl OutputFile {
         };
         let mut target = match (created, &self.existing) {
             (Ok(mut temporary), Some(existing)) => {
-                take_after(existing, temporary.file())?;
-                Target::Beside(temporary)
+                copy_permissions(existing, temporary.file())?;
+                Target::ToRename(temporary)
             }
-            (Err(error), Some(_)) if bars_replacing(&error) => {
-                Target::Aside(SpooledTempFile::new(HELD_IN_MEMORY))
+            (Err(error), Some(_)) if forbids_renaming(&error) => {
+                Target::ToCopy(SpooledTempFile::new(HELD_IN_MEMORY))
             }
-            (created, _) => Target::Beside(created?),
+            (created, _) => Target::ToRename(created?),
         };
         target.write_all(&std::mem::take(&mut self.held))?;
         Ok(target)
@@ -142,14 +134,14 @@ impl OutputFile {
     /// Puts the file in place.
     pub(super) fn commit(mut self) -> io::Result<()> {
         match self.target.take().map_or_else(|| self.open(), Ok)? {
-            Target::Beside(temporary) => temporary.rename(&self.path, |error, content| {
-                if self.replaced().is_some() && bars_replacing(&error) {
+            Target::ToRename(temporary) => temporary.rename(&self.path, |error, content| {
+                if self.replaced().is_some() && forbids_renaming(&error) {
                     overwrite(&self.path, content)
                 } else {
                     Err(error)
                 }
             }),
-            Target::Aside(mut content) => {
+            Target::ToCopy(mut content) => {
                 let _gate = uninterrupted();
                 overwrite(&self.path, &mut content)
             }
@@ -161,8 +153,8 @@ impl OutputFile {
 impl Target {
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         match self {
-            Self::Beside(temporary) => temporary.file().write_all(bytes),
-            Self::Aside(content) => content.write_all(bytes),
+            Self::ToRename(temporary) => temporary.file().write_all(bytes),
+            Self::ToCopy(content) => content.write_all(bytes),
             Self::Direct(file) => file.write_all(bytes),
         }
     }
@@ -188,7 +180,7 @@ impl Write for OutputFile {
 }
 
 /// Whether the file may still be writable: its folder is read-only or sticky, or it is a mount point.
-fn bars_replacing(error: &io::Error) -> bool {
+fn forbids_renaming(error: &io::Error) -> bool {
     matches!(
         error.kind(),
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem | ErrorKind::ResourceBusy
@@ -203,7 +195,7 @@ fn overwrite(path: &Path, content: &mut (impl Read + Seek)) -> io::Result<()> {
 }
 
 /// Gives a new file the permissions of the one that it replaces, and its owner where that is allowed.
-fn take_after(old: &Metadata, new: &File) -> io::Result<()> {
+fn copy_permissions(old: &Metadata, new: &File) -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};

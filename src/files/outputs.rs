@@ -12,7 +12,7 @@ use super::output::OutputFile;
 use super::paths::{has_link_below, normalised};
 use crate::sync::{exclusive, shared};
 
-/// What right a result has to its path.
+/// Who chose a result's path, which decides what it may replace.
 #[derive(Clone)]
 pub enum Claim {
     /// The user has named the path. The file is written even if its bytes do not change, since make goes by its time.
@@ -49,8 +49,8 @@ impl Outputs {
         self.folder.join(relative)
     }
 
-    /// The way from the folder to an absolute path, unless that leads out of it.
-    pub fn way_to(&self, absolute: &Path) -> Option<PathBuf> {
+    /// An absolute path made relative to the folder, unless it lies outside.
+    pub fn relative(&self, absolute: &Path) -> Option<PathBuf> {
         let folder = normalised(&std::path::absolute(self.path(Path::new("."))).ok()?);
         normalised(absolute).strip_prefix(folder).ok().map(Path::to_owned)
     }
@@ -116,7 +116,7 @@ impl Outputs {
         }
     }
 
-    /// With the folders that this empties.
+    /// Removes a result, and the folders that this empties.
     pub fn remove(&self, relative: &Path) -> io::Result<()> {
         fs::remove_file(self.path(relative))?;
         let mut parents = relative.ancestors().skip(1).filter(|parent| !parent.as_os_str().is_empty());
@@ -130,33 +130,28 @@ impl Outputs {
 
     /// Lists a result and puts it in place.
     pub fn publish(&self, file: OutputFile, relative: &Path, claim: &Claim) -> io::Result<Published> {
-        let is_due = matches!(claim, Claim::Named) || !file.is_unchanged();
-        if is_due {
+        let must_write = matches!(claim, Claim::Named) || !file.is_unchanged();
+        if must_write {
             self.check(&file, relative, claim)?;
         }
         let Some(manifest) = &self.manifest else {
             return file.commit().map(|()| note_rewritten(&self.path(relative))).map(|()| Published::Written);
         };
         let old = self.record_of(relative);
+        // A page stays part of its site, even if another kind of build writes it again.
+        let site = old.as_ref().map(|old| &old.origin).filter(|origin| origin.is_site);
         let origin = match claim {
-            Claim::Named => old
-                .as_ref()
-                .filter(|old| old.origin.is_site)
-                .map(|old| old.origin.clone())
-                .unwrap_or_default(),
-            // A page stays part of its site, even if another kind of build writes it again.
-            Claim::Derived(origin) => {
-                origin.clone().in_site(origin.is_site || old.as_ref().is_some_and(|old| old.origin.is_site))
-            }
+            Claim::Named => site.cloned().unwrap_or_default(),
+            Claim::Derived(origin) => origin.clone().in_site(origin.is_site || site.is_some()),
         };
         let new = Record { digest: file.digest(), origin };
         if old.as_ref() != Some(&new) {
-            manifest.announce(relative, &new)?;
+            manifest.append(relative, &new)?;
         }
-        if is_due {
+        if must_write {
             file.commit()?;
         }
         manifest.records().insert(relative.to_owned(), new);
-        Ok(if is_due { Published::Written } else { Published::Unchanged })
+        Ok(if must_write { Published::Written } else { Published::Unchanged })
     }
 }

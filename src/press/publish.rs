@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 use crate::files::{Claim, Manifest, Origin, OutputFile, Outputs, Published};
-use crate::model::{Diagnostic, Hint, Observer, Problem, Severity};
-
+use crate::model::{Diagnostic, Hint, Observer, Problem};
 use crate::stylesheet::{Content, ResultDocument};
 
 pub struct Document {
@@ -18,11 +17,8 @@ pub struct Document {
 
 impl Document {
     pub fn derived(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>, origin: &Origin) -> Self {
-        Self {
-            path: path.into(),
-            content: Content::Bytes(bytes.into()),
-            claim: Claim::Derived(origin.clone()),
-        }
+        let claim = Claim::Derived(origin.clone());
+        Self { path: path.into(), content: Content::Bytes(bytes.into()), claim }
     }
 
     /// A stylesheet's results. The `principal` one has an empty path if it is for no file, and no other may leave the folder.
@@ -32,16 +28,13 @@ impl Document {
         principal: &Path,
         origin: &Origin,
     ) -> Result<Vec<Self>, Diagnostic> {
-        let outside = |path: &Path| {
-            Diagnostic::new(
-                Problem::Unwritable,
-                format!("the result document {} lies outside the output's folder", path.display()),
-            )
+        let relative = |path: PathBuf| {
+            let outside =
+                || format!("the result document {} lies outside the output's folder", path.display());
+            outputs.relative(&path).ok_or_else(|| Diagnostic::new(Problem::Unwritable, outside()))
         };
         let document = |ResultDocument { path, content }| {
-            let path = path.map_or(Ok(principal.to_owned()), |path| {
-                outputs.way_to(&path).ok_or_else(|| outside(&path))
-            })?;
+            let path = path.map_or(Ok(principal.to_owned()), relative)?;
             Ok(Self { path, content, claim: Claim::Derived(origin.clone()) })
         };
         results.into_iter().map(document).collect()
@@ -76,8 +69,7 @@ pub fn open_manifest(folder: &Path, observer: &mut dyn Observer) -> Result<Manif
         .map_err(|error| Error::writing(error).in_output(folder))?;
     if manifest.is_foreign() {
         let message = "this is no manifest of a known version, so it is left as it is and lists no result";
-        let warning = Diagnostic::new(Problem::Unreadable, message).with_severity(Severity::Warning);
-        observer.report(warning.or_in_file(&manifest.path()));
+        observer.report(Diagnostic::warning(Problem::Unreadable, message).or_in_file(&manifest.path()));
     }
     Ok(manifest)
 }
