@@ -20,6 +20,10 @@ fn write_replacing<W: Write>(
     out.write_str(&text[plain..])
 }
 
+fn write_reference(out: &mut impl Write, symbol: char) -> fmt::Result {
+    write!(out, "&#{};", u32::from(symbol))
+}
+
 /// For HTML and XML. Neither can hold most control characters, so those become their pictures.
 #[derive(Clone, Copy)]
 pub struct Markup;
@@ -34,7 +38,7 @@ impl Escaper for Markup {
             '>' => out.write_str("&gt;"),
             '&' => out.write_str("&amp;"),
             '"' => out.write_str("&quot;"),
-            '\'' | '\t' | '\n' => write!(out, "&#{};", u32::from(symbol)),
+            '\'' | '\t' | '\n' => write_reference(out, symbol),
             _ => out.write_char(picture_of(symbol)),
         })
     }
@@ -58,9 +62,7 @@ impl Context {
         let is_special = |symbol: char| !symbol.is_ascii_alphanumeric();
         _ = match self {
             Self::Text | Self::Quotes => Markup.write_escaped_str(&mut escaped, text),
-            Self::Tag => write_replacing(&mut escaped, text, is_special, |out, symbol| {
-                write!(out, "&#{};", u32::from(symbol))
-            }),
+            Self::Tag => write_replacing(&mut escaped, text, is_special, write_reference),
             Self::Style => write_replacing(&mut escaped, text, is_special, |out, symbol| {
                 write!(out, "\\{:06x}", u32::from(symbol))
             }),
@@ -89,12 +91,7 @@ pub fn printable(text: &str) -> String {
 /// Markup that reads the same in any encoding that includes ASCII.
 pub fn ascii_only(markup: &str) -> String {
     let mut ascii = String::with_capacity(markup.len());
-    _ = write_replacing(
-        &mut ascii,
-        markup,
-        |symbol| !symbol.is_ascii(),
-        |out, symbol| write!(out, "&#{};", u32::from(symbol)),
-    );
+    _ = write_replacing(&mut ascii, markup, |symbol| !symbol.is_ascii(), write_reference);
     ascii
 }
 

@@ -65,10 +65,8 @@ pub struct Words(Vec<(String, String)>);
 impl Words {
     pub fn with(replacements: Vec<(String, String)>) -> Result<Self, Misuse> {
         if let Some((key, _)) = replacements.iter().find(|(key, _)| !Self::has(key)) {
-            return Err(Misuse::UnknownLabel {
-                key: key.clone(),
-                known: ENGLISH.iter().map(|&(key, _)| key).collect(),
-            });
+            let known = ENGLISH.iter().map(|&(key, _)| key).collect();
+            return Err(Misuse::UnknownLabel { key: key.clone(), known });
         }
         let words = Self(replacements);
         if words.get("months").split(',').count() == 12 { Ok(words) } else { Err(Misuse::Months) }
@@ -129,15 +127,11 @@ impl Words {
     pub fn byline(&self, entry: &Entry<'_>) -> Vec<String> {
         let labels = entry.puzzle.labels();
         let author = labels.author.as_ref().map(|author| format!("{} {author}", self.get("by")));
-        let level = labels
-            .level
-            .as_deref()
-            .filter(|level| !entry.rating.is_some_and(|rating| self.is_grade(level, rating)));
+        let repeats_grade = |level| entry.rating.is_some_and(|rating| self.is_grade(level, rating));
+        let level = labels.level.as_deref().filter(|level| !repeats_grade(level)).map(String::from);
         let date = labels.date.as_deref().map(|text| self.written_date(text));
-        [author, level.map(String::from), date, entry.rating.map(|rating| self.rating(rating))]
-            .into_iter()
-            .flatten()
-            .collect()
+        let rating = entry.rating.map(|rating| self.rating(rating));
+        [author, level, date, rating].into_iter().flatten().collect()
     }
 
     /// Whether a stated level says no more than a rating does.
@@ -162,10 +156,7 @@ impl Words {
     /// A date stays as its source spells it, unless the labels say how dates are spelled.
     fn written_date(&self, text: &str) -> String {
         let is_stated = self.0.iter().any(|(key, _)| key == "date" || key == "months");
-        is_stated
-            .then(|| Date::parse(text, None).ok())
-            .flatten()
-            .map_or_else(|| text.to_owned(), |date| self.date(date))
+        if is_stated && let Ok(date) = Date::parse(text, None) { self.date(date) } else { text.to_owned() }
     }
 
     pub fn date(&self, Date { year, month, day }: Date) -> String {
@@ -177,11 +168,8 @@ impl Words {
     }
 
     pub fn rating(&self, rating: Rating) -> String {
-        format!(
-            "{} ({rating}{})",
-            self.get(rating.grade().as_str()),
-            if rating.lower_bound { "+" } else { "" }
-        )
+        let or_more = if rating.lower_bound { "+" } else { "" };
+        format!("{} ({rating}{or_more})", self.get(rating.grade().as_str()))
     }
 
     /// The rules beyond the usual ones, in sentences.

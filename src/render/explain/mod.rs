@@ -79,15 +79,11 @@ impl Walk<'_> {
     fn end_lines(&self) -> Vec<String> {
         let width = |column: usize| self.end_rows().map(|row| row[column].len()).max().unwrap_or(0);
         let padded = |(column, digits): (usize, &DigitSet)| {
-            format!(
-                "{:1$}",
-                if digits.is_empty() { "!".to_owned() } else { digits.to_string() },
-                width(column)
-            )
+            let text = if digits.is_empty() { "!".to_owned() } else { digits.to_string() };
+            format!("{text:0$}", width(column))
         };
-        self.end_rows()
-            .map(|row| row.iter().enumerate().map(padded).collect::<Vec<_>>().join(" ").trim_end().to_owned())
-            .collect()
+        let line = |row: &[DigitSet]| row.iter().enumerate().map(padded).collect::<Vec<_>>().join(" ");
+        self.end_rows().map(|row| line(row).trim_end().to_owned()).collect()
     }
 }
 

@@ -36,10 +36,8 @@ struct Steps<'a> {
 pub fn frame(contents: &Contents) -> Frame {
     let assets =
         Style { css: Some(STYLE.into()), ..Style::default() }.tags(&Navigation::default(), true, false);
-    Frame::of(&StepsPage {
-        head: Head { title: "Step by step".into(), lang: "en", assets },
-        is_single: contents.is_single,
-    })
+    let head = Head { title: "Step by step".into(), lang: "en", assets };
+    Frame::of(&StepsPage { head, is_single: contents.is_single })
 }
 
 /// The list of contents comes first on the page, so the puzzles are its appendix.
@@ -85,10 +83,8 @@ impl Steps<'_> {
         let indexed = |marks: &[(Cell, Digit)]| {
             candidates(marks.iter().map(|&(cell, digit)| (self.index(cell), digit)))
         };
-        marks_of(
-            &step.evidence,
-            vec![("placed", indexed(step.places.as_slice())), ("removed", indexed(&step.removes))],
-        )
+        let changes = vec![("placed", indexed(step.places.as_slice())), ("removed", indexed(&step.removes))];
+        marks_of(&step.evidence, changes)
     }
 
     fn last_marks(&self) -> Marks {

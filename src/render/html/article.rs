@@ -15,7 +15,7 @@ pub struct Article<'a> {
     words: &'a Words,
     entry: &'a Entry<'a>,
     grid: Table<'a>,
-    /// What a reveal holds.
+    /// Hidden until the reader opens it.
     solution: Option<Table<'a>>,
     /// Whether the page's heading already says what its own would.
     pub is_named_above: bool,
@@ -37,16 +37,8 @@ impl<'a> Article<'a> {
         let mut tables = GridView::shown(entry, *show)
             .into_iter()
             .map(|grid| Table { label: words.label(entry, &grid), grid });
-        let grid = tables.next().expect("a puzzle shows a grid");
-        Self {
-            words,
-            entry,
-            grid,
-            solution: tables.next(),
-            is_named_above: false,
-            starts_sheet: false,
-            has_id: false,
-        }
+        let (grid, solution) = (tables.next().expect("a puzzle shows a grid"), tables.next());
+        Self { words, entry, grid, solution, is_named_above: false, starts_sheet: false, has_id: false }
     }
 
     pub fn append(&self, out: &mut Vec<u8>) {

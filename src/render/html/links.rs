@@ -38,22 +38,16 @@ impl Navigation {
     /// For the label `previous`, `next` or `index`, if there is such a page.
     pub fn link<'a>(&'a self, key: &'a str, words: &'a Words) -> Option<Link<'a>> {
         let text = words.get(key);
-        let neighbour = |relation, (address, title): &'a (String, String)| Link {
-            address: address.clone(),
-            relation: Some(relation),
-            title: Some(title),
-            text,
+        let (relation, neighbour) = match key {
+            "previous" => ("prev", &self.previous),
+            "next" => ("next", &self.next),
+            _ => {
+                let address = format!("{}{INDEX}", self.root);
+                return self.has_index.then_some(Link { address, relation: None, title: None, text });
+            }
         };
-        match key {
-            "previous" => Some(neighbour("prev", self.previous.as_ref()?)),
-            "next" => Some(neighbour("next", self.next.as_ref()?)),
-            _ => self.has_index.then(|| Link {
-                address: format!("{}{INDEX}", self.root),
-                relation: None,
-                title: None,
-                text,
-            }),
-        }
+        let (address, title) = neighbour.as_ref()?;
+        Some(Link { address: address.clone(), relation: Some(relation), title: Some(title), text })
     }
 }
 

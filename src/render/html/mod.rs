@@ -1,4 +1,4 @@
-//! The modern and play themes: as whole pages, as guests in someone else's, and as a site.
+//! The modern and play themes: as whole pages, as fragments for someone else's, and as a site.
 
 mod article;
 mod booklet;
@@ -13,8 +13,7 @@ mod table;
 
 pub use booklet::Booklet;
 pub use fragment::Fragment;
-pub use links::Navigation;
-pub use links::{FEED, INDEX};
+pub use links::{FEED, INDEX, Navigation};
 pub use modern::Modern;
 pub use shell::Shell;
 pub use site::{Front, Listing, Site};

@@ -31,13 +31,10 @@ pub struct Palette<'a>(pub &'a str);
 impl Palette<'_> {
     /// Whether a rule whose selector passes a test has a property that passes another.
     fn declares(&self, is_selector: impl Fn(&str) -> bool, is_property: impl Fn(&str) -> bool) -> bool {
-        let rules = self
-            .0
-            .split('}')
-            .filter_map(|rule| rule.rsplit_once('{'))
-            .filter(|(selector, _)| is_selector(selector.trim_end()));
+        let rules = self.0.split('}').filter_map(|rule| rule.rsplit_once('{'));
+        let bodies = rules.filter(|(selector, _)| is_selector(selector.trim_end())).map(|(_, body)| body);
         let mut declarations =
-            rules.flat_map(|(_, body)| body.split(';')).filter_map(|declaration| declaration.split_once(':'));
+            bodies.flat_map(|body| body.split(';')).filter_map(|text| text.split_once(':'));
         declarations.any(|(property, _)| is_property(property.rsplit("*/").next().unwrap_or(property).trim()))
     }
 

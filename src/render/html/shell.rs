@@ -57,13 +57,11 @@ impl Piece {
             "number" => Self::Number,
             "grade" => Self::Grade,
             "links" => Self::Links,
-            _ => (among(&LABELS).map(Self::Label))
-                .or(among(&["previous", "next", "index"]).map(Self::Link))
-                .or(name
-                    .strip_prefix("label ")
-                    .map(str::trim)
-                    .filter(|key| Words::has(key))
-                    .map(|key| Self::Word(key.into())))?,
+            _ if name.starts_with("label ") => {
+                let key = name["label ".len()..].trim();
+                Words::has(key).then(|| Self::Word(key.into()))?
+            }
+            _ => among(&LABELS).map(Self::Label).or(among(&["previous", "next", "index"]).map(Self::Link))?,
         })
     }
 }

@@ -126,18 +126,11 @@ impl Layout for Svg {
             let Figure { marks, above, below } =
                 Figure::of_words(&captions, self.scale(), MOST_LINES, &Helvetica);
             let start = parts.body.len();
-            self.stencil.append(
-                grid,
-                &|grid| text_of(&Marks(&board::marks(grid, self.scale()))),
-                &mut parts.body,
-            );
+            let board = |grid: &GridView<'_>| text_of(&Marks(&board::marks(grid, self.scale())));
+            self.stencil.append(grid, &board, &mut parts.body);
             append_line(&mut parts.body, &Marks(&marks));
-            parts.figures.push(Extent {
-                bytes: parts.body.len() - start,
-                is_solution: grid.is_solution,
-                above,
-                below,
-            });
+            let bytes = parts.body.len() - start;
+            parts.figures.push(Extent { bytes, is_solution: grid.is_solution, above, below });
         }
         Ok(())
     }
@@ -152,7 +145,7 @@ impl Layout for Svg {
 /// Its size comes first in the file and is known only after the last figure, so the rows wait.
 struct Sheet<'a> {
     svg: &'a Svg,
-    /// Its count is that of the figures.
+    /// Here `count` is the number of figures.
     contents: Option<Contents>,
     /// The figures of the row that is not yet full, and their markup.
     row: Vec<Extent>,

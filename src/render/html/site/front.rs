@@ -1,9 +1,10 @@
-//! The ways into a site: its index and its feed.
+//! The index and the feed of a site.
 
 use askama::Template;
 use jiff::Timestamp;
 
 use super::{Site, SitePage, shared};
+use crate::model::Date;
 use crate::render::escape::ascii_only;
 use crate::render::html::links::FEED;
 use crate::render::html::shell::Filling;
@@ -12,7 +13,7 @@ use crate::render::text_of;
 use crate::render::words::Words;
 use crate::render::writer::Contents;
 
-/// What the options say about them.
+/// The options that apply to the index and the feed.
 pub struct Front {
     pub title: Option<String>,
     pub lang: Option<String>,
@@ -50,12 +51,9 @@ impl SitePage {
     fn updated(&self) -> String {
         let changed = || Timestamp::try_from(self.listing.changed?).ok();
         match self.listing.date {
-            Some(date) => format!(
-                "{:04}-{:02}-{:02}T00:00:00Z",
-                date.year,
-                date.month.unwrap_or(1),
-                date.day.unwrap_or(1)
-            ),
+            Some(Date { year, month, day }) => {
+                format!("{year:04}-{:02}-{:02}T00:00:00Z", month.unwrap_or(1), day.unwrap_or(1))
+            }
             None => format!("{:.0}", changed().unwrap_or_default()),
         }
     }
@@ -70,31 +68,19 @@ impl Front {
         let (list, navigation) = (text_of(&List { site }), Navigation { has_feed, ..Navigation::default() });
         let Some(shell) = &self.shell else {
             let assets = self.style.tags(&Navigation { has_index: true, ..navigation }, true, false);
-            return text_of(&Index {
-                head: Head { title: site.title.clone(), lang: self.lang(), assets },
-                list,
-            })
-            .into();
+            let head = Head { title: site.title.clone(), lang: self.lang(), assets };
+            return text_of(&Index { head, list }).into();
         };
-        let (assets, contents) = (self.style.tags(&navigation, false, false), Contents::default());
-        let filling = Filling {
-            title: &site.title,
-            assets: &assets,
-            contents: &contents,
-            navigation: &navigation,
-            words: &self.words,
-        };
+        let (navigation, contents) = (&navigation, &Contents::default());
+        let assets = &self.style.tags(navigation, false, false);
+        let filling = Filling { title: &site.title, assets, contents, navigation, words: &self.words };
         shell.around(&filling).join(ascii_only(&list).as_bytes())
     }
 
     pub fn feed(&self, site: &Site<'_>, base: &str) -> Vec<u8> {
         let author = shared(&site.pages, |listing| &listing.labels.author).unwrap_or(&site.title);
-        let updated = site
-            .pages
-            .iter()
-            .map(SitePage::updated)
-            .max()
-            .unwrap_or_else(|| Timestamp::UNIX_EPOCH.to_string());
+        let latest = site.pages.iter().map(SitePage::updated).max();
+        let updated = latest.unwrap_or_else(|| Timestamp::UNIX_EPOCH.to_string());
         text_of(&Feed { site, base, lang: self.lang(), author, updated }).into()
     }
 }

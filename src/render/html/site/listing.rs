@@ -7,18 +7,18 @@ use crate::render::words::Words;
 
 #[derive(Clone, Default)]
 pub struct Listing {
-    /// Those that all its puzzles share.
+    /// The labels that all its puzzles share.
     pub labels: Labels,
-    /// That of its newest puzzle.
+    /// The date of its newest puzzle.
     pub date: Option<Date>,
     /// When its source was last changed.
     pub changed: Option<SystemTime>,
     /// How many puzzles of its source are not in it.
     pub left_out: u64,
     pub(super) count: u64,
-    /// That of its first puzzle.
+    /// The number of its first puzzle.
     pub(super) number: u64,
-    /// The statuses of the puzzles that are not unique.
+    /// How many puzzles are not unique, and the status of the last such.
     faults: (u64, Option<Status>),
     /// The lowest and the highest.
     pub(super) ratings: Option<(Rating, Rating)>,
@@ -39,9 +39,8 @@ impl Listing {
             self.faults = (self.faults.0 + 1, Some(entry.outcome.status()));
         }
         if let Some(rating) = entry.rating {
-            self.ratings = Some(
-                self.ratings.map_or((rating, rating), |(low, high)| (low.min(rating), high.max(rating))),
-            );
+            let (low, high) = self.ratings.unwrap_or((rating, rating));
+            self.ratings = Some((low.min(rating), high.max(rating)));
         }
     }
 

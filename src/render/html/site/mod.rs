@@ -28,7 +28,7 @@ pub struct Site<'a> {
     places: HashMap<PathBuf, usize>,
     title: String,
     words: &'a Words,
-    /// Whether that order is by date.
+    /// Whether the pages are in order of their dates.
     is_calendar: bool,
 }
 
@@ -70,19 +70,13 @@ impl<'a> Site<'a> {
             self.pages.iter().map(|page| page.listing.number).collect::<HashSet<_>>().len()
                 == self.pages.len();
         for (place, SitePage { listing, title, .. }) in (1..).zip(&mut self.pages) {
-            let numbered = || match listing.count {
-                1 => format!(
-                    "{} {}",
-                    words.get("puzzle"),
-                    if have_own_numbers { listing.number } else { place }
-                ),
+            let number = if have_own_numbers { listing.number } else { place };
+            *title = match (listing.name(), listing.date) {
+                (Some(name), _) => name.to_owned(),
+                (None, Some(date)) => words.date(date),
+                _ if listing.count == 1 => format!("{} {number}", words.get("puzzle")),
                 _ => words.filled("set", place),
             };
-            *title = listing
-                .name()
-                .map(String::from)
-                .or(listing.date.map(|date| words.date(date)))
-                .unwrap_or_else(numbered);
         }
         self.tell_apart(|_, page| {
             Some(format!(", {}", words.date(page.listing.date.filter(|_| page.listing.name().is_some())?)))
@@ -104,10 +98,8 @@ impl<'a> Site<'a> {
         let neighbour = |place: Option<usize>| {
             let page = self.pages.get(place?)?;
             let beside = page.path.strip_prefix(path.parent()?).map(percent_encoded);
-            Some((
-                beside.unwrap_or_else(|_| format!("{}{}", navigation.root, page.address())),
-                page.title.clone(),
-            ))
+            let address = beside.unwrap_or_else(|_| format!("{}{}", navigation.root, page.address()));
+            Some((address, page.title.clone()))
         };
         (navigation.previous, navigation.next) =
             (neighbour(place.checked_sub(1)), neighbour(Some(place + 1)));
@@ -124,14 +116,12 @@ impl<'a> Site<'a> {
 
     /// The pages under their headings: months, or else collections if there are several.
     fn groups(&self) -> Vec<(Option<String>, Vec<&SitePage>)> {
-        let heading = |SitePage { listing, title, .. }: &SitePage| match listing.date {
-            date if self.is_calendar => date.map(|date| self.words.date(Date { day: None, ..date })),
-            _ => listing
-                .labels
-                .collection
-                .as_deref()
-                .filter(|collection| collection != title && *collection != self.title)
-                .map(String::from),
+        let heading = |SitePage { listing, title, .. }: &SitePage| {
+            if self.is_calendar {
+                return listing.date.map(|date| self.words.date(Date { day: None, ..date }));
+            }
+            let collection = listing.labels.collection.as_deref()?;
+            (collection != title && collection != self.title).then(|| collection.to_owned())
         };
         let (mut groups, mut places) = (Vec::new(), HashMap::new());
         for page in self.newest_first() {
