@@ -10,7 +10,7 @@ pub struct Entry<'a> {
     pub outcome: &'a Outcome,
     /// Only if it is to be shown.
     pub rating: Option<Rating>,
-    /// Also if it is only needed to find the puzzle's section.
+    /// Known even if the rating is not shown, as for the sections of a book.
     pub grade: Option<Grade>,
     /// Its place in the input, from 1.
     pub number: u64,
@@ -18,8 +18,9 @@ pub struct Entry<'a> {
     pub ordinal: u64,
     /// Whether the output has no other puzzle.
     pub is_only: bool,
-    /// Its file, for messages, and the same if the output draws on several.
+    /// Its file, for messages.
     pub file: Option<&'a Path>,
+    /// Its file, if the output draws on several.
     pub source: Option<&'a Path>,
 }
 
@@ -46,28 +47,5 @@ impl<'a> Entry<'a> {
     #[inline]
     pub fn result(&self) -> &'a Grid {
         self.outcome.solution().unwrap_or(self.givens())
-    }
-}
-
-/// An entry that outlives its batch, for an output that is written only at the end.
-#[cfg(feature = "pdf")]
-pub struct KeptEntry {
-    pub puzzle: Puzzle,
-    pub outcome: Outcome,
-    pub rating: Option<Rating>,
-    pub grade: Option<Grade>,
-    pub number: u64,
-    pub is_only: bool,
-}
-
-#[cfg(feature = "pdf")]
-impl KeptEntry {
-    pub fn of(&Entry { puzzle, outcome, rating, grade, number, is_only, .. }: &Entry<'_>) -> Self {
-        Self { puzzle: puzzle.clone(), outcome: outcome.clone(), rating, grade, number, is_only }
-    }
-
-    pub const fn entry(&self) -> Entry<'_> {
-        let Self { rating, grade, number, is_only, .. } = *self;
-        Entry { rating, grade, number, is_only, ..Entry::only(&self.puzzle, &self.outcome) }
     }
 }

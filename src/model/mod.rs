@@ -31,8 +31,6 @@ pub(crate) use date::{Date, DateError};
 pub use diagnostic::{Diagnostic, Problem, Severity};
 pub use digit::{Digit, DigitSet};
 pub(crate) use entry::Entry;
-#[cfg(feature = "pdf")]
-pub(crate) use entry::KeptEntry;
 pub(crate) use explanation::Evidence;
 pub use explanation::{Ending, Explanation, Grade, Rating, Step, Technique};
 pub use format::Format;

@@ -28,12 +28,8 @@ pub fn marks(grid: &GridView<'_>, scale: Scale) -> Vec<Mark> {
             // Beside hyper boxes, shading would not show which is which.
             _ => (view.is_shaded() && !grid.rules.has_hyper()).then_some(("diagonal", Ink::Shade))?,
         };
-        Some(Mark::Square {
-            class,
-            corner: corner(view.place.column - 1, view.place.row - 1),
-            side: cell,
-            ink,
-        })
+        let corner = corner(view.place.column - 1, view.place.row - 1);
+        Some(Mark::Square { class, corner, side: cell, ink })
     };
     let mut marks: Vec<Mark> = grid.cells().iter().filter_map(shade).collect();
     if grid.rules.has_diagonals() {
@@ -41,34 +37,21 @@ pub fn marks(grid: &GridView<'_>, scale: Scale) -> Vec<Mark> {
         // They leave the middle of each cell to its digit.
         let dashes = (0..=size)
             .map(|corner| [(corner as f32 - DASH).max(DIAGONAL), (corner as f32 + DASH).min(end - DIAGONAL)]);
-        let segments = dashes
-            .flat_map(|ends| {
-                [
-                    ends.map(|distance| at(distance, distance)),
-                    ends.map(|distance| at(end - distance, distance)),
-                ]
-            })
-            .collect();
+        let falling = |distance| at(distance, distance);
+        let rising = |distance| at(end - distance, distance);
+        let segments = dashes.flat_map(|ends| [ends.map(falling), ends.map(rising)]).collect();
         marks.push(Mark::Lines { class: "diagonals", segments, width, ink: Ink::Diagonal });
     }
     let lines = (1..size)
         .flat_map(|line| [[corner(line, 0), corner(line, size)], [corner(0, line), corner(size, line)]]);
     marks.push(Mark::Lines { class: "lines", segments: lines.collect(), width: thin, ink: Ink::Thin });
     marks.push(Mark::Lines { class: "walls", segments: walls(grid, corner), width: wall, ink: Ink::Black });
-    marks.push(Mark::Frame {
-        class: "border",
-        corner: corner(0, 0),
-        side: scale.side - border,
-        width: border,
-    });
+    let side = scale.side - border;
+    marks.push(Mark::Frame { class: "border", corner: corner(0, 0), side, width: border });
 
     // Layout programs disagree on any way to centre a text but by its baseline.
-    let digit = |view: &CellView| {
-        (
-            at(view.place.column as f32 - 0.5, view.place.row as f32 - 0.5 + DIGIT * HALF_DIGIT),
-            view.digit,
-            view.is_given,
-        )
+    let digit = |&CellView { place, digit, is_given, .. }: &CellView| {
+        (at(place.column as f32 - 0.5, place.row as f32 - 0.5 + DIGIT * HALF_DIGIT), digit, is_given)
     };
     marks.push(Mark::Digits { size: DIGIT * cell, digits: grid.cells().iter().map(digit).collect() });
     marks
@@ -78,13 +61,10 @@ pub fn marks(grid: &GridView<'_>, scale: Scale) -> Vec<Mark> {
 fn walls(grid: &GridView<'_>, corner: impl Fn(usize, usize) -> Point) -> Vec<[Point; 2]> {
     let (size, mut segments) = (grid.size(), Vec::new());
     for (line, is_upright) in (1..size).flat_map(|line| [(line, true), (line, false)]) {
-        let has_wall = |along: usize| {
-            along < size
-                && if is_upright {
-                    grid.cells()[along * size + line].wall_left
-                } else {
-                    grid.cells()[line * size + along].wall_above
-                }
+        let has_wall = |along: usize| match is_upright {
+            _ if along == size => false,
+            true => grid.cells()[along * size + line].wall_left,
+            false => grid.cells()[line * size + along].wall_above,
         };
         let at = |along: usize| if is_upright { corner(line, along) } else { corner(along, line) };
         for start in (0..size).filter(|&along| has_wall(along) && (along == 0 || !has_wall(along - 1))) {

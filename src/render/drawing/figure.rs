@@ -11,7 +11,7 @@
 
 use super::text::SMALLEST_TYPE;
 use super::{Align, Block, Mark, Measure, Style, Weight};
-use crate::model::{Diagnostic, Entry, Hint, Problem, Severity};
+use crate::model::{Diagnostic, Entry, Hint, Problem};
 use crate::render::view::GridView;
 use crate::render::words::Words;
 
@@ -72,12 +72,8 @@ impl Scale {
 /// The warning for a puzzle that could not be solved on paper, if it is one.
 pub fn too_small(size: usize, scale: Scale, remedy: Hint) -> Option<Diagnostic> {
     let width = (scale.cell_in_millimetres(size) * 10.0).round() / 10.0;
-    let message = || {
-        remedy
-            .after(format!("the cells of a {size}x{size} grid are {width:.1} mm wide, too small to write in"))
-    };
-    (width < SMALLEST_CELL)
-        .then(|| Diagnostic::new(Problem::TooSmall, message()).with_severity(Severity::Warning))
+    let cause = || format!("the cells of a {size}x{size} grid are {width:.1} mm wide, too small to write in");
+    (width < SMALLEST_CELL).then(|| Diagnostic::warning(Problem::TooSmall, remedy.after(cause())))
 }
 
 #[derive(Default)]
@@ -145,16 +141,10 @@ impl Figure {
         let (mut upper, mut lower) = (stack(), stack());
         let name = (&captions.name, scale.style("caption", NAME_SIZE, Weight::Bold));
         upper.add(name, (&captions.byline, note("byline")), most_lines);
-        lower.add(
-            (&captions.notice, scale.style("notice", NOTE_SIZE, Weight::Bold)),
-            (&None, note("")),
-            2 * most_lines,
-        );
-        lower.add(
-            (&captions.rules, note("rules")),
-            (&captions.pointer, note("pointer").aligned(Align::Right)),
-            2 * most_lines,
-        );
+        let notice = (&captions.notice, scale.style("notice", NOTE_SIZE, Weight::Bold));
+        lower.add(notice, (&None, note("")), 2 * most_lines);
+        let pointer = (&captions.pointer, note("pointer").aligned(Align::Right));
+        lower.add((&captions.rules, note("rules")), pointer, 2 * most_lines);
 
         let clearance = CLEARANCE * note("").size;
         let [above, below] = [&upper, &lower]

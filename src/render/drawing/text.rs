@@ -30,6 +30,17 @@ pub enum Align {
     Right,
 }
 
+impl Align {
+    /// How much of a line lies to the left of the point that it is set at.
+    pub const fn fraction(self) -> f32 {
+        match self {
+            Self::Left => 0.0,
+            Self::Centre => 0.5,
+            Self::Right => 1.0,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Style {
     pub class: &'static str,
@@ -115,13 +126,6 @@ impl Block {
         (width, self.ascent() + (self.height() - self.style.line_height()).max(0.0))
     }
 
-    /// With its first baseline at a height.
-    #[cfg(feature = "pdf")]
-    pub fn on_baseline(self, left: f32, baseline: f32) -> impl Iterator<Item = Mark> {
-        let top = baseline - self.ascent();
-        self.marks(left, top)
-    }
-
     /// With its bottom left corner at a place.
     pub fn above(self, left: f32, bottom: f32) -> impl Iterator<Item = Mark> {
         let top = bottom - self.height();
@@ -131,12 +135,7 @@ impl Block {
     /// With its top left corner at a place.
     pub fn marks(self, left: f32, top: f32) -> impl Iterator<Item = Mark> {
         let (first, Self { lines, style, width }) = (top + self.ascent(), self);
-        let x = left
-            + match style.align {
-                Align::Left => 0.0,
-                Align::Centre => width / 2.0,
-                Align::Right => width,
-            };
+        let x = left + width * style.align.fraction();
         (0u16..).zip(lines).map(move |(number, text)| Mark::Text {
             at: point(x, first + f32::from(number) * style.line_height()),
             style,

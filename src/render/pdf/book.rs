@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::tiles::{SMALLEST_SIDE, Tiles};
 use super::{BookOptions, Item, Pdf, front, in_points};
 use crate::error::{Error, Misuse};
-use crate::model::{Diagnostic, Entry, Hint, Problem, Puzzle, Severity, Text};
+use crate::model::{Diagnostic, Entry, Hint, Problem, Puzzle, Text};
 use crate::render::drawing::{Align, Block, Captions, Ink, Mark, Measure, Style, Weight, point, too_small};
 use crate::render::view::GridView;
 use crate::render::{Sections, Show};
@@ -48,8 +48,7 @@ pub fn write(
         return Err(Misuse::NoRoom.into());
     }
     let is_common = |author: &&Text| {
-        plan.has_title_page
-            && items.iter().all(|item| item.solved.puzzle.labels().author.as_ref() == Some(author))
+        plan.has_title_page && items.iter().all(|item| item.puzzle.labels().author.as_ref() == Some(author))
     };
     let mut book = Book {
         pdf,
@@ -58,18 +57,16 @@ pub fn write(
         plan: &plan,
         sections: options.sections,
         answer_pages: plan.answer_pages(items.len()),
-        author: items[0].solved.puzzle.labels().author.as_ref().filter(is_common),
+        author: items[0].puzzle.labels().author.as_ref().filter(is_common),
         warnings: plan.geometry.shortfall(plan.page_count).into_iter().collect(),
         too_small: HashSet::new(),
     };
     if let (Some(sections), [only]) = (options.sections, &plan.headings()[..])
         && *only == pdf.words.get("others")
     {
-        let message = format!(
-            "no puzzle has a {}, so the book has one section",
-            format!("{sections:?}").to_lowercase()
-        );
-        book.warnings.push(Diagnostic::new(Problem::Assumed, message).with_severity(Severity::Warning));
+        let field = format!("{sections:?}").to_lowercase();
+        let message = format!("no puzzle has a {field}, so the book has one section");
+        book.warnings.push(Diagnostic::warning(Problem::Assumed, message));
     }
     book.add_front(file)?;
     plan.chapters.iter().try_for_each(|chapter| book.add_chapter(chapter, file))?;
@@ -82,27 +79,19 @@ impl<'a> Book<'a> {
         let mut pages = Vec::new();
         if self.plan.has_title_page {
             let author = self.author.map(|author| format!("{} {author}", words.get("by")));
-            let kind = (self.pdf.show == Show::Solution).then(|| words.get("answers").to_owned());
-            let lines: Vec<String> = [kind.or_else(|| Some(words.filled("count", self.items.len()))), author]
-                .into_iter()
-                .flatten()
-                .collect();
+            let kind = match self.pdf.show {
+                Show::Solution => words.get("answers").to_owned(),
+                _ => words.filled("count", self.items.len()),
+            };
+            let lines: Vec<String> = std::iter::once(kind).chain(author).collect();
             pages.push(front::title_page(self.title, &lines, geometry, file.font()));
         }
-        for (index, chapters) in self
-            .plan
-            .chapters
-            .chunks(front::entries_per_page(geometry))
-            .enumerate()
-            .filter(|_| self.plan.has_contents)
-        {
+        let contents = self.plan.chapters.chunks(front::entries_per_page(geometry));
+        for (index, chapters) in contents.enumerate().filter(|_| self.plan.has_contents) {
             let number = pages.len() + 1;
             let (mut marks, _) = self.head(words.get("contents"), index == 0, number, file.font());
-            marks.extend(
-                front::contents(chapters, geometry, file.font())
-                    .into_iter()
-                    .chain(self.foot(number, file.font())),
-            );
+            marks.extend(front::contents(chapters, geometry, file.font()));
+            marks.extend(self.foot(number, file.font()));
             pages.push(marks);
         }
         for (number, marks) in (1..).zip(pages) {
@@ -167,18 +156,14 @@ impl<'a> Book<'a> {
         let (title, room) = (if self.plan.has_title_page { self.title } else { "" }, 0.8 * width);
         let block = Block::fitted(title, RUNNING.aligned(outer_edge(page + 1)), room, 1, font);
         let left = if number.align == Align::Left { width - room } else { 0.0 };
-        block
-            .on_baseline(left, baseline)
-            .chain([Mark::Text { at, style: number, text: page.to_string() }])
-            .collect()
+        let top = baseline - block.ascent();
+        block.marks(left, top).chain([Mark::Text { at, style: number, text: page.to_string() }]).collect()
     }
 
     fn figure_of(&self, index: usize, is_answer: bool) -> (GridView<'a>, Captions) {
-        let (entry, words) = (self.items[index].solved.entry(), &self.pdf.words);
-        let grid = is_answer
-            .then(|| GridView::solution(&entry))
-            .flatten()
-            .unwrap_or_else(|| GridView::puzzle(&entry));
+        let (entry, words) = (self.items[index].entry(), &self.pdf.words);
+        let grid =
+            GridView::solution(&entry).filter(|_| is_answer).unwrap_or_else(|| GridView::puzzle(&entry));
         let mut captions =
             Captions { name: Some(words.numbered_name(&entry)), ..Captions::needed(&entry, &grid, words) };
         if !is_answer {
@@ -195,17 +180,16 @@ impl<'a> Book<'a> {
     }
 
     fn check_size(&mut self, item: &Item, side: f32, is_answer: bool) {
-        let (size, scale) = (item.solved.puzzle.givens().size(), in_points(side));
-        let unreadable = || {
-            let message =
-                Hint::EnlargeGrids.after(format!("the answer of a {size}x{size} grid is too small to read"));
-            (scale.cell_in_millimetres(size) < SMALLEST_READABLE_CELL)
-                .then(|| Diagnostic::new(Problem::TooSmall, message).with_severity(Severity::Warning))
+        let (size, scale) = (item.puzzle.givens().size(), in_points(side));
+        let warning = if is_answer {
+            let cause = || format!("the answer of a {size}x{size} grid is too small to read");
+            let is_unreadable = scale.cell_in_millimetres(size) < SMALLEST_READABLE_CELL;
+            is_unreadable.then(|| Diagnostic::warning(Problem::TooSmall, Hint::EnlargeGrids.after(cause())))
+        } else {
+            too_small(size, scale, Hint::EnlargeGrids)
         };
-        let warning = if is_answer { unreadable() } else { too_small(size, scale, Hint::EnlargeGrids) };
-        self.warnings.extend(
-            warning.filter(|_| self.too_small.insert((size, is_answer))).map(|warning| item.place(warning)),
-        );
+        let first_of_size = warning.filter(|_| self.too_small.insert((size, is_answer)));
+        self.warnings.extend(first_of_size.map(|warning| item.place(warning)));
     }
 }
 

@@ -37,6 +37,10 @@ fn rounded(length: f32) -> f32 {
     (length * 100.0).round() / 100.0
 }
 
+fn translation(x: f32, y: f32) -> [f32; 6] {
+    [1.0, 0.0, 0.0, 1.0, rounded(x), rounded(y)]
+}
+
 pub fn resource_name(face: usize) -> String {
     format!("F{face}")
 }
@@ -59,14 +63,7 @@ impl<'a, 'b> Canvas<'a, 'b> {
     /// Fails for a character that no font has.
     pub fn draw(&mut self, marks: impl IntoIterator<Item = Mark>, origin: Point) -> Result<(), Diagnostic> {
         // Upwards is positive in PDF. Drawing from an origin makes each grid repeat the last, which compresses well.
-        self.content.save_state().transform([
-            1.0,
-            0.0,
-            0.0,
-            1.0,
-            rounded(origin.x),
-            rounded(self.size.1 - origin.y),
-        ]);
+        self.content.save_state().transform(translation(origin.x, self.size.1 - origin.y));
         for mark in marks {
             self.mark(mark)?;
         }
@@ -138,25 +135,11 @@ impl<'a, 'b> Canvas<'a, 'b> {
                 .properties()
                 .actual_text(TextStr(text));
         }
-        let mut x = at.x
-            - style.size
-                * line.width
-                * match style.align {
-                    Align::Left => 0.0,
-                    Align::Centre => 0.5,
-                    Align::Right => 1.0,
-                };
+        let mut x = at.x - style.size * line.width * style.align.fraction();
         let mut codes = codes.into_iter();
         for run in line.glyphs.chunk_by(|a, b| (a.face, a.offset.1) == (b.face, b.offset.1)) {
             self.set_font(run[0].face, style);
-            self.content.set_text_matrix([
-                1.0,
-                0.0,
-                0.0,
-                1.0,
-                rounded(x),
-                rounded(run[0].offset.1 * style.size - at.y),
-            ]);
+            self.content.set_text_matrix(translation(x, run[0].offset.1 * style.size - at.y));
             self.show(run, &mut codes);
             x += style.size * run.iter().map(|glyph| glyph.advance).sum::<f32>();
         }
@@ -180,7 +163,7 @@ impl<'a, 'b> Canvas<'a, 'b> {
         }
     }
 
-    /// Shows glyphs of one face, each moved by as much as it stands otherwise than its predecessor's width says.
+    /// Shows glyphs of one face. A viewer advances by each glyph's own width, so kerning is written as shifts.
     fn show(&mut self, run: &[Glyph], codes: &mut impl Iterator<Item = u16>) {
         let mut operator = self.content.show_positioned();
         let (mut items, mut pending, mut owed) = (operator.items(), Vec::new(), 0.0);

@@ -65,11 +65,8 @@ impl Fonts {
         } else {
             files.into_iter().map(|data| Face::new(data, false)).collect()
         };
-        let checked = faces
-            .into_iter()
-            .enumerate()
-            .map(|(index, face)| face.map_err(|cause| Misuse::Font { index, cause }));
-        checked.collect::<Result<_, _>>().map(Self)
+        let checked = |(index, face): (_, Result<_, _>)| face.map_err(|cause| Misuse::Font { index, cause });
+        faces.into_iter().enumerate().map(checked).collect::<Result<_, _>>().map(Self)
     }
 }
 
@@ -99,11 +96,8 @@ pub struct Typesetter<'a> {
 
 impl<'a> Typesetter<'a> {
     pub fn new(Fonts(faces): &'a Fonts) -> Self {
-        Self {
-            faces,
-            shapers: faces.iter().map(|face| ShaperFont::new(&face.font)).collect(),
-            lines: RefCell::default(),
-        }
+        let shapers = faces.iter().map(|face| ShaperFont::new(&face.font)).collect();
+        Self { faces, shapers, lines: RefCell::default() }
     }
 
     /// How far a glyph advances when nothing stands next to it.
@@ -124,8 +118,9 @@ impl<'a> Typesetter<'a> {
             if is_reversed {
                 runs.reverse();
             }
-            runs.into_iter()
-                .for_each(|(range, face)| self.shape(text, range, face, is_reversed, &mut glyphs));
+            glyphs.extend(
+                runs.into_iter().flat_map(|(range, face)| self.shape(text, range, face, is_reversed)),
+            );
         }
         let line = Rc::new(Line { width: glyphs.iter().map(|glyph| glyph.advance).sum(), glyphs });
         known.insert(text.to_owned(), Rc::clone(&line));
@@ -156,14 +151,7 @@ impl<'a> Typesetter<'a> {
         runs
     }
 
-    fn shape(
-        &self,
-        text: &str,
-        range: Range<usize>,
-        face: usize,
-        is_reversed: bool,
-        glyphs: &mut Vec<Glyph>,
-    ) {
+    fn shape(&self, text: &str, range: Range<usize>, face: usize, is_reversed: bool) -> Vec<Glyph> {
         let mut buffer = Buffer::new();
         text[range.clone()]
             .char_indices()
@@ -175,24 +163,21 @@ impl<'a> Typesetter<'a> {
         let features = [Feature::new(Tag::new(b"liga"), 0, ..)];
         if harfrust::shape(&self.shapers[face], &mut buffer, ShapeOptions::new().features(&features)).is_err()
         {
-            return glyphs.push(Glyph { face, id: 0, text: range, advance: 0.0, offset: (0.0, 0.0) });
+            return vec![Glyph { face, id: 0, text: range, advance: 0.0, offset: (0.0, 0.0) }];
         }
         let mut starts: Vec<usize> = buffer.glyph_infos().iter().map(|info| info.cluster as usize).collect();
         starts.sort_unstable();
         let length = |units: i32| self.faces[face].in_sizes(units);
+        let mut glyphs = Vec::new();
         for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let start = info.cluster as usize;
             let end =
                 starts.get(starts.partition_point(|&other| other <= start)).map_or(range.end, |&end| end);
             let offset = (length(position.x_offset), length(position.y_offset));
-            glyphs.push(Glyph {
-                face,
-                id: info.glyph_id as u16,
-                text: start..end,
-                advance: length(position.x_advance),
-                offset,
-            });
+            let advance = length(position.x_advance);
+            glyphs.push(Glyph { face, id: info.glyph_id as u16, text: start..end, advance, offset });
         }
+        glyphs
     }
 }
 

@@ -18,21 +18,15 @@ const EMBLEM: [(u8, u8); 3] = [(0, 0), (2, 1), (1, 2)];
 pub fn title_page(title: &str, lines: &[String], geometry: &Geometry, font: &dyn Measure) -> Vec<Mark> {
     let (width, (top, height)) = (geometry.width(), geometry.body(0.0));
     let size = (width / 10.0).min(height / 14.0);
-    let title =
-        Block::fitted(title, Style::new("title", size, Weight::Bold).aligned(Align::Centre), width, 4, font);
+    let centred = |size, weight| Style::new("", size, weight).aligned(Align::Centre);
+    let title = Block::fitted(title, centred(size, Weight::Bold), width, 4, font);
     let mut y = top + 0.42 * height;
     let mut marks: Vec<Mark> = title.above(0.0, y).collect();
     y += 0.7 * size;
     marks.extend(emblem(width / 2.0 - size, y, 2.0 * size));
     y += 2.6 * size;
     for line in lines {
-        let block = Block::fitted(
-            line,
-            Style::new("byline", 0.42 * size, Weight::Regular).aligned(Align::Centre),
-            width,
-            2,
-            font,
-        );
+        let block = Block::fitted(line, centred(0.42 * size, Weight::Regular), width, 2, font);
         y += block.height() + 0.2 * size;
         marks.extend(block.above(0.0, y));
     }
@@ -65,10 +59,8 @@ pub fn contents(chapters: &[Chapter], geometry: &Geometry, font: &dyn Measure) -
     let (width, style, mut marks) =
         (geometry.width(), Style::new("", ENTRY_SIZE, Weight::Regular), Vec::new());
     for (row, chapter) in (1u16..).zip(chapters) {
-        let (heading, top) = (
-            chapter.heading.as_deref().unwrap_or_default(),
-            geometry.body(HEAD).0 + (f32::from(row) - 0.5) * ENTRY,
-        );
+        let heading = chapter.heading.as_deref().unwrap_or_default();
+        let top = geometry.body(HEAD).0 + (f32::from(row) - 0.5) * ENTRY;
         let block = Block::fitted(heading, style, width - NUMBER_WIDTH, 2, font);
         let (end, baseline) = block.end(font);
         let (from, to, baseline) =
@@ -77,16 +69,14 @@ pub fn contents(chapters: &[Chapter], geometry: &Geometry, font: &dyn Measure) -
         let dots = (0u16..).map(|dot| to - f32::from(dot) * LEADER_STEP).take_while(|&x| x > from);
         let segments = dots.map(|x| [point(x, baseline), point(x + LEADER_DOT / 4.0, baseline)]).collect();
         marks.push(Mark::Lines { class: "", segments, width: LEADER_DOT, ink: Ink::Black });
-        marks.push(Mark::Text {
-            at: point(width, baseline),
-            style: style.aligned(Align::Right),
-            text: chapter.first_page.to_string(),
-        });
+        let text = chapter.first_page.to_string();
+        marks.push(Mark::Text { at: point(width, baseline), style: style.aligned(Align::Right), text });
     }
     marks
 }
 
 /// Pages of one kind under one heading.
+#[derive(Default)]
 pub struct Chapter {
     pub heading: Option<String>,
     pub has_answers: bool,

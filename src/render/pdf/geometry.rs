@@ -2,7 +2,7 @@
 
 use super::BookOptions;
 use crate::model::{Diagnostic, Problem, Severity};
-use crate::render::paper::Tiling;
+use crate::render::paper::{Length, Tiling};
 
 const INCH: f32 = 72.0;
 /// Amazon KDP's least margin at the spine, in inches, for a paperback of up to so many pages.
@@ -36,13 +36,9 @@ pub struct Geometry {
 impl Geometry {
     pub fn new(options: &BookOptions, pages: usize) -> Self {
         let page = (options.size.width.points(), options.size.height.points());
-        let margin = options
-            .margin
-            .map_or((page.0.min(page.1) / 12.0).clamp(LEAST_MARGIN + 2.0, WIDEST_MARGIN), |length| {
-                length.points()
-            });
-        let gutter =
-            options.gutter.map_or(margin.max(least_gutter(pages)) + ROOM_AT_SPINE, |length| length.points());
+        let usual_margin = (page.0.min(page.1) / 12.0).clamp(LEAST_MARGIN + 2.0, WIDEST_MARGIN);
+        let margin = options.margin.map_or(usual_margin, Length::points);
+        let gutter = options.gutter.map_or(margin.max(least_gutter(pages)) + ROOM_AT_SPINE, Length::points);
         Self { page, margin, gutter }
     }
 

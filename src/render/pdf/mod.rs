@@ -26,7 +26,7 @@ use super::words::Words;
 use super::writer::{Contents, Entries};
 use super::{Layout, Length, Navigation, PageSize, Parts, Sections, Show, Writer};
 use crate::error::Error;
-use crate::model::{Diagnostic, Entry, Hint, KeptEntry, Puzzle};
+use crate::model::{Diagnostic, Entry, Grade, Hint, Outcome, Puzzle, Rating};
 use file::File;
 
 /// A figure may grow as tall as its words need, within reason.
@@ -59,13 +59,23 @@ pub struct BookOptions {
 
 /// A puzzle that waits for the last one, since the first page depends on that.
 struct Item {
-    solved: KeptEntry,
+    puzzle: Puzzle,
+    outcome: Outcome,
+    rating: Option<Rating>,
+    grade: Option<Grade>,
+    number: u64,
+    is_only: bool,
     file: Option<Arc<Path>>,
 }
 
 impl Item {
+    const fn entry(&self) -> Entry<'_> {
+        let Self { rating, grade, number, is_only, .. } = *self;
+        Entry { rating, grade, number, is_only, ..Entry::only(&self.puzzle, &self.outcome) }
+    }
+
     fn place(&self, message: Diagnostic) -> Diagnostic {
-        message.or_at(&self.solved.puzzle).in_file(self.file.as_ref())
+        message.or_at(&self.puzzle).in_file(self.file.as_ref())
     }
 }
 
@@ -106,19 +116,19 @@ struct Collector<'a> {
 
 impl Writer for Collector<'_> {
     fn add(&mut self, entries: Entries<'_, '_>, _: &Parts, _: &mut dyn Write) -> Result<(), Error> {
-        let mut file = None;
-        self.items.extend(entries.map(|entry| Item {
-            solved: KeptEntry::of(&entry),
-            file: file.get_or_insert_with(|| entry.file.map(Arc::from)).clone(),
-        }));
+        let mut shared_file = None;
+        for Entry { puzzle, outcome, rating, grade, number, is_only, file: path, .. } in entries {
+            let (puzzle, outcome) = (puzzle.clone(), outcome.clone());
+            let file = shared_file.get_or_insert_with(|| path.map(Arc::from)).clone();
+            self.items.push(Item { puzzle, outcome, rating, grade, number, is_only, file });
+        }
         Ok(())
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> Result<bool, Error> {
         let (pdf, Some(first)) = (self.pdf, self.items.first()) else { return Ok(false) };
-        let mut contents = Contents::starting_with(&first.solved.entry());
-        contents.first.collection =
-            common_title(self.items.iter().map(|item| &item.solved.puzzle)).map(Into::into);
+        let mut contents = Contents::starting_with(&first.entry());
+        contents.first.collection = common_title(self.items.iter().map(|item| &item.puzzle)).map(Into::into);
         let title = contents.title(pdf.title.as_deref()).unwrap_or(pdf.words.get("title"));
         let mut file = File::new(&pdf.fonts);
         match &pdf.form {
@@ -140,7 +150,7 @@ impl Writer for Collector<'_> {
 
 impl Pdf {
     fn add_figures(&self, item: &Item, width: f32, file: &mut File<'_>) -> Result<(), Diagnostic> {
-        let (entry, scale) = (item.solved.entry(), in_points(width));
+        let (entry, scale) = (item.entry(), in_points(width));
         for grid in GridView::shown(&entry, self.show) {
             let captions = Captions::of_figure(&entry, &grid, &self.words, entry.is_only);
             let figure = Figure::new(&grid, &captions, scale, MOST_LINES_OF_FIGURE, file.font());

@@ -24,9 +24,9 @@ pub struct Plan {
 
 /// `None` for a puzzle that lacks the field.
 fn heading_of(item: &Item, sections: Sections, pdf: &Pdf) -> Option<String> {
-    let labels = item.solved.puzzle.labels();
+    let labels = item.puzzle.labels();
     let text = match sections {
-        Sections::Grade => pdf.words.get(item.solved.grade?.as_str()),
+        Sections::Grade => pdf.words.get(item.grade?.as_str()),
         Sections::Level => labels.level.as_deref()?,
         Sections::Collection => return labels.collection.as_deref().map(String::from),
     };
@@ -42,19 +42,17 @@ fn group(
     pdf: &Pdf,
 ) -> Vec<(Option<String>, usize)> {
     // Beside the parts of a pack, a puzzle that is only in the pack is in none.
-    let has_parts = items
-        .iter()
-        .any(|item| item.solved.puzzle.pack() != item.solved.puzzle.labels().collection.as_deref());
+    let has_parts = items.iter().any(|item| item.puzzle.pack() != item.puzzle.labels().collection.as_deref());
     let heading = |item: &Item| {
         let is_loose = |heading: &String| {
-            sections == Sections::Collection && has_parts && item.solved.puzzle.pack() == Some(heading)
+            sections == Sections::Collection && has_parts && item.puzzle.pack() == Some(heading)
         };
         heading_of(item, sections, pdf).filter(|heading| !is_loose(heading))
     };
     let key = |item: &Item| heading(item).map(|heading| heading.to_lowercase());
     let mut firsts = HashMap::new();
     items.iter().enumerate().for_each(|(index, item)| _ = firsts.entry(key(item)).or_insert(index));
-    let grade = |item: &Item| item.solved.grade.filter(|_| sections == Sections::Grade && !starts_hardest);
+    let grade = |item: &Item| item.grade.filter(|_| sections == Sections::Grade && !starts_hardest);
     items.sort_by_cached_key(|item| (key(item).is_none(), grade(item), firsts[&key(item)]));
     let runs = items.chunk_by(|a, b| key(a) == key(b));
     runs.map(|run| (heading(&run[0]).or_else(|| Some(pdf.words.get("others").to_owned())), run.len()))
@@ -64,14 +62,11 @@ fn group(
 /// Readers look for a puzzle by its number, so the numbers must rise. A name that is only the old one goes with it.
 fn renumber(items: &mut [Item], words: &Words) {
     for (number, item) in (1..).zip(items) {
-        if words.is_named_by_number(&item.solved.entry()) {
-            item.solved.puzzle = item
-                .solved
-                .puzzle
-                .clone()
-                .with_labels(Labels { name: None, ..item.solved.puzzle.labels().clone() });
+        if words.is_named_by_number(&item.entry()) {
+            let labels = Labels { name: None, ..item.puzzle.labels().clone() };
+            item.puzzle.labels = Some(labels.into());
         }
-        item.solved.number = number;
+        item.number = number;
     }
 }
 
@@ -83,16 +78,11 @@ impl Plan {
         let whole = vec![(own_title, items.len())];
         let sections =
             options.sections.map_or(whole, |sections| group(items, sections, options.starts_hardest, pdf));
-        if !items.is_sorted_by_key(|item| item.solved.number) {
+        if !items.is_sorted_by_key(|item| item.number) {
             renumber(items, &pdf.words);
         }
-        let chapter = |heading, has_answers, items| Chapter {
-            heading,
-            has_answers,
-            items,
-            first_page: 0,
-            pages: Vec::new(),
-        };
+        let chapter =
+            |heading, has_answers, items| Chapter { heading, has_answers, items, ..Chapter::default() };
         let (answers, has_only_answers, mut rest) =
             (pdf.words.get("answers"), pdf.show == Show::Solution, 0..);
         let mut chapters = Vec::new();
@@ -101,20 +91,15 @@ impl Plan {
             chapters.push(chapter(heading, has_only_answers, rest.by_ref().take(count).collect()));
         }
         let solved: Vec<usize> =
-            (0..items.len()).filter(|&index| items[index].solved.outcome.solution().is_some()).collect();
+            (0..items.len()).filter(|&index| items[index].outcome.solution().is_some()).collect();
         chapters.extend(
             (pdf.show == Show::Both && !solved.is_empty())
                 .then(|| chapter(Some(answers.to_owned()), true, solved)),
         );
 
         let has_contents = options.sections.is_some() && has_title_page;
-        let mut plan = Self {
-            geometry: Geometry::new(options, 0),
-            has_title_page,
-            has_contents,
-            chapters,
-            page_count: 0,
-        };
+        let geometry = Geometry::new(options, 0);
+        let mut plan = Self { geometry, has_title_page, has_contents, chapters, page_count: 0 };
         // More pages need a wider gutter, which may leave room for fewer grids and so make more pages.
         loop {
             let before = plan.page_count;
@@ -142,33 +127,30 @@ impl Plan {
                 let is_roomy = |&count: &usize| {
                     let scale = in_points(self.geometry.tiling(count, head).side);
                     count <= most
-                        && scale.cell_in_millimetres(items[index].solved.puzzle.givens().size())
-                            >= smallest_cell
+                        && scale.cell_in_millimetres(items[index].puzzle.givens().size()) >= smallest_cell
                 };
                 stated
                     .or_else(|| GRIDS_PER_PAGE.into_iter().rev().map(usize::from).find(is_roomy))
                     .unwrap_or(1)
             };
             // Grids of one size are equally large throughout, so one that needs more room starts a page.
-            let runs = chapter
-                .items
-                .chunk_by(|&a, &b| count_for(a) == count_for(b))
-                .map(|run| (count_for(run[0]), run));
-            chapter.pages = runs
-                .flat_map(|(count, run)| run.chunks(count).map(move |page| (count, page.to_vec())))
-                .collect();
+            chapter.pages.clear();
+            for run in chapter.items.chunk_by(|&a, &b| count_for(a) == count_for(b)) {
+                let count = count_for(run[0]);
+                chapter.pages.extend(run.chunks(count).map(|page| (count, page.to_vec())));
+            }
             chapter.first_page = self.page_count + 1;
             self.page_count += chapter.pages.len();
         }
     }
 
-    /// Those of the sections.
+    /// The headings of the sections.
     pub fn headings(&self) -> Vec<&str> {
         let has_puzzles = |chapter: &&Chapter| chapter.has_answers == self.chapters[0].has_answers;
         self.chapters.iter().filter(has_puzzles).filter_map(|chapter| chapter.heading.as_deref()).collect()
     }
 
-    /// For each item.
+    /// The page of each item's answer.
     pub fn answer_pages(&self, count: usize) -> Vec<Option<usize>> {
         let mut pages = vec![None; count];
         for chapter in self.chapters.iter().filter(|chapter| chapter.has_answers) {

@@ -1,5 +1,9 @@
 //! Embeds as much of a font as is used.
 
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use pdf_writer::types::{CidFontType, FontFlags, SystemInfo, UnicodeCmap};
 use pdf_writer::{Filter, Finish, Name, Pdf, Rect, Ref, Str};
 use read_fonts::types::{F48Dot16, NameId, Tag};
@@ -9,9 +13,6 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::fonts::Typesetter;
 use crate::error::Misuse;
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
-use std::io::Write;
 
 /// PDF measures glyphs in so many parts of the type's size.
 pub const GLYPH_UNITS: f32 = 1000.0;
@@ -86,12 +87,8 @@ impl Subset {
             metrics.hhea_line.map_or((bounds.y_max, bounds.y_min), |line| (line.ascender, line.descender));
         let mut described = pdf.font_descriptor(descriptor);
         described.name(name).flags(FontFlags::SYMBOLIC).italic_angle(0.0).stem_v(STEM);
-        described.bbox(Rect::new(
-            length(bounds.x_min),
-            length(bounds.y_min),
-            length(bounds.x_max),
-            length(bounds.y_max),
-        ));
+        let [left, bottom, right, top] = [bounds.x_min, bounds.y_min, bounds.x_max, bounds.y_max].map(length);
+        described.bbox(Rect::new(left, bottom, right, top));
         described
             .ascent(length(ascent))
             .descent(length(descent))
@@ -126,12 +123,8 @@ impl Subset {
 /// A subset's name starts with six capitals that tell it from other subsets of its font.
 fn tagged(name: &str, subset: &[u8]) -> String {
     let tag = xxh64(subset, 0).to_le_bytes().map(|byte| char::from(b'A' + byte % 26));
-    tag[..6]
-        .iter()
-        .copied()
-        .chain(['+'])
-        .chain(name.chars().filter(char::is_ascii_graphic).take(LONGEST_NAME))
-        .collect()
+    let name: String = name.chars().filter(char::is_ascii_graphic).take(LONGEST_NAME).collect();
+    format!("{}+{name}", String::from_iter(&tag[..6]))
 }
 
 pub fn deflated(bytes: &[u8]) -> Vec<u8> {
