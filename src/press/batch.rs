@@ -24,8 +24,11 @@ pub struct Batch {
     /// Whether they come from a container such as xlsx.
     pub is_packed: bool,
     pub starts_input: bool,
+    /// The place of its first puzzle in the output, from 0.
     pub first_ordinal: u64,
+    /// Whether the output has just one puzzle.
     pub is_only: bool,
+    /// Whether there are several inputs, so that an entry names its own.
     pub names_source: bool,
     /// Whether the file was found in a folder and holds no puzzle.
     pub is_skipped: bool,
@@ -65,13 +68,13 @@ impl Batch {
         self.numbers.drain(..).zip(self.puzzles.drain(..))
     }
 
-    /// Notes a puzzle that was not chosen. A doubt about how it was read may be the reason, or concern others too.
+    /// Notes a puzzle that was not chosen. What the reader assumed is still reported, since it may be the reason.
     pub fn leave_out(&mut self, puzzle: Puzzle) {
-        let doubts = puzzle
-            .notes()
-            .iter()
-            .filter(|note| matches!(note.problem(), Problem::Assumed | Problem::NotIncluded));
-        doubts.for_each(|doubt| self.push_error(None, doubt.clone().in_file(self.file.as_ref())));
+        for note in puzzle.notes() {
+            if matches!(note.problem(), Problem::Assumed | Problem::NotIncluded) {
+                self.push_error(None, note.clone().in_file(self.file.as_ref()));
+            }
+        }
         self.left_out.extend(puzzle.provenance().is_some().then_some(puzzle));
     }
 
@@ -83,7 +86,7 @@ impl Batch {
         self.left_out.clear();
     }
 
-    /// Does what a query has not done already.
+    /// Solves and rates the puzzles, unless a query has done so.
     pub fn solve(&mut self, run: &Run<'_>) {
         if self.outcomes.is_empty() {
             self.outcomes = run.solver.solve_all(&self.puzzles);

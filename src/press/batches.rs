@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::batch::Batch;
 use super::input::{Input, Stream};
-use super::ordered::Jobs;
+use super::ordered::is_spent;
 use super::run::Run;
 use crate::model::{Diagnostic, Hint, Problem};
-use crate::read::{ReadOptions, Reader};
+use crate::read::Reader;
 
 /// The puzzles of a batch: whole sweeps of the solver, and fewer where each takes kilobytes of output.
 const BATCH: usize = 1024;
@@ -17,9 +17,8 @@ const BULKY_BATCH: usize = 512;
 const WEIGHT_OF_OTHER_RULES: usize = 32;
 
 struct Open<'a> {
-    name: Option<Arc<Path>>,
+    input: &'a Input<'a>,
     reader: Reader<Stream<'a>>,
-    is_optional: bool,
     reported_bytes: u64,
 }
 
@@ -63,13 +62,11 @@ impl<'a> Batches<'a> {
     }
 
     fn start(&mut self, input: &'a Input<'a>) -> Result<Open<'a>, Diagnostic> {
-        let (name, is_optional, stream) = (input.name.clone(), input.is_found, input.open()?);
+        let reader = Reader::with_options(input.open()?, input.read_options(&self.run.read));
         if self.restarts_numbers {
             self.number = 0;
         }
-        let options =
-            ReadOptions { file: name.clone(), skip_stylesheets: is_optional, ..self.run.read.clone() };
-        Ok(Open { name, reader: Reader::with_options(stream, options), is_optional, reported_bytes: 0 })
+        Ok(Open { input, reader, reported_bytes: 0 })
     }
 
     fn fill(&mut self, open: &mut Open<'_>, batch: &mut Batch) {
@@ -93,7 +90,7 @@ impl<'a> Batches<'a> {
                         batch.left_out.push(puzzle);
                     }
                 }
-                Err(error) if open.is_optional && error.problem() == Problem::NoPuzzle => {
+                Err(error) if open.input.is_found && error.problem() == Problem::NoPuzzle => {
                     batch.is_skipped = true
                 }
                 Err(error) => {
@@ -113,8 +110,8 @@ impl<'a> Batches<'a> {
     }
 }
 
-impl Jobs for Batches<'_> {
-    type Job = Batch;
+impl Iterator for Batches<'_> {
+    type Item = Batch;
 
     fn next(&mut self) -> Option<Batch> {
         let mut batch = Batch::default();
@@ -126,7 +123,7 @@ impl Jobs for Batches<'_> {
         match opened {
             Ok(mut open) => {
                 self.fill(&mut open, &mut batch);
-                batch.file = open.name.clone();
+                batch.file = open.input.name.clone();
                 batch.bytes = open.reader.progress()
                     - std::mem::replace(&mut open.reported_bytes, open.reader.progress());
                 self.open = (!open.reader.is_spent()).then_some(open);
@@ -138,7 +135,7 @@ impl Jobs for Batches<'_> {
             }
         }
         self.file.clone_from(&batch.file);
-        let is_last = self.is_spent();
+        let is_last = is_spent(self);
         if is_last && let Some(choice) = self.run.selection.unused(&self.used_choices) {
             let message = Hint::ChooseAnother { choice: choice.to_owned(), puzzles: self.number }
                 .after("no puzzle found");
@@ -151,7 +148,7 @@ impl Jobs for Batches<'_> {
         Some(batch)
     }
 
-    fn is_spent(&mut self) -> bool {
-        self.open.is_none() && self.inputs.as_slice().is_empty()
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, (self.open.is_none() && self.inputs.as_slice().is_empty()).then_some(0))
     }
 }

@@ -1,4 +1,4 @@
-//! Somewhere to read puzzles from, as often as need be.
+//! A file or a pipe that can be read more than once.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use tempfile::SpooledTempFile;
 
 use crate::model::Diagnostic;
+use crate::read::ReadOptions;
 use crate::sync::lock;
 
 /// So much of a pipe is kept in memory for a second reading, and so much in a temporary file.
@@ -62,10 +63,8 @@ struct Spool<R> {
 impl<R: Read> Spool<R> {
     fn read_at(&mut self, offset: u64, buffer: &mut [u8], limit: u64) -> io::Result<usize> {
         if offset < self.length {
-            let copy = self
-                .copy
-                .as_mut()
-                .ok_or_else(|| io::Error::other("it is a pipe, and too long to be read again"))?;
+            let too_long = || io::Error::other("it is a pipe, and too long to be read again");
+            let copy = self.copy.as_mut().ok_or_else(too_long)?;
             return copy.seek(SeekFrom::Start(offset)).and_then(|_| copy.read(buffer));
         }
         let count = self.source.as_mut().map_or(Ok(0), |source| source.read(buffer))?;
@@ -98,11 +97,8 @@ impl<'a> Input<'a> {
     }
 
     pub fn pipe(name: Option<Arc<Path>>, source: impl Read + Send + 'a) -> Self {
-        let spool = Mutex::new(Spool {
-            source: Some(source),
-            copy: Some(SpooledTempFile::new(KEPT_IN_MEMORY)),
-            length: 0,
-        });
+        let copy = Some(SpooledTempFile::new(KEPT_IN_MEMORY));
+        let spool = Mutex::new(Spool { source: Some(source), copy, length: 0 });
         let read_at =
             Box::new(move |offset, buffer: &mut [u8], limit| lock(&spool).read_at(offset, buffer, limit));
         Self { name, is_found: false, body: Body::Pipe(Pipe { read_at, limit: KEPT_ON_DISK.into() }) }
@@ -116,7 +112,7 @@ impl<'a> Input<'a> {
         Self { name: error.file().map(Arc::from), is_found: false, body: Body::Missing(error) }
     }
 
-    /// For work that is sure to read it again, however long it is.
+    /// Lifts the limit on the copy of a pipe, for work that is sure to read it again.
     pub fn keep_all(&self) {
         if let Body::Pipe(pipe) = &self.body {
             pipe.limit.store(u64::MAX, Relaxed);
@@ -129,6 +125,10 @@ impl<'a> Input<'a> {
             Body::Pipe(pipe) => Ok(Box::new(Reading(pipe, 0))),
             Body::Missing(error) => Err(error.clone()),
         }
+    }
+
+    pub fn read_options(&self, common: &ReadOptions) -> ReadOptions {
+        ReadOptions { file: self.name.clone(), skip_stylesheets: self.is_found, ..common.clone() }
     }
 
     pub fn unreadable(&self, error: &io::Error) -> Diagnostic {

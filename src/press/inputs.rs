@@ -136,14 +136,15 @@ impl<'a> Discovery<'a> {
         }
         (inputs, self.guard)
     }
+
     /// The same for a folder build, which reads only files.
     pub fn into_sources(mut self, observer: &mut dyn Observer) -> (Vec<Source>, Guard) {
-        let files = self
-            .found
-            .into_iter()
-            .filter_map(|found| if let Found::File(file) = found { Some(file) } else { None });
-        let sources: Vec<Source> = files.collect();
-        sources.iter().for_each(|source| self.guard.add_input(&source.path, source.identity.clone()));
+        let mut sources = Vec::new();
+        for found in self.found {
+            let Found::File(source) = found else { continue };
+            self.guard.add_input(&source.path, source.identity.clone());
+            sources.push(source);
+        }
         observer.expect(sources.iter().map(|source| source.size).sum());
         (sources, self.guard)
     }

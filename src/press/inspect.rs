@@ -9,8 +9,8 @@ use super::pipeline::Rendered;
 use super::run::Run;
 use super::summary::Summary;
 use crate::error::Error;
-use crate::model::{Observer, Problem};
-use crate::read::{Inspection, ReadOptions, inspect};
+use crate::model::{Diagnostic, Observer, Problem};
+use crate::read::{Inspection, inspect};
 
 impl Press {
     /// [Inspects](inspect) each input, and has `write` put that into words. No puzzle is solved.
@@ -27,23 +27,18 @@ impl Press {
             let mut summary = Summary::default();
             for input in inputs {
                 let (is_found, mut bytes) = (input.is_found, Vec::new());
-                let options =
-                    ReadOptions { file: input.name.clone(), skip_stylesheets: is_found, ..run.read.clone() };
                 let read = input.open().and_then(|mut stream| {
                     stream.read_to_end(&mut bytes).map_err(|error| input.unreadable(&error))
                 });
                 let inspection = match read {
-                    Ok(_) => inspect(&bytes, &options),
+                    Ok(_) => inspect(&bytes, &input.read_options(&run.read)),
                     Err(error) => {
                         summary.report(error, observer);
                         continue;
                     }
                 };
-                let errors = inspection
-                    .errors
-                    .iter()
-                    .filter(|error| !is_found || error.problem() != Problem::NoPuzzle);
-                summary.errors += errors.count() as u64;
+                let counts = |error: &&Diagnostic| !is_found || error.problem() != Problem::NoPuzzle;
+                summary.errors += inspection.errors.iter().filter(counts).count() as u64;
                 summary.inspected += inspection.runs.iter().map(|run| run.count).sum::<u64>();
                 write(&inspection, out).map_err(Error::writing)?;
             }

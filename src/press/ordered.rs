@@ -1,6 +1,6 @@
 //! Spreads jobs over threads and takes their results in order.
 //!
-//! No thread has a role: each takes a job, does it, and hands on whatever results are next in line.
+//! No thread has a role: each takes a job, does it, and delivers whatever results are next in order.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
@@ -12,31 +12,17 @@ use crate::sync::lock;
 const SPARE_JOBS: usize = 8;
 const MOST_THREADS: usize = 256;
 
-pub trait Jobs: Send {
-    type Job;
-
-    fn next(&mut self) -> Option<Self::Job>;
-    fn is_spent(&mut self) -> bool;
+/// Whether the size hint shows that no job is left. Peeking would do the work of reading one.
+pub fn is_spent(jobs: &impl Iterator) -> bool {
+    jobs.size_hint().1 == Some(0)
 }
 
-impl<I: Iterator + Send> Jobs for std::iter::Peekable<I>
-where
-    I::Item: Send,
-{
-    type Job = I::Item;
-
-    fn next(&mut self) -> Option<I::Item> {
-        Iterator::next(self)
-    }
-
-    fn is_spent(&mut self) -> bool {
-        self.peek().is_none()
-    }
-}
-
-struct Line<U, E> {
+struct Queue<U, E> {
+    /// Finished results, by the numbers of their jobs.
     waiting: BTreeMap<usize, U>,
+    /// The number of the result to take next.
     next: usize,
+    /// The jobs that are started and whose results are not yet taken.
     unfinished: usize,
     is_stopped: bool,
     error: Option<E>,
@@ -54,42 +40,47 @@ impl<F: Fn()> Drop for OnPanic<F> {
 }
 
 /// `threads` is asked only if there is more than one job.
-pub fn run<J: Jobs, U: Send, E: Send>(
+pub fn run<J: Iterator + Send, U: Send, E: Send>(
     threads: impl FnOnce() -> usize,
     jobs: J,
-    work: impl Fn(J::Job) -> U + Sync,
+    work: impl Fn(J::Item) -> U + Sync,
     take: impl FnMut(U) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     run_with(threads, jobs, ((), || ()), |(), job| work(job), take)
 }
 
 /// The same where each thread needs a state of its own. The caller's thread has `own`, and each other makes `another`.
-pub fn run_with<J: Jobs, S, U: Send, E: Send>(
+pub fn run_with<J: Iterator + Send, S, U: Send, E: Send>(
     threads: impl FnOnce() -> usize,
     mut jobs: J,
     (own, another): (S, impl Fn() -> S + Sync),
-    work: impl Fn(&S, J::Job) -> U + Sync,
+    work: impl Fn(&S, J::Item) -> U + Sync,
     mut take: impl FnMut(U) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let Some(first) = jobs.next() else { return Ok(()) };
-    let threads = if jobs.is_spent() { 1 } else { threads().min(MOST_THREADS) };
+    let threads = if is_spent(&jobs) { 1 } else { threads().min(MOST_THREADS) };
     if threads <= 1 {
         take(work(&own, first))?;
-        return std::iter::from_fn(|| jobs.next()).try_for_each(|job| take(work(&own, job)));
+        return jobs.try_for_each(|job| take(work(&own, job)));
     }
 
     let (source, take) = (Mutex::new((jobs, 1usize)), Mutex::new(take));
-    let line =
-        Mutex::new(Line { waiting: BTreeMap::new(), next: 0, unfinished: 1, is_stopped: false, error: None });
+    let queue = Mutex::new(Queue {
+        waiting: BTreeMap::new(),
+        next: 0,
+        unfinished: 1,
+        is_stopped: false,
+        error: None,
+    });
     let has_room = Condvar::new();
     let stop = |error: Option<E>| {
-        let mut line = lock(&line);
-        (line.is_stopped, line.error) = (true, line.error.take().or(error));
+        let mut queue = lock(&queue);
+        (queue.is_stopped, queue.error) = (true, queue.error.take().or(error));
         has_room.notify_all();
     };
     let next_job = || {
-        let is_full = |line: &mut Line<U, E>| !line.is_stopped && line.unfinished >= threads + SPARE_JOBS;
-        let mut admitted = has_room.wait_while(lock(&line), is_full).unwrap_or_else(PoisonError::into_inner);
+        let is_full = |queue: &mut Queue<U, E>| !queue.is_stopped && queue.unfinished >= threads + SPARE_JOBS;
+        let mut admitted = has_room.wait_while(lock(&queue), is_full).unwrap_or_else(PoisonError::into_inner);
         (!admitted.is_stopped).then_some(())?;
         admitted.unfinished += 1;
         drop(admitted);
@@ -97,8 +88,8 @@ pub fn run_with<J: Jobs, S, U: Send, E: Send>(
         *count += 1;
         Some((*count - 1, jobs.next()?))
     };
-    let hand_on = |number: usize, result: U| {
-        let mut state = lock(&line);
+    let deliver = |number: usize, result: U| {
+        let mut state = lock(&queue);
         state.waiting.insert(number, result);
         // `next` moves on only after a result is taken, so one thread at a time gets here.
         while let next = state.next
@@ -109,15 +100,15 @@ pub fn run_with<J: Jobs, S, U: Send, E: Send>(
             if let Err(error) = lock(&take)(result) {
                 stop(Some(error));
             }
-            state = lock(&line);
+            state = lock(&queue);
             (state.next, state.unfinished) = (next + 1, state.unfinished - 1);
             has_room.notify_one();
         }
     };
-    let serve = |first: Option<(usize, J::Job)>, mut state: Option<S>| {
+    let serve = |first: Option<(usize, J::Item)>, mut state: Option<S>| {
         let _guard = OnPanic(|| stop(None));
         for (number, job) in first.into_iter().chain(std::iter::from_fn(next_job)) {
-            hand_on(number, work(state.get_or_insert_with(&another), job));
+            deliver(number, work(state.get_or_insert_with(&another), job));
         }
     };
     thread::scope(|scope| {
@@ -127,5 +118,5 @@ pub fn run_with<J: Jobs, S, U: Send, E: Send>(
         }
         serve(Some((0, first)), Some(own));
     });
-    line.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
+    queue.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
 }

@@ -20,7 +20,7 @@ pub struct Rendered {
     pub is_whole: bool,
 }
 
-/// Is shown each batch of an output, in order.
+/// A callback that sees each batch of an output, in order.
 pub type Onlooker<'a> = &'a mut (dyn FnMut(&Batch) + Send);
 
 /// Chooses and solves the puzzles of some inputs. `work` runs on any thread, and `take` in input order.
@@ -34,13 +34,10 @@ pub fn each_batch<T: Send>(
         batch.solve(run);
         (work(&batch), batch)
     };
-    let take = |(result, batch): (T, Batch)| match batch
-        .errors
-        .iter()
-        .find(|unread| unread.error.problem() == Problem::TooFarApart)
-    {
-        Some(late) => Err(late.error.clone().into()),
-        None => take(&batch, result),
+    let take = |(result, batch): (T, Batch)| {
+        // This error ends the job, so that it can start again with its inputs read whole.
+        let late = batch.errors.iter().find(|unread| unread.error.problem() == Problem::TooFarApart);
+        late.map_or_else(|| take(&batch, result), |late| Err(late.error.clone().into()))
     };
     if run.query.is_empty() {
         ordered::run(|| run.threads(), unsolved, solve, take)

@@ -80,14 +80,16 @@ impl FromStr for Condition {
             .filter(|(_, list)| !list.is_empty() && !list.starts_with(['<', '>']))
             .ok_or(QueryError::Form)?;
         let values = values_in(list, field).map_err(QueryError::Value)?;
-        let refusal = match (test, field) {
-            (Test::OneOf | Test::NoneOf, _) => None,
-            (_, Field::Status | Field::Rules) => Some(format!("{} takes only = and !=", field.name())),
-            _ => (values.len() > 1).then(|| "only = and != take a list".to_owned()),
-        };
-        refusal.map_or(Ok(Self { text: text.to_owned(), field, test, values }), |cause| {
-            Err(QueryError::Value(cause))
-        })
+        let refusal = |cause: String| Err(QueryError::Value(cause));
+        match (test, field) {
+            (Test::Is(_) | Test::Not(_), Field::Status | Field::Rules) => {
+                refusal(format!("{} takes only = and !=", field.name()))
+            }
+            (Test::Is(_) | Test::Not(_), _) if values.len() > 1 => {
+                refusal("only = and != take a list".into())
+            }
+            _ => Ok(Self { text: text.to_owned(), field, test, values }),
+        }
     }
 }
 
@@ -119,12 +121,14 @@ fn value_of(text: &str, field: Field) -> Result<Value, String> {
     Ok(match field {
         Field::Grade => Value::Grade(Grade::ALL[one_of(&Grade::ALL.map(Grade::as_str))?]),
         Field::Status => Value::Status(Status::ALL[one_of(&Status::ALL.map(Status::as_str))?]),
-        Field::Rules => {
-            Value::Rules(Some(RULES[one_of(&RULES)?]).into_iter().filter(|&rule| rule != RULES[0]).collect())
-        }
-        Field::Size => number(
-            text.split_once('x').filter(|(rows, columns)| rows == columns).map_or(text, |(rows, _)| rows),
-        )?,
+        Field::Rules => match RULES[one_of(&RULES)?] {
+            "classic" => Value::Rules(Vec::new()),
+            rule => Value::Rules(vec![rule]),
+        },
+        Field::Size => match text.split_once('x') {
+            Some((rows, columns)) if rows == columns => number(rows)?,
+            _ => number(text)?,
+        },
         Field::Rating | Field::Clues | Field::Number => number(text)?,
         Field::Id | Field::Name | Field::Collection | Field::Author => Value::text(text),
         Field::Level => Value::level(text),

@@ -4,9 +4,7 @@ use std::str::FromStr;
 
 use super::QueryError;
 use super::value::Value;
-use crate::model::{
-    Date, DateError, DateOrder, Diagnostic, Hint, Outcome, Problem, Puzzle, Rating, Severity,
-};
+use crate::model::{Date, DateError, DateOrder, Diagnostic, Hint, Outcome, Problem, Puzzle, Rating};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Field {
@@ -27,7 +25,7 @@ pub enum Field {
 
 /// How far the work on a puzzle has come. Each step costs far more than the one before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Knowledge {
+pub enum Stage {
     Read,
     Solved,
     Rated,
@@ -62,11 +60,11 @@ impl Field {
         Self::ALL[self as usize].1
     }
 
-    pub const fn needs(self) -> Knowledge {
+    pub const fn needs(self) -> Stage {
         match self {
-            Self::Grade | Self::Rating => Knowledge::Rated,
-            Self::Status => Knowledge::Solved,
-            _ => Knowledge::Read,
+            Self::Grade | Self::Rating => Stage::Rated,
+            Self::Status => Stage::Solved,
+            _ => Stage::Read,
         }
     }
 
@@ -96,9 +94,7 @@ impl Field {
 /// Fails with a warning for what is no date at all, and with an error for one that is impossible or ambiguous.
 pub fn date_of(text: &str, order: Option<DateOrder>) -> Result<Date, Diagnostic> {
     Date::parse(text, order).map_err(|error| match error {
-        DateError::NoDate => {
-            Diagnostic::new(Problem::Date, format!("\"{text}\" {error}")).with_severity(Severity::Warning)
-        }
+        DateError::NoDate => Diagnostic::warning(Problem::Date, format!("\"{text}\" {error}")),
         DateError::Impossible => Diagnostic::new(Problem::Date, format!("the date \"{text}\" {error}")),
         _ => {
             Diagnostic::new(Problem::Date, Hint::StateDateOrder.after(format!("the date \"{text}\" {error}")))

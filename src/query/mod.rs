@@ -7,7 +7,7 @@ mod symmetry;
 mod value;
 
 pub use condition::Condition;
-pub use field::{Field, Knowledge, Subject, date_of};
+pub use field::{Field, Stage, Subject, date_of};
 pub use order::{SortKey, SortValues};
 pub use symmetry::Fingerprint;
 
@@ -72,10 +72,10 @@ impl Query {
     }
 
     /// How much must be known of a puzzle that is kept.
-    pub(crate) fn needs(&self) -> Knowledge {
+    pub(crate) fn needs(&self) -> Stage {
         let fields =
             self.conditions.iter().map(Condition::field).chain(self.sort.iter().map(|key| key.field));
-        fields.map(Field::needs).max().unwrap_or(Knowledge::Read)
+        fields.map(Field::needs).max().unwrap_or(Stage::Read)
     }
 }
 

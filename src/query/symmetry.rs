@@ -19,7 +19,7 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::model::{Diagnostic, Grid, HouseKind, Problem, Severity};
+use crate::model::{Diagnostic, Grid, HouseKind, Problem};
 
 /// The search gives up after so many choices. An empty 25x25 grid takes a few thousand.
 const MOST_CHOICES: u32 = 200_000;
@@ -33,21 +33,11 @@ impl Fingerprint {
     pub fn of(grid: &Grid) -> Result<Self, Diagnostic> {
         let groups = Groups::of(grid);
         let colours = groups.all.iter().map(|&(kind, _)| scrambled(kind as u64)).collect();
-        let mut search = Search {
-            groups,
-            choices: Vec::new(),
-            best: Vec::new(),
-            leaves: HashMap::new(),
-            budget: MOST_CHOICES,
-        };
+        let mut search = Search { groups, budget: MOST_CHOICES, ..Search::default() };
         search.explore(colours);
-        search.leaves.into_keys().min().filter(|_| search.budget > 0).ok_or_else(|| {
-            Diagnostic::new(
-                Problem::Duplicate,
-                "the puzzle is too regular to be compared with others in disguise",
-            )
-            .with_severity(Severity::Warning)
-        })
+        let least = search.leaves.into_keys().min().filter(|_| search.budget > 0);
+        let cause = "the puzzle is too regular to be compared with others in disguise";
+        least.ok_or_else(|| Diagnostic::warning(Problem::Duplicate, cause))
     }
 }
 
@@ -81,6 +71,7 @@ fn count_distinct(colours: &[Colour]) -> usize {
     sorted.len()
 }
 
+#[derive(Default)]
 struct Groups {
     size: usize,
     /// The rows, then the columns, then the rest.
@@ -147,6 +138,7 @@ impl Groups {
     }
 }
 
+#[derive(Default)]
 struct Search {
     groups: Groups,
     /// The lines that were singled out on the way to the current node.

@@ -1,10 +1,10 @@
 //! Applies a [`Query`] to the batches of some inputs, and gives batches again.
 //!
-//! Batches are [appraised](appraisal) a round at a time on all threads. What depends on the puzzles
+//! Batches are [tested](verdict) a round at a time on all threads. What depends on the puzzles
 //! before, such as repeats and the limit, is then settled here in input order.
 
-mod appraisal;
 mod tally;
+mod verdict;
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
@@ -13,12 +13,12 @@ use std::sync::Arc;
 
 use super::batch::{Batch, Unread};
 use super::batches::Batches;
-use super::ordered::{self, Jobs};
+use super::ordered::{self, is_spent};
 use super::run::{Run, Seen};
-use crate::query::{Knowledge, Query, SortValues, Subject};
+use crate::query::{Query, SortValues, Stage, Subject};
 use crate::sync::lock;
-use appraisal::{Appraisal, Fate, appraise};
 use tally::Tally;
+use verdict::{Fate, Verdict, test_all};
 
 /// Enough that no thread waits long for the last batch of a round.
 const BATCHES_PER_THREAD: usize = 4;
@@ -57,14 +57,11 @@ impl<'a> Sieve<'a> {
         }
     }
 
-    const fn query(&self) -> &'a Query {
-        self.run.query
-    }
-
     fn is_full(&self) -> bool {
-        self.query().limit.is_some_and(|limit| self.placed >= limit)
+        self.run.query.limit.is_some_and(|limit| self.placed >= limit)
     }
 
+    /// A lone puzzle may be laid out differently, so the first waits until it is known whether a second comes.
     const fn waits_for_second(&self) -> bool {
         self.placed == 1 && self.run.has_lone_layout
     }
@@ -73,27 +70,26 @@ impl<'a> Sieve<'a> {
     fn read_round(&mut self) {
         let (run, threads) = (self.run, self.run.threads());
         let no_query = Query::default();
-        let query = if self.is_full() { &no_query } else { self.query() };
-        let batches: Vec<Batch> =
-            std::iter::from_fn(|| self.unsolved.next()).take(threads * BATCHES_PER_THREAD).collect();
+        let query = if self.is_full() { &no_query } else { self.run.query };
+        let batches: Vec<Batch> = self.unsolved.by_ref().take(threads * BATCHES_PER_THREAD).collect();
         let Ok(()) = ordered::run(
             || threads,
-            batches.into_iter().peekable(),
-            |mut batch| (appraise(&mut batch, query, &run.solver), batch),
-            |(appraisals, batch)| {
-                self.sift(batch, appraisals);
+            batches.into_iter(),
+            |mut batch| (test_all(&mut batch, query, &run.solver), batch),
+            |(verdicts, batch)| {
+                self.sift(batch, verdicts);
                 Ok::<(), Infallible>(())
             },
         );
-        if self.unsolved.is_spent() {
+        if is_spent(&self.unsolved) {
             self.end();
         }
     }
 
     /// Refills a batch with the puzzles that are kept.
-    fn sift(&mut self, mut batch: Batch, appraisals: Vec<Appraisal>) {
+    fn sift(&mut self, mut batch: Batch, verdicts: Vec<Verdict>) {
         let mut errors = std::mem::take(&mut batch.errors).into_iter().peekable();
-        for (index, Appraisal { subject, mut fate, messages }) in appraisals.into_iter().enumerate() {
+        for (index, Verdict { subject, mut fate, messages }) in verdicts.into_iter().enumerate() {
             while let Some(unread) = errors.next_if(|unread| unread.after <= index) {
                 self.pass_on(unread, &mut batch);
             }
@@ -101,13 +97,16 @@ impl<'a> Sieve<'a> {
                 batch.left_out.extend(self.run.read.locates.then_some(subject.puzzle));
                 continue;
             }
-            messages.into_iter().for_each(|message| batch.push_error(Some(subject.number), message));
+            for message in messages {
+                let message = message.or_at(&subject.puzzle).in_file(batch.file.as_ref());
+                batch.push_error(Some(subject.number), message);
+            }
             if matches!(fate, Fate::Kept(_, Some(fingerprint)) if !lock(&self.seen).insert(fingerprint)) {
                 fate = Fate::Repeated;
             }
             self.tally.add(&fate);
             match fate {
-                Fate::Kept(..) if self.query().sort.is_empty() => self.place(subject, &mut batch),
+                Fate::Kept(..) if self.run.query.sort.is_empty() => self.place(subject, &mut batch),
                 Fate::Kept(values, _) => {
                     self.waiting.push_back(Waiting { values, subject, file: batch.file.clone() })
                 }
@@ -116,7 +115,7 @@ impl<'a> Sieve<'a> {
         }
         errors.for_each(|unread| self.pass_on(unread, &mut batch));
         // With a limit, only the best so far need to wait.
-        if self.query().limit.is_some_and(|limit| self.waiting.len() as u64 / 2 > limit) {
+        if self.run.query.limit.is_some_and(|limit| self.waiting.len() as u64 / 2 > limit) {
             self.sort(&mut batch);
         }
         self.tally.has_failed |= batch.has_failed;
@@ -135,17 +134,17 @@ impl<'a> Sieve<'a> {
             batch.first_ordinal = self.placed;
         }
         self.placed += 1;
-        batch.push(if self.query().renumber { self.placed } else { number }, puzzle);
+        batch.push(if self.run.query.renumber { self.placed } else { number }, puzzle);
         batch.outcomes.extend(outcome);
-        if self.query().needs() == Knowledge::Rated {
+        if self.run.query.needs() == Stage::Rated {
             batch.ratings.push(rating);
         }
     }
 
-    /// Those that fall beyond the limit are left out of a batch.
+    /// Sorts the waiting puzzles. Those beyond the limit are noted in `batch` as left out.
     fn sort(&mut self, batch: &mut Batch) {
         self.waiting.make_contiguous().sort_by(|a, b| a.values.cmp(&b.values));
-        let kept = self.query().limit.unwrap_or(u64::MAX).min(self.waiting.len() as u64);
+        let kept = self.run.query.limit.unwrap_or(u64::MAX).min(self.waiting.len() as u64);
         self.waiting.drain(kept as usize..).for_each(|beyond| batch.leave_out(beyond.subject.puzzle));
     }
 
@@ -153,7 +152,7 @@ impl<'a> Sieve<'a> {
         let mut last = Batch::default();
         self.sort(&mut last);
         let is_required = self.unsolved.is_required && self.run.seen.is_none();
-        self.tally.report(self.query(), is_required, self.unsolved.only_file(), &mut last);
+        self.tally.report(self.run.query, is_required, self.unsolved.only_file(), &mut last);
         self.ready.push_back(last);
         self.is_over = true;
     }
@@ -173,8 +172,8 @@ impl<'a> Sieve<'a> {
     }
 }
 
-impl Jobs for Sieve<'_> {
-    type Job = Batch;
+impl Iterator for Sieve<'_> {
+    type Item = Batch;
 
     fn next(&mut self) -> Option<Batch> {
         while !self.is_over && (self.ready.is_empty() || self.waits_for_second()) {
@@ -185,7 +184,7 @@ impl Jobs for Sieve<'_> {
         Some(batch)
     }
 
-    fn is_spent(&mut self) -> bool {
-        self.is_over && self.ready.is_empty() && self.waiting.is_empty()
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (0, (self.is_over && self.ready.is_empty() && self.waiting.is_empty()).then_some(0))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::appraisal::Fate;
+use super::verdict::Fate;
 use crate::model::{Diagnostic, Problem};
 use crate::press::batch::Batch;
 use crate::query::{Field, Query};
@@ -39,10 +39,8 @@ impl Tally {
         let mut note = |count: u64, what: &str, why: String| {
             let puzzles =
                 if count == 1 { "1 puzzle was".to_owned() } else { format!("{count} puzzles were") };
-            batch.push_error(
-                None,
-                Diagnostic::new(Problem::Query, format!("{puzzles} {what} {why}")).in_file(file),
-            );
+            let note = Diagnostic::new(Problem::Query, format!("{puzzles} {what} {why}"));
+            batch.push_error(None, note.in_file(file));
         };
         for (what, counts) in [("left out", &self.left_out), ("sorted last", &self.sorted_last)] {
             for (field, &count) in counts {

@@ -3,10 +3,10 @@
 use crate::logic::rate;
 use crate::model::Diagnostic;
 use crate::press::batch::Batch;
-use crate::query::{Field, Fingerprint, Knowledge, Query, SortValues, Subject};
+use crate::query::{Field, Fingerprint, Query, SortValues, Stage, Subject};
 use crate::solve::Solver;
 
-pub struct Appraisal {
+pub struct Verdict {
     pub subject: Subject,
     pub fate: Fate,
     pub messages: Vec<Diagnostic>,
@@ -21,47 +21,39 @@ pub enum Fate {
 }
 
 /// Takes the puzzles out of a batch. None is solved or rated once a cheaper condition has failed.
-pub fn appraise(batch: &mut Batch, query: &Query, solver: &Solver) -> Vec<Appraisal> {
-    let start = |(number, puzzle)| Appraisal {
+pub fn test_all(batch: &mut Batch, query: &Query, solver: &Solver) -> Vec<Verdict> {
+    let start = |(number, puzzle)| Verdict {
         subject: Subject { puzzle, number, outcome: None, rating: None },
         fate: Fate::Kept(SortValues::default(), None),
         messages: Vec::new(),
     };
-    let mut all: Vec<Appraisal> = batch.take_puzzles().map(start).collect();
-    kept(&mut all).for_each(|appraisal| appraisal.test(query, Knowledge::Read));
-    if query.needs() >= Knowledge::Solved {
-        let givens: Vec<_> = kept(&mut all).map(|appraisal| &appraisal.subject.puzzle).collect();
+    let mut all: Vec<Verdict> = batch.take_puzzles().map(start).collect();
+    kept(&mut all).for_each(|verdict| verdict.test(query, Stage::Read));
+    if query.needs() >= Stage::Solved {
+        let givens: Vec<_> = kept(&mut all).map(|verdict| &verdict.subject.puzzle).collect();
         let outcomes = solver.solve_all(&givens);
-        for (appraisal, outcome) in kept(&mut all).zip(outcomes) {
-            appraisal.subject.outcome = Some(outcome);
-            appraisal.test(query, Knowledge::Solved);
+        for (verdict, outcome) in kept(&mut all).zip(outcomes) {
+            verdict.subject.outcome = Some(outcome);
+            verdict.test(query, Stage::Solved);
         }
     }
-    for appraisal in kept(&mut all).filter(|_| query.needs() == Knowledge::Rated) {
-        let Subject { puzzle, outcome, rating, .. } = &mut appraisal.subject;
+    for verdict in kept(&mut all).filter(|_| query.needs() == Stage::Rated) {
+        let Subject { puzzle, outcome, rating, .. } = &mut verdict.subject;
         *rating = outcome.as_ref().and_then(|outcome| rate(puzzle.givens(), outcome));
-        appraisal.test(query, Knowledge::Rated);
+        verdict.test(query, Stage::Rated);
     }
-    kept(&mut all).for_each(|appraisal| appraisal.measure(query));
-    for Appraisal { subject, messages, .. } in
-        all.iter_mut().filter(|appraisal| !appraisal.messages.is_empty())
-    {
-        *messages = messages
-            .drain(..)
-            .map(|message| message.or_at(&subject.puzzle).in_file(batch.file.as_ref()))
-            .collect();
-    }
+    kept(&mut all).for_each(|verdict| verdict.add_keys(query));
     all
 }
 
-fn kept(all: &mut [Appraisal]) -> impl Iterator<Item = &mut Appraisal> {
-    all.iter_mut().filter(|appraisal| matches!(appraisal.fate, Fate::Kept(..)))
+fn kept(all: &mut [Verdict]) -> impl Iterator<Item = &mut Verdict> {
+    all.iter_mut().filter(|verdict| matches!(verdict.fate, Fate::Kept(..)))
 }
 
-impl Appraisal {
+impl Verdict {
     /// Tries the conditions that need just so much to be known, until one does not hold.
-    fn test(&mut self, query: &Query, knowledge: Knowledge) {
-        for condition in query.conditions.iter().filter(|condition| condition.field().needs() == knowledge) {
+    fn test(&mut self, query: &Query, stage: Stage) {
+        for condition in query.conditions.iter().filter(|condition| condition.field().needs() == stage) {
             self.fate = match condition.holds_for(&self.subject, query.date_order) {
                 Ok(Some(true)) => continue,
                 Ok(Some(false)) => Fate::Failed,
@@ -75,7 +67,8 @@ impl Appraisal {
         }
     }
 
-    fn measure(&mut self, query: &Query) {
+    /// Works out what is needed to sort the puzzle and to find its repeats.
+    fn add_keys(&mut self, query: &Query) {
         let fingerprint = query.distinct.then(|| Fingerprint::of(self.subject.puzzle.givens()));
         let fingerprint =
             fingerprint.and_then(|found| found.map_err(|warning| self.messages.push(warning)).ok());
