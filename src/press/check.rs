@@ -11,13 +11,13 @@ use super::input::Input;
 use super::inputs::Inputs;
 use super::options::Press;
 use super::pipeline::{Rendered, each_batch};
-use super::repeats::{Identity, Repeats};
+use super::repeats::{RepeatKey, Repeats};
 use super::run::Run;
 use super::summary::Summary;
 use crate::error::Error;
 use crate::logic::rate;
 use crate::model::{Date, DateError, Diagnostic, Entry, Grade, Grid, Observer, Outcome, Problem, Severity};
-use crate::render::report::{Case, Report, ReportWriter, Totals};
+use crate::render::report::{Case, Report, ReportWriter};
 
 /// The cells that a message names, where two solutions differ in more.
 const CELLS_NAMED: usize = 12;
@@ -68,16 +68,7 @@ impl Press {
         options: &CheckOptions,
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
-        Destination::Writer(&mut std::io::sink()).fill(
-            self,
-            &self.checking(),
-            inputs,
-            observer,
-            |run, inputs, _, observer| {
-                let (summary, _) = each_case(run, inputs, options, observer, |_| Ok(()))?;
-                Ok(Rendered { summary, is_whole: true })
-            },
-        )
+        self.run_check(inputs, options, None, Destination::Writer(&mut std::io::sink()), observer)
     }
 
     /// As [`check`](Self::check), and writes a report.
@@ -89,38 +80,43 @@ impl Press {
         destination: Destination<'_>,
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
-        destination.fill(self, &self.checking(), inputs, observer, |run, inputs, out, observer| {
-            let mut writer = ReportWriter::new(report);
-            let (summary, totals) = each_case(run, inputs, options, observer, |case| {
-                let word = |problem: &Diagnostic| problem.clone().reworded((options.wording)(problem));
-                writer.add(&Case { problems: &case.problems.iter().map(word).collect::<Vec<_>>(), ..*case })
-            })?;
-            writer.finish(totals, out)?;
+        self.run_check(inputs, options, Some(report), destination, observer)
+    }
+
+    fn run_check(
+        &self,
+        inputs: Inputs<'_>,
+        options: &CheckOptions,
+        report: Option<Report>,
+        destination: Destination<'_>,
+        observer: &mut dyn Observer,
+    ) -> Result<Summary, Error> {
+        let run = Run { solver: self.solver.clone().any_solution(), ..Run::new(self) };
+        destination.fill(self, &run, inputs, observer, |run, inputs, out, observer| {
+            let mut writer = ReportWriter::new(report, options.wording);
+            let mut summary = check_all(run, inputs, options, &mut writer, observer)?;
+            summary.faults = writer.finish(out)?.failed;
             Ok(Rendered { summary, is_whole: true })
         })
     }
-
-    fn checking(&self) -> Run<'_> {
-        Run { solver: self.solver.clone().any_solution(), ..Run::new(self) }
-    }
 }
 
-fn each_case(
+fn check_all(
     run: &Run<'_>,
     inputs: Vec<&Input<'_>>,
     options: &CheckOptions,
+    writer: &mut ReportWriter,
     observer: &mut dyn Observer,
-    mut take: impl FnMut(&Case<'_>) -> Result<(), Error> + Send,
-) -> Result<(Summary, Totals), Error> {
+) -> Result<Summary, Error> {
     let mut unsolved = Batches::new(run, inputs, false);
     unsolved.restarts_numbers = true;
-    let (mut summary, mut totals, mut repeats) = (Summary::default(), Totals::default(), Repeats::default());
+    let (mut summary, mut repeats) = (Summary::default(), Repeats::default());
     let mut lacks_levels = options.levels;
     let mut inputs_named = HashMap::<Option<Arc<Path>>, u64>::new();
 
     let examine = |entry: Entry<'_>| {
         let mut problems = problems_of(run, &entry, options);
-        (Identity::of(entry.givens(), options.duplicates, options.equivalents, &mut problems), problems)
+        (RepeatKey::of(entry.givens(), options.duplicates, options.equivalents, &mut problems), problems)
     };
     let work = |batch: &Batch| batch.entries().map(examine).collect::<Vec<_>>();
     each_batch(unsolved, work, |batch, problems| {
@@ -130,16 +126,15 @@ fn each_case(
         let mut add_case =
             |file: Option<&Path>, number, entry: Option<&Entry<'_>>, problems: &[Diagnostic]| {
                 let case = Case { file: file.unwrap_or(Path::new("")), namesakes, number, entry, problems };
-                totals.add(&case);
                 if result.is_ok() {
-                    result = take(&case);
+                    result = writer.add(&case);
                 }
             };
         let mut problems = problems.into_iter();
         let messages = batch.messages(|entry, messages| {
             lacks_levels = lacks_levels && stated_grade(entry).is_none();
-            let (identity, mut of_entry) = problems.next().unwrap_or_default();
-            of_entry.extend(identity.and_then(|identity| repeats.add(identity, entry, batch.file.as_ref())));
+            let (key, mut of_entry) = problems.next().unwrap_or_default();
+            of_entry.extend(key.and_then(|key| repeats.add(key, entry, batch.file.as_ref())));
             messages.extend(of_entry.into_iter().map(|problem| batch.placed(problem, entry)));
             add_case(batch.file.as_deref(), Some(entry.number), Some(entry), messages);
         });
@@ -155,12 +150,10 @@ fn each_case(
         let cause = "no level was checked, since no puzzle has the level easy, medium, hard or diabolical";
         let problems = [Diagnostic::new(Problem::Query, cause).with_severity(Severity::Error)];
         let case = Case { file: Path::new(""), namesakes: 0, number: None, entry: None, problems: &problems };
-        totals.add(&case);
-        take(&case)?;
+        writer.add(&case)?;
         problems.into_iter().for_each(|problem| summary.report(problem, observer));
     }
-    summary.faults = totals.failed;
-    Ok((summary, totals))
+    Ok(summary)
 }
 
 fn problems_of(run: &Run<'_>, entry: &Entry<'_>, options: &CheckOptions) -> Vec<Diagnostic> {

@@ -11,12 +11,12 @@ use super::inputs::Inputs;
 use super::options::Press;
 use super::pipeline::Rendered;
 use super::publish::{Document, close_manifest, failure_at, open_manifest, publish_all};
-use super::reread::{Out, Sink, until_settled};
+use super::reread::{Out, Sink, with_reread};
 use super::run::Run;
 use super::summary::Summary;
 use crate::error::Error;
 use crate::files::{Claim, Identity, Manifest, Origin, Outputs, folder_of, intact_results};
-use crate::model::{Diagnostic, Observer, Problem, Severity};
+use crate::model::{Diagnostic, Observer, Problem};
 use crate::render::report::is_report;
 use crate::stylesheet::ResultDocument;
 
@@ -70,7 +70,7 @@ pub struct Outlet<'d> {
     outputs: Outputs,
 }
 
-/// A report shows that by its head, even if no manifest lists it.
+/// Whether gridpress wrote a file. A report is known by its first bytes, even if no manifest lists it.
 fn is_ours(path: &Path, manifest: &Manifest) -> bool {
     let mut head = Vec::new();
     if path.is_file()
@@ -96,19 +96,19 @@ impl<'d> Outlet<'d> {
         inputs: Inputs<'a>,
         observer: &mut dyn Observer,
     ) -> Result<(Self, Vec<Input<'a>>), Error> {
-        let (mut discovery, path, has_others) =
+        let (mut discovery, path, has_stylesheet) =
             (inputs.discover(None)?, destination.path(), press.xslt.is_some());
         let folder = path.map_or(Path::new("."), folder_of);
         let is_among_sources = match path {
             Some(path) => discovery.guard.is_in_read_folder(path),
-            None => has_others && discovery.guard.reads_folder(folder),
+            None => has_stylesheet && discovery.guard.reads_folder(folder),
         };
         // The next run will find these outputs among its sources, so the manifest must tell them apart.
         let manifest = is_among_sources.then(|| open_manifest(folder, observer)).transpose()?;
         if let Some(manifest) = &manifest {
             let owner = path.and_then(|path| Origin::of(split(path).1).source());
             let others = intact_results(folder)
-                .filter(|(_, source)| has_others && (source.is_none() || *source == owner))
+                .filter(|(_, source)| has_stylesheet && (source.is_none() || *source == owner))
                 .map(|(result, _)| result);
             discovery.leave_out_results(
                 others.chain(path.filter(|path| is_ours(path, manifest)).and_then(Identity::of)),
@@ -137,7 +137,7 @@ impl<'d> Outlet<'d> {
     ) -> Result<Summary, Error> {
         let path = match &mut self.destination {
             Destination::Writer(out) => {
-                return Ok(until_settled(run, Sink::Writer(*out), observer, job)?.summary);
+                return Ok(with_reread(run, Sink::Writer(*out), observer, job)?.summary);
             }
             Destination::File(path) => *path,
         };
@@ -147,12 +147,10 @@ impl<'d> Outlet<'d> {
             self.need_manifest(observer)?;
         }
         let (outputs, name) = (&self.outputs, split(path).1);
-        let mut file = outputs
-            .begin(name)
-            .and_then(|file| file.check_rights().map(|()| file))
-            .map_err(failure_at(outputs, name))?;
-        let Rendered { summary, is_whole } = until_settled(run, Sink::File(&mut file), observer, job)
-            .map_err(|error| error.in_output(path))?;
+        let mut file = outputs.begin(name).map_err(failure_at(outputs, name))?;
+        file.check_rights().map_err(failure_at(outputs, name))?;
+        let Rendered { summary, is_whole } =
+            with_reread(run, Sink::File(&mut file), observer, job).map_err(|error| error.in_output(path))?;
         if is_whole {
             outputs.protect(run.take_included());
             outputs.check(&file, name, &Claim::Named).map_err(failure_at(outputs, name))?;
@@ -165,7 +163,7 @@ impl<'d> Outlet<'d> {
     }
 
     /// Writes what a stylesheet has made from the files that were `read`.
-    pub fn place(
+    pub fn write_results(
         &mut self,
         results: Vec<ResultDocument>,
         read: impl Iterator<Item = PathBuf>,
@@ -177,10 +175,9 @@ impl<'d> Outlet<'d> {
         // The other documents count as made from the principal one, so that a later run finds them.
         let origin = self.destination.path().map_or_else(Origin::default, |_| Origin::of(name));
         let mut documents = Document::of_results(&self.outputs, results, name, &origin)?;
-        documents
-            .iter_mut()
-            .filter(|document| document.path == name)
-            .for_each(|named| named.claim = Claim::Named);
+        for named in documents.iter_mut().filter(|document| document.path == name) {
+            named.claim = Claim::Named;
+        }
         if prunes || documents.iter().any(|document| document.path != name) {
             // A stylesheet may be the first to write there.
             _ = std::fs::create_dir_all(self.folder);
@@ -206,8 +203,8 @@ impl<'d> Outlet<'d> {
                 None => outputs.remove(&path).map_err(failure_at(outputs, &path))?,
                 Some(_) if !outputs.path(&path).exists() => {}
                 Some(cause) => {
-                    let note = Diagnostic::new(Problem::Unwritable, format!("kept, since {cause}"));
-                    observer.report(note.with_severity(Severity::Warning).or_in_file(&outputs.path(&path)));
+                    let warning = Diagnostic::warning(Problem::Unwritable, format!("kept, since {cause}"));
+                    observer.report(warning.or_in_file(&outputs.path(&path)));
                     continue;
                 }
             }

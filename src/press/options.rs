@@ -41,7 +41,7 @@ impl Press {
 
     pub(super) fn operation(&self) -> Result<Operation, Misuse> {
         let operation = self.prepare(Operation::new)?;
-        if self.rate && !operation.shows_ratings() {
+        if self.rate && self.xslt.is_none() && !self.render.shows_ratings() {
             Err(self.render.refusal_of("rate"))
         } else {
             Ok(operation)

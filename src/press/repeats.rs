@@ -10,12 +10,12 @@ use crate::query::Fingerprint;
 
 /// Equal for puzzles that count as the same.
 #[derive(PartialEq, Eq, Hash)]
-pub enum Identity {
+pub enum RepeatKey {
     Exact(Box<Grid>),
-    InAnyDisguise(Fingerprint),
+    Equivalent(Fingerprint),
 }
 
-impl Identity {
+impl RepeatKey {
     /// `None` if neither exact `duplicates` nor `equivalents` are looked for.
     pub fn of(
         givens: &Grid,
@@ -24,7 +24,7 @@ impl Identity {
         problems: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         match equivalents.then(|| Fingerprint::of(givens)) {
-            Some(Ok(fingerprint)) => return Some(Self::InAnyDisguise(fingerprint)),
+            Some(Ok(fingerprint)) => return Some(Self::Equivalent(fingerprint)),
             Some(Err(warning)) => problems.push(warning),
             None => duplicates.then_some(())?,
         }
@@ -33,20 +33,15 @@ impl Identity {
 }
 
 /// A puzzle and its file.
-type Sighting = (Puzzle, Option<Arc<Path>>);
+type Occurrence = (Puzzle, Option<Arc<Path>>);
 
 /// The first of each puzzle.
 #[derive(Default)]
-pub struct Repeats(HashMap<Identity, Box<Sighting>>);
+pub struct Repeats(HashMap<RepeatKey, Box<Occurrence>>);
 
 impl Repeats {
-    pub fn add(
-        &mut self,
-        identity: Identity,
-        entry: &Entry<'_>,
-        file: Option<&Arc<Path>>,
-    ) -> Option<Diagnostic> {
-        let (first, file) = match self.0.entry(identity) {
+    pub fn add(&mut self, key: RepeatKey, entry: &Entry<'_>, file: Option<&Arc<Path>>) -> Option<Diagnostic> {
+        let (first, file) = match self.0.entry(key) {
             Occupied(first) => &**first.into_mut(),
             Vacant(slot) => {
                 slot.insert((entry.puzzle.clone(), file.cloned()).into());

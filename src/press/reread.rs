@@ -23,8 +23,8 @@ pub enum Sink<'a> {
     Writer(Out<'a>),
 }
 
-/// `job` must give the same bytes each time that it is given the same run.
-pub fn until_settled<T>(
+/// Runs `job`, and once more if it must read its inputs whole. The same run must always give the same bytes.
+pub fn with_reread<T>(
     run: &Run<'_>,
     sink: Sink<'_>,
     observer: &mut dyn Observer,
@@ -54,15 +54,19 @@ pub fn until_settled<T>(
         Ok(result) => return held.pass().and_then(|()| held.out.flush()).map_err(Error::writing).and(result),
         Err(late) => late,
     };
-    // What has left must be the start of the right output. To hash it, the first attempt runs again as far
-    // as that, which is cheaper than hashing every output.
+    // Bytes that were sent cannot be taken back, so the second attempt must start with the same:
+    //
+    //   first attempt    AAAA     sent
+    //   second attempt   AAAABB   only BB is sent; any other start is an error
+    //
+    // To hash the sent bytes, the first attempt runs again as far as those. That is cheaper than hashing every output.
     let mut sent =
-        SentPrefix { remaining: held.passed, digest: Xxh64::new(0), expected: None, rest: &mut io::sink() };
+        PrefixCheck { remaining: held.passed, digest: Xxh64::new(0), expected: None, rest: &mut io::sink() };
     if held.passed > 0 {
         _ = job(run, &mut sent, &mut |_| {});
     }
     let expected = Some(sent.digest.digest());
-    let mut again = SentPrefix { remaining: held.passed, digest: Xxh64::new(0), expected, rest: held.out };
+    let mut again = PrefixCheck { remaining: held.passed, digest: Xxh64::new(0), expected, rest: held.out };
     let result = job(&run.reading_whole(), &mut again, observer);
     if again.is_right() { result } else { Err(late.into()) }
 }
@@ -80,6 +84,7 @@ impl HeldMessages<'_> {
         result
     }
 
+    /// Drops the messages of a failed attempt, or says that they do not count if some are out already.
     fn withdraw(self, late: Diagnostic) -> Diagnostic {
         self.observer.expect(self.progress);
         if self.messages.is_none() {
@@ -140,20 +145,20 @@ impl Write for HeldBytes<'_> {
 }
 
 /// Hashes the start of an output, and passes on the rest if that start is the expected one.
-struct SentPrefix<'a> {
+struct PrefixCheck<'a> {
     remaining: u64,
     digest: Xxh64,
     expected: Option<u64>,
     rest: Out<'a>,
 }
 
-impl SentPrefix<'_> {
+impl PrefixCheck<'_> {
     fn is_right(&self) -> bool {
         self.remaining == 0 && Some(self.digest.digest()) == self.expected
     }
 }
 
-impl Write for SentPrefix<'_> {
+impl Write for PrefixCheck<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.remaining > 0 {
             let start = &bytes[..self.remaining.min(bytes.len() as u64) as usize];

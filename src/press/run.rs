@@ -10,7 +10,7 @@ use super::select::Selection;
 use crate::model::{Finding, Format};
 use crate::query::{Fingerprint, Query};
 use crate::read::ReadOptions;
-use crate::render::Operation;
+use crate::render::{Layout, Operation};
 use crate::solve::Solver;
 use crate::sync::lock;
 
@@ -64,7 +64,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// With all that an operation needs to know of each puzzle.
+    /// A run that also locates or rates each puzzle, if the operation needs that.
     pub fn for_operation(press: &'a Press, operation: &Operation) -> Self {
         let mut run = Self::new(press);
         run.read.locates = !matches!(operation, Operation::Compose(_));
@@ -72,7 +72,7 @@ impl<'a> Run<'a> {
             run.rates = changes.adds(Finding::Rating) || changes.adds(Finding::Grade);
             run.shows_ratings = run.rates;
         }
-        run.rates |= operation.needs_grades();
+        run.rates |= operation.layout().is_some_and(Layout::needs_grades);
         run
     }
 

@@ -32,11 +32,8 @@ impl Press {
         mut output: impl Write + Send,
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
-        self.transform_all(
-            Inputs::new().stream(self.read.file.clone(), input),
-            Destination::Writer(&mut output),
-            observer,
-        )
+        let inputs = Inputs::new().stream(self.read.file.clone(), input);
+        self.transform_all(inputs, Destination::Writer(&mut output), observer)
     }
 
     /// As [`transform`](Self::transform), with the puzzles of any number of inputs in one output.
@@ -56,7 +53,7 @@ impl Press {
         let inputs = self.xslt.iter().fold(inputs, |inputs, xslt| inputs.protect(xslt.path()));
         let (mut outlet, inputs) = Outlet::open(self, destination, inputs, observer)?;
         let job = |run: &Run<'_>, out: Out<'_>, observer: &mut dyn Observer| {
-            perform(run, &operation, &alone, inputs.iter().collect(), out, observer, &mut |_| {})
+            write_output(run, &operation, &alone, inputs.iter().collect(), out, observer, &mut |_| {})
         };
         let result = match &self.xslt {
             None => outlet.fill(&run, assets, observer, job),
@@ -68,7 +65,7 @@ impl Press {
                         let results =
                             xslt.apply(&stylesheet, (&source, &xml), path, Links::new(), observer)?;
                         let read = stylesheet.take_files_read().into_iter().chain(run.take_included());
-                        outlet.place(results, read, xslt.prunes && summary.errors == 0, observer)?;
+                        outlet.write_results(results, read, xslt.prunes && summary.errors == 0, observer)?;
                     }
                     Ok(summary)
                 })
@@ -79,7 +76,7 @@ impl Press {
 }
 
 /// Writes one output.
-pub fn perform(
+pub fn write_output(
     run: &Run<'_>,
     operation: &Operation,
     navigation: &Navigation,
@@ -91,8 +88,7 @@ pub fn perform(
     let (change, format) = match operation {
         Operation::Embed(embed) => (Change::Embed(embed), Format::Embed),
         Operation::Rewrite(changes) => (Change::InPlace(changes), Format::Source),
-        Operation::Compose(document) => {
-            let layout = document.layout();
+        Operation::Compose(layout) => {
             let describe = |entry: &Entry<'_>, parts: &mut Parts, messages: &mut Vec<Diagnostic>| {
                 findings(entry, messages);
                 messages.extend(layout.entry(entry, parts).err().or_else(|| layout.warning(entry)));
@@ -111,14 +107,13 @@ pub fn render<'a>(
     options: &RenderOptions,
     output: impl Write,
 ) -> Result<(), Error> {
-    match &Operation::new(options)? {
-        operation if !operation.assets(None).is_empty() => Err(Misuse::AssetsNeedFile.into()),
-        operation @ Operation::Compose(document) => {
-            let grade = |puzzle: &Puzzle, outcome: &Outcome| {
-                Some(operation.needs_grades().then(|| rate(puzzle.givens(), outcome))??.grade())
-            };
-            write_solved(document.layout(), puzzles, grade, output)
-        }
-        Operation::Embed(_) | Operation::Rewrite(_) => Err(Misuse::NeedsOneDocument(options.format).into()),
+    let operation = Operation::new(options)?;
+    if !operation.assets(None).is_empty() {
+        return Err(Misuse::AssetsNeedFile.into());
     }
+    let layout = operation.layout().ok_or(Misuse::NeedsOneDocument(options.format))?;
+    let grade = |puzzle: &Puzzle, outcome: &Outcome| {
+        Some(layout.needs_grades().then(|| rate(puzzle.givens(), outcome))??.grade())
+    };
+    write_solved(layout, puzzles, grade, output)
 }

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::input::Input;
 use crate::error::Misuse;
 use crate::files::{Guard, Identity, MANIFEST_NAME, PathDigest, folder_of, intact_results, path_between};
-use crate::model::{Diagnostic, Problem, Severity};
+use crate::model::{Diagnostic, Problem};
 use crate::read::{ReadOptions, Reader};
 
 pub struct Source {
@@ -30,8 +30,8 @@ impl Source {
         self.input.open().is_ok_and(|stream| Reader::with_options(stream, options).any(|item| item.is_ok()))
     }
 
-    /// From a folder that is given without links or `..`.
-    pub fn way_from(&self, folder: &Path) -> PathBuf {
+    /// Its path relative to a folder that is given without links or `..`.
+    pub fn path_from(&self, folder: &Path) -> PathBuf {
         path_between(folder, &self.root.join(&self.relative))
     }
 }
@@ -68,12 +68,8 @@ pub struct Filter {
 impl Filter {
     pub fn new(include: &[String], exclude: &[String], output_folder: Option<&Path>) -> Result<Self, Misuse> {
         let output_folder = output_folder.and_then(Identity::of);
-        Ok(Self {
-            include: globs(include)?,
-            exclude: globs(exclude)?,
-            output_folder,
-            built_folders: Vec::new(),
-        })
+        let (include, exclude) = (globs(include)?, globs(exclude)?);
+        Ok(Self { include, exclude, output_folder, built_folders: Vec::new() })
     }
 
     fn enters(&self, entry: &DirEntry, relative: &Path) -> bool {
@@ -101,31 +97,20 @@ impl Filter {
         let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| entry.depth() == 0 || self.enters(entry, &relative(entry)))
         {
-            match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
-                Ok((metadata, entry)) => {
-                    let (relative, is_found) = (relative(&entry), entry.depth() > 0);
-                    let (identity, size) = (Identity::new(entry.path(), &metadata), metadata.len());
-                    if metadata.is_dir() {
-                        guard.add_folder(entry.path(), identity);
-                        built.extend(entry.path().join(MANIFEST_NAME).exists().then(|| entry.into_path()));
-                    } else if !is_found || (metadata.is_file() && self.includes(&relative)) {
-                        let path = entry.into_path();
-                        let input = if metadata.is_file() {
-                            Input::file(&path, is_found)
-                        } else {
-                            Input::named_pipe(&path)
-                        };
-                        sources.push(Source {
-                            path,
-                            relative,
-                            root: real_root.clone(),
-                            size,
-                            identity,
-                            input,
-                        });
-                    }
-                }
-                Err(error) => messages.push(describe(&error, root)),
+            let found = entry.and_then(|entry| Ok((entry.metadata()?, entry)));
+            let Ok((metadata, entry)) = found.map_err(|error| messages.push(describe(&error, root))) else {
+                continue;
+            };
+            let (relative, is_found) = (relative(&entry), entry.depth() > 0);
+            let (identity, size) = (Identity::new(entry.path(), &metadata), metadata.len());
+            if metadata.is_dir() {
+                guard.add_folder(entry.path(), identity);
+                built.extend(entry.path().join(MANIFEST_NAME).exists().then(|| entry.into_path()));
+            } else if !is_found || (metadata.is_file() && self.includes(&relative)) {
+                let path = entry.into_path();
+                let input =
+                    if metadata.is_file() { Input::file(&path, is_found) } else { Input::named_pipe(&path) };
+                sources.push(Source { path, relative, root: real_root.clone(), size, identity, input });
             }
         }
         self.built_folders.extend(built);
@@ -136,9 +121,9 @@ impl Filter {
     pub fn repeats_of<'a>(&self, sources: impl Iterator<Item = &'a Source> + Clone) -> HashSet<Identity> {
         let mut repeats = HashSet::new();
         for folder in &self.built_folders {
-            let home = real_path(folder);
+            let real_folder = real_path(folder);
             let read: HashSet<PathDigest> =
-                sources.clone().map(|source| PathDigest::of(&source.way_from(&home))).collect();
+                sources.clone().map(|source| PathDigest::of(&source.path_from(&real_folder))).collect();
             // A result without a source was made from many files. A glob may be there to pick just such a one.
             let is_repeat = |source: Option<PathDigest>| {
                 source.map_or(self.include.is_empty(), |source| read.contains(&source))
@@ -155,10 +140,10 @@ fn describe(error: &walkdir::Error, root: &Path) -> Diagnostic {
     let path = error.path().unwrap_or(root);
     let message = match error.io_error() {
         Some(cause) if error.depth() == 0 || !path.is_symlink() => Diagnostic::unreadable(cause),
-        _ => {
-            Diagnostic::new(Problem::Unreadable, "skipped a symbolic link that leads in a circle or nowhere")
-                .with_severity(Severity::Warning)
-        }
+        _ => Diagnostic::warning(
+            Problem::Unreadable,
+            "skipped a symbolic link that leads in a circle or nowhere",
+        ),
     };
     message.in_file(Some(&path.into()))
 }

@@ -6,7 +6,7 @@ use super::escape::{printable, style_text};
 use super::options::PageOptions;
 use super::stencil::Stencil;
 use super::view::GridView;
-use super::{Frame, Layout, Navigation, Parts, SLOT, Show, Writer, framed, text_of};
+use super::{Contents, Frame, Layout, Navigation, Parts, SLOT, Show, text_of};
 use crate::model::{Diagnostic, Entry};
 
 const TITLE: &str = "Sudoku - XSLT";
@@ -49,8 +49,7 @@ struct Table<'a> {
 
 pub struct Classic {
     form: Form,
-    head: Vec<u8>,
-    foot: Vec<u8>,
+    frame: Frame,
     stencil: Stencil<80>,
     show: Show,
 }
@@ -73,9 +72,8 @@ impl Classic {
     }
 
     fn of_escaped(form: Form, title: &str, style: &str, lang: Option<&str>) -> Self {
-        let page = text_of(&ClassicPage { form, title, style, lang });
-        let (head, foot) = page.split_once(SLOT).unwrap_or_default();
-        Self { form, head: head.into(), foot: foot.into(), stencil: Stencil::new(), show: Show::Solution }
+        let frame = Frame::of(&ClassicPage { form, title, style, lang });
+        Self { form, frame, stencil: Stencil::new(), show: Show::Solution }
     }
 
     fn table(&self, grid: &GridView<'_>, blank: &str) -> String {
@@ -84,24 +82,18 @@ impl Classic {
 }
 
 impl Layout for Classic {
-    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(|_| Frame { head: self.head.clone(), middle: Vec::new(), foot: self.foot.clone() })
+    fn frame(&self, _: &Contents, _: &Navigation) -> Frame {
+        self.frame.clone()
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
         if self.show != Show::Solution {
-            body.extend(
-                self.table(&GridView::new(entry.givens(), entry.givens()), "&#160;")
-                    .replace(SLOT, "")
-                    .bytes(),
-            );
+            let puzzle = GridView::new(entry.givens(), entry.givens());
+            body.extend(self.table(&puzzle, "&#160;").replace(SLOT, "").bytes());
         }
         if self.show == Show::Solution || (self.show == Show::Both && entry.outcome.solution().is_some()) {
-            self.stencil.append(
-                &GridView::new(entry.result(), entry.result()),
-                &|grid| self.table(grid, "0"),
-                body,
-            );
+            let result = GridView::new(entry.result(), entry.result());
+            self.stencil.append(&result, &|grid| self.table(grid, "0"), body);
         }
         Ok(())
     }

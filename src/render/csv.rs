@@ -1,14 +1,14 @@
 //! A table with a row for each puzzle, for spreadsheets and databases.
 
 use super::view::{box_shape, region_map, variant_list};
-use super::{Frame, Layout, Navigation, Parts, Writer, framed};
+use super::{Contents, Frame, Layout, Navigation, Parts};
 use crate::model::{Diagnostic, Entry, Labels, csv};
 
 pub struct Csv;
 
 impl Layout for Csv {
-    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(|_| Frame { head: format!("{}\n", csv::HEADER).into(), ..Frame::default() })
+    fn frame(&self, _: &Contents, _: &Navigation) -> Frame {
+        Frame { head: format!("{}\n", csv::HEADER).into(), ..Frame::default() }
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {

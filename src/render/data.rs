@@ -6,16 +6,12 @@ use serde::Serialize;
 use super::json::{self, LabelFields, Rated, Shown};
 use super::stencil::{Stencil, append_around};
 use super::view::{GridView, box_shape, region_map, rule_fields, variant_list};
-use super::{Contents, Frame, Layout, Navigation, Parts, SLOT, Show, Writer, append_line, framed, text_of};
+use super::{Contents, Frame, Layout, Navigation, Parts, SLOT, Show, append_line, text_of};
 use crate::model::{Cell, Diagnostic, Digit, Entry, Grid, Outcome, Problem, RESULT_VERSION, Rules};
 
 pub struct Line(pub Show);
 
 impl Layout for Line {
-    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(|_| Frame::default())
-    }
-
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
         if self.0 != Show::Solution {
             entry.givens().push_symbols(body);
@@ -38,10 +34,6 @@ impl Layout for Line {
 pub struct Sdm;
 
 impl Layout for Sdm {
-    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(|_| Frame::default())
-    }
-
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
         let rules = entry.givens().rules();
         if !rules.is_classic() && Rules::for_size(rules.size()).as_ref() != Ok(rules) {
@@ -61,21 +53,27 @@ impl Layout for Sdm {
     }
 }
 
-pub struct Json;
+pub enum Json {
+    Array,
+    Lines,
+}
 
 impl Layout for Json {
-    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(|_| Frame { head: b"[".into(), foot: b"\n]\n".into(), ..Frame::default() })
+    fn frame(&self, _: &Contents, _: &Navigation) -> Frame {
+        match self {
+            Self::Array => Frame { head: b"[".into(), foot: b"\n]\n".into(), ..Frame::default() },
+            Self::Lines => Frame::default(),
+        }
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
-        body.extend_from_slice(if entry.ordinal == 0 { b"\n" } else { b",\n" });
-        json::append(body, &JsonEntry::from(entry));
+        match self {
+            Self::Array => json::append_item(body, &JsonEntry::from(entry), entry.ordinal == 0),
+            Self::Lines => json::append_line(body, &JsonEntry::from(entry)),
+        }
         Ok(())
     }
 }
-
-pub struct Jsonl;
 
 #[derive(Serialize)]
 struct JsonEntry<'a> {
@@ -137,17 +135,6 @@ impl<'a> From<&Entry<'a>> for JsonEntry<'a> {
     }
 }
 
-impl Layout for Jsonl {
-    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(|_| Frame::default())
-    }
-
-    fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
-        json::append_line(&mut parts.body, &JsonEntry::from(entry));
-        Ok(())
-    }
-}
-
 pub struct Xml;
 
 #[derive(Template)]
@@ -169,8 +156,8 @@ struct XmlRows<'a> {
 static XML_ROWS: Stencil<48> = Stencil::new();
 
 impl Layout for Xml {
-    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(|_| Frame::of(&XmlPage))
+    fn frame(&self, _: &Contents, _: &Navigation) -> Frame {
+        Frame::of(&XmlPage)
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
@@ -200,20 +187,16 @@ struct Game<'a> {
 }
 
 impl Layout for OpenSudoku {
-    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(|contents| {
-            // The app makes its folder from the name, so it cannot be empty.
-            let name = contents.title(self.title.as_deref()).unwrap_or("Sudoku");
-            Frame::of(&Pack { name, contents })
-        })
+    fn frame(&self, contents: &Contents, _: &Navigation) -> Frame {
+        // The app makes its folder from the name, so it cannot be empty.
+        let name = contents.title(self.title.as_deref()).unwrap_or("Sudoku");
+        Frame::of(&Pack { name, contents })
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
         let Some(values) = entry.givens().as_classic() else {
-            let message = format!(
-                "opensudoku holds only classic 9x9 puzzles, and this one is {}",
-                entry.givens().rules()
-            );
+            let rules = entry.givens().rules();
+            let message = format!("opensudoku holds only classic 9x9 puzzles, and this one is {rules}");
             return Err(Diagnostic::new(Problem::Unsupported, message));
         };
         append_line(&mut parts.body, &Game { values });

@@ -43,13 +43,19 @@ impl Formatter for OneLine {
 }
 
 /// Appends a value. That cannot fail: the target is memory, and every key is a string.
-pub fn append(out: &mut Vec<u8>, value: &impl Serialize) {
+fn append(out: &mut Vec<u8>, value: &impl Serialize) {
     value.serialize(&mut serde_json::Serializer::with_formatter(out, OneLine)).expect("the value is JSON");
 }
 
 pub fn append_line(out: &mut Vec<u8>, value: &impl Serialize) {
     append(out, value);
     out.push(b'\n');
+}
+
+/// Appends an item of an array, on a line of its own.
+pub fn append_item(out: &mut Vec<u8>, value: &impl Serialize, is_first: bool) {
+    out.extend_from_slice(if is_first { b"\n" } else { b",\n" });
+    append(out, value);
 }
 
 /// A string, from how a value prints.

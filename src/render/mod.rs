@@ -40,8 +40,15 @@ const SLOT: &str = "\0";
 
 /// A kind of document. Its puzzles are rendered on any thread, and its writer then gets them in order.
 pub trait Layout: Sync {
-    /// Starts a document. Only a page has a use for its `navigation`.
-    fn writer<'a>(&'a self, navigation: &'a Navigation) -> Box<dyn Writer + 'a>;
+    /// What surrounds the puzzles. Only a page has a use for its `navigation`.
+    fn frame(&self, _contents: &Contents, _navigation: &Navigation) -> Frame {
+        Frame::default()
+    }
+
+    /// Starts a document. An output that cannot stream into a frame has a writer of its own.
+    fn writer<'a>(&'a self, navigation: &'a Navigation) -> Box<dyn Writer + 'a> {
+        framed(|contents| self.frame(contents, navigation))
+    }
 
     /// Fails, before it writes anything, for a puzzle that the output cannot show.
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic>;
@@ -54,6 +61,21 @@ pub trait Layout: Sync {
     /// Whether a puzzle takes kilobytes, so that fewer should be rendered at a time.
     fn is_bulky(&self) -> bool {
         true
+    }
+
+    /// Whether a page links to its neighbours in a site.
+    fn has_links(&self) -> bool {
+        false
+    }
+
+    /// Whether puzzles must be graded even if no rating is shown.
+    fn needs_grades(&self) -> bool {
+        false
+    }
+
+    /// The files that a page links, each after its name. A site may have an index in our own style beside it.
+    fn assets(&self, _has_own_index: bool) -> Option<Vec<(&'static str, String)>> {
+        None
     }
 }
 
@@ -79,13 +101,8 @@ pub fn write_solved<'a>(
         (layout.writer(&alone), BufWriter::new(output), Parts::default());
     let mut puzzles = (0..).zip(puzzles).peekable();
     while let Some((ordinal, (puzzle, outcome))) = puzzles.next() {
-        let entry = Entry {
-            number: ordinal + 1,
-            ordinal,
-            grade: grade_of(puzzle, outcome),
-            is_only: ordinal == 0 && puzzles.peek().is_none(),
-            ..Entry::only(puzzle, outcome)
-        };
+        let (grade, is_only) = (grade_of(puzzle, outcome), ordinal == 0 && puzzles.peek().is_none());
+        let entry = Entry { number: ordinal + 1, ordinal, grade, is_only, ..Entry::only(puzzle, outcome) };
         layout.entry(&entry, &mut parts).map_err(|refusal| refusal.or_at(puzzle))?;
         writer.add(&mut std::iter::once(entry), &parts, &mut output)?;
         parts.clear();

@@ -1,10 +1,10 @@
-//! Turns the public bag of options into one output, with just the options that it takes.
+//! Turns the options into one output, and refuses those that it has no use for.
 
 use std::collections::HashSet;
 
 use super::classic::Classic;
 use super::csv::Csv;
-use super::data::{Json, Jsonl, Line, OpenSudoku, Sdm, Xml};
+use super::data::{Json, Line, OpenSudoku, Sdm, Xml};
 use super::embed::Embed;
 use super::html::{Booklet, Fragment, Front, Look, Modern, Shell, Style};
 use super::options::PageOptions;
@@ -24,48 +24,11 @@ const SMALLEST_PAGE: f64 = 50.0;
 /// What is done with an input.
 pub enum Operation {
     /// A new document is made from its puzzles.
-    Compose(Document),
+    Compose(Box<dyn Layout>),
     /// It is written again, with a table in place of each puzzle.
     Embed(Embed),
     /// It is written again, in its own vocabulary.
     Rewrite(Changes),
-}
-
-/// The new documents, each with its own options.
-pub enum Document {
-    Classic(Box<Classic>),
-    Modern(Modern),
-    Fragment(Fragment),
-    Svg(Svg),
-    #[cfg(feature = "pdf")]
-    Pdf(Pdf),
-    Xml,
-    Jsonl,
-    Json,
-    Csv,
-    Line(Line),
-    Sdm,
-    OpenSudoku(OpenSudoku),
-}
-
-impl Document {
-    pub fn layout(&self) -> &dyn Layout {
-        match self {
-            Self::Classic(layout) => &**layout,
-            Self::Modern(layout) => layout,
-            Self::Fragment(layout) => layout,
-            Self::Svg(layout) => layout,
-            #[cfg(feature = "pdf")]
-            Self::Pdf(layout) => layout,
-            Self::Xml => &Xml,
-            Self::Jsonl => &Jsonl,
-            Self::Json => &Json,
-            Self::Csv => &Csv,
-            Self::Line(layout) => layout,
-            Self::Sdm => &Sdm,
-            Self::OpenSudoku(layout) => layout,
-        }
-    }
 }
 
 impl Operation {
@@ -76,76 +39,45 @@ impl Operation {
         rest.keys_set().first().map_or(Ok(operation), |setting| Err(options.refusal_of(setting)))
     }
 
-    /// The same beside an index or a feed, which can use some options that the output cannot.
+    /// As [`new`](Self::new), for a site. Its index and feed can use some options that the output cannot.
     pub fn with_front(options: &RenderOptions, has_index: bool) -> Result<(Self, Front), Misuse> {
         let (mut rest, mut of_front) = (options.clone(), options.clone());
-        let mut operation = rest.take_operation()?;
+        let is_modern = options.format == Format::Html && options.output_kind() != OutputKind::ClassicPage;
+        // With an index the title is the site's, and each page gets one of its own.
+        rest.title.take_if(|_| has_index && is_modern);
+        let operation = rest.take_operation()?;
         let PageOptions { title, css, lang } = of_front.take_page()?;
         let style = Style { css, is_linked: of_front.take_links_assets(), booklet: None };
         let mut front = Front { title, lang, words: of_front.take_words()?, style, shell: None };
         (rest.title, rest.lang, rest.labels) = (None, None, Vec::new());
         if has_index {
             (rest.css, rest.assets) = (None, None);
-            // The title is now the site's, and each page gets one of its own.
-            match &mut operation {
-                Self::Compose(Document::Modern(page)) => page.title = None,
-                Self::Compose(Document::Fragment(page)) => {
-                    (page.title, front.shell) = (None, page.shell.clone())
-                }
-                _ => {}
+            if options.output_kind() == OutputKind::Shell {
+                front.shell = options.shell.as_deref().map(Shell::parse).transpose()?;
             }
         }
         rest.keys_set().first().map_or(Ok((operation, front)), |setting| Err(options.refusal_of(setting)))
     }
 
-    /// Whether its pages have links to their neighbours in a site.
-    pub const fn has_links(&self) -> bool {
-        matches!(
-            self,
-            Self::Compose(Document::Modern(_) | Document::Fragment(Fragment { shell: Some(_), .. }))
-        )
-    }
-
-    /// Whether puzzles must be graded even if no rating is shown.
-    pub fn needs_grades(&self) -> bool {
-        match self {
-            Self::Compose(Document::Fragment(page)) => page.shell.as_ref().is_some_and(Shell::has_grade),
-            #[cfg(feature = "pdf")]
-            Self::Compose(Document::Pdf(Pdf { form: Form::Book(book), .. })) => {
-                book.sections == Some(super::Sections::Grade)
-            }
-            _ => false,
-        }
+    /// `None` unless it makes a new document.
+    pub fn layout(&self) -> Option<&dyn Layout> {
+        if let Self::Compose(layout) = self { Some(&**layout) } else { None }
     }
 
     /// The files that its output and that of a `front` link, each after its name.
     pub fn assets(&self, front: Option<&Front>) -> Vec<(&'static str, String)> {
         let has_own_index = front.is_some_and(|front| front.shell.is_none());
-        match (self, front) {
-            (Self::Compose(Document::Modern(Modern { look, .. })), _) => {
-                look.style.files(true, look.is_playable)
-            }
-            (Self::Compose(Document::Fragment(Fragment { look, .. })), _) => {
-                look.style.files(has_own_index, look.is_playable)
-            }
+        self.layout().and_then(|layout| layout.assets(has_own_index)).unwrap_or_else(|| match (self, front) {
             (_, Some(front)) => front.style.files(true, false),
             (Self::Embed(embed), None) => embed.style.files(false, false),
             _ => Vec::new(),
-        }
-    }
-
-    pub const fn shows_ratings(&self) -> bool {
-        use Document::*;
-        !matches!(self, Self::Compose(Classic(_) | Line(_) | Sdm | OpenSudoku(_)) | Self::Embed(_))
+        })
     }
 }
 
 impl RenderOptions {
-    pub(crate) fn refusal_of(&self, key: &'static str) -> Misuse {
-        // Every page takes `show`, though not with every value.
-        let setting = if key == "show" && self.format == Format::Html { "show solution" } else { key };
-        let output = match (self.format, self.theme) {
-            (Format::Html, Some(Theme::Play)) if key == "show" => OutputKind::PlayPage,
+    fn output_kind(&self) -> OutputKind {
+        match (self.format, self.theme) {
             (Format::Html, _) if self.fragment => OutputKind::Fragment,
             (Format::Html, _) if self.shell.is_some() => OutputKind::Shell,
             (Format::Html, None | Some(Theme::Classic)) => OutputKind::ClassicPage,
@@ -153,24 +85,33 @@ impl RenderOptions {
             (Format::Html, Some(Theme::Play)) => OutputKind::PlayPage,
             (Format::Pdf, _) if self.width.is_some() => OutputKind::PdfFigures,
             (format, _) => OutputKind::Other(format),
+        }
+    }
+
+    pub(crate) fn shows_ratings(&self) -> bool {
+        self.output_kind() != OutputKind::ClassicPage
+            && !matches!(self.format, Format::Line | Format::Sdm | Format::OpenSudoku | Format::Embed)
+    }
+
+    pub(crate) fn refusal_of(&self, key: &'static str) -> Misuse {
+        // Every page takes `show`, though not with every value.
+        let is_show = key == "show" && self.format == Format::Html;
+        let output = if is_show && self.theme == Some(Theme::Play) {
+            OutputKind::PlayPage
+        } else {
+            self.output_kind()
         };
-        Misuse::Inapplicable { setting, output }
+        Misuse::Inapplicable { setting: if is_show { "show solution" } else { key }, output }
     }
 
     fn take_operation(&mut self) -> Result<Operation, Misuse> {
         Ok(Operation::Compose(match self.format {
-            Format::Html if self.fragment || self.shell.is_some() => {
-                Document::Fragment(self.take_fragment()?)
-            }
-            Format::Html => match self.theme.take() {
-                None | Some(Theme::Classic) => Document::Classic(Box::new(Classic::of(
-                    self.take_page()?,
-                    self.take_show(Show::Solution),
-                ))),
-                Some(Theme::Modern) => Document::Modern(self.take_modern(false)?),
-                Some(Theme::Play) => Document::Modern(self.take_modern(true)?),
+            Format::Html if self.fragment || self.shell.is_some() => Box::new(self.take_fragment()?),
+            Format::Html => match self.theme.take().unwrap_or(Theme::Classic) {
+                Theme::Classic => Box::new(Classic::of(self.take_page()?, self.take_show(Show::Solution))),
+                theme => Box::new(self.take_modern(theme == Theme::Play)?),
             },
-            Format::Svg => Document::Svg(Svg {
+            Format::Svg => Box::new(Svg {
                 page: self.take_page()?,
                 words: self.take_words()?,
                 show: self.take_show(Show::Puzzle),
@@ -178,16 +119,16 @@ impl RenderOptions {
                 stencil: Default::default(),
             }),
             #[cfg(feature = "pdf")]
-            Format::Pdf => Document::Pdf(self.take_pdf()?),
+            Format::Pdf => Box::new(self.take_pdf()?),
             #[cfg(not(feature = "pdf"))]
             Format::Pdf => return Err(Misuse::NoPdf),
-            Format::Xml => Document::Xml,
-            Format::Jsonl => Document::Jsonl,
-            Format::Json => Document::Json,
-            Format::Csv => Document::Csv,
-            Format::Line => Document::Line(Line(self.take_show(Show::Solution))),
-            Format::Sdm => Document::Sdm,
-            Format::OpenSudoku => Document::OpenSudoku(OpenSudoku { title: self.title.take() }),
+            Format::Xml => Box::new(Xml),
+            Format::Jsonl => Box::new(Json::Lines),
+            Format::Json => Box::new(Json::Array),
+            Format::Csv => Box::new(Csv),
+            Format::Line => Box::new(Line(self.take_show(Show::Solution))),
+            Format::Sdm => Box::new(Sdm),
+            Format::OpenSudoku => Box::new(OpenSudoku { title: self.title.take() }),
             Format::Embed => {
                 let is_linked = self.take_links_assets();
                 let style = Style { css: self.css.take_if(|_| is_linked), is_linked, booklet: None };
@@ -195,16 +136,13 @@ impl RenderOptions {
                 return Ok(Operation::Embed(embed));
             }
             Format::Source => {
-                let changes =
-                    Changes { fill: std::mem::take(&mut self.fill), add: std::mem::take(&mut self.add) };
-                let mut names = HashSet::new();
-                let repeated = changes
-                    .add
-                    .iter()
-                    .find(|addition| !names.insert(addition.name.to_lowercase()))
-                    .map(|addition| addition.name.clone());
-                return repeated
-                    .map_or(Ok(Operation::Rewrite(changes)), |name| Err(Misuse::AddedTwice(name)));
+                let (add, mut names) = (std::mem::take(&mut self.add), HashSet::new());
+                if let Some(repeated) =
+                    add.iter().find(|addition| !names.insert(addition.name.to_lowercase()))
+                {
+                    return Err(Misuse::AddedTwice(repeated.name.clone()));
+                }
+                return Ok(Operation::Rewrite(Changes { fill: std::mem::take(&mut self.fill), add }));
             }
         }))
     }
@@ -217,11 +155,8 @@ impl RenderOptions {
         let is_linked = self.take_links_assets();
         let style = Style { css: self.css.take_if(|_| is_playable || is_linked), is_linked, booklet: None };
         let look = self.take_look(is_playable, if is_playable { Show::Both } else { Show::Puzzle }, style)?;
-        Ok(Fragment {
-            look,
-            title: self.title.take_if(|_| shell.as_ref().is_some_and(Shell::has_title)),
-            shell,
-        })
+        let title = self.title.take_if(|_| shell.as_ref().is_some_and(Shell::has_title));
+        Ok(Fragment { look, title, shell })
     }
 
     fn take_modern(&mut self, is_playable: bool) -> Result<Modern, Misuse> {
@@ -261,21 +196,13 @@ impl RenderOptions {
         };
         let PageOptions { title, lang, css } = self.take_page()?;
         self.css = css;
-        Ok(Pdf {
-            form,
-            title,
-            lang,
-            words: self.take_words()?,
-            show: self.take_show(show),
-            fonts: Fonts::new(std::mem::take(&mut self.fonts))?,
-        })
+        let (words, fonts) = (self.take_words()?, Fonts::new(std::mem::take(&mut self.fonts))?);
+        Ok(Pdf { form, title, lang, words, show: self.take_show(show), fonts })
     }
 
     fn take_width(&mut self) -> Result<Option<Length>, Misuse> {
-        self.width
-            .take()
-            .map(|width| (width.millimetres() >= NARROWEST_FIGURE).then_some(width).ok_or(Misuse::NoRoom))
-            .transpose()
+        let has_room = self.width.is_none_or(|width| width.millimetres() >= NARROWEST_FIGURE);
+        has_room.then_some(self.width.take()).ok_or(Misuse::NoRoom)
     }
 
     fn take_page_size(&mut self) -> Result<Option<PageSize>, Misuse> {

@@ -58,57 +58,56 @@ impl Case<'_> {
         if self.entry.is_some() { "failure" } else { "error" }
     }
 
-    pub fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
+    fn failures(&self) -> impl Iterator<Item = &Diagnostic> {
         self.problems.iter().filter(|problem| problem.severity() == Severity::Error)
     }
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub struct Totals {
-    pub puzzles: u64,
+    puzzles: u64,
     pub failed: u64,
-    pub errors: u64,
+    errors: u64,
 }
 
-impl Totals {
-    pub fn add(&mut self, case: &Case<'_>) {
-        self.puzzles += u64::from(case.entry.is_some());
-        self.errors += u64::from(case.entry.is_none());
-        self.failed += u64::from(case.entry.is_some() && case.failures().next().is_some());
-    }
-}
-
-/// The totals come first in a report, so its cases wait.
+/// Counts the cases of a check, and writes its report if one is wanted.
 pub struct ReportWriter {
-    report: Report,
+    report: Option<Report>,
+    wording: fn(&Diagnostic) -> String,
+    totals: Totals,
+    /// The totals come first in a report, so its cases wait.
     cases: Appendix,
-    is_empty: bool,
 }
 
 impl ReportWriter {
-    pub fn new(report: Report) -> Self {
-        Self { report, cases: Appendix::new(), is_empty: true }
+    pub fn new(report: Option<Report>, wording: fn(&Diagnostic) -> String) -> Self {
+        Self { report, wording, totals: Totals::default(), cases: Appendix::new() }
     }
 
     pub fn add(&mut self, case: &Case<'_>) -> Result<(), Error> {
+        let is_first = self.totals.puzzles + self.totals.errors == 0;
+        self.totals.puzzles += u64::from(case.entry.is_some());
+        self.totals.errors += u64::from(case.entry.is_none());
+        self.totals.failed += u64::from(case.entry.is_some() && case.failures().next().is_some());
+
+        let Some(report) = self.report else { return Ok(()) };
+        let reword = |problem: &Diagnostic| problem.clone().reworded((self.wording)(problem));
+        let case = &Case { problems: &case.problems.iter().map(reword).collect::<Vec<_>>(), ..*case };
         let mut text = Vec::new();
-        match self.report {
+        match report {
             Report::Junit => append_line(&mut text, &JunitCase { case }),
-            Report::Json => {
-                text.extend(if self.is_empty { "\n" } else { ",\n" }.bytes());
-                json::append(&mut text, &JsonCase::from(case));
-            }
+            Report::Json => json::append_item(&mut text, &JsonCase::from(case), is_first),
         }
-        self.is_empty = false;
         self.cases.add(&text)
     }
 
-    pub fn finish(mut self, totals: Totals, out: &mut dyn Write) -> Result<(), Error> {
-        let frame = match self.report {
-            Report::Junit => Frame::of(&Junit(totals)),
-            Report::Json => json_frame(totals),
-        };
-        self.cases.close(frame, out)
+    pub fn finish(mut self, out: &mut dyn Write) -> Result<Totals, Error> {
+        match self.report {
+            Some(Report::Junit) => self.cases.close(Frame::of(&Junit(self.totals)), out)?,
+            Some(Report::Json) => self.cases.close(json_frame(self.totals), out)?,
+            None => {}
+        }
+        Ok(self.totals)
     }
 }
 

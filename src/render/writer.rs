@@ -52,7 +52,7 @@ pub trait Writer: Send {
 }
 
 /// What surrounds the puzzles: `head`, their bodies, `middle`, their appendices, `foot`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Frame {
     pub head: Vec<u8>,
     pub middle: Vec<u8>,
@@ -64,11 +64,8 @@ impl Frame {
     pub fn of(page: &impl Template) -> Self {
         let page = text_of(page);
         let mut parts = page.splitn(3, SLOT).map(Vec::from);
-        Self {
-            head: parts.next().unwrap_or_default(),
-            middle: parts.next().unwrap_or_default(),
-            foot: parts.next().unwrap_or_default(),
-        }
+        let mut next = || parts.next().unwrap_or_default();
+        Self { head: next(), middle: next(), foot: next() }
     }
 }
 

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::names::{Pattern, Rivals, usual_stem};
+use super::names::{Contenders, Pattern, usual_stem};
 use super::options::FolderOptions;
 use super::plan::Job;
 use crate::error::Error;
@@ -16,10 +16,10 @@ use crate::press::batches::Batches;
 use crate::press::ordered;
 use crate::press::pipeline::each_batch;
 use crate::press::publish::{Document, diagnostic_of, failure_at, publish_all};
-use crate::press::reread::{Out, Sink, until_settled};
+use crate::press::reread::{Out, Sink, with_reread};
 use crate::press::run::Run;
 use crate::press::summary::Summary;
-use crate::press::transform::perform;
+use crate::press::transform::write_output;
 use crate::query::date_of;
 use crate::render::html::{Listing, Site};
 use crate::render::{Layout, Navigation, Operation, Parts};
@@ -83,11 +83,11 @@ pub struct Builder<'a> {
     pub operation: &'a Operation,
     pub xslt: Option<&'a Xslt>,
     pub options: &'a FolderOptions,
-    /// `None` where a result keeps that of its source.
+    /// `None` where a result keeps the extension of its source.
     pub extension: Option<&'a str>,
     pub outputs: &'a Outputs,
     pub pattern: Option<&'a Pattern>,
-    pub rivals: &'a Rivals,
+    pub contenders: &'a Contenders,
     /// If the pages link to each other.
     pub site: Option<&'a Site<'a>>,
 }
@@ -96,17 +96,15 @@ impl Builder<'_> {
     pub fn build_all<'j>(&self, jobs: &'j [Job], take: impl FnMut(&'j Job, Built) + Send) {
         let build = |run: &Run<'_>, job: &Job| {
             let mut built = Built::default();
-            let result = match (&job.rival, self.operation) {
-                (Some(refusal), _) => Err(refusal.clone()),
-                (None, Operation::Compose(document)) if self.options.split => {
-                    self.split(run, document.layout(), job, &mut built).map_err(diagnostic_of)
-                }
+            let result = match (&job.refusal, self.operation.layout()) {
+                (Some(refusal), _) => Err(refusal.clone().into()),
+                (None, Some(layout)) if self.options.split => self.split(run, layout, job, &mut built),
                 (None, _) => self
                     .whole(run, job, &mut built)
-                    .map_err(|error| diagnostic_of(error.in_output(&self.outputs.path(&job.target)))),
+                    .map_err(|error| error.in_output(&self.outputs.path(&job.target))),
             };
             if let Err(error) = result {
-                built.summary.report(error.or_in_file(&job.source.path), &mut built.messages);
+                built.summary.report(diagnostic_of(error).or_in_file(&job.source.path), &mut built.messages);
             }
             built
         };
@@ -120,12 +118,12 @@ impl Builder<'_> {
         work: impl Fn(&Run<'_>, &Job) -> T + Sync,
         mut take: impl FnMut(&'j Job, T) + Send,
     ) {
-        let (on_one_thread, large_turn) =
+        let (on_one_thread, one_at_a_time) =
             (Run { threads: Some(NonZeroUsize::MIN), ..self.run.clone() }, Mutex::new(()));
         let build = |job: &Job| {
             let is_large = job.source.size >= LARGE_FILE || jobs.len() == 1;
-            let (run, _turn) =
-                if is_large { (self.run, Some(lock(&large_turn))) } else { (&on_one_thread, None) };
+            let (run, _guard) =
+                if is_large { (self.run, Some(lock(&one_at_a_time))) } else { (&on_one_thread, None) };
             work(run, job)
         };
         // Which of two repeats is kept must not depend on the threads.
@@ -133,7 +131,7 @@ impl Builder<'_> {
         let per_job = (jobs.len() / (4 * threads)).clamp(1, FILES_PER_JOB);
         let Ok(()) = ordered::run(
             || threads,
-            jobs.chunks(per_job).peekable(),
+            jobs.chunks(per_job),
             |group| (group, group.iter().map(build).collect::<Vec<_>>()),
             |(group, results)| {
                 group.iter().zip(results).for_each(|(job, built)| take(job, built));
@@ -142,7 +140,7 @@ impl Builder<'_> {
         );
     }
 
-    /// That of a puzzle's own file.
+    /// The path of a puzzle's own file.
     pub fn path_of(&self, entry: &Entry<'_>, job: &Job) -> Result<PathBuf, Diagnostic> {
         let stem = match self.pattern {
             Some(pattern) => pattern.stem(entry, self.run.query.date_order)?,
@@ -164,12 +162,8 @@ impl Builder<'_> {
 
     fn navigation_of(&self, path: &Path) -> Navigation {
         let root = "../".repeat(path.components().count().saturating_sub(1));
-        let mut navigation = Navigation {
-            root,
-            has_index: self.options.index,
-            has_feed: self.options.feed.is_some(),
-            ..Navigation::default()
-        };
+        let (has_index, has_feed) = (self.options.index, self.options.feed.is_some());
+        let mut navigation = Navigation { root, has_index, has_feed, ..Navigation::default() };
         self.site.inspect(|site| site.place(path, &mut navigation));
         navigation
     }
@@ -182,40 +176,45 @@ impl Builder<'_> {
     fn whole(&self, run: &Run<'_>, job: &Job, built: &mut Built) -> Result<(), Error> {
         let (path, navigation) = (job.target.clone(), self.navigation_of(&job.target));
         let render = |run: &Run<'_>, out: Out<'_>, observer: &mut dyn Observer| {
-            let (mut listing, mut doubt) = (Listing::default(), None);
+            let (mut listing, mut first_warning) = (Listing::default(), None);
             let mut list = |batch: &Batch| {
                 for entry in batch.entries() {
                     let warning = self.list(&entry, &mut listing);
-                    doubt = doubt.take().or(warning.map(|warning| batch.placed(warning, &entry)));
+                    first_warning =
+                        first_warning.take().or(warning.map(|warning| batch.placed(warning, &entry)));
                 }
             };
-            let mut rendered =
-                perform(run, self.operation, &navigation, vec![&job.source.input], out, observer, &mut list)?;
-            doubt.into_iter().for_each(|doubt| rendered.summary.report(doubt, observer));
+            let mut rendered = write_output(
+                run,
+                self.operation,
+                &navigation,
+                vec![&job.source.input],
+                out,
+                observer,
+                &mut list,
+            )?;
+            first_warning
+                .into_iter()
+                .for_each(|first_warning| rendered.summary.report(first_warning, observer));
             Ok((rendered, listing))
         };
         // A source without puzzles has no output, so it cannot be in the way of anything.
-        let (mut file, mut xml) = (
-            self.xslt.is_none().then(|| self.outputs.begin(&path).map(OutputFile::making_folder)),
-            Vec::new(),
-        );
+        let mut file = self.xslt.is_none().then(|| self.outputs.begin(&path).map(OutputFile::making_folder));
+        let mut xml = Vec::new();
         let sink = match &mut file {
             Some(Ok(file)) => Sink::File(file),
             Some(Err(_)) => Sink::Writer(&mut std::io::sink()),
             None => Sink::Writer(&mut xml),
         };
-        let (rendered, listing) = until_settled(run, sink, &mut built.messages, render)?;
+        let (rendered, listing) = with_reread(run, sink, &mut built.messages, render)?;
         built.summary = rendered.summary;
         if rendered.is_whole {
             let publish = |file: std::io::Result<_>| {
                 self.outputs.publish(file?, &path, &Claim::Derived(job.origin.clone()))
             };
             let published = file.map(publish).transpose().map_err(failure_at(self.outputs, &path))?;
-            built.results.push(Made {
-                path,
-                state: published.map_or(State::Waiting(xml), State::Placed),
-                listing,
-            });
+            let state = published.map_or(State::Waiting(xml), State::Placed);
+            built.results.push(Made { path, state, listing });
         }
         Ok(())
     }
@@ -247,7 +246,7 @@ impl Builder<'_> {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Made, Diagnostic> {
         let path = self.path_of(entry, job)?;
-        if let Some(rival) = self.rivals.rival(&path, &job.source.path, entry.number) {
+        if let Some(rival) = self.contenders.rival(&path, &job.source.path, entry.number) {
             let message =
                 format!("refused: {rival} would be written to {} too", self.outputs.path(&path).display());
             return Err(Diagnostic::new(Problem::Unwritable, message));

@@ -25,7 +25,7 @@ use super::summary::Summary;
 use crate::error::{Error, Misuse};
 use crate::files::{Outputs, intact_results};
 use crate::model::{Diagnostic, Format, Observer, Problem, Severity};
-use crate::render::{Operation, RenderOptions, Theme};
+use crate::render::{Layout, Operation, RenderOptions, Theme};
 use build::{Builder, Built, Made};
 use names::Pattern;
 use plan::{Job, plan};
@@ -55,8 +55,8 @@ impl Press {
         options: &FolderOptions,
         observer: &mut dyn Observer,
     ) -> Result<Summary, Error> {
-        let (folder, paths, (operation, site_files)) =
-            (folder.as_ref(), inputs.paths()?, self.folder_operation(options)?);
+        let (folder, paths) = (folder.as_ref(), inputs.paths()?);
+        let (operation, site_files) = self.folder_operation(options)?;
         // A stylesheet with an error stops the build before anything is written.
         let (extension, modules) = match &self.xslt {
             Some(xslt) => xslt
@@ -64,11 +64,8 @@ impl Press {
                 .map(|stylesheet| (Some(stylesheet.extension()), stylesheet.take_files_read()))?,
             None => (self.render.format.extension(), Vec::new()),
         };
-        let pattern = options
-            .file_name
-            .as_deref()
-            .map(|text| Pattern::new(text, extension.unwrap_or_default()))
-            .transpose()?;
+        let parse = |text| Pattern::new(text, extension.unwrap_or_default());
+        let pattern = options.file_name.as_deref().map(parse).transpose()?;
         let (mut discovery, mut summary) =
             (modules.iter().fold(inputs, Inputs::protect).discover(Some(folder))?, Summary::default());
         for found in discovery.found.extract_if(.., |found| matches!(found, Found::Message(_))) {
@@ -79,19 +76,19 @@ impl Press {
         if summary.errors > 0 && discovery.found.is_empty() {
             return Ok(summary);
         }
-        let home = fs::create_dir_all(folder)
+        let real_folder = fs::create_dir_all(folder)
             .and_then(|()| fs::canonicalize(folder))
             .map_err(|error| Error::writing(error).in_output(folder))?;
         let manifest = open_manifest(folder, observer)?;
-        if discovery.guard.reads_folder(&home) {
+        if discovery.guard.reads_folder(&real_folder) {
             discovery.leave_out_results(intact_results(folder).map(|(result, _)| result));
         }
         let (sources, guard) = discovery.into_sources(observer);
         let mut outputs = Outputs::new(folder, guard, self.force);
-        let pruner = Pruner::new(&manifest, options, &home, &paths, summary.errors == 0);
+        let pruner = Pruner::new(&manifest, options, &real_folder, &paths, summary.errors == 0);
         outputs.manifest = Some(manifest);
 
-        let jobs = plan(sources, options, extension, &self.read, &site_files.names(), folder, &home);
+        let jobs = plan(sources, options, extension, &self.read, &site_files.names(), folder, &real_folder);
         let mut run = Run::for_operation(self, &operation);
         run.rates |= pattern.as_ref().is_some_and(|pattern| pattern.has("grade"));
         // Neither a file that is written nor a puzzle that is seen could be taken back for a second reading.
@@ -105,7 +102,7 @@ impl Press {
             extension,
             outputs: &outputs,
             pattern: pattern.as_ref(),
-            rivals: &Default::default(),
+            contenders: &Default::default(),
             site: None,
         };
         build(builder, &jobs, &site_files, pruner, &mut summary, observer);
@@ -148,20 +145,20 @@ fn build(
     observer: &mut dyn Observer,
 ) {
     let Builder { run, options, outputs, .. } = builder;
-    let has_links = options.index && builder.operation.has_links();
+    let has_links = options.index && builder.operation.layout().is_some_and(Layout::has_links);
     let needs_survey = has_links || builder.pattern.is_some() || run.read.xinclude || pruner.updates_site();
-    let found = if needs_survey { survey(&builder, jobs, &site_files.names()) } else { Default::default() };
+    let survey = if needs_survey { survey(&builder, jobs, &site_files.names()) } else { Default::default() };
     outputs.protect(run.take_included());
     if pruner.updates_site() {
-        let failures = found.failures(|job| pruner.has_page_of(job));
-        if summary.errors > 0 || !failures.is_empty() || !found.has_puzzles {
+        let failures = survey.failures(|job| pruner.has_page_of(job));
+        if summary.errors > 0 || !failures.is_empty() || !survey.has_puzzles {
             failures.into_iter().for_each(|failure| summary.report(failure, observer));
             let note = Diagnostic::new(Problem::Unwritable, "the site stays as it was");
             return observer.report(note.with_severity(Severity::Note));
         }
     }
-    let site = site_files.site(found.files, run.query).filter(|_| has_links);
-    let builder = Builder { rivals: &found.rivals, site: site.as_ref(), ..builder };
+    let site = site_files.site(survey.files, run.query).filter(|_| has_links);
+    let builder = Builder { contenders: &survey.contenders, site: site.as_ref(), ..builder };
 
     let (mut listed, mut pages) = (Vec::new(), Vec::new());
     builder.build_all(jobs, |job, Built { summary: of_job, messages, results }| {
@@ -193,7 +190,7 @@ fn build(
             }
             Err(error) => {
                 summary.report(error.or_in_file(&page.job.source.path), observer);
-                pruner.spare(page.job);
+                pruner.keep_results_of(page.job);
             }
         }
     }

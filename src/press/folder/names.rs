@@ -44,14 +44,12 @@ impl Pattern {
         let mut parts = text.split('{');
         let mut pieces: Vec<String> = parts.next().map(String::from).into_iter().collect();
         for part in parts {
-            let (field, plain) =
-                part.split_once('}').filter(|(field, _)| FIELDS.contains(field)).ok_or_else(|| {
-                    let unknown = part.split_inclusive('}').next().unwrap_or_default();
-                    Misuse::FileName(format!(
-                        "has \"{{{unknown}\", and takes only {{{}}}",
-                        FIELDS.join("}, {")
-                    ))
-                })?;
+            let Some((field, plain)) = part.split_once('}').filter(|(field, _)| FIELDS.contains(field))
+            else {
+                let (unknown, known) =
+                    (part.split_inclusive('}').next().unwrap_or_default(), FIELDS.join("}, {"));
+                return Err(Misuse::FileName(format!("has \"{{{unknown}\", and takes only {{{known}}}")));
+            };
             pieces.extend([field.to_owned(), plain.to_owned()]);
         }
         Ok(Self(pieces))
@@ -63,14 +61,8 @@ impl Pattern {
 
     pub fn stem(&self, entry: &Entry<'_>, order: Option<DateOrder>) -> Result<PathBuf, Diagnostic> {
         let labels = entry.puzzle.labels();
-        let date = || {
-            labels
-                .date
-                .as_deref()
-                .map(|text| date_of(text, order))
-                .transpose()
-                .map_err(|fault| fault.with_severity(Severity::Error))
-        };
+        let as_error = |fault: Diagnostic| fault.with_severity(Severity::Error);
+        let date = || labels.date.as_deref().map(|text| date_of(text, order).map_err(as_error)).transpose();
         let value = |field: &str| {
             let value = match field {
                 "number" => Some(format!("{:03}", entry.number)),
@@ -79,13 +71,10 @@ impl Pattern {
                 "date" => date()?.as_ref().map(Date::to_string),
                 _ => entry.grade.map(|grade| grade.to_string()),
             };
-            let lack = || {
-                Diagnostic::new(
-                    Problem::Unwritable,
-                    format!("the name of its file needs a {field}, and this puzzle has none"),
-                )
-            };
-            value.filter(|value| !value.is_empty()).ok_or_else(lack)
+            let cause = || format!("the name of its file needs a {field}, and this puzzle has none");
+            value
+                .filter(|value| !value.is_empty())
+                .ok_or_else(|| Diagnostic::new(Problem::Unwritable, cause()))
         };
         let piece =
             |(index, piece): (usize, &String)| if index % 2 == 0 { Ok(piece.clone()) } else { value(piece) };
@@ -93,38 +82,34 @@ impl Pattern {
     }
 }
 
-/// Who wants each path. Case does not count: Windows and macOS ignore it, and a site may move there.
+/// The puzzles and site files that want each path. Case does not count: Windows and macOS ignore it, and a site may move there.
 #[derive(Default)]
-pub struct Rivals(HashMap<String, Vec<String>>);
+pub struct Contenders(HashMap<String, Vec<String>>);
 
 fn key_of(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }
 
-fn claimant(source: &Path, number: u64) -> String {
+fn contender(source: &Path, number: u64) -> String {
     format!("puzzle {number} of {}", source.display())
 }
 
-impl Rivals {
+impl Contenders {
     pub fn new(site_files: &[&str]) -> Self {
-        Self(
-            site_files
-                .iter()
-                .map(|&name| (name.to_owned(), vec![format!("the site's own {name}")]))
-                .collect(),
-        )
+        let taken = |&name: &&str| (name.to_owned(), vec![format!("the site's own {name}")]);
+        Self(site_files.iter().map(taken).collect())
     }
 
     pub fn add(&mut self, path: &Path, source: &Path, number: u64) {
-        self.0.entry(key_of(path)).or_default().push(claimant(source, number));
+        self.0.entry(key_of(path)).or_default().push(contender(source, number));
     }
 
     pub fn is_contested(&self, path: &Path) -> bool {
-        self.0.get(&key_of(path)).is_some_and(|claimants| claimants.len() > 1)
+        self.0.get(&key_of(path)).is_some_and(|contenders| contenders.len() > 1)
     }
 
     /// Another that wants the path of a puzzle, if there is one.
     pub fn rival(&self, path: &Path, source: &Path, number: u64) -> Option<&String> {
-        self.0.get(&key_of(path))?.iter().find(|other| **other != claimant(source, number))
+        self.0.get(&key_of(path))?.iter().find(|other| **other != contender(source, number))
     }
 }

@@ -17,7 +17,7 @@ pub struct Job {
     /// The file, or the folder for a file for each puzzle, relative to the output folder.
     pub target: PathBuf,
     /// Why it is refused: something else wants the same place.
-    pub rival: Option<Diagnostic>,
+    pub refusal: Option<Diagnostic>,
 }
 
 /// A path without its extension, unless that would leave `.` or `..`, as of `...txt`.
@@ -28,7 +28,7 @@ fn stem_of(path: &Path) -> PathBuf {
     }
 }
 
-/// `home` is the output `folder` without links or `..`.
+/// `real_folder` is the output `folder` without links or `..`.
 pub fn plan(
     sources: Vec<Source>,
     options: &FolderOptions,
@@ -36,7 +36,7 @@ pub fn plan(
     read: &ReadOptions,
     site_files: &[&str],
     folder: &Path,
-    home: &Path,
+    real_folder: &Path,
 ) -> Vec<Job> {
     let is_alone = matches!(&sources[..], [only] if !only.input.is_found);
     let target = |source: &Source| match extension {
@@ -50,51 +50,46 @@ pub fn plan(
         None => source.relative.clone(),
     };
     let job = |source: Source| {
-        let origin = Origin::of(&source.way_from(home)).in_site(options.is_site());
-        Job { target: target(&source), origin, source, rival: None }
+        let origin = Origin::of(&source.path_from(real_folder)).in_site(options.is_site());
+        Job { target: target(&source), origin, source, refusal: None }
     };
     let mut jobs: Vec<Job> = sources.into_iter().map(job).collect();
-    // A file that is named twice is no rival of itself.
+    // A file that is named twice does not collide with itself.
     let mut seen = HashSet::with_capacity(jobs.len());
     jobs.retain(|job| seen.insert((job.source.identity.clone(), job.target.as_os_str().to_owned())));
-    mark_rivals(&mut jobs, read, site_files, folder);
+    refuse_collisions(&mut jobs, read, site_files, folder);
     jobs
 }
 
-fn mark_rivals(jobs: &mut [Job], read: &ReadOptions, site_files: &[&str], folder: &Path) {
-    let mut places = RealPaths {
-        folder,
-        has_links: fs::read_dir(folder).map_or(true, |entries| {
-            entries.flatten().any(|entry| !entry.file_type().is_ok_and(|kind| kind.is_file()))
-        }),
-        parents: HashMap::new(),
-    };
+fn refuse_collisions(jobs: &mut [Job], read: &ReadOptions, site_files: &[&str], folder: &Path) {
+    let is_plain_file = |entry: fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_file());
+    let has_links = !fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(is_plain_file));
+    let mut places = RealPaths { folder, has_links, parents: HashMap::new() };
     let site_files: Vec<OsString> = site_files.iter().map(|name| places.of(Path::new(name))).collect();
     let mut claims: BTreeMap<OsString, Vec<usize>> = BTreeMap::new();
     for (number, job) in jobs.iter().enumerate() {
         claims.entry(places.of(&job.target)).or_default().push(number);
     }
-    for (place, mut claimants) in claims {
+    for (place, mut contenders) in claims {
         let is_site_file = site_files.contains(&place);
-        if claimants.len() > 1 || is_site_file {
+        if contenders.len() > 1 || is_site_file {
             // A source that is its own target is refused for that, and so is whatever else wants it.
             let is_own_target =
                 |job: &Job| Identity::of(&folder.join(&job.target)).as_ref() == Some(&job.source.identity);
-            claimants
+            contenders
                 .retain(|&number| !is_own_target(&jobs[number]) && jobs[number].source.holds_puzzles(read));
         }
-        for (rank, &number) in claimants.iter().enumerate().filter(|_| claimants.len() > 1 || is_site_file) {
-            let other = &jobs[claimants[(rank + 1) % claimants.len()]].source.path;
+        for (rank, &number) in contenders.iter().enumerate().filter(|_| contenders.len() > 1 || is_site_file)
+        {
+            let other = &jobs[contenders[(rank + 1) % contenders.len()]].source.path;
             let other = if is_site_file {
                 "the index, the feed or a style sheet".to_owned()
             } else {
                 other.display().to_string()
             };
-            let message = format!(
-                "refused: {other} would be written to {} too",
-                folder.join(&jobs[number].target).display()
-            );
-            jobs[number].rival = Some(Diagnostic::new(Problem::Unwritable, message));
+            let target = folder.join(&jobs[number].target);
+            let message = format!("refused: {other} would be written to {} too", target.display());
+            jobs[number].refusal = Some(Diagnostic::new(Problem::Unwritable, message));
         }
     }
 }

@@ -21,25 +21,25 @@ pub struct Pruner<'a> {
     /// The folders of the input files, each with the files that it has now.
     neighbours: HashMap<PathDigest, HashSet<PathDigest>>,
     /// What became of each source of this run.
-    sources: HashMap<PathDigest, Reading>,
-    /// The pages that some sources' readable puzzles would have. Unless they were made, they were left out.
+    sources: HashMap<PathDigest, SourceState>,
+    /// The pages that the undecided sources would make without a query. One that was not made must go.
     pub withheld: HashSet<PathBuf>,
 }
 
 /// Of a source that is read twice, the worse counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reading {
-    Sound,
+enum SourceState {
+    HasPuzzles,
     Empty,
-    Flawed,
+    Failed,
 }
 
 impl<'a> Pruner<'a> {
-    /// `home` is the output folder. Unless all `inputs` `are_listed`, no source counts as gone.
+    /// `real_folder` is the output folder. Unless all `inputs` `are_listed`, no source counts as gone.
     pub fn new(
         manifest: &Manifest,
         options: &'a FolderOptions,
-        home: &Path,
+        real_folder: &Path,
         inputs: &[PathBuf],
         are_listed: bool,
     ) -> Self {
@@ -47,23 +47,18 @@ impl<'a> Pruner<'a> {
         let site = || records.values().filter(|record| options.is_site() && record.origin.is_site);
         let (folders, files): (Vec<&PathBuf>, _) =
             inputs.iter().filter(|_| options.prune && are_listed).partition(|input| input.is_dir());
-        let way_to = |folder: &Path| path_between(home, &real_path(folder));
+        let relative = |folder: &Path| path_between(real_folder, &real_path(folder));
         let listing = |folder: &Path| {
-            let (way, entries) = (way_to(folder), fs::read_dir(folder).ok()?);
-            let files = entries.map(|entry| Some(PathDigest::of(&way.join(entry.ok()?.file_name()))));
-            Some((PathDigest::of(&way), files.collect::<Option<_>>()?))
+            let (path, entries) = (relative(folder), fs::read_dir(folder).ok()?);
+            let files = entries.map(|entry| Some(PathDigest::of(&path.join(entry.ok()?.file_name()))));
+            Some((PathDigest::of(&path), files.collect::<Option<_>>()?))
         };
+        let parents: HashSet<&Path> = files.into_iter().map(|file| folder_of(file)).collect();
         Self {
             options,
             site_sources: site().next().map(|_| site().filter_map(|record| record.origin.source()).collect()),
-            input_folders: folders.into_iter().map(|folder| PathDigest::of(&way_to(folder))).collect(),
-            neighbours: files
-                .into_iter()
-                .map(|file| folder_of(file))
-                .collect::<HashSet<_>>()
-                .into_iter()
-                .filter_map(listing)
-                .collect(),
+            input_folders: folders.into_iter().map(|folder| PathDigest::of(&relative(folder))).collect(),
+            neighbours: parents.into_iter().filter_map(listing).collect(),
             sources: HashMap::new(),
             withheld: HashSet::new(),
         }
@@ -74,26 +69,24 @@ impl<'a> Pruner<'a> {
     }
 
     pub fn has_page_of(&self, job: &Job) -> bool {
-        self.site_sources
-            .as_ref()
-            .zip(job.origin.source())
-            .is_some_and(|(sources, source)| sources.contains(&source))
+        let (Some(sources), Some(source)) = (&self.site_sources, job.origin.source()) else { return false };
+        sources.contains(&source)
     }
 
     pub fn note_source(&mut self, job: &Job, summary: &Summary) {
-        let reading = match summary {
-            Summary { is_flawed: true, .. } | Summary { is_incomplete: true, .. } => Reading::Flawed,
-            Summary { found: 0, .. } => Reading::Empty,
-            _ => Reading::Sound,
+        let state = match summary {
+            Summary { is_flawed: true, .. } | Summary { is_incomplete: true, .. } => SourceState::Failed,
+            Summary { found: 0, .. } => SourceState::Empty,
+            _ => SourceState::HasPuzzles,
         };
         if let Some(source) = job.origin.source() {
-            self.sources.entry(source).and_modify(|known| *known = reading.max(*known)).or_insert(reading);
+            self.sources.entry(source).and_modify(|known| *known = state.max(*known)).or_insert(state);
         }
     }
 
     /// Keeps all results of a source, since something has gone wrong with it.
-    pub fn spare(&mut self, job: &Job) {
-        self.sources.extend(job.origin.source().map(|source| (source, Reading::Flawed)));
+    pub fn keep_results_of(&mut self, job: &Job) {
+        self.sources.extend(job.origin.source().map(|source| (source, SourceState::Failed)));
     }
 
     /// The sources of a site with pages that only [`withheld`](Self::withheld) can decide on: they have an
@@ -103,17 +96,13 @@ impl<'a> Pruner<'a> {
             return HashSet::new();
         };
         let is_undecided = |(path, Record { origin, .. }): &(&PathBuf, &Record)| {
-            !made.contains(*path) && (!origin.is_site || self.reading_of(origin) == Some(Reading::Flawed))
+            !made.contains(*path) && (!origin.is_site || self.state_of(origin) == Some(SourceState::Failed))
         };
-        manifest
-            .records()
-            .iter()
-            .filter(is_undecided)
-            .filter_map(|(_, record)| record.origin.source())
-            .collect()
+        let records = manifest.records();
+        records.iter().filter(is_undecided).filter_map(|(_, record)| record.origin.source()).collect()
     }
 
-    fn reading_of(&self, origin: &Origin) -> Option<Reading> {
+    fn state_of(&self, origin: &Origin) -> Option<SourceState> {
         self.sources.get(&origin.source()?).copied()
     }
 
@@ -123,15 +112,12 @@ impl<'a> Pruner<'a> {
             let files = origin.folders().first().and_then(|folder| self.neighbours.get(folder));
             files.zip(origin.source()).is_some_and(|(files, source)| !files.contains(&source))
         };
-        match self.reading_of(origin) {
-            Some(Reading::Flawed) => false,
+        let is_input = |folder| self.input_folders.contains(folder);
+        match self.state_of(origin) {
+            Some(SourceState::Failed) => false,
             _ if origin.is_site && self.updates_site() => true,
-            Some(reading) => self.options.prune && reading == Reading::Sound,
-            None => {
-                has_puzzles
-                    && (origin.folders().iter().any(|folder| self.input_folders.contains(folder))
-                        || is_gone())
-            }
+            Some(state) => self.options.prune && state == SourceState::HasPuzzles,
+            None => has_puzzles && (origin.folders().iter().any(is_input) || is_gone()),
         }
     }
 

@@ -51,8 +51,8 @@ impl SiteFiles {
     }
 
     pub fn names(&self) -> Vec<&'static str> {
-        let ways_in = [self.has_index.then_some(INDEX), self.base.as_ref().map(|_| FEED)];
-        ways_in.into_iter().flatten().chain(self.assets.iter().map(|&(name, _)| name)).collect()
+        let front = [self.has_index.then_some(INDEX), self.base.as_ref().map(|_| FEED)];
+        front.into_iter().flatten().chain(self.assets.iter().map(|&(name, _)| name)).collect()
     }
 
     /// `None` if there is neither an index nor a feed.
@@ -66,13 +66,11 @@ impl SiteFiles {
         let mut documents: Vec<Document> =
             self.assets.iter().map(|(name, text)| Document::derived(name, text.clone(), &asset)).collect();
         if let Some((front, site)) = self.front.as_ref().zip(self.site(results, query)) {
-            documents.extend(
-                self.has_index
-                    .then(|| Document::derived(INDEX, front.index(&site, self.base.is_some()), &of_site)),
-            );
-            documents.extend(
-                self.base.as_ref().map(|base| Document::derived(FEED, front.feed(&site, base), &of_site)),
-            );
+            let index = self.has_index.then(|| (INDEX, front.index(&site, self.base.is_some())));
+            let feed = self.base.as_ref().map(|base| (FEED, front.feed(&site, base)));
+            for (name, text) in index.into_iter().chain(feed) {
+                documents.push(Document::derived(name, text, &of_site));
+            }
         }
         documents
     }

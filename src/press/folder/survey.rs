@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use super::build::Builder;
-use super::names::Rivals;
+use super::names::Contenders;
 use super::plan::Job;
 use crate::model::{Diagnostic, Problem, Severity};
 use crate::press::batch::Batch;
@@ -22,7 +22,7 @@ use crate::render::html::Listing;
 pub struct Survey<'j> {
     /// The files that will be written, in order.
     pub files: Vec<(PathBuf, Listing)>,
-    pub rivals: Rivals,
+    pub contenders: Contenders,
     pub has_puzzles: bool,
     /// Why some sources cannot be read.
     errors: Vec<Diagnostic>,
@@ -31,7 +31,7 @@ pub struct Survey<'j> {
 }
 
 #[derive(Default)]
-struct Findings {
+struct Preview {
     /// Each file that the source will make, with the number of its puzzle.
     files: Vec<(PathBuf, Listing, u64)>,
     summary: Summary,
@@ -41,14 +41,14 @@ struct Findings {
 /// `site_files` are those that belong to no source.
 pub fn survey<'j>(builder: &Builder<'_>, jobs: &'j [Job], site_files: &[&str]) -> Survey<'j> {
     let run = Run { seen: builder.run.seen.as_ref().map(|_| Seen::default()), ..builder.run.reading_whole() };
-    let mut survey = Survey { rivals: Rivals::new(site_files), ..Survey::default() };
+    let mut survey = Survey { contenders: Contenders::new(site_files), ..Survey::default() };
     Builder { run: &run, ..*builder }.for_each_job(
         jobs,
-        |run, job| look_at(builder, run, job),
-        |job, Findings { files, summary, errors }| {
+        |run, job| preview(builder, run, job),
+        |job, Preview { files, summary, errors }| {
             for (path, listing, number) in files {
                 if builder.pattern.is_some() {
-                    survey.rivals.add(&path, &job.source.path, number);
+                    survey.contenders.add(&path, &job.source.path, number);
                 }
                 survey.files.push((path, listing));
             }
@@ -57,7 +57,7 @@ pub fn survey<'j>(builder: &Builder<'_>, jobs: &'j [Job], site_files: &[&str]) -
             survey.skipped.extend((summary.skipped > 0 && summary.found == 0).then_some(job));
         },
     );
-    survey.files.retain(|(path, _)| !survey.rivals.is_contested(path));
+    survey.files.retain(|(path, _)| !survey.contenders.is_contested(path));
     survey
 }
 
@@ -65,21 +65,15 @@ pub fn survey<'j>(builder: &Builder<'_>, jobs: &'j [Job], site_files: &[&str]) -
 pub fn possible_results(builder: &Builder<'_>, job: &Job) -> Vec<PathBuf> {
     let query = Query { date_order: builder.run.query.date_order, ..Query::default() };
     let run = Run { query: &query, selection: &Selection::default(), ..builder.run.reading_whole() };
-    look_at(builder, &run, job).files.into_iter().map(|(path, ..)| path).collect()
+    preview(builder, &run, job).files.into_iter().map(|(path, ..)| path).collect()
 }
 
-fn look_at(builder: &Builder<'_>, run: &Run<'_>, job: &Job) -> Findings {
-    let (mut found, mut whole) = (Findings::default(), Listing::default());
+fn preview(builder: &Builder<'_>, run: &Run<'_>, job: &Job) -> Preview {
+    let (mut found, mut whole) = (Preview::default(), Listing::default());
     let take = |batch: &Batch, ()| {
         found.summary.add_batch(batch, Vec::new(), &mut |_| {});
-        found.errors.extend(
-            batch
-                .errors
-                .iter()
-                .map(|unread| &unread.error)
-                .filter(|error| error.severity() == Severity::Error)
-                .cloned(),
-        );
+        let errors = batch.errors.iter().filter(|unread| unread.error.severity() == Severity::Error);
+        found.errors.extend(errors.map(|unread| unread.error.clone()));
         for entry in batch.entries() {
             if !builder.options.split {
                 builder.list(&entry, &mut whole);
@@ -91,7 +85,7 @@ fn look_at(builder: &Builder<'_>, run: &Run<'_>, job: &Job) -> Findings {
         }
         Ok(())
     };
-    match &job.rival {
+    match &job.refusal {
         None => _ = each_batch(Batches::new(run, vec![&job.source.input], true), |_| (), take),
         Some(refusal) => found.errors.push(refusal.clone().or_in_file(&job.source.path)),
     }
@@ -103,17 +97,10 @@ fn look_at(builder: &Builder<'_>, run: &Run<'_>, job: &Job) -> Findings {
 impl Survey<'_> {
     /// The errors of the sources that cannot be read. One that is skipped counts if it `had_pages`.
     pub fn failures(&self, had_pages: impl Fn(&Job) -> bool) -> Vec<Diagnostic> {
-        let unknown = |job: &&Job| {
-            Diagnostic::new(
-                Problem::NoPuzzle,
-                "the site has puzzles from this file, and now none is found in it; mend or remove it",
-            )
-            .or_in_file(&job.source.path)
-        };
-        self.errors
-            .iter()
-            .cloned()
-            .chain(self.skipped.iter().filter(|job| had_pages(job)).map(unknown))
-            .collect()
+        let message = "the site has puzzles from this file, and now none is found in it; mend or remove it";
+        let emptied = self.skipped.iter().filter(|job| had_pages(job));
+        let errors =
+            emptied.map(|job| Diagnostic::new(Problem::NoPuzzle, message).or_in_file(&job.source.path));
+        self.errors.iter().cloned().chain(errors).collect()
     }
 }

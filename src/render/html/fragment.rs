@@ -6,11 +6,11 @@ use super::article::Article;
 use super::links::Navigation;
 use super::shell::{Filling, Shell};
 use super::{GuestTable, Look, SPOKEN};
-use crate::model::{Diagnostic, Entry, Problem, Severity};
+use crate::model::{Diagnostic, Entry, Problem};
 use crate::render::escape::ascii_only;
 use crate::render::stencil::as_text;
 use crate::render::view::GridView;
-use crate::render::{Frame, Layout, Parts, SLOT, Writer, framed, text_of};
+use crate::render::{Contents, Frame, Layout, Parts, SLOT, text_of};
 
 pub struct Fragment {
     pub look: Look,
@@ -25,34 +25,24 @@ struct Playable<'a> {
 }
 
 impl Layout for Fragment {
-    fn writer<'a>(&'a self, navigation: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(move |contents| {
-            let look @ Look { words, style, .. } = &self.look;
-            let title = navigation
-                .titles
-                .as_ref()
-                .map(|(title, _)| title.as_str())
-                .or(contents.title(self.title.as_deref()));
-            // Nobody knows into which page a fragment goes, so that page must link the files itself.
-            let assets = match &self.shell {
-                Some(_) => style.tags(navigation, false, look.is_playable),
-                None if style.is_linked => String::new(),
-                None => style.tags(&Navigation::default(), false, look.is_playable),
-            };
-            let filling = Filling {
-                title: title.unwrap_or(words.get("title")),
-                assets: &assets,
-                contents,
-                navigation,
-                words,
-            };
-            let [mut head, after] = self.shell.as_ref().unwrap_or(&Shell::bare()).around(&filling);
-            let wrapper =
-                if look.is_playable { ascii_only(&text_of(&Playable { look })) } else { String::new() };
-            let (opening, closing) = wrapper.split_once(SLOT).unwrap_or_default();
-            head.extend(opening.bytes());
-            Frame { head, middle: closing.into(), foot: after }
-        })
+    fn frame(&self, contents: &Contents, navigation: &Navigation) -> Frame {
+        let look @ Look { words, style, .. } = &self.look;
+        let title = match &navigation.titles {
+            Some((title, _)) => title,
+            None => contents.title(self.title.as_deref()).unwrap_or(words.get("title")),
+        };
+        // Nobody knows into which page a fragment goes, so that page must link the files itself.
+        let assets = match &self.shell {
+            Some(_) => style.tags(navigation, false, look.is_playable),
+            None if style.is_linked => String::new(),
+            None => style.tags(&Navigation::default(), false, look.is_playable),
+        };
+        let filling = Filling { title, assets: &assets, contents, navigation, words };
+        let [mut head, after] = self.shell.as_ref().unwrap_or(&Shell::bare()).around(&filling);
+        let wrapper = if look.is_playable { ascii_only(&text_of(&Playable { look })) } else { String::new() };
+        let (opening, closing) = wrapper.split_once(SLOT).unwrap_or_default();
+        head.extend(opening.bytes());
+        Frame { head, middle: closing.into(), foot: after }
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
@@ -66,9 +56,8 @@ impl Layout for Fragment {
             body.extend(ascii_only(as_text(&markup)).bytes());
         } else {
             for grid in GridView::shown(entry, look.show) {
-                body.extend(
-                    GuestTable::new(&look.words, entry, &grid, !look.style.is_linked).text().into_bytes(),
-                );
+                let table = GuestTable::new(&look.words, entry, &grid, !look.style.is_linked);
+                body.extend(table.text().into_bytes());
                 body.push(b'\n');
             }
         }
@@ -78,6 +67,18 @@ impl Layout for Fragment {
     fn warning(&self, entry: &Entry<'_>) -> Option<Diagnostic> {
         let name = self.shell.as_ref().filter(|_| entry.ordinal == 0)?.unknown.first()?;
         let message = format!("the shell's mark <?gridpress {name}?> means nothing, and stays as it is");
-        Some(Diagnostic::new(Problem::Assumed, message).with_severity(Severity::Warning))
+        Some(Diagnostic::warning(Problem::Assumed, message))
+    }
+
+    fn has_links(&self) -> bool {
+        self.shell.is_some()
+    }
+
+    fn needs_grades(&self) -> bool {
+        self.shell.as_ref().is_some_and(Shell::has_grade)
+    }
+
+    fn assets(&self, has_own_index: bool) -> Option<Vec<(&'static str, String)>> {
+        Some(self.look.style.files(has_own_index, self.look.is_playable))
     }
 }

@@ -7,7 +7,7 @@ use super::links::{Links, Navigation};
 use super::{Head, Look, SPOKEN};
 use crate::model::{Diagnostic, Entry, Hint};
 use crate::render::drawing::{Scale, too_small};
-use crate::render::{Frame, Layout, Parts, SLOT, Show, Writer, framed, text_of};
+use crate::render::{Contents, Frame, Layout, Parts, SLOT, Show, text_of};
 
 /// A title of more characters is printed smaller, so that it leaves the first sheet its room.
 const LONGEST_HEADING: usize = 28;
@@ -44,27 +44,19 @@ impl Modern {
 }
 
 impl Layout for Modern {
-    fn writer<'a>(&'a self, navigation: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(move |contents| {
-            let look = &self.look;
-            let alone = contents.title(self.title.as_deref()).unwrap_or(look.words.get("title"));
-            let (heading, title) = match &navigation.titles {
-                Some((page, site)) if page != site => (page.as_str(), format!("{page} – {site}")),
-                Some((page, _)) => (page.as_str(), page.clone()),
-                None => (alone, alone.to_owned()),
-            };
-            let (lang, assets) =
-                (self.lang.as_deref().unwrap_or("en"), look.style.tags(navigation, true, look.is_playable));
-            let links = text_of(&Links { navigation, words: &look.words });
-            Frame::of(&ModernPage {
-                theme: self,
-                look,
-                head: Head { title, lang, assets },
-                heading,
-                links,
-                is_single: contents.is_single,
-            })
-        })
+    fn frame(&self, contents: &Contents, navigation: &Navigation) -> Frame {
+        let look = &self.look;
+        let alone = contents.title(self.title.as_deref()).unwrap_or(look.words.get("title"));
+        let (heading, title) = match &navigation.titles {
+            Some((page, site)) if page != site => (page.as_str(), format!("{page} – {site}")),
+            Some((page, _)) => (page.as_str(), page.clone()),
+            None => (alone, alone.to_owned()),
+        };
+        let (lang, assets) =
+            (self.lang.as_deref().unwrap_or("en"), look.style.tags(navigation, true, look.is_playable));
+        let links = text_of(&Links { navigation, words: &look.words });
+        let head = Head { title, lang, assets };
+        Frame::of(&ModernPage { theme: self, look, head, heading, links, is_single: contents.is_single })
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
@@ -85,10 +77,15 @@ impl Layout for Modern {
     fn warning(&self, entry: &Entry<'_>) -> Option<Diagnostic> {
         let booklet =
             self.look.style.booklet.filter(|_| self.is_for_print && self.look.show != Show::Solution)?;
-        too_small(
-            entry.givens().size(),
-            Scale::in_millimetres(booklet.side(entry.is_only)),
-            Hint::EnlargeGrids,
-        )
+        let scale = Scale::in_millimetres(booklet.side(entry.is_only));
+        too_small(entry.givens().size(), scale, Hint::EnlargeGrids)
+    }
+
+    fn has_links(&self) -> bool {
+        true
+    }
+
+    fn assets(&self, _: bool) -> Option<Vec<(&'static str, String)>> {
+        Some(self.look.style.files(true, self.look.is_playable))
     }
 }

@@ -106,6 +106,10 @@ impl Layout for Pdf {
         too_small(entry.givens().size(), in_points(width.points()), Hint::WidenFigure)
             .filter(|_| self.show != Show::Solution)
     }
+
+    fn needs_grades(&self) -> bool {
+        matches!(&self.form, Form::Book(book) if book.sections == Some(Sections::Grade))
+    }
 }
 
 struct Collector<'a> {
