@@ -213,3 +213,13 @@ mod unix {
         assert_eq!(sandbox.read("site/out.html"), "old");
     }
 }
+
+#[test]
+fn a_source_whose_puzzles_are_all_included_shares_no_output() {
+    let sandbox = Sandbox::with(&[
+        ("in/parts/p.xml", &format!("<sudoku>{PUZZLE}</sudoku>")),
+        ("in/a.xml", "<a><include xmlns='http://www.w3.org/2001/XInclude' href='parts/p.xml'/></a>"),
+        ("in/a.txt", PUZZLE),
+    ]);
+    sandbox.run("in --exclude parts --xinclude --to sdm -o out/").ends(2, "a.sdm");
+}

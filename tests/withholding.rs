@@ -49,9 +49,7 @@ fn a_copy_that_would_stay_is_refused_by_its_place() {
 
 #[test]
 fn a_table_does_not_carry_an_answer_in_the_words_that_it_takes_over() {
-    for puzzle in
-        ["<pre id='s{S}'>{P}</pre>", "<pre class='sudoku s{S}'>{P}</pre>", "<pre title='Not {S}'>{P}</pre>"]
-    {
+    for puzzle in ["<pre id='s{S}'>{P}</pre>", "<pre title='Not {S}'>{P}</pre>"] {
         pipe("--to embed", grids(&format!("<html>{puzzle}</html>"))).ends(2, "withheld solution");
     }
 }

@@ -26,7 +26,7 @@ pub struct Source {
 
 impl Source {
     pub fn holds_puzzles(&self, options: &ReadOptions) -> bool {
-        let options = ReadOptions { skip_stylesheets: self.input.is_found, ..options.clone() };
+        let options = self.input.read_options(options);
         self.input.open().is_ok_and(|stream| Reader::with_options(stream, options).any(|item| item.is_ok()))
     }
 

@@ -54,6 +54,6 @@ pub fn transform_each<S, U: Send>(
     };
     // What compiling has to say has been said once.
     let another = || compile(&mut |_| {});
-    let Ok(()) = ordered::run_with(|| threads, (0..sources).peekable(), (own, another), work, take);
+    let Ok(()) = ordered::run_with(|| threads, 0..sources, (own, another), work, take);
     results
 }

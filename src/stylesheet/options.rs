@@ -34,7 +34,7 @@ pub struct XsltOptions {
     pub catalogs: Vec<PathBuf>,
     /// Whether `xsl:assert` is obeyed.
     pub checks_assertions: bool,
-    /// Saxon's `--allow-external-functions:off`: a stylesheet sees no environment variable, and names no result document.
+    /// Switches external functions off, as Saxon has it: a stylesheet sees no environment variable, and names no result document.
     pub is_confined: bool,
     /// The present moment, as in `2026-12-25T10:00:00+01:00`. Without it, `SOURCE_DATE_EPOCH` or the clock says.
     pub now: Option<String>,

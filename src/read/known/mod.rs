@@ -44,6 +44,7 @@ pub fn in_line(line: &str) -> Option<Claim> {
 
 /// The puzzle in a string or a line that starts at `offset`.
 pub fn in_string(text: &str, offset: Option<u64>) -> Option<Claim> {
+    let offset = offset.map(|offset| offset + (text.len() - text.trim_start().len()) as u64);
     claim(opensudoku::read(text), "OpenSudoku's cell records", &[])
         .or_else(|| claim(andoku::read(text.trim(), offset), "Andoku's givens and regions", &[]))
         .or_else(|| claim(candidates::read(text.trim()), "nine candidates for each cell", &[]))

@@ -41,6 +41,12 @@ fn is_like_b2(word: &str) -> bool {
 
 /// Whether an element that holds no grid lists cells, as `<xv cells="r1c3 r1c4"/>` or `{"cells": [[0, 2], [0, 3]]}` does.
 pub fn lists_cells(element: Element<'_>) -> bool {
+    // Judging a name is slow, and most elements of a page have nothing to judge.
+    let is_bare =
+        |part: Element<'_>| part.child_count() < 2 && part.attributes().len() == 0 && part.text().is_empty();
+    if element.subtree().take(MOST_IN_RULE).all(is_bare) {
+        return false;
+    }
     let is_remark = |part: &Element<'_>| {
         !may_name_cells(&part.name().raw)
             || (!part.is_leaf() && part.own_texts().any(|(text, _)| text.contains(char::is_alphabetic)))

@@ -9,7 +9,10 @@ use crate::model::Span;
 /// Offsets count in the decoded text, as those of the reader do.
 #[derive(Default)]
 pub struct Transcript {
+    /// In UTF-8, only those that are not decoded yet, since the others are those of the text.
     bytes: Vec<u8>,
+    /// The byte-order mark.
+    preamble: Vec<u8>,
     /// How many bytes of the input have been let go.
     released: u64,
     decoded: Decoded,
@@ -74,7 +77,8 @@ impl Transcript {
         if decoder.encoding() == UTF_8 {
             let whole =
                 std::str::from_utf8(new).or_else(|cut| std::str::from_utf8(&new[..cut.valid_up_to()]));
-            return whole.into_iter().for_each(|text| self.decoded.push(text, text.len()));
+            whole.into_iter().for_each(|text| self.decoded.push(text, text.len()));
+            return self.release_bytes_before(self.decoded.end.text);
         }
         // Only a byte at a time shows where each character ends.
         let mut text = String::with_capacity(decoder.max_utf8_buffer_length(1).unwrap_or(0).max(16));
@@ -89,6 +93,7 @@ impl Transcript {
         let encoding = encoding_of(&self.bytes[..self.bytes.len().min(CHUNK)], self.stated).unwrap_or(UTF_8);
         self.decoder = Some(encoding.new_decoder_without_bom_handling());
         let preamble = encoding_rs::Encoding::for_bom(&self.bytes).map_or(0, |(_, length)| length as u64);
+        self.preamble = self.bytes[..preamble as usize].to_vec();
         let end = Mark { text: 0, bytes: preamble };
         let unit = if [UTF_16LE, UTF_16BE].contains(&encoding) { 2 } else { 1 };
         self.decoded = Decoded { end, marks: vec![end], unit, ..Decoded::default() };
@@ -115,13 +120,19 @@ impl Transcript {
 
     /// The bytes of a span that is at hand. One that reaches past the text takes all that is left.
     pub fn bytes(&self, span: Span) -> &[u8] {
+        if self.encoding() == UTF_8 {
+            return self.text(span).as_bytes();
+        }
         let end = if span.end > self.decoded.end.text { self.bytes.len() } else { self.index_of(span.end) };
         &self.bytes[self.index_of(span.start)..end]
     }
 
-    /// The byte-order mark, as long as nothing has been let go.
     pub fn preamble(&self) -> &[u8] {
-        &self.bytes[..self.index_of(0)]
+        &self.preamble
+    }
+
+    fn encoding(&self) -> &'static encoding_rs::Encoding {
+        self.decoder.as_ref().map_or(UTF_8, encoding_rs::Decoder::encoding)
     }
 
     /// Fails for an encoding in which no bytes can be taken out or moved.
@@ -131,7 +142,7 @@ impl Transcript {
 
     /// A text in the input's encoding, or why it cannot be put among the input's bytes.
     pub fn encode(&self, text: &str) -> Result<Vec<u8>, String> {
-        match self.decoder.as_ref().map_or(UTF_8, encoding_rs::Decoder::encoding) {
+        match self.encoding() {
             encoding if encoding == UTF_16LE => Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             encoding if encoding == UTF_16BE => Ok(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
             encoding if encoding == ISO_2022_JP => Err(
@@ -144,11 +155,17 @@ impl Transcript {
         }
     }
 
+    fn release_bytes_before(&mut self, offset: u64) {
+        let count = self.decoded.byte_at(offset).saturating_sub(self.released);
+        self.bytes.drain(..count as usize);
+        self.released += count;
+    }
+
     /// Lets go of what comes before an offset.
     pub fn release_before(&mut self, offset: u64) {
         let length = self.text(0..offset).len();
         let offset = self.decoded.start + length as u64;
-        self.released += self.bytes.drain(..self.index_of(offset)).len() as u64;
+        self.release_bytes_before(offset);
         self.decoded.text.drain(..length);
         self.decoded.start = offset;
         self.decoded.marks.drain(..self.decoded.marks_up_to(offset).saturating_sub(1));

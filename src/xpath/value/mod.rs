@@ -21,6 +21,7 @@ mod sequence;
 mod types;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::rc::Rc;
 
 pub use arithmetic::{Operator, calculate};
@@ -38,7 +39,7 @@ use list::List;
 pub use map::Map;
 pub use moment::{FURTHEST_ZONE, Moment};
 use nested::Nested;
-pub use sequence::{Sequence, in_document_order};
+pub use sequence::in_document_order;
 pub use types::{FunctionType, ItemType, Occurrence, SequenceType};
 
 use super::{Environment, Kind, Name, Node, Result, Text};
@@ -66,6 +67,18 @@ pub enum Item {
     Function(Rc<Function>),
     Map(Rc<Map>),
     Array(Rc<Array>),
+}
+
+/// Items in a row. Copying one, or taking a part of it, copies no item.
+#[derive(Clone, Default)]
+pub enum Sequence {
+    #[default]
+    Empty,
+    One(Item),
+    /// Two or more: a range of a shared list.
+    Many(Rc<List>, Range<u32>),
+    /// A long one, whose list is made when an item is first looked at.
+    Lazy(Rc<Lazy>),
 }
 
 type FunctionBody = dyn Fn(&mut dyn Environment, Vec<Sequence>) -> Result<Sequence>;

@@ -1,20 +1,10 @@
-use std::ops::{Deref, Range};
+//! Looking at sequences, and making them from items.
+
+use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Collector, Item, ItemType, Lazy, List};
+use super::{Collector, Item, ItemType, List, Sequence};
 use crate::xpath::{Node, Result, Text, fail, limits};
-
-/// Items in a row. Copying one, or taking a part of it, copies no item.
-#[derive(Clone, Default)]
-pub enum Sequence {
-    #[default]
-    Empty,
-    One(Item),
-    /// Two or more: a range of a shared list.
-    Many(Rc<List>, Range<u32>),
-    /// A long one, whose list is made when an item is first looked at.
-    Lazy(Rc<Lazy>),
-}
 
 impl Deref for Sequence {
     type Target = [Item];
