@@ -20,20 +20,27 @@ pub struct Element {
     name: Text,
     span: Span,
     content: Span,
-    attributes: Vec<(Span, Text)>,
+    /// Each with its value, unless that stands between its quotes as it is. Puzzles in attributes would take twice the room.
+    attributes: Vec<(Span, Option<Text>)>,
     parent: usize,
     children: Vec<usize>,
 }
 
-#[derive(Default)]
-struct Builder {
+struct Builder<'a> {
+    source: Source<'a>,
     elements: Vec<Element>,
     open: usize,
     /// What to add to the parser's offsets, with wrapping.
     shift: u64,
 }
 
-impl Sink for Builder {
+impl<'a> Builder<'a> {
+    const fn new(source: Source<'a>, shift: u64) -> Self {
+        Self { source, elements: Vec::new(), open: 0, shift }
+    }
+}
+
+impl Sink for Builder<'_> {
     fn open(&mut self, name: &str, tag: Span) -> SinkResult<()> {
         let (index, [start, end]) =
             (self.elements.len(), [tag.start, tag.end].map(|at| at.wrapping_add(self.shift)));
@@ -54,7 +61,9 @@ impl Sink for Builder {
 
     fn attribute(&mut self, _: &str, text: &str, span: Span) {
         let shifted = span.start.wrapping_add(self.shift)..span.end.wrapping_add(self.shift);
-        self.elements[self.open].attributes.extend((!span.is_empty()).then(|| (shifted, text.into())));
+        let is_verbatim = self.source.text(shifted.clone()).split(['"', '\'']).skip(1).eq([text, ""]);
+        let attribute = (shifted, (!is_verbatim).then(|| text.into()));
+        self.elements[self.open].attributes.extend((!span.is_empty()).then_some(attribute));
     }
 
     fn close(&mut self, tag: Span) {
@@ -81,8 +90,7 @@ impl<'a> Outline<'a> {
         let text = source.text(span.clone());
         let text = if source.is_json() { text.into() } else { text.replace('&', "_") };
         let parse = |(before, after): &(&str, &str)| {
-            let mut builder =
-                Builder { shift: span.start.wrapping_sub(before.len() as u64), ..Builder::default() };
+            let mut builder = Builder::new(source, span.start.wrapping_sub(before.len() as u64));
             parse_whole([before, &*text, after].concat(), source.syntax, &mut builder)
                 .then_some(builder.elements)
         };
@@ -93,7 +101,7 @@ impl<'a> Outline<'a> {
 
     /// Those of a whole document, all of which must be at hand.
     pub fn parse_document(source: Source<'_>) -> Option<Elements> {
-        let mut builder = Builder::default();
+        let mut builder = Builder::new(source, 0);
         builder.open("", 0..0).ok()?;
         parse_whole(source.text(0..u64::MAX).into(), source.syntax, &mut builder)
             .then(|| builder.elements.into())
@@ -249,7 +257,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn attributes(self) -> Vec<Attribute<'a>> {
-        let attribute = |(span, resolved): &'a (Span, Text)| {
+        let attribute = |(span, resolved): &'a (Span, Option<Text>)| {
             let text = self.source().text(span.clone());
             let (name, value) = text
                 .split_once('=')
@@ -261,7 +269,9 @@ impl<'a> Node<'a> {
                 span: span.start - self.source().space_before(span.start).len() as u64..span.end,
                 value: value.map(|value| span.end - value.len() as u64 + margin..span.end - margin),
                 quote,
-                text: resolved,
+                text: resolved
+                    .as_deref()
+                    .unwrap_or_else(|| text.split(['"', '\'']).nth(1).unwrap_or_default()),
             }
         };
         self.element().attributes.iter().map(attribute).collect()
