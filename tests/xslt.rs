@@ -82,6 +82,13 @@ fn what_is_out_of_scope_is_refused_by_name_even_if_it_never_runs() {
 }
 
 #[test]
+fn undeclaring_prefixes_matters_only_to_xml() {
+    assert_eq!(run("<xsl:output undeclare-prefixes='yes'/>", "a").ok(), "a");
+    run("", "<xsl:result-document method='xml' undeclare-prefixes='yes'><a/></xsl:result-document>")
+        .ends(2, "SEPM0010");
+}
+
+#[test]
 fn one_run_names_every_place_that_is_out_of_scope() {
     let body = "\n<xsl:variable name='v' xmlns:j='java:a.B' select='j:new()'/><xsl:for-each select='load-xquery-module($v)'>
         <a xmlns:j='java:a.B' b='{j:other()}'/></xsl:for-each>";

@@ -119,9 +119,13 @@ fn substring(call: &Call<'_>) -> Result<Sequence> {
 
 fn translate(call: &Call<'_>) -> Result<Sequence> {
     let (from, to) = (call.text(1), call.text(2));
-    let replacement = |symbol: char| match from.chars().position(|listed| listed == symbol) {
-        Some(place) => to.chars().nth(place),
-        None => Some(symbol),
+    let ascii = from.bytes().filter(u8::is_ascii).fold(0u128, |listed, byte| listed | 1 << byte);
+    let replacement = |symbol: char| {
+        let may_be_listed = !symbol.is_ascii() || ascii >> symbol as u32 & 1 == 1;
+        match may_be_listed.then(|| from.chars().position(|listed| listed == symbol)).flatten() {
+            Some(place) => to.chars().nth(place),
+            None => Some(symbol),
+        }
     };
     one(call.text(0).chars().filter_map(replacement).collect::<String>())
 }

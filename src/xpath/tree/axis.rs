@@ -105,18 +105,21 @@ impl NodeTest {
         Self { kind: Some(kind), name: NameTest::Any }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn accepts(&self, node: &Node) -> bool {
         match self.kind {
             None => true,
             Some(kind) if kind != node.kind() => false,
-            Some(Kind::Document) if self.name != NameTest::Any => {
-                let mut content =
-                    node.children().filter(|child| matches!(child.kind(), Kind::Element | Kind::Text));
-                content.next().is_some_and(|only| self.name.accepts(only.name())) && content.next().is_none()
-            }
+            Some(Kind::Document) => self.accepts_document(node),
             Some(_) => self.name.accepts(node.name()),
         }
+    }
+
+    fn accepts_document(&self, document: &Node) -> bool {
+        let mut content =
+            document.children().filter(|child| matches!(child.kind(), Kind::Element | Kind::Text));
+        self.name == NameTest::Any
+            || (content.next().is_some_and(|only| self.name.accepts(only.name())) && content.next().is_none())
     }
 }
 
@@ -170,21 +173,28 @@ impl Node {
 impl Iterator for Walk<'_> {
     type Item = Node;
 
-    #[inline]
+    /// Inlined, since a node that comes back through memory is slow to read.
+    #[inline(always)]
     fn next(&mut self) -> Option<Node> {
-        loop {
-            (self.cursor.index, self.cursor.binding) = self.step()?;
-            self.has_moved = true;
-            if self.test.accepts(&self.cursor) {
-                return Some(self.cursor.clone());
-            }
-        }
+        let (index, binding) = self.advance();
+        (index != NONE).then(|| Node { tree: self.cursor.tree.clone(), index, binding })
     }
 }
 
 impl Walk<'_> {
+    /// Moves to the next node that passes the test, and returns its index and binding. At the end, the index is `NONE`.
+    fn advance(&mut self) -> (u32, u32) {
+        while let Some(place) = self.step() {
+            (self.cursor.index, self.cursor.binding) = place;
+            self.has_moved = true;
+            if self.test.accepts(&self.cursor) {
+                return place;
+            }
+        }
+        (NONE, 0)
+    }
     /// The index and binding of the node after the cursor.
-    #[inline]
+    #[inline(always)]
     fn step(&self) -> Option<(u32, u32)> {
         use Axis::*;
         let Node { tree, index, binding } = &self.cursor;

@@ -46,6 +46,7 @@ pub struct Serialization {
     pub(super) item_separator: Option<Text>,
     pub(super) builds_tree: Option<bool>,
     pub(super) allows_duplicates: bool,
+    pub(super) undeclares_prefixes: bool,
     /// A character map that has no name.
     pub(super) replacements: Vec<(char, Text)>,
     pub media_type: Option<Text>,
@@ -196,7 +197,7 @@ impl Serialization {
             "cdata-section-elements" => self.cdata_elements.extend(names(namespaces.default_uri())?),
             "suppress-indentation" => self.unindented_elements.extend(names(namespaces.default_uri())?),
             "use-character-maps" => self.character_maps.extend(names("")?),
-            "undeclare-prefixes" if !flag()? => {}
+            "undeclare-prefixes" => self.undeclares_prefixes = flag()?,
             // Whoever can read it passes it to `set_from`.
             "parameter-document" => {}
             "allow-duplicate-names" => self.allows_duplicates = flag()?,
@@ -218,6 +219,10 @@ impl Serialization {
             _ if !matches!(self.xml_version(), "1.0" | "1.1") => {
                 fail!("SESU0013", "the XML versions are 1.0 and 1.1")
             }
+            _ if self.undeclares_prefixes && self.xml_version() == "1.0" => {
+                fail!("SEPM0010", "XML 1.0 cannot undeclare a prefix")
+            }
+            _ if self.undeclares_prefixes => Err(Error::unsupported("undeclaring prefixes in XML 1.1")),
             _ if self.omits_declaration
                 && (self.standalone.is_some() || (self.xml_version() != "1.0" && self.system.is_some())) =>
             {
