@@ -89,7 +89,8 @@ fn solve(
     let rating = advance(&mut board, finders, observe);
     let clash = || {
         let clash = grid.clash()?;
-        let cells = [clash.first, clash.second].into_iter().filter_map(|cell| cell.index(grid.size()));
+        let cells =
+            [clash.first, clash.second].into_iter().filter_map(|cell| grid.rules().board().index(cell));
         Some(Reason::new(cells, 0, clash.to_string()))
     };
     let cause = board

@@ -18,14 +18,14 @@ impl Cell {
     }
 
     /// The cell at a row-major index, counted from 0.
-    pub(crate) const fn at(index: usize, size: usize) -> Self {
-        Self::new(index / size + 1, index % size + 1)
+    pub(crate) const fn at(index: usize, width: usize) -> Self {
+        Self::new(index / width + 1, index % width + 1)
     }
 
-    /// The row-major index, if a grid of this size has the cell.
-    pub(crate) fn index(self, size: usize) -> Option<usize> {
-        let inside = (1..=size).contains(&self.row) && (1..=size).contains(&self.column);
-        inside.then(|| (self.row - 1) * size + self.column - 1)
+    /// From `r2c7`, in either case.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (row, column) = text.strip_prefix(['r', 'R'])?.split_once(['c', 'C'])?;
+        Some(Self::new(row.parse().ok()?, column.parse().ok()?))
     }
 }
 

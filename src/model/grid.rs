@@ -1,11 +1,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{CLASSIC_CELLS, Cell, Clash, Digit, DigitSet, GridError, HouseKind, Rules};
+use super::{CLASSIC_CELLS, Cell, Clash, Constraint, Digit, DigitSet, GridError, HouseKind, Rules};
 
-/// A square of digits and blanks, with the rules that bind it.
+/// The digits and blanks of a board, with the rules that bind them.
 ///
-/// It prints and parses as one character a cell, row by row, with `.` for a blank.
+/// It prints and parses as one character a cell, row by row, with `.` for a blank. Between overlapping grids, a hole prints as `-`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Grid {
     rules: Rules,
@@ -38,14 +38,16 @@ impl std::ops::Deref for Values {
 }
 
 impl Grid {
-    /// A grid from its values, row by row, with 0 for a blank.
+    /// A grid from its values, row by row, with 0 for a blank and for a hole between overlapping grids.
     pub fn new(rules: Rules, values: &[u8]) -> Result<Self, GridError> {
-        let size = rules.size();
-        if values.len() != rules.cell_count() {
+        let board = rules.board();
+        if values.len() != board.area() {
             return Err(GridError::CellCount(values.len()));
         }
-        match values.iter().position(|&value| usize::from(value) > size) {
-            Some(index) => Err(GridError::Value(Cell::at(index, size))),
+        let highest = |index: usize| if board.is_hole(index) { 0 } else { board.size() };
+        match (0..values.len()).find(|&index| usize::from(values[index]) > highest(index)) {
+            Some(index) if board.is_hole(index) => Err(GridError::NoCell(board.cell(index))),
+            Some(index) => Err(GridError::Value(board.cell(index))),
             None => Ok(Self::of_checked(rules, values)),
         }
     }
@@ -71,8 +73,9 @@ impl Grid {
         &self.rules
     }
 
-    /// The number of rows, of columns and of digits.
-    pub const fn size(&self) -> usize {
+    /// The number of digits, and of the rows and columns of one grid. [`Rules::width`] has those of the whole board.
+    #[inline]
+    pub fn size(&self) -> usize {
         self.rules.size()
     }
 
@@ -93,7 +96,7 @@ impl Grid {
 
     /// The digit in a cell, or `None` if it is blank or outside the grid.
     pub fn get(&self, cell: Cell) -> Option<Digit> {
-        Digit::new(self.values()[cell.index(self.size())?])
+        Digit::new(self.values()[self.rules.board().index(cell)?])
     }
 
     /// The rows, from the top.
@@ -116,18 +119,18 @@ impl Grid {
         houses.map(|house| house.cells.iter().map(|&index| Digit::new(self.values()[index])).collect())
     }
 
-    /// The digits that no other cell of the same row, column, box or further group holds.
+    /// The digits that no other cell of the same row, column, box, cage or further group holds, and that have the cell's parity.
     ///
     /// A filled cell has only its own digit, and a cell outside the grid has none.
     pub fn candidates(&self, cell: Cell) -> DigitSet {
-        let Some(index) = cell.index(self.size()) else { return DigitSet::default() };
+        let Some(index) = self.rules.board().index(cell) else { return DigitSet::default() };
         let bit = |index: usize| (1u32 << self.values()[index]) >> 1;
         if bit(index) != 0 {
             return DigitSet::from_bits(bit(index));
         }
-        let houses = self.rules.houses().into_iter().filter(|house| house.cells.contains(&index));
-        let taken = houses.flat_map(|house| house.cells).fold(0, |taken, peer| taken | bit(peer));
-        DigitSet::from_bits(((1 << self.size()) - 1) & !taken)
+        let groups = self.rules.groups().into_iter().filter(|group| group.contains(&index));
+        let taken = groups.flatten().fold(0, |taken, peer| taken | bit(peer));
+        DigitSet::from_bits(self.rules.allowed_digits()[index] & !taken)
     }
 
     pub(crate) fn clue_count(&self) -> usize {
@@ -137,7 +140,8 @@ impl Grid {
     /// Whether no cell is blank.
     #[inline]
     pub fn is_complete(&self) -> bool {
-        self.values().iter().all(|&value| value != 0)
+        let board = self.rules.board();
+        self.values().iter().enumerate().all(|(index, &value)| value != 0 || board.is_hole(index))
     }
 
     /// Two cells that break a rule, if there are any.
@@ -145,14 +149,19 @@ impl Grid {
         self.clashes().next()
     }
 
-    /// Each cell that repeats a digit in a house, with the first cell that holds it there.
+    /// The first cage whose sum the digits miss or exceed, or the first cell that has the wrong parity.
+    pub fn broken_constraint(&self) -> Option<&Constraint> {
+        let value_of = |cell: Cell| self.get(cell).map_or(0, Digit::get);
+        self.rules.constraints().iter().find(|constraint| constraint.is_broken_by(value_of))
+    }
+
+    /// Each cell that repeats a digit in a house or cage, with the first cell that holds it there.
     pub(crate) fn clashes(&self) -> impl Iterator<Item = Clash> {
-        let size = self.size();
-        self.rules.houses().into_iter().flat_map(move |house| {
+        self.rules.groups().into_iter().flat_map(move |group| {
             let mut holders = [None; Rules::MAX_SIZE + 1];
-            house.cells.into_iter().filter_map(move |index| {
+            group.into_iter().filter_map(move |index| {
                 let digit = Digit::new(self.values()[index])?;
-                let second = Cell::at(index, size);
+                let second = self.rules.board().cell(index);
                 let first = *holders[usize::from(digit.get())].get_or_insert(second);
                 (first != second).then_some(Clash { first, second, digit })
             })
@@ -164,7 +173,7 @@ impl Grid {
         let pairs = self.values().iter().zip(other.values()).enumerate();
         pairs
             .filter(|(_, (mine, theirs))| **mine != 0 && mine != theirs)
-            .map(|(index, _)| Cell::at(index, self.size()))
+            .map(|(index, _)| self.rules.board().cell(index))
     }
 
     /// Appends the text form, which is ASCII.
@@ -175,7 +184,12 @@ impl Grid {
             Values::Nine(values) => {
                 out.extend(values.iter().map(|&value| if value == 0 { b'.' } else { b'0' + value }))
             }
-            Values::Other(values) => out.extend(values.iter().map(|&value| Digit::symbol(value))),
+            Values::Other(values) => {
+                let symbol = |(index, &value)| {
+                    if self.rules.board().is_hole(index) { b'-' } else { Digit::symbol(value) }
+                };
+                out.extend(values.iter().enumerate().map(symbol))
+            }
         }
     }
 }

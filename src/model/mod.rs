@@ -1,7 +1,9 @@
 //! The values that reading, solving and rendering share. This module imports none of them.
 
 mod addition;
+mod board;
 mod cell;
+mod constraint;
 pub(crate) mod csv;
 mod date;
 mod diagnostic;
@@ -10,11 +12,13 @@ mod entry;
 mod explanation;
 mod format;
 mod grid;
+mod grid_error;
 mod hint;
 mod house;
 mod key;
 mod labels;
 mod location;
+pub(crate) mod notation;
 mod observer;
 mod outcome;
 mod provenance;
@@ -25,7 +29,10 @@ mod syntax;
 
 pub use addition::{Addition, AdditionError};
 pub(crate) use addition::{Changes, Finding};
+pub use board::Arrangement;
+pub(crate) use board::Board;
 pub use cell::{Cell, Clash};
+pub use constraint::{Cage, Constraint};
 pub use date::DateOrder;
 pub(crate) use date::{Date, DateError};
 pub use diagnostic::{Diagnostic, Problem, Severity};
@@ -36,6 +43,7 @@ pub use explanation::{Ending, Explanation, Grade, Rating, Step, Technique};
 pub use format::Format;
 pub use grid::Grid;
 pub(crate) use grid::Values;
+pub use grid_error::GridError;
 pub use hint::Hint;
 pub(crate) use hint::Message;
 pub(crate) use house::{House, HouseKind};
@@ -50,7 +58,7 @@ pub(crate) use provenance::{
     CellSource, GridRole, Medium, Provenance, SourceRange, WrittenGrid, WrittenStatement,
 };
 pub use puzzle::Puzzle;
-pub use rules::{GridError, Rules};
+pub use rules::Rules;
 pub use setting::{Arity, Setting, Settings};
 pub use syntax::Syntax;
 

@@ -1,187 +1,220 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Cell;
+use super::{Arrangement, Board, Cage, Cell, Constraint, Digit, GridError};
 
-/// The size of a grid and the groups of cells that hold each digit once.
+/// A board, and the constraints on its digits.
 ///
-/// Rows and columns always do. So do either rectangular boxes or jigsaw regions, and optionally
-/// the two long diagonals and the hyper boxes.
+/// The board is one square grid, or several that overlap. Each row and column of each grid holds each digit once, and so
+/// do either rectangular boxes or jigsaw regions. All further rules are [`Constraint`]s.
+///
+/// ```
+/// use gridpress::{Cage, Cell, Constraint, Rules};
+///
+/// let cage = Cage { cells: vec![Cell::new(1, 1), Cell::new(1, 2)], sum: Some(17) };
+/// assert_eq!(Rules::CLASSIC.and([Constraint::Cage(cage)])?.to_string(), "9x9 killer");
+/// # Ok::<(), gridpress::GridError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Rules {
-    size: u8,
-    /// 0 for a jigsaw.
-    box_width: u8,
-    diagonals: bool,
-    hyper: bool,
-    /// Each cell's region, numbered from 0 in order of first appearance.
-    jigsaw: Option<Arc<Vec<u8>>>,
+pub struct Rules(
+    /// `None` for the classic ones, which then cost nothing to copy and one test to recognise.
+    Option<Arc<Parts>>,
+);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Parts {
+    board: Board,
+    /// Sorted, so that equal rules compare equal.
+    constraints: Vec<Constraint>,
 }
 
+static CLASSIC_PARTS: Parts = Parts { board: Board::CLASSIC, constraints: Vec::new() };
+
 impl Rules {
-    pub(crate) const MIN_SIZE: usize = 4;
-    pub(crate) const MAX_SIZE: usize = super::Digit::MAX;
+    pub(crate) const MIN_SIZE: usize = Board::MIN_SIZE;
+    pub(crate) const MAX_SIZE: usize = Digit::MAX;
 
     /// 9x9 with 3x3 boxes.
-    pub const CLASSIC: Self = Self::plain(9, 3);
+    pub const CLASSIC: Self = Self(None);
 
-    const fn plain(size: usize, box_width: usize) -> Self {
-        Self { size: size as u8, box_width: box_width as u8, diagonals: false, hyper: false, jigsaw: None }
+    fn new(board: Board, mut constraints: Vec<Constraint>) -> Self {
+        constraints.sort_unstable();
+        constraints.dedup();
+        let parts = Parts { board, constraints };
+        Self((parts != CLASSIC_PARTS).then(|| parts.into()))
+    }
+
+    fn plain(board: Board) -> Self {
+        Self::new(board, Vec::new())
+    }
+
+    #[inline]
+    fn parts(&self) -> &Parts {
+        self.0.as_deref().unwrap_or(&CLASSIC_PARTS)
     }
 
     /// The usual boxes for a size: as square as possible, and wider than tall otherwise.
+    #[inline]
     pub fn for_size(size: usize) -> Result<Self, GridError> {
-        Self::check_size(size)?;
+        if size == Self::CLASSIC.size() {
+            return Ok(Self::CLASSIC);
+        }
+        Board::check_size(size)?;
         let height = (2..=size.isqrt()).rev().find(|&height| size.is_multiple_of(height));
-        Ok(Self::plain(size, size / height.ok_or(GridError::NoBoxes(size))?))
+        height.ok_or(GridError::NoBoxes(size)).and_then(|height| Self::with_boxes(size / height, height))
     }
 
     /// Boxes that are `width` cells wide and `height` cells tall.
     pub fn with_boxes(width: usize, height: usize) -> Result<Self, GridError> {
-        let size = width.saturating_mul(height);
-        Self::check_size(size)?;
-        if width == 1 || height == 1 {
-            return Err(GridError::NoBoxes(size));
-        }
-        Ok(Self::plain(size, width))
+        Board::with_boxes(width, height).map(Self::plain)
     }
 
     /// Jigsaw regions, from a label for each cell, row by row. Equal labels form a region.
     pub fn jigsaw(labels: &[u8]) -> Result<Self, GridError> {
-        let size = labels.len().isqrt();
-        if size * size != labels.len() {
-            return Err(GridError::CellCount(labels.len()));
+        Board::jigsaw(labels).map(Self::plain)
+    }
+
+    /// Grids with these boxes that overlap, each with its top left cell at one of the corners.
+    pub fn overlapping(self, corners: &[Cell]) -> Result<Self, GridError> {
+        Self::plain(self.board().overlapping(corners)?).and(self.constraints().to_vec())
+    }
+
+    /// The same for an arrangement that has a name.
+    pub fn arranged_as(self, arrangement: Arrangement) -> Result<Self, GridError> {
+        let corners = arrangement.corners(self.box_shape().ok_or(GridError::Corners)?);
+        self.overlapping(&corners)
+    }
+
+    /// The same board with jigsaw regions in place of its boxes: a label for each cell or hole, row by row.
+    pub fn and_regions(self, labels: &[u8]) -> Result<Self, GridError> {
+        Ok(Self::new(self.board().with_regions(labels)?, self.constraints().to_vec()))
+    }
+
+    /// The same rules, and some more.
+    pub fn and(self, more: impl IntoIterator<Item = Constraint>) -> Result<Self, GridError> {
+        let (board, mut constraints) = (self.board(), self.constraints().to_vec());
+        for constraint in more {
+            constraints.push(constraint.on(board)?);
         }
-        Self::check_size(size)?;
-        let mut seen: Vec<u8> = Vec::new();
-        for &label in labels {
-            if !seen.contains(&label) {
-                if labels.iter().filter(|&&other| other == label).count() != size {
-                    return Err(GridError::Regions(size));
-                }
-                seen.push(label);
-            }
+        let rules = Self::new(board.clone(), constraints);
+        let mut caged: Vec<Cell> = rules.cages().flat_map(|cage| cage.cells.iter().copied()).collect();
+        caged.sort_unstable();
+        if let Some(pair) = caged.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(GridError::Overlap(pair[0]));
         }
-        let number = |label: &u8| seen.iter().take_while(|&other| other != label).count() as u8;
-        let regions: Vec<u8> = labels.iter().map(number).collect();
-        let mut boxes = (2..size).filter_map(|width| Self::with_boxes(width, size / width).ok());
-        let same = boxes.find(|boxes| boxes.size() == size && boxes.regions().eq(regions.iter().copied()));
-        Ok(same.unwrap_or(Self { jigsaw: Some(Arc::new(regions)), ..Self::plain(size, 0) }))
+        let both = rules.constraints().iter().find_map(|constraint| match *constraint {
+            Constraint::Odd(cell) if rules.has(&Constraint::Even(cell)) => Some(cell),
+            _ => None,
+        });
+        both.map_or(Ok(rules), |cell| Err(GridError::Parity(cell)))
     }
 
     /// The same rules, with both long diagonals as further groups.
     pub fn and_diagonals(self) -> Self {
-        Self { diagonals: true, ..self }
+        let diagonals = [Constraint::FallingDiagonal, Constraint::RisingDiagonal];
+        Self::new(self.board().clone(), [self.constraints(), &diagonals].concat())
     }
 
     /// The same rules, with the hyper boxes as further groups. The size must be a square.
     pub fn and_hyper(self) -> Result<Self, GridError> {
-        if self.size().isqrt().pow(2) != self.size() {
-            return Err(GridError::NoHyper(self.size()));
-        }
-        Ok(Self { hyper: true, ..self })
+        self.and([Constraint::Hyper])
     }
 
-    fn check_size(size: usize) -> Result<(), GridError> {
-        let supported = (Self::MIN_SIZE..=Self::MAX_SIZE).contains(&size);
-        supported.then_some(()).ok_or(GridError::Size(size))
+    #[inline]
+    pub(crate) fn board(&self) -> &Board {
+        &self.parts().board
     }
 
-    /// The number of rows, of columns and of digits.
-    pub const fn size(&self) -> usize {
-        self.size as usize
+    /// All beyond rows, columns and boxes, in an order of their own.
+    pub fn constraints(&self) -> &[Constraint] {
+        &self.parts().constraints
+    }
+
+    pub(crate) fn has(&self, constraint: &Constraint) -> bool {
+        self.constraints().binary_search(constraint).is_ok()
+    }
+
+    /// In the reading order of their first cells.
+    pub fn cages(&self) -> impl Iterator<Item = &Cage> {
+        self.constraints()
+            .iter()
+            .filter_map(|constraint| if let Constraint::Cage(cage) = constraint { Some(cage) } else { None })
+    }
+
+    /// The number of digits, and of the rows and columns of one grid.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.board().size()
+    }
+
+    /// The columns of the whole board. They are more than its size if grids overlap.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.board().width()
+    }
+
+    /// The rows of the whole board.
+    #[inline]
+    pub fn height(&self) -> usize {
+        self.board().height()
+    }
+
+    /// The top left cell of each grid, in reading order.
+    pub fn corners(&self) -> &[Cell] {
+        self.board().corners()
     }
 
     /// The width and height of a box, or `None` for a jigsaw.
     pub fn box_shape(&self) -> Option<(usize, usize)> {
-        let width = usize::from(self.box_width);
-        Some((width, self.size().checked_div(width)?))
+        self.board().box_shape()
     }
 
-    /// Whether the long diagonals are groups.
-    pub const fn has_diagonals(&self) -> bool {
-        self.diagonals
+    /// Whether both long diagonals are groups.
+    pub fn has_diagonals(&self) -> bool {
+        self.has(&Constraint::FallingDiagonal) && self.has(&Constraint::RisingDiagonal)
     }
 
     /// Whether the hyper boxes are groups.
-    pub const fn has_hyper(&self) -> bool {
-        self.hyper
+    pub fn has_hyper(&self) -> bool {
+        self.has(&Constraint::Hyper)
     }
 
     /// Whether irregular regions replace the boxes.
-    pub const fn is_jigsaw(&self) -> bool {
-        self.jigsaw.is_some()
+    pub fn is_jigsaw(&self) -> bool {
+        self.box_shape().is_none()
     }
 
     /// Whether these are [`Rules::CLASSIC`].
     #[inline]
     pub(crate) const fn is_classic(&self) -> bool {
-        self.size == 9 && self.box_width == 3 && !self.diagonals && !self.hyper
+        self.0.is_none()
     }
 
-    pub(crate) const fn cell_count(&self) -> usize {
-        self.size() * self.size()
+    /// The number of values that a grid has, with those of holes.
+    pub(crate) fn cell_count(&self) -> usize {
+        self.board().area()
     }
 
-    /// The box or region of a cell, from 0.
-    pub(crate) fn region_of(&self, index: usize) -> usize {
-        if let Some(regions) = &self.jigsaw {
-            return usize::from(regions[index]);
-        }
-        let (size, width) = (self.size(), usize::from(self.box_width));
-        let height = size / width;
-        index / size / height * height + index % size / width
-    }
-
-    /// Each cell's box or region, from 0.
-    pub(crate) fn regions(&self) -> impl Iterator<Item = u8> {
-        (0..self.cell_count()).map(|index| self.region_of(index) as u8)
-    }
-
-    /// The hyper box of a cell, from 0. One row and one column separate them from each other.
-    pub(crate) fn window_of(&self, index: usize) -> Option<usize> {
-        let side = self.size().isqrt();
-        let along = |line: usize| (!line.is_multiple_of(side + 1)).then_some(line / (side + 1));
-        self.hyper.then_some(())?;
-        Some(along(index / self.size())? * (side - 1) + along(index % self.size())?)
-    }
-
-    /// The names of the rules beyond rows, columns and boxes.
+    /// The names of the rules beyond the rows, columns and boxes of one grid.
     pub(crate) fn variants(&self) -> impl Iterator<Item = &'static str> + use<> {
-        [(self.is_jigsaw(), "jigsaw"), (self.diagonals, "diagonal"), (self.hyper, "hyper")]
-            .into_iter()
-            .filter_map(|(applies, name)| applies.then_some(name))
+        let board = self.board();
+        let arrangement = board.arrangement().map_or("overlapping", Arrangement::as_str);
+        let mut names = Vec::from_iter(board.is_overlapping().then_some(arrangement));
+        names.extend(self.is_jigsaw().then_some("jigsaw"));
+        names.extend(self.constraints().iter().map(|constraint| match constraint {
+            Constraint::FallingDiagonal if !self.has_diagonals() => "falling-diagonal",
+            Constraint::RisingDiagonal if !self.has_diagonals() => "rising-diagonal",
+            other => other.variant(),
+        }));
+        names.dedup();
+        names.into_iter()
     }
 }
 
 /// As in `9x9 jigsaw diagonal`.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{0}x{0}", self.size)?;
+        write!(f, "{0}x{0}", self.size())?;
         self.variants().try_for_each(|name| write!(f, " {name}"))
     }
-}
-
-/// Why a [`Grid`](super::Grid) or its [`Rules`] cannot be made.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GridError {
-    /// The size is outside 4 to 25.
-    #[error("size {0} is outside the supported 4 to 25")]
-    Size(usize),
-    /// This number of cells does not fill the square.
-    #[error("{0} cells do not fill a grid")]
-    CellCount(usize),
-    /// No rectangular boxes tile a grid of this size.
-    #[error("a {0}x{0} grid has no rectangular boxes, so it needs jigsaw regions")]
-    NoBoxes(usize),
-    /// Hyper boxes are not defined for this size.
-    #[error("a {0}x{0} grid has no hyper boxes")]
-    NoHyper(usize),
-    /// The jigsaw regions do not all have this number of cells.
-    #[error("each jigsaw region must have {0} cells")]
-    Regions(usize),
-    /// This cell holds something that is no digit of the grid.
-    #[error("{0} holds no digit of this grid")]
-    Value(Cell),
 }

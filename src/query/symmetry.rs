@@ -84,7 +84,7 @@ impl Groups {
             HouseKind::Row | HouseKind::Column => Kind::Line,
             HouseKind::Box | HouseKind::Region => Kind::Box,
             HouseKind::Diagonal => Kind::Diagonal,
-            HouseKind::Window => Kind::Window,
+            HouseKind::Window | HouseKind::Extra => Kind::Window,
         };
         let mut holders = vec![Vec::new(); grid.size()];
         for (cell, &value) in grid.values().iter().enumerate().filter(|&(_, &value)| value != 0) {

@@ -92,13 +92,16 @@ impl<'a> GridView<'a> {
     pub fn cells(&self) -> &[CellView] {
         self.cells.get_or_init(|| {
             let (rules, size) = (self.rules, self.size());
-            let regions: Vec<u8> = rules.regions().collect();
+            let regions: Vec<u8> = rules.board().regions();
+            let windows =
+                rules.houses().into_iter().filter(|house| house.kind == crate::model::HouseKind::Window);
+            let in_windows: Vec<usize> = windows.flat_map(|house| house.cells).collect();
             let clashes = self.has_clashes.then(|| self.givens.clashes()).into_iter().flatten();
             let clashing: Vec<Cell> = clashes.flat_map(|clash| [clash.first, clash.second]).collect();
             let cell = |index: usize| {
                 let place = Cell::at(index, size);
                 let wall = |neighbour: Cell| {
-                    neighbour.index(size).is_none_or(|other| regions[other] != regions[index])
+                    rules.board().index(neighbour).is_none_or(|other| regions[other] != regions[index])
                 };
                 CellView {
                     place,
@@ -109,7 +112,7 @@ impl<'a> GridView<'a> {
                     wall_left: wall(Cell::new(place.row, place.column - 1)),
                     wall_below: wall(Cell::new(place.row + 1, place.column)),
                     wall_right: wall(Cell::new(place.row, place.column + 1)),
-                    in_window: rules.window_of(index).is_some(),
+                    in_window: in_windows.contains(&index),
                     on_falling: rules.has_diagonals() && place.row == place.column,
                     on_rising: rules.has_diagonals() && place.row + place.column == size + 1,
                 }
@@ -125,7 +128,7 @@ impl<'a> GridView<'a> {
         puzzle.into_iter().chain(solution).collect()
     }
 
-    pub const fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.rules.size()
     }
 
@@ -154,7 +157,7 @@ pub fn box_shape(rules: &Rules) -> Option<String> {
 
 /// A symbol for each cell's region.
 pub fn region_map(rules: &Rules) -> String {
-    rules.regions().map(|region| char::from(Digit::symbol(region + 1))).collect()
+    rules.board().regions().into_iter().map(|region| char::from(Digit::symbol(region + 1))).collect()
 }
 
 pub fn variant_list(rules: &Rules) -> Option<String> {

@@ -66,7 +66,7 @@ impl Position {
         let layout = Layout::of(self.grid.rules());
         let mut board = Board::new(&layout, &self.grid, self.unique);
         for (cell, digit) in &self.erased {
-            board.remove(cell.index(layout.size).unwrap(), usize::from(digit.get() - 1));
+            board.remove(self.grid.rules().board().index(*cell).unwrap(), usize::from(digit.get() - 1));
         }
         assert!(!board.is_broken());
         techniques::ALL.iter().filter_map(|find| Some(find(&board)?.step(&board))).collect()

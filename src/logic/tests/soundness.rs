@@ -38,7 +38,7 @@ fn replay(puzzle: &Grid, steps: &[Step]) -> Vec<DigitSet> {
     for (cell, &value) in puzzle.values().iter().enumerate().filter(|(_, value)| **value != 0) {
         place(&mut marks, cell, value);
     }
-    let index = |cell: Cell| cell.index(puzzle.size()).unwrap();
+    let index = |cell: Cell| puzzle.rules().board().index(cell).unwrap();
     for step in steps {
         step.places.inspect(|&(cell, digit)| place(&mut marks, index(cell), digit.get()));
         for &(cell, digit) in &step.removes {

@@ -26,7 +26,7 @@ fn places(size: usize, order: CellOrder, boxes: Option<&Rules>) -> Vec<usize> {
     match (order, boxes.filter(|boxes| boxes.size() == size).cloned().or_else(|| Rules::for_size(size).ok()))
     {
         (CellOrder::Columns, _) => places.sort_by_key(|place| place % size),
-        (CellOrder::Boxes, Some(rules)) => places.sort_by_cached_key(|&place| rules.region_of(place)),
+        (CellOrder::Boxes, Some(rules)) => places.sort_by_cached_key(|&place| rules.board().region_of(place)),
         _ => {}
     }
     places
@@ -58,7 +58,8 @@ pub fn clash_count(values: &[u8], rules: Option<&Rules>) -> usize {
     let mut seen = [[0u32; Rules::MAX_SIZE]; 3];
     let filled = values.iter().enumerate().filter(|&(_, &value)| value != 0);
     let clashes = filled.filter(|&(index, &value)| {
-        let houses = [index / size, index % size, rules.map_or(index / size, |rules| rules.region_of(index))];
+        let houses =
+            [index / size, index % size, rules.map_or(index / size, |rules| rules.board().region_of(index))];
         let taken = seen.iter_mut().zip(houses).map(|(seen, house)| {
             let before = seen[house];
             seen[house] |= 1 << value;

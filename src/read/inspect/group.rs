@@ -35,7 +35,7 @@ pub fn fingerprint_of(puzzle: &Puzzle) -> Fingerprint {
     }
     let (givens, rules) = (puzzle.givens(), puzzle.givens().rules());
     let aspects = ASPECTS.map(|key| match key {
-        Key::Regions => hash(rules.regions().collect::<Vec<_>>()),
+        Key::Regions => hash(rules.board().regions()),
         Key::Rules => hash((rules.has_diagonals(), rules.has_hyper())),
         Key::Solution => hash(puzzle.stored_solution().map(|solution| solution.values())),
         Key::Label(_) => hash(label_of(puzzle, key)),

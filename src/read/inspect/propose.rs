@@ -186,5 +186,5 @@ fn mask_test(mask: &str, group: &Group) -> String {
 }
 
 fn region_map(rules: &Rules) -> String {
-    rules.regions().map(|region| char::from(Digit::symbol(region + 1))).collect()
+    rules.board().regions().into_iter().map(|region| char::from(Digit::symbol(region + 1))).collect()
 }

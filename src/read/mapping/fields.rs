@@ -80,7 +80,7 @@ impl<'a> Field<'a> {
             || follows(&|index| index % size)
             || follows(&|index| index / size)
             || (numbers.len() == size * size
-                && Rules::for_size(size).is_ok_and(|rules| follows(&|index| rules.region_of(index))))
+                && Rules::for_size(size).is_ok_and(|rules| follows(&|index| rules.board().region_of(index))))
     }
 }
 

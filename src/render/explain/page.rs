@@ -68,7 +68,7 @@ fn marks_of(evidence: &Evidence, of_step: Marks) -> Marks {
 
 impl Steps<'_> {
     fn index(&self, cell: Cell) -> usize {
-        cell.index(self.grid.size()).unwrap_or_default()
+        self.grid.rules.board().index(cell).unwrap_or_default()
     }
 
     fn candidates_in(&self, cell: &CellView) -> DigitSet {

@@ -35,7 +35,7 @@ impl Axis {
             Self::Column => cell % size,
             Self::Index => cell,
             Self::IndexByColumns => cell % size * size + cell / size,
-            Self::Box => rules.region_of(cell),
+            Self::Box => rules.board().region_of(cell),
         }) as i64
     }
 }
