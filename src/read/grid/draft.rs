@@ -3,7 +3,8 @@
 use super::layout::{as_listed, reordered, resized};
 use super::{Alphabet, Flaw, Symbol, Tally};
 use crate::model::{
-    CLASSIC_CELLS, Cell, CellSource, GridRole, Message, Problem, Rules, Text, Values, WrittenGrid,
+    CLASSIC_CELLS, Cell, CellSource, Grid, GridRole, Label, Message, Problem, Rules, Text, Values,
+    WrittenGrid,
 };
 use crate::read::options::CellOrder;
 
@@ -22,6 +23,8 @@ pub struct Details {
     pub solution: Option<Values>,
     /// The rules, if the shape itself states them.
     pub rules: Option<Rules>,
+    /// The labels that its own format has, such as the title inside a link.
+    pub labels: Vec<(Label, Text)>,
     pub notes: Vec<(Problem, Message)>,
     pub questions: OpenQuestions,
     /// The number of the first row and column, if a coordinate shows it.
@@ -68,6 +71,27 @@ impl Draft {
         Self { values: Values::Nine(values), order: Some(CellOrder::Rows), details: None }
     }
 
+    /// A grid with all its rules, from a format that leaves nothing to guess.
+    pub fn whole(grid: &Grid) -> Self {
+        Self { order: None, ..Self::new(grid.values()) }.with_rules(Some(grid.rules().clone()))
+    }
+
+    /// The solution has a value for each cell and hole, row by row. Any other is reported as damaged.
+    pub fn with_solution(mut self, solution: &[u8]) -> Self {
+        let fits = |rules: &Rules| Grid::new(rules.clone(), solution).is_ok();
+        if solution.len() == self.values.len() && self.rules().is_none_or(fits) {
+            self.store_solution(solution);
+        } else {
+            self.note_damaged_solution();
+        }
+        self
+    }
+
+    pub fn with_label(mut self, label: Label, text: &str) -> Self {
+        self.details_mut().labels.push((label, text.into()));
+        self
+    }
+
     /// The symbols must fill a square. `offset_of` gives the place of each in the input.
     pub fn from_symbols(symbols: &[Symbol], offset_of: impl Fn(usize) -> Option<u64>) -> Reading {
         let size = symbols.len().isqrt();
@@ -108,9 +132,19 @@ impl Draft {
         self.note_digits_from_zero();
     }
 
+    /// The number of its digits, if its rules are those of overlapping grids, and else of its rows.
     #[inline]
     pub fn size(&self) -> usize {
-        if let Values::Other(values) = &self.values { values.len().isqrt() } else { 9 }
+        match (&self.values, self.overlapping_rules()) {
+            (_, Some(rules)) => rules.size(),
+            (Values::Other(values), None) => values.len().isqrt(),
+            (Values::Nine(_), None) => 9,
+        }
+    }
+
+    #[inline]
+    pub fn overlapping_rules(&self) -> Option<&Rules> {
+        self.rules().filter(|rules| rules.board().is_overlapping())
     }
 
     #[inline]
@@ -125,6 +159,9 @@ impl Draft {
 
     #[inline]
     pub fn is_complete(&self) -> bool {
+        if let Some(rules) = self.overlapping_rules() {
+            return rules.board().cells().all(|index| self.values[index] != 0);
+        }
         let has_blank = |values: &[u8]| values.iter().fold(false, |any, &value| any | (value == 0));
         // A fixed length lets this be a few vector instructions.
         !if let Values::Nine(values) = &self.values { has_blank(values) } else { has_blank(&self.values) }
@@ -167,6 +204,10 @@ impl Draft {
     /// Without leaving details on a draft that had none.
     pub fn take_written(&mut self) -> Vec<WrittenGrid> {
         self.details.as_mut().map(|details| std::mem::take(&mut details.written)).unwrap_or_default()
+    }
+
+    pub fn take_labels(&mut self) -> Vec<(Label, Text)> {
+        self.details.as_mut().map(|details| std::mem::take(&mut details.labels)).unwrap_or_default()
     }
 
     fn written_cells(&mut self) -> impl Iterator<Item = &mut Vec<(u8, CellSource)>> {

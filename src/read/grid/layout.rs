@@ -1,7 +1,7 @@
 //! The sizes of grids, the orders in which their cells are listed, and their regions.
 
 use super::Flaw;
-use crate::model::{HouseKind, Rules};
+use crate::model::{Grid, HouseKind, Rules};
 use crate::read::options::CellOrder;
 
 /// The rows and columns that five overlapping 9x9 grids take up.
@@ -54,6 +54,9 @@ pub fn resized<T: Copy + Default>(cells: &[T], size: usize) -> Vec<T> {
 
 /// How many digits repeat one before them in their row, column or, if there are any, box.
 pub fn clash_count(values: &[u8], rules: Option<&Rules>) -> usize {
+    if let Some(rules) = rules.filter(|rules| rules.board().is_overlapping()) {
+        return Grid::new(rules.clone(), values).map_or(values.len(), |grid| grid.clashes().count());
+    }
     let size = values.len().isqrt();
     let mut seen = [[0u32; Rules::MAX_SIZE]; 3];
     let filled = values.iter().enumerate().filter(|&(_, &value)| value != 0);

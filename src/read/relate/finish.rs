@@ -60,6 +60,7 @@ impl Finisher<'_> {
             draft.details_mut().ranks = (0..draft.values.len()).collect();
         }
         if !questions.are_digits_from_zero
+            && draft.rules().is_none_or(|rules| rules.cages().next().is_none())
             && self.precedents.counts_digits_from_zero(self.kind)
             && draft.highest() < draft.size()
         {
@@ -124,7 +125,9 @@ impl Finisher<'_> {
     fn rules(&self, draft: &mut Draft, stated: &StatedRules) -> Result<Rules, Flaw> {
         let (options, size, no_variants) = (self.options, draft.size(), Variants::default());
         let variants = if options.classic { &no_variants } else { &stated.variants };
-        if let Some(variant) = &variants.unsupported {
+        let is_given =
+            |variant: &str| draft.rules().is_some_and(|rules| rules.variants().any(|given| given == variant));
+        if let Some(variant) = variants.unsupported.as_ref().filter(|variant| !is_given(variant)) {
             return Err(Flaw::unsupported(variant).with_hint(Hint::IgnoreRules));
         }
         // The size of a 16x16 may be stated as that of its boxes, and that of a 4x4 as its number of cells.
@@ -134,9 +137,12 @@ impl Finisher<'_> {
             let cause = format!("it is {size}x{size}, but its stated size is {stated}");
             return Err(Flaw::damaged(cause).with_hint(Hint::StateSize));
         }
-        let of_grid = draft.rules().filter(|of_grid| !options.classic || of_grid.variants().next().is_none());
+        let is_kept = |of_grid: &&Rules| {
+            !options.classic || of_grid.variants().next().is_none() || of_grid.board().is_overlapping()
+        };
+        let of_grid = draft.rules().filter(is_kept);
         let regions = stated.regions.as_ref().filter(|_| !options.classic);
-        let mut rules = match (options.layout.as_ref().or(of_grid), regions) {
+        let mut rules = match (draft.overlapping_rules().or(options.layout.as_ref()).or(of_grid), regions) {
             (Some(rules), _) => rules.clone(),
             (None, Some(regions)) => regions.clone()?,
             (None, None) if variants.jigsaw => {
@@ -149,11 +155,13 @@ impl Finisher<'_> {
             let cause = format!("it is {size}x{size}, but the stated boxes or regions are for {rules}");
             return Err(Flaw::damaged(cause));
         }
-        if variants.diagonals == Some(true) || options.diagonals || of_grid.is_some_and(Rules::has_diagonals)
-        {
+        if let Some(of_grid) = of_grid {
+            rules = rules.and(of_grid.constraints().to_vec()).map_err(Flaw::damaged)?;
+        }
+        if variants.diagonals == Some(true) || options.diagonals {
             rules = rules.and_diagonals();
         }
-        if variants.hyper == Some(true) || options.hyper || of_grid.is_some_and(Rules::has_hyper) {
+        if variants.hyper == Some(true) || options.hyper {
             rules = rules.and_hyper().map_err(Flaw::damaged)?;
         }
         // Whoever states a rule has settled what the words around the puzzle meant.

@@ -7,7 +7,7 @@ use crate::model::{CLASSIC_CELLS, Diagnostic, Labels, Location, Position, Text};
 use crate::read::fault::Fault;
 use crate::read::grid::{Draft, Flaw};
 use crate::read::infer::{self, Candidate, PathKind, Reason, Setting, Shape, Verdict, judge};
-use crate::read::relate::{Extras, Find, PassedOver};
+use crate::read::relate::{Extras, Find, PassedOver, label_text};
 use crate::read::vocabulary::Part;
 
 fn path_of(steps: impl Iterator<Item = Text>) -> String {
@@ -88,9 +88,12 @@ impl Walk<'_> {
             (self.locate(candidate.offset), self.search.queue.depth(), self.search.current_member().cloned());
         let provenance = self.options.locates.then(|| self.start_provenance(&mut candidate));
         let path = (verdict != Verdict::Puzzle && self.wants_misses()).then(|| path_of(self.steps()));
+        let labels = candidate.reading.as_mut().map(Draft::take_labels).unwrap_or_default().into_iter();
+        let labels: Vec<_> =
+            labels.filter_map(|(label, text)| Some((label, Some(label_text(label, text.trim())?)))).collect();
         let reading = candidate.reading.map_err(|flaw| self.diagnose(flaw, candidate.offset));
-        let extras = (provenance.is_some() || path.is_some() || member.is_some())
-            .then(|| Box::new(Extras { provenance, path, member, ..Extras::default() }));
+        let extras = (provenance.is_some() || path.is_some() || member.is_some() || !labels.is_empty())
+            .then(|| Box::new(Extras { provenance, path, member, labels, ..Extras::default() }));
         let find =
             Find { reading, position, kind, part, verdict, is_joined: false, depth, labels: None, extras };
         match verdict {
