@@ -9,6 +9,7 @@ pub mod escape;
 pub mod explain;
 pub mod html;
 mod json;
+mod markings;
 mod operation;
 mod options;
 mod paper;

@@ -2,23 +2,40 @@
 
 use std::cell::OnceCell;
 
+use super::markings::{Marking, Markings, Parity, STEPS, neighbour};
 use super::options::Show;
+use crate::model::notation::LISTS;
 use crate::model::{Cell, Digit, Entry, Grid, Outcome, Rules};
 
-#[derive(Clone, Copy)]
+/// As CSS calls them, in the order of [`STEPS`].
+const SIDES: [&str; 4] = ["top", "right", "bottom", "left"];
+/// The corner that follows each side, clockwise.
+const CORNERS: [&str; 4] = ["top-right", "bottom-right", "bottom-left", "top-left"];
+
+fn named(names: [&'static str; 4], flags: [bool; 4]) -> impl Iterator<Item = &'static str> {
+    names.into_iter().zip(flags).filter_map(|(name, is_set)| is_set.then_some(name))
+}
+
+#[derive(Clone)]
 pub struct CellView {
     pub place: Cell,
+    /// Whether it lies between overlapping grids, and so is no cell.
+    pub is_hole: bool,
     pub digit: Option<Digit>,
     pub is_given: bool,
     pub clashes: bool,
-    /// Whether a box or region ends on that side, or the grid does.
+    /// Whether a box or region ends on that side, or the board does.
     pub wall_above: bool,
     pub wall_left: bool,
     pub wall_below: bool,
     pub wall_right: bool,
-    pub in_window: bool,
-    pub on_falling: bool,
-    pub on_rising: bool,
+    /// Clockwise from the top: whether the border of one of several grids runs along that side.
+    pub borders: [bool; 4],
+    /// Likewise, whether its cage ends there.
+    pub cage_edges: [bool; 4],
+    /// Clockwise from the top right: whether its cage's outline bends inwards in that corner, as inside an L.
+    pub cage_bends: [bool; 4],
+    pub marking: Marking,
 }
 
 impl CellView {
@@ -26,32 +43,53 @@ impl CellView {
         if let Some(digit) = self.digit { digit.get() } else { 0 }
     }
 
-    pub const fn is_shaded(&self) -> bool {
-        self.in_window || self.on_falling || self.on_rising
+    /// Whether it is in a hyper box or an extra house.
+    pub fn in_shaded_house(&self) -> bool {
+        self.marking.in_window || !self.marking.houses.is_empty()
     }
 
-    /// The sides that have a wall, as CSS calls them.
+    pub fn is_shaded(&self) -> bool {
+        self.in_shaded_house() || self.marking.on_falling || self.marking.on_rising
+    }
+
+    /// The sides that have a wall.
     pub fn walls(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let sides = [
-            (self.wall_above, "top"),
-            (self.wall_right, "right"),
-            (self.wall_below, "bottom"),
-            (self.wall_left, "left"),
-        ];
-        sides.into_iter().filter_map(|(has_wall, side)| has_wall.then_some(side))
+        named(SIDES, [self.wall_above, self.wall_right, self.wall_below, self.wall_left])
     }
 
+    pub fn border_sides(&self) -> impl Iterator<Item = &'static str> + use<> {
+        named(SIDES, self.borders)
+    }
+
+    pub fn cage_sides(&self) -> impl Iterator<Item = &'static str> + use<> {
+        named(SIDES, self.cage_edges)
+    }
+
+    pub fn cage_corners(&self) -> impl Iterator<Item = &'static str> + use<> {
+        named(CORNERS, self.cage_bends)
+    }
+
+    /// With these and its `marking.corner` as the attribute `data-corner`, the style sheet draws all of a `td`.
     pub fn classes(&self) -> String {
         let classes = [
+            (self.is_hole, "hole"),
             (self.is_given, "given"),
             (self.clashes, "clash"),
             (self.wall_above && self.place.row > 1, "top"),
             (self.wall_left && self.place.column > 1, "left"),
-            (self.in_window, "hyper"),
-            (self.on_falling, "falling"),
-            (self.on_rising, "rising"),
+            (self.marking.in_window, "hyper"),
+            (!self.marking.houses.is_empty(), "extra"),
+            (self.marking.on_falling, "falling"),
+            (self.marking.on_rising, "rising"),
+            (self.marking.parity == Some(Parity::Odd), "odd-digit"),
+            (self.marking.parity == Some(Parity::Even), "even-digit"),
+            (self.marking.cage.is_some(), "dashed"),
         ];
-        classes.iter().filter(|(applies, _)| *applies).map(|&(_, class)| class).collect::<Vec<_>>().join(" ")
+        let plain = classes.into_iter().filter_map(|(applies, class)| applies.then_some(class));
+        let mut classes = plain.collect::<Vec<_>>().join(" ");
+        classes.extend(self.border_sides().flat_map(|side| [" rim-", side]));
+        classes.extend(self.cage_sides().chain(self.cage_corners()).flat_map(|place| [" dash-", place]));
+        classes.trim_start().to_owned()
     }
 }
 
@@ -91,34 +129,57 @@ impl<'a> GridView<'a> {
 
     pub fn cells(&self) -> &[CellView] {
         self.cells.get_or_init(|| {
-            let (rules, size) = (self.rules, self.size());
-            let regions: Vec<u8> = rules.board().regions();
-            let windows =
-                rules.houses().into_iter().filter(|house| house.kind == crate::model::HouseKind::Window);
-            let in_windows: Vec<usize> = windows.flat_map(|house| house.cells).collect();
+            let (rules, board) = (self.rules, self.rules.board());
+            let (regions, markings) = (board.regions(), Markings::of(rules).cells);
+            let cages: Vec<Option<usize>> = markings.iter().map(|marking| marking.cage).collect();
             let clashes = self.has_clashes.then(|| self.givens.clashes()).into_iter().flatten();
             let clashing: Vec<Cell> = clashes.flat_map(|clash| [clash.first, clash.second]).collect();
-            let cell = |index: usize| {
-                let place = Cell::at(index, size);
-                let wall = |neighbour: Cell| {
-                    rules.board().index(neighbour).is_none_or(|other| regions[other] != regions[index])
+            let cell = |(index, marking): (usize, Marking)| {
+                let (place, is_hole) = (board.cell(index), board.is_hole(index));
+                let [wall_above, wall_right, wall_below, wall_left] = STEPS.map(|step| {
+                    !is_hole
+                        && neighbour(rules, index, step).is_none_or(|other| regions[other] != regions[index])
+                });
+                let leaves_cage = |step| {
+                    cages[index].is_some()
+                        && neighbour(rules, index, step).is_none_or(|other| cages[other] != cages[index])
+                };
+                let bends = |side: usize| {
+                    let (one, next) = (STEPS[side], STEPS[(side + 1) % 4]);
+                    leaves_cage((one.0 + next.0, one.1 + next.1)) && !leaves_cage(one) && !leaves_cage(next)
                 };
                 CellView {
                     place,
+                    is_hole,
                     digit: Digit::new(self.shown.values()[index]),
                     is_given: self.givens.values()[index] != 0,
                     clashes: clashing.contains(&place),
-                    wall_above: wall(Cell::new(place.row - 1, place.column)),
-                    wall_left: wall(Cell::new(place.row, place.column - 1)),
-                    wall_below: wall(Cell::new(place.row + 1, place.column)),
-                    wall_right: wall(Cell::new(place.row, place.column + 1)),
-                    in_window: in_windows.contains(&index),
-                    on_falling: rules.has_diagonals() && place.row == place.column,
-                    on_rising: rules.has_diagonals() && place.row + place.column == size + 1,
+                    wall_above,
+                    wall_left,
+                    wall_below,
+                    wall_right,
+                    borders: self.borders_of(place),
+                    cage_edges: STEPS.map(leaves_cage),
+                    cage_bends: std::array::from_fn(bends),
+                    marking,
                 }
             };
-            (0..size * size).map(cell).collect()
+            markings.into_iter().enumerate().map(cell).collect()
         })
+    }
+
+    /// A single grid has none, since its border is that of the whole table.
+    fn borders_of(&self, place: Cell) -> [bool; 4] {
+        let (last, mut borders) = (self.size() - 1, [false; 4]);
+        for corner in self.rules.corners().iter().filter(|_| self.is_overlapping()) {
+            let (row, column) =
+                (place.row.wrapping_sub(corner.row), place.column.wrapping_sub(corner.column));
+            if row <= last && column <= last {
+                let sides = [row == 0, column == last, row == last, column == 0];
+                borders = std::array::from_fn(|side| borders[side] || sides[side]);
+            }
+        }
+        borders
     }
 
     /// The one or two grids to show of a puzzle.
@@ -128,12 +189,35 @@ impl<'a> GridView<'a> {
         puzzle.into_iter().chain(solution).collect()
     }
 
+    /// The number of digits.
     pub fn size(&self) -> usize {
         self.rules.size()
     }
 
+    /// The columns of the whole board.
+    pub fn width(&self) -> usize {
+        self.rules.width()
+    }
+
+    pub fn is_overlapping(&self) -> bool {
+        self.rules.board().is_overlapping()
+    }
+
+    /// Whether cells have an outline or a text in their corner, which digits and pencil marks must keep clear of.
+    pub fn has_small_print(&self) -> bool {
+        let is_marked = |cell: &CellView| cell.marking.cage.is_some() || !cell.marking.corner.is_empty();
+        !self.rules.constraints().is_empty() && self.cells().iter().any(is_marked)
+    }
+
+    /// What the style sheet needs on the `table` beside `gridpress`, each class after a space.
+    pub fn table_classes(&self) -> String {
+        let span = self.is_overlapping().then(|| format!(" several span-{}", span(self.rules)));
+        span.unwrap_or_default() + if self.has_small_print() { " small-print" } else { "" }
+    }
+
+    /// With the holes.
     pub fn rows(&self) -> impl Iterator<Item = &[CellView]> {
-        self.cells().chunks(self.size())
+        self.cells().chunks(self.width())
     }
 
     /// The attributes from which a reader gets the rules back. Classic rules need none.
@@ -142,11 +226,17 @@ impl<'a> GridView<'a> {
     }
 }
 
+/// The cells along the longer side of a board.
+pub fn span(rules: &Rules) -> usize {
+    rules.width().max(rules.height())
+}
+
 /// The size, the boxes or regions, and the further rules, each as a name and a value.
 pub fn rule_fields(rules: &Rules) -> Vec<(&'static str, String)> {
     let mut fields = vec![("size", rules.size().to_string())];
     fields.push(box_shape(rules).map_or_else(|| ("regions", region_map(rules)), |shape| ("box", shape)));
     fields.extend(variant_list(rules).map(|variants| ("rules", variants)));
+    fields.extend(LISTS.into_iter().zip(rules.lists()).filter(|(_, list)| !list.is_empty()));
     fields
 }
 
@@ -155,9 +245,13 @@ pub fn box_shape(rules: &Rules) -> Option<String> {
     rules.box_shape().map(|(width, height)| format!("{width}x{height}"))
 }
 
-/// A symbol for each cell's region.
+/// A symbol for each cell's region, and `-` for a hole. Overlapping grids may need more than digits and capitals.
 pub fn region_map(rules: &Rules) -> String {
-    rules.board().regions().into_iter().map(|region| char::from(Digit::symbol(region + 1))).collect()
+    let symbols: Vec<char> =
+        ('1'..='9').chain('A'..='Z').chain('a'..='z').chain('\u{100}'..='\u{1ff}').collect();
+    let symbol =
+        |(index, region)| if rules.board().is_hole(index) { '-' } else { symbols[usize::from(region)] };
+    rules.board().regions().into_iter().enumerate().map(symbol).collect()
 }
 
 pub fn variant_list(rules: &Rules) -> Option<String> {

@@ -24,7 +24,7 @@ pub fn marks(grid: &GridView<'_>, scale: Scale) -> Vec<Mark> {
     let shade = |view: &CellView| {
         let (class, ink) = match view {
             CellView { clashes: true, .. } => ("clash", Ink::Clash),
-            CellView { in_window: true, .. } => ("hyper", Ink::Shade),
+            _ if view.marking.in_window => ("hyper", Ink::Shade),
             // Beside hyper boxes, shading would not show which is which.
             _ => (view.is_shaded() && !grid.rules.has_hyper()).then_some(("diagonal", Ink::Shade))?,
         };

@@ -14,6 +14,8 @@ pub const SCRIPT: &str = include_str!("../../../templates/modern/play.js");
 const GRID_FILE: &str = "gridpress.css";
 const PAGE_FILE: &str = "gridpress-page.css";
 const SCRIPT_FILE: &str = "gridpress.js";
+/// In cells, of any board.
+const LONGEST_SIDE: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct Style {
@@ -58,6 +60,11 @@ pub struct Head<'a> {
 impl GridRules {
     fn other_sizes(&self) -> impl Iterator<Item = usize> {
         (Rules::MIN_SIZE..=Rules::MAX_SIZE).filter(|&size| size != 9)
+    }
+
+    /// A strict Content-Security-Policy allows no `style` attribute, so each length of a board's side has a class.
+    fn spans(&self) -> impl Iterator<Item = usize> {
+        Rules::MIN_SIZE + 1..=LONGEST_SIDE
     }
 }
 
