@@ -1,18 +1,23 @@
 //! From givens to an [`Outcome`].
 //!
-//! Classic puzzles go through [`lanes`], eight or sixteen at a time. Other sizes and rule sets, and the rare
-//! classic board on which the lanes give up, go through [`general`].
+//! Classic puzzles go through [`lanes`], eight or sixteen at a time. Those with cages go through [`killer`]. All
+//! others, and the rare classic board on which the lanes give up, go through [`general`].
 
 mod general;
+mod killer;
 mod lanes;
 pub(crate) mod order;
 mod simd;
+mod solutions;
 
-pub use general::Solutions;
+pub use solutions::Solutions;
 
 use crate::model::{Grid, Outcome};
 use lanes::{Cells, Ending, Goal, Search, Work};
 use simd::BackEnd;
+
+/// A search has met more dead ends than it may.
+struct OutOfBudget;
 
 /// Solves grids. The outcomes do not depend on the CPU, nor on which grids are solved together.
 #[derive(Clone, Debug)]
@@ -39,7 +44,8 @@ impl Solver {
     }
 
     /// Sets how many dead ends the search for one puzzle may meet before it is
-    /// [`Outcome::Undecided`]. Classic 9x9 puzzles are always decided.
+    /// [`Outcome::Undecided`]. Classic 9x9 puzzles are always decided. With cages a dead end
+    /// is much cheaper, so on a 9x9 grid about 50 count as one.
     pub const fn budget(self, dead_ends: u64) -> Self {
         Self { budget: dead_ends, ..self }
     }
@@ -137,9 +143,8 @@ impl<G: AsRef<Grid>> Work for Classics<'_, G> {
             (Goal::Count, Ending::Found(1)) => Outcome::Unique(Grid::classic(*solution)),
             (_, Ending::Found(_)) => Outcome::Multiple(Grid::classic(*solution)),
             (Goal::Count, Ending::GaveUp) => Outcome::Undecided,
-            (Goal::Least, Ending::GaveUp) => {
-                Solutions::least(self.grids[number].as_ref()).map_or(Outcome::Unsolvable, Outcome::Multiple)
-            }
+            (Goal::Least, Ending::GaveUp) => general::Search::least(self.grids[number].as_ref())
+                .map_or(Outcome::Unsolvable, Outcome::Multiple),
         };
     }
 }

@@ -4,6 +4,7 @@
 //! them, and jumps back. It chooses the propositions that took part in recent dead ends.
 
 use super::clauses::{Clauses, Literal};
+use crate::solve::OutOfBudget;
 
 /// Dead ends between restarts, times the terms 1, 1, 2, 1, 1, 2, 4, ... of Luby's sequence.
 const RESTART_UNIT: u64 = 100;
@@ -11,8 +12,6 @@ const RESTART_UNIT: u64 = 100;
 const RECENCY: f32 = 1.05;
 /// Learnt clauses to keep before forgetting some.
 const MEMORY: usize = 8000;
-
-pub struct OutOfBudget;
 
 /// Why a literal holds.
 #[derive(Clone, Copy)]

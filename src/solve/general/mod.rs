@@ -1,4 +1,4 @@
-//! Any size and rule set, by a search that learns from its dead ends.
+//! Any board and any rules but cages, by a search that learns from its dead ends.
 //!
 //! Each pair of a cell and a digit is a proposition. Every cell, and every digit in every house,
 //! makes exactly one of its propositions true. [`engine`] finds an assignment, and this module
@@ -7,48 +7,40 @@
 mod clauses;
 mod engine;
 
+use super::OutOfBudget;
 use super::order::FILL_ORDER;
-use crate::model::{Grid, Rules};
+use crate::model::Grid;
 use clauses::Literal;
-use engine::{Engine, OutOfBudget};
+use engine::Engine;
 
-/// The solutions of a grid, found one at a time, always in the same order.
-pub struct Solutions {
-    rules: Rules,
+pub struct Search {
     /// The cell and digit of each proposition.
     meanings: Vec<(usize, u8)>,
     givens: Vec<u8>,
     engine: Engine,
     /// The choices that led to the last solution, each with whether its opposite is still to be tried.
     path: Vec<(Literal, bool)>,
-    state: State,
+    is_fresh: bool,
 }
 
-#[derive(PartialEq)]
-enum State {
-    Fresh,
-    Started,
-    Exhausted,
-    OutOfBudget,
-}
-
-impl Solutions {
-    /// `budget` is the number of dead ends that the search may meet in all.
-    pub(super) fn new(grid: &Grid, budget: u64) -> Self {
-        Self::with_cell_order(grid, budget, 0..grid.values().len())
+impl Search {
+    /// The givens must break no rule.
+    pub fn new(grid: &Grid, budget: u64) -> Self {
+        Self::with_cell_order(grid, budget, grid.rules().board().cells())
     }
 
     /// The least solution of a classic grid when its cells are read in the stylesheet's order.
-    pub(super) fn least(grid: &Grid) -> Option<Grid> {
-        let mut solutions = Self::with_cell_order(grid, u64::MAX, FILL_ORDER.into_iter());
-        solutions.engine.keep_order();
-        solutions.next()
+    pub fn least(grid: &Grid) -> Option<Grid> {
+        let mut search = Self::with_cell_order(grid, u64::MAX, FILL_ORDER.into_iter());
+        search.engine.keep_order();
+        Some(Grid::of_checked(grid.rules().clone(), &search.next().ok()??))
     }
 
     fn with_cell_order(grid: &Grid, budget: u64, order: impl Iterator<Item = usize>) -> Self {
         let (size, values, houses) = (grid.size(), grid.values(), grid.rules().houses());
         let digits_in = |cells: &[usize]| cells.iter().fold(0u32, |digits, &cell| digits | 1 << values[cell]);
-        let mut excluded = vec![0u32; values.len()];
+        let mut excluded =
+            grid.rules().allowed_digits().into_iter().map(|allowed| !allowed << 1).collect::<Vec<u32>>();
         for house in &houses {
             let present = digits_in(&house.cells);
             house.cells.iter().for_each(|&cell| excluded[cell] |= present);
@@ -75,18 +67,12 @@ impl Solutions {
         }
 
         Self {
-            rules: grid.rules().clone(),
             engine: Engine::new(meanings.len(), groups, budget),
             meanings,
             givens: values.to_vec(),
             path: Vec::new(),
-            state: if grid.clash().is_some() { State::Exhausted } else { State::Fresh },
+            is_fresh: true,
         }
-    }
-
-    /// Whether the iteration ended because the search passed its budget, so that more may exist.
-    pub fn is_undecided(&self) -> bool {
-        self.state == State::OutOfBudget
     }
 
     /// Moves to the next part of the search space: the deepest untried opposite.
@@ -100,40 +86,25 @@ impl Solutions {
         false
     }
 
-    fn assignment(&self) -> Grid {
+    fn assignment(&self) -> Vec<u8> {
         let mut values = self.givens.clone();
         for (proposition, &(cell, digit)) in self.meanings.iter().enumerate() {
             if self.engine.holds(Literal::positive(proposition)) {
                 values[cell] = digit;
             }
         }
-        Grid::of_checked(self.rules.clone(), &values)
+        values
     }
-}
 
-impl Iterator for Solutions {
-    type Item = Grid;
-
-    fn next(&mut self) -> Option<Grid> {
-        while self.state == State::Fresh || (self.state == State::Started && self.backtrack()) {
-            self.state = State::Started;
+    /// The values of the next solution.
+    pub fn next(&mut self) -> Result<Option<Vec<u8>>, OutOfBudget> {
+        while std::mem::take(&mut self.is_fresh) || self.backtrack() {
             let assumptions: Vec<Literal> = self.path.iter().map(|&(choice, _)| choice).collect();
-            match self.engine.solve(&assumptions) {
-                Ok(true) => {
-                    self.path
-                        .extend(self.engine.choices_after(assumptions.len()).map(|choice| (choice, true)));
-                    return Some(self.assignment());
-                }
-                Ok(false) => {}
-                Err(OutOfBudget) => self.state = State::OutOfBudget,
+            if self.engine.solve(&assumptions)? {
+                self.path.extend(self.engine.choices_after(assumptions.len()).map(|choice| (choice, true)));
+                return Ok(Some(self.assignment()));
             }
         }
-        None
-    }
-}
-
-impl std::fmt::Debug for Solutions {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Solutions").field("rules", &self.rules).finish_non_exhaustive()
+        Ok(None)
     }
 }
