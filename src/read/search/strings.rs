@@ -142,6 +142,7 @@ impl Walk<'_> {
     fn with_scanner(&mut self, text: &str, offset: u64, is_end: bool, run: Option<Span>) -> (usize, bool) {
         let new = || Scanner::new(self.options.locates).into();
         let mut scanner = self.search.scanner.take().unwrap_or_else(new);
+        scanner.is_in_markup = run.is_some();
         let mut setting = self.ancestry().setting(self.options);
         // Within one text, a complete grid after its puzzle is the solution, whatever the element's name.
         setting.part = if setting.part == Part::Puzzle { Part::Unnamed } else { setting.part };

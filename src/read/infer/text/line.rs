@@ -25,9 +25,23 @@ pub struct Found {
 
 /// The puzzles on a line that starts at `offset`.
 pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
-    if let Some(claim) = known::in_line(line) {
-        return judged(Candidate::claimed(claim, offset), 0..line.len()).into_iter().collect();
-    } else if line.len() < string::SHORTEST {
+    let (mut puzzles, mut from) = (Vec::new(), 0);
+    loop {
+        let known = known::in_line(&line[from..]);
+        let until = known.as_ref().map_or(line.len(), |(cells, _)| from + cells.start);
+        let grids = grids_in(&line[from..until], offset + from as u64).into_iter();
+        puzzles.extend(
+            grids.map(|found| Found { cells: from + found.cells.start..from + found.cells.end, ..found }),
+        );
+        let Some((cells, claim)) = known else { return puzzles };
+        from += cells.end;
+        puzzles.extend(judged(Candidate::claimed(claim, offset + until as u64), until..from));
+    }
+}
+
+/// Those that are written cell by cell.
+fn grids_in(line: &str, offset: u64) -> Vec<Found> {
+    if line.len() < string::SHORTEST {
         return Vec::new();
     }
     let found = |part: &str, reading: Reading| {

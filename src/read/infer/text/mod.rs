@@ -10,7 +10,7 @@ mod row;
 use super::{Candidate, Shape};
 use crate::model::{CLASSIC_CELLS, CellSource, Medium, SourceRange, Span, Values};
 use crate::read::grid::{Draft, Pattern, is_invisible, split};
-use crate::read::known::are_candidates;
+use crate::read::known::{are_candidates, wrapped_length};
 use crate::read::vocabulary::{Part, Role};
 use block::Block;
 use captions::{Captions, OwnLabels};
@@ -48,6 +48,8 @@ pub struct Scanner {
     /// The cells and the offset of the grid that the current line has ended, if there was just one and it was plain.
     latest: Option<(Values, u64)>,
     pub has_prose: bool,
+    /// Whether the text comes in portions that are not offered again, so that no line can wait for the next.
+    pub is_in_markup: bool,
     /// Whether each grid is to say where it is written.
     locates: bool,
 }
@@ -77,6 +79,7 @@ impl Scanner {
             while end < text.len() && self.captions.is_in_field(&text[start..end]) {
                 end = end_from(end + 1);
             }
+            end = start + wrapped_length(&text[start..], end - start, is_final || self.is_in_markup);
             // A final CR may be half of a line's end.
             if !is_final && (end == text.len() || &bytes[end..] == b"\r") {
                 break;
