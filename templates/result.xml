@@ -1,4 +1,4 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<gridpress version="{{ self::RESULT_VERSION }}">
+<gridpress version="{{ version }}">
 {{ self::SLOT|safe }}</gridpress>
 

@@ -344,8 +344,8 @@ fn rules_come_from_the_file_or_are_refused_by_name() {
         ),
         (format!("puzzle,variant\n{PUZZLE},killer"), "killer"),
         (
-            format!("<gridpress version='2'><puzzle><givens>{PUZZLE}</givens></puzzle></gridpress>"),
-            "version 2",
+            format!("<gridpress version='3'><puzzle><givens>{PUZZLE}</givens></puzzle></gridpress>"),
+            "version 3",
         ),
     ] {
         let error = only_error(&input);

@@ -66,4 +66,4 @@ pub use syntax::Syntax;
 pub(crate) const CLASSIC_CELLS: usize = 81;
 
 /// The version of the XML result. A reader takes every version up to its own.
-pub(crate) const RESULT_VERSION: u32 = 1;
+pub(crate) const RESULT_VERSION: u32 = 2;

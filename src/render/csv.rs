@@ -1,14 +1,18 @@
 //! A table with a row for each puzzle, for spreadsheets and databases.
 
+use std::io::{self, Write};
+
+use super::versioned::{Document, FIRST_VERSION, version_for, versioned};
 use super::view::{box_shape, region_map, variant_list};
-use super::{Contents, Frame, Layout, Navigation, Parts};
-use crate::model::{Diagnostic, Entry, Labels, csv};
+use super::{Layout, Navigation, Parts, Writer};
+use crate::model::notation::LISTS;
+use crate::model::{Diagnostic, Entry, Labels, Problem, csv};
 
 pub struct Csv;
 
 impl Layout for Csv {
-    fn frame(&self, _: &Contents, _: &Navigation) -> Frame {
-        Frame { head: format!("{}\n", csv::HEADER).into(), ..Frame::default() }
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
+        versioned(Table::default())
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
@@ -31,8 +35,78 @@ impl Layout for Csv {
             body.push(b',');
             body.extend_from_slice(field.unwrap_or_default().as_bytes());
         }
+        if version_for(rules) > FIRST_VERSION {
+            // A cage such as `17=r1c1+r1c2` does not start like a formula, and has no comma.
+            body.extend(format!(",{}", rules.lists().join(",")).bytes());
+        }
         body.push(b'\n');
         Ok(())
+    }
+}
+
+/// A table has a column for each of the [`LISTS`] only if a puzzle needs them. The other rows are then filled up.
+#[derive(Default)]
+struct Table {
+    has_lists: bool,
+    warning: Option<Diagnostic>,
+}
+
+/// Each row without its line break, and whether it has the columns of the lists.
+fn rows(text: &[u8]) -> impl Iterator<Item = (&[u8], bool)> {
+    let (mut rest, usual_commas) = (text, csv::HEADER.matches(',').count());
+    std::iter::from_fn(move || {
+        let (mut is_quoted, mut commas) = (false, 0);
+        let length = rest.iter().position(|&byte| {
+            is_quoted ^= byte == b'"';
+            commas += usize::from(byte == b',' && !is_quoted);
+            byte == b'\n' && !is_quoted
+        })?;
+        let row = &rest[..length];
+        rest = &rest[length + 1..];
+        Some((row, commas > usual_commas))
+    })
+}
+
+impl Document for Table {
+    const DECIDING: usize = 10_000;
+
+    fn head(&mut self, version: u32, out: &mut dyn Write) -> io::Result<()> {
+        self.has_lists = version > FIRST_VERSION;
+        let lists = if self.has_lists { format!(",{}", LISTS.join(",")) } else { String::new() };
+        out.write_all(format!("{}{lists}\n", csv::HEADER).as_bytes())
+    }
+
+    fn body(&mut self, puzzles: &[u8], version: u32, out: &mut dyn Write) -> io::Result<()> {
+        if !self.has_lists && version == FIRST_VERSION {
+            return out.write_all(puzzles);
+        }
+        let mut text = Vec::with_capacity(puzzles.len());
+        for (row, has_lists) in rows(puzzles) {
+            if has_lists && !self.has_lists {
+                self.head(version, &mut text)?;
+                let message = format!(
+                    "the table has a second header, since none of its first {} puzzles needed the columns {}",
+                    Self::DECIDING,
+                    LISTS.join(", ")
+                );
+                self.warning = Some(Diagnostic::new(Problem::Assumed, message));
+            }
+            text.extend_from_slice(row);
+            text.extend(std::iter::repeat_n(
+                b',',
+                if self.has_lists && !has_lists { LISTS.len() } else { 0 },
+            ));
+            text.push(b'\n');
+        }
+        out.write_all(&text)
+    }
+
+    fn foot(&mut self, _: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn take_warning(&mut self) -> Option<Diagnostic> {
+        self.warning.take()
     }
 }
 

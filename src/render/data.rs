@@ -1,19 +1,29 @@
 //! The outputs that are for programs.
 
+use std::io::{self, Write};
+
 use askama::Template;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::json::{self, LabelFields, Rated, Shown};
 use super::stencil::{Stencil, append_around};
+use super::versioned::{Document, FIRST_VERSION, stated_version, version_for, versioned};
 use super::view::{GridView, box_shape, region_map, rule_fields, variant_list};
-use super::{Contents, Frame, Layout, Navigation, Parts, SLOT, Show, append_line, text_of};
-use crate::model::{Cell, Diagnostic, Digit, Entry, Grid, Outcome, Problem, RESULT_VERSION, Rules};
+use super::{Contents, Frame, Layout, Navigation, Parts, SLOT, Show, Writer, append_line, text_of};
+use crate::model::notation::LISTS;
+use crate::model::{Cage, Cell, Diagnostic, Digit, Entry, Grid, Outcome, Problem, Rules};
 
 pub struct Line(pub Show);
 
 impl Layout for Line {
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
         if self.0 != Show::Solution {
+            let rules = entry.givens().rules();
+            if version_for(rules) > FIRST_VERSION {
+                let message =
+                    format!("a line can hold the solution of a {rules} puzzle, but not the puzzle itself");
+                return Err(Diagnostic::new(Problem::Unsupported, message));
+            }
             entry.givens().push_symbols(body);
             body.push(b' ');
         }
@@ -78,6 +88,8 @@ impl Layout for Json {
 #[derive(Serialize)]
 struct JsonEntry<'a> {
     number: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<u32>,
     #[serde(flatten)]
     labels: LabelFields<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,7 +99,7 @@ struct JsonEntry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<u64>,
     #[serde(flatten)]
-    rules: Option<JsonRules>,
+    rules: Option<JsonRules<'a>>,
     givens: Shown<&'a Grid>,
     status: &'static str,
     solution: Option<Shown<&'a Grid>>,
@@ -98,7 +110,7 @@ struct JsonEntry<'a> {
 }
 
 #[derive(Serialize)]
-struct JsonRules {
+struct JsonRules<'a> {
     size: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     r#box: Option<String>,
@@ -106,18 +118,52 @@ struct JsonRules {
     regions: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rules: Option<String>,
+    #[serde(flatten)]
+    lists: Lists,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cages: Vec<JsonCage<'a>>,
+}
+
+/// XML and JSON give cages a structure, and have the other lists of rules as texts.
+fn is_text(list: &str) -> bool {
+    list != "cages"
+}
+
+struct Lists([String; LISTS.len()]);
+
+impl Serialize for Lists {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_map(LISTS.iter().zip(&self.0).filter(|(name, text)| is_text(name) && !text.is_empty()))
+    }
+}
+
+#[derive(Serialize)]
+struct JsonCage<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sum: Option<u32>,
+    cells: Vec<Shown<&'a Cell>>,
+}
+
+impl<'a> From<&'a Cage> for JsonCage<'a> {
+    fn from(cage: &'a Cage) -> Self {
+        Self { sum: cage.sum, cells: cage.cells.iter().map(Shown).collect() }
+    }
 }
 
 impl<'a> From<&Entry<'a>> for JsonEntry<'a> {
     fn from(entry: &Entry<'a>) -> Self {
-        let stated = |rules: &Rules| JsonRules {
+        let stated = |rules: &'a Rules| JsonRules {
             size: rules.size(),
             r#box: box_shape(rules),
             regions: rules.is_jigsaw().then(|| region_map(rules)),
             rules: variant_list(rules),
+            lists: Lists(rules.lists()),
+            cages: rules.cages().map(JsonCage::from).collect(),
         };
         Self {
             number: entry.number,
+            version: stated_version(entry.givens().rules()),
             labels: LabelFields(entry.puzzle.labels()),
             file: entry.source.map(|source| Shown(source.display())),
             member: entry.puzzle.member(),
@@ -139,7 +185,27 @@ pub struct Xml;
 
 #[derive(Template)]
 #[template(path = "result.xml")]
-struct XmlPage;
+struct XmlPage {
+    version: u32,
+}
+
+/// A puzzle that comes too late for the root's version still states its own.
+impl Document for Xml {
+    const DECIDING: usize = 1_000;
+
+    fn head(&mut self, version: u32, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(&Frame::of(&XmlPage { version }).head)
+    }
+
+    fn body(&mut self, puzzles: &[u8], _: u32, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(puzzles)
+    }
+
+    fn foot(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let Frame { middle, foot, .. } = Frame::of(&XmlPage { version: FIRST_VERSION });
+        out.write_all(&[middle, foot].concat())
+    }
+}
 
 #[derive(Template)]
 #[template(path = "result-puzzle.xml")]
@@ -156,8 +222,8 @@ struct XmlRows<'a> {
 static XML_ROWS: Stencil<48> = Stencil::new();
 
 impl Layout for Xml {
-    fn frame(&self, _: &Contents, _: &Navigation) -> Frame {
-        Frame::of(&XmlPage)
+    fn writer<'a>(&'a self, _: &'a Navigation) -> Box<dyn Writer + 'a> {
+        versioned(Self)
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {

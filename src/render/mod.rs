@@ -18,6 +18,7 @@ mod pdf;
 pub mod report;
 mod stencil;
 mod svg;
+mod versioned;
 mod view;
 mod words;
 mod writer;

@@ -22,9 +22,23 @@ pub fn is_derived(name: &str) -> bool {
     matches!(name, "grid" | "rating" | "grade")
 }
 
+/// A puzzle that needs more than the first version states that too, as JSON has no root to do so.
+fn version_of(element: Element<'_>) -> Option<&str> {
+    let is_xml_puzzle = || {
+        element.name().raw == "puzzle"
+            && element.attribute("status").is_some()
+            && element.attribute("number").is_some()
+    };
+    if is_root(element) || is_xml_puzzle() {
+        element.attribute("version")
+    } else {
+        is_result(element).then(|| element.child("version"))?.map(Element::text)
+    }
+}
+
 /// Refuses a result that a later release wrote.
 pub fn check_version(element: Element<'_>) -> Option<Reading> {
-    let version: u32 = is_root(element).then(|| element.attribute("version"))??.parse().ok()?;
+    let version: u32 = version_of(element)?.parse().ok()?;
     let message =
         format!("this result has version {version}, and this gridpress reads up to {RESULT_VERSION}");
     (version > RESULT_VERSION).then(|| Err(Flaw::refused(message)))
