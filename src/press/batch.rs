@@ -186,6 +186,9 @@ fn fault_in(stored: &Grid, entry: &Entry<'_>) -> Option<String> {
     match entry.outcome {
         Outcome::Unique(_) => None,
         _ if !stored.is_complete() => Some("it has blanks".to_owned()),
-        _ => stored.clash().map(|clash| format!("in it, {clash}")),
+        _ => {
+            let broken = || stored.broken_constraint().map(|constraint| format!("it breaks {constraint}"));
+            stored.clash().map(|clash| format!("in it, {clash}")).or_else(broken)
+        }
     }
 }

@@ -16,7 +16,22 @@ const OPERATORS: [(&str, Test); 7] = [
     ("<", Test::Is(Less)),
     (">", Test::Is(Greater)),
 ];
-const RULES: [&str; 4] = ["classic", "diagonal", "hyper", "jigsaw"];
+const RULES: [&str; 14] = [
+    "classic",
+    "diagonal",
+    "hyper",
+    "jigsaw",
+    "killer",
+    "samurai",
+    "sohei",
+    "windmill",
+    "butterfly",
+    "overlapping",
+    "odd-even",
+    "extra-houses",
+    "falling-diagonal",
+    "rising-diagonal",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Test {
@@ -34,7 +49,7 @@ enum Test {
 /// |---|---|
 /// | `grade`, `status` | their names; grades are in order of difficulty |
 /// | `rating`, `size`, `clues`, `number` | numbers |
-/// | `rules` | `classic`, or one of `diagonal`, `hyper` and `jigsaw` that the puzzle has |
+/// | `rules` | `classic`, or a variant that the puzzle has, such as `diagonal`, `killer` or `samurai` |
 /// | `id`, `name`, `collection`, `author` | any text, in any case |
 /// | `level` | the same; numbers compare as numbers, and the usual words by difficulty |
 /// | `date` | a day, a month, a year, or `today`, which follows `SOURCE_DATE_EPOCH` |

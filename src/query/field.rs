@@ -77,7 +77,12 @@ impl Field {
             Self::Status => subject.outcome.as_ref().map(|outcome| Value::Status(outcome.status())),
             Self::Size => Some(Value::number(givens.size() as f64)),
             Self::Clues => Some(Value::number(givens.clue_count() as f64)),
-            Self::Rules => Some(Value::Rules(givens.rules().variants().collect())),
+            Self::Rules => {
+                let mut names: Vec<&str> = givens.rules().variants().collect();
+                // A samurai is overlapping too.
+                names.extend(givens.rules().board().arrangement().map(|_| "overlapping"));
+                Some(Value::Rules(names))
+            }
             Self::Number => Some(Value::number(subject.number as f64)),
             Self::Id => labels().id.as_deref().map(Value::text),
             Self::Name => labels().name.as_deref().map(Value::text),

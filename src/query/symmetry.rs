@@ -3,7 +3,8 @@
 //! A grid is seen as groups of cells: its lines (rows and columns alike), its boxes or regions, its
 //! diagonals and hyper boxes, and the cells that hold each digit. A disguise moves the cells so that
 //! each group becomes one of the same kind. That covers relabelling, turning, mirroring and swapping,
-//! and allows for any size and rules just those moves that keep the rules.
+//! and allows for any size and rules just those moves that keep the rules. Sums and parities tell digits apart, so
+//! those then differ in kind too. The only relabelling that keeps sums is to count from the other end: 9 for 1, 8 for 2.
 //!
 //! The task is to put the lines into an order that does not depend on the disguise. Each group gets a
 //! colour, at first that of its kind. Then it is recoloured from the groups that it meets, again and
@@ -19,7 +20,7 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::model::{Diagnostic, Grid, HouseKind, Problem};
+use crate::model::{Constraint, Diagnostic, Grid, HouseKind, Problem};
 
 /// The search gives up after so many choices. An empty 25x25 grid takes a few thousand.
 const MOST_CHOICES: u32 = 200_000;
@@ -31,8 +32,15 @@ pub struct Fingerprint(u128);
 impl Fingerprint {
     /// Fails with a warning if the grid is so regular that the search gives up.
     pub fn of(grid: &Grid) -> Result<Self, Diagnostic> {
-        let groups = Groups::of(grid);
-        let colours = groups.all.iter().map(|&(kind, _)| scrambled(kind as u64)).collect();
+        let plain = Self::of_groups(Groups::of(grid, false))?;
+        if grid.rules().is_classic() {
+            return Ok(plain);
+        }
+        Self::of_groups(Groups::of(grid, true)).map(|reversed| plain.min(reversed))
+    }
+
+    fn of_groups(groups: Groups) -> Result<Self, Diagnostic> {
+        let colours = groups.all.iter().map(|&(kind, _)| scrambled(kind.number().into())).collect();
         let mut search = Search { groups, budget: MOST_CHOICES, ..Search::default() };
         search.explore(colours);
         let least = search.leaves.into_keys().min().filter(|_| search.budget > 0);
@@ -47,7 +55,30 @@ enum Kind {
     Box,
     Diagonal,
     Window,
-    Digit,
+    /// Where grids overlap, the part of a line that is a row or a column of one.
+    PartOfLine,
+    /// With its sum, or 0.
+    Cage(u16),
+    /// All the cells that must leave this remainder when they are halved.
+    Parity(u16),
+    /// With as much of its value as the rules can tell.
+    Digit(u16),
+}
+
+impl Kind {
+    const fn number(self) -> u16 {
+        let (kind, detail) = match self {
+            Self::Line => (0, 0),
+            Self::Box => (1, 0),
+            Self::Diagonal => (2, 0),
+            Self::Window => (3, 0),
+            Self::Digit(value) => (4, value),
+            Self::PartOfLine => (5, 0),
+            Self::Cage(sum) => (6, sum),
+            Self::Parity(remainder) => (7, remainder),
+        };
+        kind + 8 * detail
+    }
 }
 
 type Colour = u64;
@@ -73,33 +104,76 @@ fn count_distinct(colours: &[Colour]) -> usize {
 
 #[derive(Default)]
 struct Groups {
-    size: usize,
+    width: usize,
+    height: usize,
     /// The rows, then the columns, then the rest.
     all: Vec<(Kind, Vec<usize>)>,
 }
 
 impl Groups {
-    fn of(grid: &Grid) -> Self {
-        let kind_of = |kind: HouseKind| match kind {
-            HouseKind::Row | HouseKind::Column => Kind::Line,
-            HouseKind::Box | HouseKind::Region => Kind::Box,
-            HouseKind::Diagonal => Kind::Diagonal,
-            HouseKind::Window | HouseKind::Extra => Kind::Window,
-        };
+    /// If it `is_reversed`, each digit counts from the other end.
+    fn of(grid: &Grid, is_reversed: bool) -> Self {
+        let (rules, board) = (grid.rules(), grid.rules().board());
+        let (width, height) = (board.width(), board.height());
+        let rows = (0..height).map(|row| (row * width..(row + 1) * width).collect());
+        let columns = (0..width).map(|column| (column..board.area()).step_by(width).collect());
+        let mut all: Vec<(Kind, Vec<usize>)> = rows.chain(columns).map(|cells| (Kind::Line, cells)).collect();
+        for house in rules.houses() {
+            let kind = match house.kind {
+                HouseKind::Row | HouseKind::Column if board.is_overlapping() => Kind::PartOfLine,
+                HouseKind::Row | HouseKind::Column => continue,
+                HouseKind::Box | HouseKind::Region => Kind::Box,
+                HouseKind::Diagonal => Kind::Diagonal,
+                HouseKind::Window | HouseKind::Extra => Kind::Window,
+            };
+            all.push((kind, house.cells));
+        }
+        // The sum of so many digits, as it is counted.
+        let counted =
+            |sum: usize, count: usize| if is_reversed { count * (grid.size() + 1) - sum } else { sum } as u16;
+        let (mut has_sums, mut parities) = (false, [Vec::new(), Vec::new()]);
+        for constraint in rules.constraints() {
+            let cells = rules.indices(constraint.cells());
+            match constraint {
+                Constraint::Cage(cage) => {
+                    has_sums |= cage.sum.is_some();
+                    all.push((
+                        Kind::Cage(cage.sum.map_or(0, |sum| counted(sum as usize, cells.len()))),
+                        cells,
+                    ));
+                }
+                Constraint::Odd(_) => parities[usize::from(counted(1, 1) % 2)].extend(cells),
+                Constraint::Even(_) => parities[usize::from(counted(2, 1) % 2)].extend(cells),
+                // These are houses.
+                Constraint::FallingDiagonal
+                | Constraint::RisingDiagonal
+                | Constraint::Hyper
+                | Constraint::House(_) => {}
+            }
+        }
+        let has_parities = parities.iter().any(|cells| !cells.is_empty());
+        all.extend((0..).map(Kind::Parity).zip(parities).filter(|_| has_parities));
+
         let mut holders = vec![Vec::new(); grid.size()];
         for (cell, &value) in grid.values().iter().enumerate().filter(|&(_, &value)| value != 0) {
-            holders[usize::from(value) - 1].push(cell);
+            holders[usize::from(counted(value.into(), 1)) - 1].push(cell);
         }
-        let houses = grid.rules().houses().into_iter().map(|house| (kind_of(house.kind), house.cells));
-        Self {
-            size: grid.size(),
-            all: houses.chain(holders.into_iter().map(|cells| (Kind::Digit, cells))).collect(),
-        }
+        let told = |value: u16| {
+            if has_sums {
+                value
+            } else if has_parities {
+                value % 2
+            } else {
+                0
+            }
+        };
+        all.extend((1..).map(|value| Kind::Digit(told(value))).zip(holders));
+        Self { width, height, all }
     }
 
     /// Recolours the groups until that tells no more of them apart.
     fn refine(&self, colours: &mut [Colour]) {
-        let (mut of_cells, mut distinct) = (vec![0u64; self.size * self.size], count_distinct(colours));
+        let (mut of_cells, mut distinct) = (vec![0u64; self.width * self.height], count_distinct(colours));
         while distinct < colours.len() {
             of_cells.fill(0);
             for ((_, cells), &colour) in self.all.iter().zip(&*colours) {
@@ -117,23 +191,26 @@ impl Groups {
 
     /// The grid with its lines in this order. The first line is taken as a row.
     fn fingerprint(&self, lines: &[usize]) -> Fingerprint {
-        let (size, mut places, mut counts) = (self.size, vec![0; lines.len()], [0, 0]);
+        let (width, height) = (self.width, self.height);
+        let (mut places, mut counts) = (vec![0; lines.len()], [0, 0]);
+        let row_length = if lines[0] < height { width } else { height };
         for &line in lines {
-            let is_row = (line < size) == (lines[0] < size);
+            let is_row = (line < height) == (lines[0] < height);
             let count = &mut counts[usize::from(is_row)];
-            places[line] = *count * if is_row { size } else { 1 };
+            places[line] = *count * if is_row { row_length } else { 1 };
             *count += 1;
         }
         let moved = |(kind, cells): &(Kind, Vec<usize>)| {
             let mut cells: Vec<usize> =
-                cells.iter().map(|cell| places[cell / size] + places[size + cell % size]).collect();
+                cells.iter().map(|cell| places[cell / width] + places[height + cell % width]).collect();
             cells.sort_unstable();
             (*kind, cells)
         };
-        let mut form: Vec<_> = self.all[2 * size..].iter().map(moved).collect();
+        let mut form: Vec<_> = self.all[lines.len()..].iter().map(moved).collect();
         form.sort_unstable();
-        let numbers =
-            form.into_iter().flat_map(|(kind, cells)| [kind as usize, cells.len()].into_iter().chain(cells));
+        let numbers = form
+            .into_iter()
+            .flat_map(|(kind, cells)| [kind.number().into(), cells.len()].into_iter().chain(cells));
         Fingerprint(xxh3_128(&numbers.flat_map(|number| (number as u16).to_le_bytes()).collect::<Vec<_>>()))
     }
 }
@@ -170,7 +247,7 @@ impl Search {
             }
         }
 
-        let mut lines: Vec<usize> = (0..2 * self.groups.size).collect();
+        let mut lines: Vec<usize> = (0..self.groups.width + self.groups.height).collect();
         lines.sort_unstable_by_key(|&line| colours[line]);
         let ties = lines.chunk_by(|&a, &b| colours[a] == colours[b]).filter(|alike| alike.len() > 1);
         // In a full grid nothing follows until both a row and a column are singled out, which this brings about.

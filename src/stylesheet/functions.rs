@@ -1,18 +1,19 @@
 //! The functions that any stylesheet can call: `solve`, `status` and `rating`.
 
 use crate::logic;
-use crate::model::{Grid, Outcome, Rules};
+use crate::model::notation::LISTS;
+use crate::model::{Arrangement, Constraint, Grid, GridError, Outcome, Rules};
 use crate::solve::Solver;
 use crate::xpath::functions::{all, one};
-use crate::xpath::{Call, Decimal, Error, Item, Result, Sequence, trim, words};
+use crate::xpath::{Call, Decimal, Error, Item, Result, Sequence, Text, trim, words};
 use crate::xslt::Extensions;
 
 pub const EXTENSIONS: Extensions = &[(
     "urn:gridpress",
     &[
-        ("solve(anyAtomicType+, string? = ()) as anyAtomicType*", solve),
-        ("status(anyAtomicType+, string? = ()) as string", |call| one(solved(call)?.1.status().as_str())),
-        ("rating(anyAtomicType+, string? = ()) as decimal?", |call| {
+        ("solve(anyAtomicType+, item()? = ()) as anyAtomicType*", solve),
+        ("status(anyAtomicType+, item()? = ()) as string", |call| one(solved(call)?.1.status().as_str())),
+        ("rating(anyAtomicType+, item()? = ()) as decimal?", |call| {
             let (givens, outcome) = solved(call)?;
             let rating = logic::rate(&givens, &outcome);
             all(rating.and_then(|rating| Decimal::parse(&rating.to_string())))
@@ -35,16 +36,64 @@ pub fn integers_of(grid: &Grid) -> Sequence {
 fn solved(call: &Call<'_>) -> Result<(Grid, Outcome)> {
     let refusal =
         |cause: &dyn std::fmt::Display| Error::new("FORG0001", format_args!("this is no board: {cause}"));
-    let givens: Grid = symbols_of(&call.arguments[0]).parse().map_err(|error| refusal(&error))?;
-    let add = |rules: Rules, name: &str| match name {
-        "diagonal" => Ok(rules.and_diagonals()),
-        "hyper" => rules.and_hyper().map_err(|error| refusal(&error)),
-        _ => Err(refusal(&format_args!("the further rules are diagonal and hyper, not {name}"))),
+    let symbols = symbols_of(&call.arguments[0]);
+    let rules = rules_of(call.item(1), symbols.chars().count()).map_err(|cause| refusal(&cause))?;
+    let value = |symbol: char| {
+        if matches!(symbol, '.' | '-') { 0 } else { symbol.to_digit(36).map_or(u8::MAX, |value| value as u8) }
     };
     let givens =
-        Grid::of_checked(words(call.text(1)).try_fold(givens.rules().clone(), add)?, givens.values());
+        Grid::new(rules, &symbols.chars().map(value).collect::<Vec<_>>()).map_err(|error| refusal(&error))?;
     let outcome = Solver::new().solve(&givens);
     Ok((givens, outcome))
+}
+
+/// From some names such as `diagonal samurai`, or from a map with those as `rules`, and perhaps a `size` and the [`LISTS`].
+fn rules_of(stated: Option<&Item>, cells: usize) -> std::result::Result<Rules, String> {
+    let part = |name: &str| match stated {
+        Some(Item::Map(map)) => map.named(name).and_then(|value| value.join(" ").ok()).unwrap_or_default(),
+        Some(names) if name == "rules" => names.to_text(),
+        _ => Text::new(),
+    };
+    if let Some(Item::Map(map)) = stated
+        && let Some((key, _)) = map
+            .iter()
+            .find(|(key, _)| !LISTS.iter().chain(&["rules", "size"]).any(|known| key.to_text() == *known))
+    {
+        return Err(format!(
+            "the keys of its rules are rules, size, {}, not {}",
+            LISTS.join(", "),
+            key.to_text()
+        ));
+    }
+    let names = part("rules");
+    let arrangement =
+        Arrangement::ALL.into_iter().find(|named| words(&names).any(|name| name == named.as_str()));
+    let size = match &*part("size") {
+        "" if arrangement.is_some() || !part("grids").is_empty() => Rules::CLASSIC.size(),
+        "" if cells.isqrt().pow(2) == cells => cells.isqrt(),
+        "" => return Err(GridError::CellCount(cells).to_string()),
+        stated => stated.parse().map_err(|_| format!("{stated} is no size"))?,
+    };
+    let board =
+        Rules::for_size(size).and_then(|rules| arrangement.into_iter().try_fold(rules, Rules::arranged_as));
+    let listed = LISTS.iter().try_fold(board.map_err(|error| error.to_string())?, |rules, name| {
+        rules.and_list(name, &part(name))
+    })?;
+    words(&names).try_fold(listed, |rules, name| {
+        match name {
+            "diagonal" => Ok(rules.and_diagonals()),
+            "falling-diagonal" => rules.and([Constraint::FallingDiagonal]),
+            "rising-diagonal" => rules.and([Constraint::RisingDiagonal]),
+            "hyper" => rules.and_hyper(),
+            _ if rules.variants().any(|variant| variant == name) => Ok(rules),
+            _ => {
+                return Err(format!(
+                    "nothing states the rule {name}; diagonal, hyper and samurai need only their name"
+                ));
+            }
+        }
+        .map_err(|error| error.to_string())
+    })
 }
 
 /// One symbol for each cell, from a string, from a string for each row, or from an item for each cell.

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod command;
+pub mod killer;
 pub mod reference;
 
 use std::path::PathBuf;
