@@ -52,6 +52,14 @@ impl CellView {
         self.in_shaded_house() || self.marking.on_falling || self.marking.on_rising
     }
 
+    pub fn is_odd(&self) -> bool {
+        self.marking.parity == Some(Parity::Odd)
+    }
+
+    pub fn is_even(&self) -> bool {
+        self.marking.parity == Some(Parity::Even)
+    }
+
     /// The sides that have a wall.
     pub fn walls(&self) -> impl Iterator<Item = &'static str> + use<> {
         named(SIDES, [self.wall_above, self.wall_right, self.wall_below, self.wall_left])
@@ -81,8 +89,8 @@ impl CellView {
             (!self.marking.houses.is_empty(), "extra"),
             (self.marking.on_falling, "falling"),
             (self.marking.on_rising, "rising"),
-            (self.marking.parity == Some(Parity::Odd), "odd-digit"),
-            (self.marking.parity == Some(Parity::Even), "even-digit"),
+            (self.is_odd(), "odd-digit"),
+            (self.is_even(), "even-digit"),
             (self.marking.cage.is_some(), "dashed"),
         ];
         let plain = classes.into_iter().filter_map(|(applies, class)| applies.then_some(class));
@@ -203,6 +211,12 @@ impl<'a> GridView<'a> {
         self.rules.board().is_overlapping()
     }
 
+    /// Whether walls and shading cannot show its rules.
+    pub fn needs_more_than_walls(&self) -> bool {
+        self.is_overlapping()
+            || self.rules.constraints().iter().any(|constraint| !constraint.cells().is_empty())
+    }
+
     /// Whether cells have an outline or a text in their corner, which digits and pencil marks must keep clear of.
     pub fn has_small_print(&self) -> bool {
         let is_marked = |cell: &CellView| cell.marking.cage.is_some() || !cell.marking.corner.is_empty();
@@ -211,8 +225,31 @@ impl<'a> GridView<'a> {
 
     /// What the style sheet needs on the `table` beside `gridpress`, each class after a space.
     pub fn table_classes(&self) -> String {
-        let span = self.is_overlapping().then(|| format!(" several span-{}", span(self.rules)));
-        span.unwrap_or_default() + if self.has_small_print() { " small-print" } else { "" }
+        let span =
+            self.is_overlapping().then(|| format!(" gridpress-several gridpress-span-{}", span(self.rules)));
+        span.unwrap_or_default() + if self.has_small_print() { " gridpress-sums" } else { "" }
+    }
+
+    /// Whether a class is one that `table_classes` may give.
+    pub fn is_table_class(class: &str) -> bool {
+        class.starts_with("gridpress-span-") || ["gridpress-several", "gridpress-sums"].contains(&class)
+    }
+
+    /// By its row and column from 1. `None` for a hole, and outside the board.
+    pub fn cell(&self, row: usize, column: usize) -> Option<&CellView> {
+        self.rules.board().index(Cell::new(row, column)).map(|index| &self.cells()[index])
+    }
+
+    /// Whether a wall parts a cell or hole from its neighbour, which is one row down or one column across.
+    pub fn is_walled(&self, view: &CellView, down: usize, across: usize) -> bool {
+        let meets_grid =
+            view.is_hole && self.cell(view.place.row + down, view.place.column + across).is_some();
+        meets_grid || if down == 0 { view.wall_right } else { view.wall_below }
+    }
+
+    /// Whether it has more cells to a side than the classic grid, and so needs more room.
+    pub fn is_large(&self) -> bool {
+        span(self.rules) > Rules::CLASSIC.size()
     }
 
     /// With the holes.

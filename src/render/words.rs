@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-use super::view::GridView;
+use super::markings::{Markings, Parity};
+use super::view::{CellView, GridView};
 use crate::error::Misuse;
-use crate::model::{Date, Digit, Entry, Outcome, Rating, Rules};
+use crate::model::{Cage, Cell, Constraint, Date, Digit, Entry, Outcome, Rating, Rules};
 
 const ENGLISH: &[(&str, &str)] = &[
     ("title", "Sudoku"),
@@ -32,6 +33,35 @@ const ENGLISH: &[(&str, &str)] = &[
     ("jigsaw", "Each outlined region holds every digit once."),
     ("diagonal", "Each diagonal holds every digit once."),
     ("hyper", "Each shaded box holds every digit once."),
+    ("falling-diagonal", "The diagonal from the top left holds every digit once."),
+    ("rising-diagonal", "The diagonal from the top right holds every digit once."),
+    ("extra-houses", "Each shaded group of cells holds every digit once."),
+    ("house-letters", "Shaded cells with the same capital letter form one group."),
+    (
+        "killer",
+        "The digits in a dashed cage add up to the number in its corner, and no digit repeats in a cage.",
+    ),
+    ("cages", "No digit repeats in a dashed cage."),
+    ("cage-letters", "Parts with the same small letter form one cage."),
+    ("odd-cells", "A grey circle holds an odd digit."),
+    ("even-cells", "A grey square holds an even digit."),
+    (
+        "samurai",
+        "Each of the five overlapping grids is a Sudoku, and they share the cells where they overlap.",
+    ),
+    ("sohei", "Each of the four overlapping grids is a Sudoku, and they share the cells where they overlap."),
+    (
+        "windmill",
+        "Each of the five overlapping grids is a Sudoku, and they share the cells where they overlap.",
+    ),
+    ("butterfly", "Four grids overlap, one in each corner of the board, and each is a Sudoku."),
+    ("overlapping", "Each of the overlapping grids is a Sudoku. Their top left cells are {}."),
+    ("cage", "cage {}"),
+    ("sum", "sum {}"),
+    ("house", "group {}"),
+    ("odd", "odd"),
+    ("even", "even"),
+    ("listed", "In this list, r1c2 is row 1, column 2: {}."),
     ("symbols", "Use the symbols {}."),
     ("multiple", "This puzzle has more than one solution."),
     ("unsolvable", "This puzzle has no solution."),
@@ -47,6 +77,8 @@ const ENGLISH: &[(&str, &str)] = &[
     ("check", "Check"),
     ("restart", "Restart"),
     ("help", "Arrows move, digits fill, Space switches to the pencil."),
+    ("zoom", "Zoom"),
+    ("wrong-sum", "wrong sum"),
     ("conflict", "conflict"),
     ("conflicts", "Conflicts:"),
     ("mistakes", "Mistakes:"),
@@ -58,6 +90,10 @@ const ENGLISH: &[(&str, &str)] = &[
     ("restarted", "Cleared. Undo brings it all back."),
     ("unsaved", "This browser cannot save your progress."),
 ];
+
+fn names_of(cells: &[Cell]) -> String {
+    cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
+}
 
 #[derive(Clone, Default)]
 pub struct Words(Vec<(String, String)>);
@@ -174,7 +210,30 @@ impl Words {
 
     /// The rules beyond the usual ones, in sentences.
     pub fn rules(&self, rules: &Rules) -> Option<String> {
-        let sentences: Vec<&str> = rules.variants().map(|variant| self.get(variant)).collect();
+        if rules.is_classic() {
+            return None;
+        }
+        let (markings, mut keys) = (Markings::of(rules), Vec::new());
+        let has = |parity| markings.cells.iter().any(|cell| cell.parity == Some(parity));
+        for variant in rules.variants() {
+            match variant {
+                "killer" => {
+                    keys.push(if rules.cages().any(|cage| cage.sum.is_some()) { "killer" } else { "cages" });
+                    keys.extend(markings.has_lettered_cages.then_some("cage-letters"));
+                }
+                "odd-even" => {
+                    keys.extend(has(Parity::Odd).then_some("odd-cells"));
+                    keys.extend(has(Parity::Even).then_some("even-cells"));
+                }
+                _ => keys.push(variant),
+            }
+        }
+        keys.extend(markings.has_lettered_houses.then_some("house-letters"));
+        let sentence = |key| match key {
+            "overlapping" => self.filled(key, names_of(rules.corners())),
+            _ => self.get(key).to_owned(),
+        };
+        let sentences: Vec<String> = keys.into_iter().map(sentence).collect();
         (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
@@ -185,6 +244,36 @@ impl Words {
             .is_alphabetic()
             .then(|| self.filled("symbols", format!("1–9, A–{last}").replace("A–A", "A")));
         self.rules(rules).into_iter().chain(symbols).reduce(|first, second| format!("{first} {second}"))
+    }
+
+    /// As in `cage r1c1 r1c2, sum 17`. `None` for a constraint of which its sentence says all.
+    fn phrase(&self, constraint: &Constraint) -> Option<String> {
+        let cells = names_of(constraint.cells());
+        Some(match constraint {
+            Constraint::FallingDiagonal | Constraint::RisingDiagonal | Constraint::Hyper => return None,
+            Constraint::House(_) => self.filled("house", cells),
+            Constraint::Cage(Cage { sum: None, .. }) => self.filled("cage", cells),
+            Constraint::Cage(Cage { sum: Some(sum), .. }) => {
+                format!("{}, {}", self.filled("cage", cells), self.filled("sum", sum))
+            }
+            Constraint::Odd(_) => format!("{cells} {}", self.get("odd")),
+            Constraint::Even(_) => format!("{cells} {}", self.get("even")),
+        })
+    }
+
+    /// For a screen reader: the cage, extra houses and parity of a cell.
+    pub fn description(&self, rules: &Rules, cell: &CellView) -> Option<String> {
+        let groups = cell.marking.cage.iter().chain(&cell.marking.houses);
+        let phrases = groups.filter_map(|&place| self.phrase(&rules.constraints()[place]));
+        let parity = cell.marking.parity.map(|parity| self.get(parity.name()).to_owned());
+        phrases.chain(parity).reduce(|first, second| format!("{first}; {second}"))
+    }
+
+    /// For a table that cannot draw them: all cages, extra houses, and odd and even cells.
+    pub fn listing(&self, rules: &Rules) -> Option<String> {
+        let phrases: Vec<String> =
+            rules.constraints().iter().filter_map(|constraint| self.phrase(constraint)).collect();
+        (!phrases.is_empty()).then(|| self.filled("listed", phrases.join("; ")))
     }
 
     /// What is wrong with a puzzle.

@@ -169,6 +169,7 @@ impl<F: Fn(&Contents) -> Frame + Send> Writer for Framed<F> {
 pub struct Extent {
     pub bytes: usize,
     pub is_solution: bool,
+    pub height: f32,
     pub above: f32,
     pub below: f32,
 }

@@ -6,19 +6,20 @@
 <title>{{ table.caption }}</title>
 {%- endif %}
 {% endif -%}
-<tgroup{% if table.is_rows_only %}{% include "embed/kept.xml" %}{% endif %} cols="{{ grid.size() }}" align="center">
+<tgroup{% if table.is_rows_only %}{% include "embed/kept.xml" %}{% endif %} cols="{{ grid.width() }}" align="center">
 {%- include "embed/columns.xml" %}
 <tbody>
 {%- for row in grid.rows() %}
 <row>
 {%- for cell in row -%}
 {%- let classes = cell.classes() -%}
-<entry colsep="{{ cell.wall_right as u8 }}" rowsep="{{ cell.wall_below as u8 }}"{% if !classes.is_empty() %} outputclass="{{ classes }}"{% endif %}>
-{%- if let Some(digit) = cell.digit %}{% if cell.is_given %}<b>{{ digit }}</b>{% else %}{{ digit }}{% endif %}{% else %}·{% endif -%}
+<entry colsep="{{ grid.is_walled(cell, 0, 1) as u8 }}" rowsep="{{ grid.is_walled(cell, 1, 0) as u8 }}"{% if !classes.is_empty() %} outputclass="{{ classes }}"{% endif %}>
+{%- if let Some(digit) = cell.digit %}{% if cell.is_given %}<b>{{ digit }}</b>{% else %}{{ digit }}{% endif %}{% else if !cell.is_hole %}·{% endif -%}
 </entry>
 {%- endfor -%}
 </row>
 {%- endfor %}
+{%- include "embed/listing.xml" %}
 </tbody>
 </tgroup>
 {%- if !table.is_rows_only %}

@@ -10,6 +10,10 @@
   const PROGRESS = "gridpress-progress";
   /** A player who enters more digits than this after a restart has meant it. */
   const SLIPS = 5;
+  /** In pixels: a smaller cell is hard to hit with a finger, or with a mouse. */
+  const LEAST_CELL = matchMedia("(pointer: coarse)").matches ? 34 : 22;
+  /** The attributes that list a table's rules, beyond their names. */
+  const LISTS = ["grids", "cages", "houses", "odd", "even"];
   const ARROWS = new Map([["ArrowUp", [-1, 0]], ["ArrowDown", [1, 0]], ["ArrowLeft", [0, -1]], ["ArrowRight", [0, 1]]]);
 
   /**
@@ -25,24 +29,78 @@
   /** @type {(tag: string, properties: object) => HTMLElement} */
   const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-  /**
-   * For each cell, the cells that may not hold its digit.
-   * @param {HTMLElement} table @param {HTMLElement[]} cells @param {number} size
-   * @returns {number[][]}
-   */
-  function peersIn(table, cells, size) {
-    const [width, height] = (table.dataset.box ?? "3x3").split("x").map(Number);
-    const period = Math.sqrt(size) + 1;
-    const houses = cells.map((cell, index) => {
-      const [row, column] = [Math.floor(index / size), index % size];
-      /** @type {(name: string, house: string) => string} */
-      const ifMarked = (name, house) => (cell.classList.contains(name) ? house : "");
-      const box = table.dataset.regions?.[index] ?? `${Math.floor(row / height)} ${Math.floor(column / width)}`;
-      const hyper = ifMarked("hyper", `${Math.floor(row / period)} ${Math.floor(column / period)}`);
-      return [`${row}`, `${column}`, box, hyper, ifMarked("falling", "yes"), ifMarked("rising", "yes")];
-    });
-    return houses.map((own, index) =>
-      [...houses.keys()].filter((other) => other !== index && own.some((house, kind) => house && house === houses[other][kind])));
+  /** The rules that a table states. A cell is its index, row by row, and the holes between grids count too. */
+  class Rules {
+    /** @param {HTMLElement} table @param {HTMLElement[]} cells */
+    constructor(table, cells) {
+      const { dataset } = table;
+      const [size, width] = [Number(dataset.size ?? 9), all(table, "tr:first-child td").length];
+      /** @type {(text: string) => number[]} The cells in a text such as "17=r1c1+r1c2". */
+      const cellsIn = (text) => Array.from(text.matchAll(/r(\d+)c(\d+)/g), ([, row, column]) => (+row - 1) * width + +column - 1);
+      /** @type {(name: string) => string[]} */
+      const listed = (name) => dataset[name]?.split(" ") ?? [];
+      this.size = size;
+      this.width = width;
+      this.holes = cells.map((cell) => cell.classList.contains("hole"));
+      /** The cells of each grid, row by row. */
+      this.grids = cellsIn(dataset.grids ?? "r1c1").map((corner) =>
+        Array.from({ length: size * size }, (_, nth) => corner + Math.floor(nth / size) * width + (nth % size)));
+      /** A sum that is not stated is 0. */
+      this.cages = listed("cages").map((cage) => ({ sum: parseInt(cage) || 0, cells: cellsIn(cage) }));
+      this.odd = new Set(cellsIn(dataset.odd ?? ""));
+      this.even = new Set(cellsIn(dataset.even ?? ""));
+
+      const houses = this.grids.flatMap((grid) => this.housesOf(grid, dataset));
+      const groups = [...houses, ...listed("houses").map(cellsIn), ...this.cages.map((cage) => cage.cells)];
+      const peers = cells.map(() => new Set());
+      groups.forEach((group) => group.forEach((cell) => group.forEach((other) => other !== cell && peers[cell].add(other))));
+      /** @type {number[][]} For each cell, the cells that may not hold its digit. */
+      this.peers = peers.map((own) => [...own]);
+    }
+
+    /** @param {number[]} grid @param {DOMStringMap} dataset @returns {number[][]} */
+    housesOf(grid, { box = "3x3", regions, rules = "" }) {
+      const [{ size }, names, houses] = [this, rules.split(" "), new Map()];
+      const [[width, height], period] = [box.split("x").map(Number), Math.sqrt(size) + 1];
+      /** @type {(way: string) => boolean} */
+      const hasDiagonal = (way) => names.includes("diagonal") || names.includes(`${way}-diagonal`);
+      grid.forEach((cell, nth) => {
+        const [row, column] = [Math.floor(nth / size), nth % size];
+        const own = [
+          `row ${row}`,
+          `column ${column}`,
+          regions ? `region ${regions[cell]}` : `box ${Math.floor(row / height)} ${Math.floor(column / width)}`,
+          names.includes("hyper") && row % period && column % period && `hyper ${Math.floor(row / period)} ${Math.floor(column / period)}`,
+          hasDiagonal("falling") && row === column && "falling",
+          hasDiagonal("rising") && row + column === size - 1 && "rising",
+        ];
+        // A jigsaw region may reach out of its grid.
+        if (regions) houses.set(own[2], [...this.holes.keys()].filter((other) => regions[other] === regions[cell] && other !== cell));
+        own.filter(Boolean).forEach((house) => houses.set(house, [...(houses.get(house) ?? []), cell]));
+      });
+      return [...houses.values()];
+    }
+
+    /** @param {number[]} values @returns {number[][]} The cages that are full with another sum, or have reached theirs too soon. */
+    wrongSums(values) {
+      const wrong = this.cages.filter(({ sum, cells }) => {
+        const total = cells.reduce((total, cell) => total + values[cell], 0);
+        return sum && (cells.every((cell) => values[cell]) ? total !== sum : total >= sum);
+      });
+      return wrong.map((cage) => cage.cells);
+    }
+
+    /** @param {number} index @param {number} value @returns {boolean} */
+    breaksParity(index, value) {
+      return value > 0 && (value % 2 ? this.even : this.odd).has(index);
+    }
+
+    /** @param {number} index @param {number[]} step @returns {number} The next cell that way, over holes and around the edge. */
+    next(index, [down, across]) {
+      const [{ width }, height] = [this, this.holes.length / this.width];
+      const next = ((Math.floor(index / width) + down + height) % height) * width + ((index + across + width) % width);
+      return this.holes[next] ? this.next(next, [down, across]) : next;
+    }
   }
 
   /**
@@ -59,8 +117,9 @@
 
   /** One puzzle's progress in localStorage, which other tabs share. */
   class Store {
-    /** @param {string} key @param {number[]} givens */
-    constructor(key, givens) {
+    /** @param {string} key @param {number[]} givens @param {number} size */
+    constructor(key, givens, size) {
+      this.size = size;
       this.key = key;
       this.givens = givens;
     }
@@ -69,7 +128,7 @@
     read() {
       try {
         const { version, values, marks } = JSON.parse(localStorage.getItem(this.key) ?? "{}");
-        const size = Math.sqrt(this.givens.length);
+        const { size } = this;
         /** @type {(list: unknown[], limit: number) => boolean} */
         const fits = (list, limit) =>
           list.length === this.givens.length && list.every((item) => Number.isInteger(item) && Number(item) >= 0 && Number(item) <= limit);
@@ -94,14 +153,14 @@
 
   /** The state of a puzzle, and the moves that change it. */
   class Game {
-    /** @param {string} key @param {number[]} givens @param {number[][]} peers @param {() => void} onChange */
-    constructor(key, givens, peers, onChange) {
+    /** @param {string} key @param {number[]} givens @param {Rules} rules @param {() => void} onChange */
+    constructor(key, givens, rules, onChange) {
       this.givens = givens;
-      this.peers = peers;
+      this.rules = rules;
       this.onChange = onChange;
-      this.store = new Store(key, givens);
+      this.store = new Store(key, givens, rules.size);
       /** What the last restart cleared, so that Undo brings it back even after a reload. */
-      this.cleared = new Store(`${key}:cleared`, givens);
+      this.cleared = new Store(`${key}:cleared`, givens, rules.size);
       this.progress = this.store.read() ?? this.fresh();
       this.isSaved = true;
       /** @type {[Progress, Progress][]} The moves made here, each as before and after. */
@@ -174,7 +233,7 @@
     fill(index, digit) {
       this.move(({ values, marks }) => {
         values[index] = digit;
-        this.peers[index].forEach((peer) => (marks[peer] &= ~(1 << (digit - 1))));
+        this.rules.peers[index].forEach((peer) => (marks[peer] &= ~(1 << (digit - 1))));
       });
       if (this.progress.values.filter((value, cell) => value !== this.givens[cell]).length > SLIPS) this.cleared.write(null);
     }
@@ -192,17 +251,19 @@
     /** @param {number} index @returns {number[]} The cells that hold its digit too, and may not. */
     rivals(index) {
       const { values } = this.progress;
-      return values[index] ? this.peers[index].filter((peer) => values[peer] === values[index]) : [];
+      return values[index] ? this.rules.peers[index].filter((peer) => values[peer] === values[index]) : [];
     }
 
-    /** @returns {number} How many pairs of cells are rivals. */
+    /** @returns {number} How many pairs of cells are rivals, and how many sums and parities are wrong. */
     conflicts() {
-      return this.givens.flatMap((_, index) => this.rivals(index)).length / 2;
+      const [{ values }, { rules }] = [this.progress, this];
+      const parities = values.filter((value, index) => rules.breaksParity(index, value));
+      return values.flatMap((_, index) => this.rivals(index)).length / 2 + rules.wrongSums(values).length + parities.length;
     }
 
     /** @returns {boolean} */
     isSolved() {
-      return this.progress.values.every(Boolean) && !this.conflicts();
+      return this.progress.values.every((value, index) => value || this.rules.holes[index]) && !this.conflicts();
     }
   }
 
@@ -213,14 +274,24 @@
       const [table, answer] = all(article, "table");
       this.article = article;
       this.cells = all(table, "td");
-      this.size = Math.sqrt(this.cells.length);
+      this.frame = all(article, ".frame")[0];
+      this.rules = new Rules(table, this.cells);
+      this.size = this.rules.size;
       // Of several solutions, the page's is no better than the player's.
       this.solution = answer && article.dataset.status === "unique" ? all(answer, "td").map(digitIn) : null;
       const [givens, { box, regions, rules }] = [this.cells.map(digitIn), table.dataset];
-      const key = ["gridpress", givens.map((digit) => SYMBOLS[digit - 1] ?? ".").join(""), regions ?? box ?? "", rules ?? ""].join(":");
-      this.game = new Game(key, givens, peersIn(table, this.cells, this.size), () => this.draw());
+      const lists = LISTS.filter((name) => table.dataset[name]).map((name) => `${name}=${table.dataset[name]}`);
+      const key = ["gridpress", givens.map((digit) => SYMBOLS[digit - 1] ?? ".").join(""), regions ?? box ?? "", rules ?? "", ...lists].join(":");
+      this.game = new Game(key, givens, this.rules, () => this.draw());
       /** The cell that Tab leads to. It is selected only once the player has been there. */
-      this.current = Math.max(0, givens.indexOf(0));
+      this.current = Math.max(this.rules.holes.indexOf(false), givens.findIndex((given, index) => !given && !this.rules.holes[index]));
+      /** @type {number[] | undefined} Of overlapping grids, the one that is being played. */
+      this.grid = undefined;
+      this.isZoomed = false;
+      this.article.style.setProperty("--digits", `${this.size}`);
+      /** Each cell's cage and parity in words. They move into its label, since a tooltip would cover the grid. */
+      this.descriptions = this.cells.map((cell) => cell.title);
+      this.cells.forEach((cell) => cell.removeAttribute("title"));
       this.hasSelection = false;
       this.usesPencil = false;
 
@@ -229,7 +300,14 @@
       this.controls = this.addControls();
       article.addEventListener("keydown", (event) => this.onKey(event));
       table.addEventListener("focusin", (event) => this.select(this.cells.indexOf(/** @type {HTMLElement} */ (event.target))));
-      table.addEventListener("click", (event) => /** @type {HTMLElement} */ (event.target).closest("td")?.focus());
+      // Zooming waits for the click, or another cell would move under the finger.
+      table.addEventListener("click", (event) => {
+        const cell = /** @type {HTMLElement} */ (event.target).closest("td");
+        if (!cell || cell.classList.contains("hole")) return;
+        cell.focus();
+        if (this.rules.grids.length > 1 && cell.offsetWidth < LEAST_CELL) this.zoom(true);
+        else this.followSelection();
+      });
       this.draw();
     }
 
@@ -250,11 +328,13 @@
         erase: () => this.isEditable() && this.game.erase(this.current),
         undo: () => this.game.undo(),
         check: () => this.check(),
+        zoom: () => this.zoom(!this.isZoomed),
         restart: () => this.game.restart() && this.say("restarted"),
       };
       for (const [name, action] of Object.entries(actions)) {
         all(controls, `[data-action="${name}"]`)[0].addEventListener("click", action);
       }
+      if (this.rules.grids.length === 1) all(controls, '[data-action="zoom"]')[0].remove();
       // A click on a button leaves the keyboard with the grid.
       controls.addEventListener("mousedown", (event) => {
         if (!this.hasSelection) return;
@@ -285,6 +365,29 @@
       all(this.controls, '[data-action="pencil"]')[0].setAttribute("aria-pressed", `${this.usesPencil}`);
     }
 
+    /** @param {boolean} isZoomed Whether one grid fills the frame, in place of the whole board. */
+    zoom(isZoomed) {
+      [this.isZoomed, this.grid] = [isZoomed, undefined];
+      this.frame.classList.toggle("zoomed", isZoomed);
+      all(this.controls, '[data-action="zoom"]')[0].setAttribute("aria-pressed", `${isZoomed}`);
+      this.followSelection();
+    }
+
+    /** Once the selection has left the grid that was being played, centres the nearest grid that has it. */
+    followSelection() {
+      if (!this.isZoomed || this.grid?.includes(this.current)) return;
+      const frame = this.frame.getBoundingClientRect();
+      const moves = this.rules.grids.filter((grid) => grid.includes(this.current)).map((grid) => {
+        const [first, last] = [grid[0], grid[grid.length - 1]].map((index) => this.cells[index].getBoundingClientRect());
+        const left = (first.left + last.right - this.frame.clientWidth) / 2 - frame.left;
+        return { grid, left, top: (first.top + last.bottom - this.frame.clientHeight) / 2 - frame.top };
+      });
+      const [{ grid, left, top }] = moves.sort((a, b) => Math.hypot(a.left, a.top) - Math.hypot(b.left, b.top));
+      this.grid = grid;
+      this.frame.scrollBy(left, top);
+      this.cells[this.current].scrollIntoView({ block: "nearest", inline: "nearest" });
+    }
+
     /** Without the solution, nobody can tell which of two rivals is the wrong one. */
     check() {
       const { game, solution } = this;
@@ -309,7 +412,7 @@
 
     /** @param {number} index */
     select(index) {
-      if (index < 0) return;
+      if (index < 0 || this.rules.holes[index]) return;
       [this.current, this.hasSelection] = [index, true];
       if (all(this.controls, ".message")[0].textContent === this.controls.dataset.choose) this.say("");
       this.highlight();
@@ -323,8 +426,8 @@
         if (symbol !== "Z" || event.altKey || event.shiftKey) return;
         this.game.undo();
       } else if (step) {
-        const row = (Math.floor(this.current / this.size) + step[0] + this.size) % this.size;
-        this.cells[this.hasSelection ? row * this.size + ((this.current + step[1] + this.size) % this.size) : this.current].focus();
+        this.cells[this.hasSelection ? this.rules.next(this.current, step) : this.current].focus();
+        this.followSelection();
       } else if (digit) this.enter(digit, this.usesPencil !== isShifted);
       else if (symbol === "0" || ["Backspace", "Delete"].includes(event.key)) this.isEditable() && this.game.erase(this.current);
       // On a button, Space presses that.
@@ -336,34 +439,44 @@
     highlight() {
       const [{ values }, selected] = [this.game.progress, this.hasSelection ? this.current : -1];
       this.cells.forEach((cell, index) => {
+        if (this.rules.holes[index]) return;
         cell.tabIndex = index === this.current ? 0 : -1;
         cell.setAttribute("aria-selected", `${index === selected}`);
-        cell.classList.toggle("peer", this.game.peers[index].includes(selected));
+        cell.classList.toggle("peer", this.rules.peers[index].includes(selected));
         cell.classList.toggle("twin", values[index] !== 0 && values[index] === values[selected]);
       });
     }
 
-    /** @param {number} index */
-    drawCell(index) {
+    /** @param {number} index @param {boolean} hasWrongSum Whether its cage has. */
+    drawCell(index, hasWrongSum) {
       const [cell, { givens, progress }, words] = [this.cells[index], this.game, this.controls.dataset];
       const [value, rivals] = [progress.values[index], this.game.rivals(index)];
+      const clashes = rivals.length > 0 || this.rules.breaksParity(index, value);
       cell.textContent = SYMBOLS[value - 1] ?? "";
-      cell.classList.toggle("clash", rivals.length > 0);
+      cell.classList.toggle("clash", clashes);
       // A clash among the givens is the puzzle's own, and is printed with it.
-      cell.classList.toggle("conflict", rivals.length > 0 && !(givens[index] && rivals.some((rival) => givens[rival])));
+      cell.classList.toggle("conflict", clashes && !(givens[index] && rivals.some((rival) => givens[rival])));
+      cell.classList.toggle("wrong-sum", hasWrongSum);
       cell.classList.remove("wrong");
-      cell.removeAttribute("aria-label");
-      if (rivals.length) cell.setAttribute("aria-label", `${cell.textContent}, ${words.conflict}`);
-      if (value || !progress.marks[index]) return;
-      const marks = [...SYMBOLS.slice(0, this.size)].map((symbol, bit) => ((progress.marks[index] >> bit) & 1 ? symbol : ""));
+      const remarks = [clashes && words.conflict, hasWrongSum && words.wrongSum, this.descriptions[index]].filter(Boolean);
+      const hasMarks = !value && progress.marks[index];
+      const content = hasMarks ? `${words.pencil} ${this.drawMarks(cell, progress.marks[index])}` : cell.textContent;
+      if (hasMarks || remarks.length) cell.setAttribute("aria-label", [content, ...remarks].filter(Boolean).join(", "));
+      else cell.removeAttribute("aria-label");
+    }
+
+    /** @param {HTMLElement} cell @param {number} bits @returns {string} The marks, with spaces between them. */
+    drawMarks(cell, bits) {
+      const marks = [...SYMBOLS.slice(0, this.size)].map((symbol, bit) => ((bits >> bit) & 1 ? symbol : ""));
       const pad = element("span", { className: "marks" });
       pad.append(...marks.filter((symbol) => symbol || this.size <= 9).map((symbol) => element("span", { textContent: symbol })));
       cell.append(pad);
-      cell.setAttribute("aria-label", `${words.pencil} ${marks.filter(Boolean).join(" ")}`);
+      return marks.filter(Boolean).join(" ");
     }
 
     draw() {
-      this.cells.forEach((_, index) => this.drawCell(index));
+      const inWrongSum = new Set(this.rules.wrongSums(this.game.progress.values).flat());
+      this.cells.forEach((_, index) => this.drawCell(index, inWrongSum.has(index)));
       this.highlight();
       this.article.classList.toggle("done", this.game.isSolved());
       this.say(this.game.isSolved() ? "solved" : this.game.isSaved ? "" : "unsaved");

@@ -9,21 +9,25 @@
 //! rules               pointer
 //! ```
 
+use super::lattice::Lattice;
 use super::text::SMALLEST_TYPE;
 use super::{Align, Block, Mark, Measure, Style, Weight};
-use crate::model::{Diagnostic, Entry, Hint, Problem};
-use crate::render::view::GridView;
+use crate::model::{Diagnostic, Entry, Hint, Problem, Rules};
+use crate::render::view::{GridView, span};
 use crate::render::words::Words;
 
 const POINTS_PER_MILLIMETRE: f32 = 72.0 / 25.4;
 /// A pencil needs a cell of so many millimetres.
 const SMALLEST_CELL: f32 = 5.0;
+/// And one that it shares with a cage's outline and sum.
+const SMALLEST_CAGED_CELL: f32 = 6.0;
 /// The side in points at which lines and type have their usual size.
 const USUAL_SIDE: f32 = 273.0;
 /// In points: between cells, between boxes, and around the grid.
 const LINE_WIDTHS: [f32; 3] = [0.75, 2.1, 3.0];
 /// A print shop promises no thinner line than the first.
 const LEAST_LINE_WIDTHS: [f32; 3] = [0.75, 1.6, 2.0];
+const LINES_FOR_RULES: usize = 40;
 const NAME_SIZE: f32 = 11.25;
 const NOTE_SIZE: f32 = 9.0;
 /// In sizes of the type: between the grid and its words, and between two texts on a line.
@@ -64,16 +68,19 @@ impl Scale {
         self.style("title", 1.6 * NAME_SIZE, Weight::Bold)
     }
 
-    pub fn cell_in_millimetres(self, size: usize) -> f32 {
-        self.side * self.unit / size as f32 / POINTS_PER_MILLIMETRE
+    pub fn cell_in_millimetres(self, rules: &Rules) -> f32 {
+        self.side * self.unit / span(rules) as f32 / POINTS_PER_MILLIMETRE
     }
 }
 
 /// The warning for a puzzle that could not be solved on paper, if it is one.
-pub fn too_small(size: usize, scale: Scale, remedy: Hint) -> Option<Diagnostic> {
-    let width = (scale.cell_in_millimetres(size) * 10.0).round() / 10.0;
-    let cause = || format!("the cells of a {size}x{size} grid are {width:.1} mm wide, too small to write in");
-    (width < SMALLEST_CELL).then(|| Diagnostic::warning(Problem::TooSmall, remedy.after(cause())))
+pub fn too_small(rules: &Rules, scale: Scale, remedy: Hint) -> Option<Diagnostic> {
+    let width = (scale.cell_in_millimetres(rules) * 10.0).round() / 10.0;
+    let (columns, rows) = (rules.width(), rules.height());
+    let cause =
+        || format!("the cells of a {columns}x{rows} grid are {width:.1} mm wide, too small to write in");
+    let least = if rules.cages().next().is_some() { SMALLEST_CAGED_CELL } else { SMALLEST_CELL };
+    (width < least).then(|| Diagnostic::warning(Problem::TooSmall, remedy.after(cause())))
 }
 
 #[derive(Default)]
@@ -113,6 +120,8 @@ impl Captions {
 /// Its marks are placed from the top left corner of its grid.
 pub struct Figure {
     pub marks: Vec<Mark>,
+    /// Of the board, which is less than the scale's side if it is wider than tall.
+    pub height: f32,
     /// The heights of the words.
     pub above: f32,
     pub below: f32,
@@ -128,14 +137,20 @@ impl Figure {
         most_lines: usize,
         font: &dyn Measure,
     ) -> Self {
-        let mut figure = Self::of_words(captions, scale, most_lines, font);
+        let mut figure = Self::of_words(grid.rules, captions, scale, most_lines, font);
         let lower = figure.marks.partition_point(|mark| matches!(mark, Mark::Text { at, .. } if at.y < 0.0));
         figure.marks.splice(lower..lower, super::board::marks(grid, scale));
         figure
     }
 
     /// The same without the grid.
-    pub fn of_words(captions: &Captions, scale: Scale, most_lines: usize, font: &dyn Measure) -> Self {
+    pub fn of_words(
+        rules: &Rules,
+        captions: &Captions,
+        scale: Scale,
+        most_lines: usize,
+        font: &dyn Measure,
+    ) -> Self {
         let note = |class| scale.style(class, NOTE_SIZE, Weight::Regular);
         let stack = || Stack { blocks: Vec::new(), height: 0.0, width: scale.side, font };
         let (mut upper, mut lower) = (stack(), stack());
@@ -144,13 +159,15 @@ impl Figure {
         let notice = (&captions.notice, scale.style("notice", NOTE_SIZE, Weight::Bold));
         lower.add(notice, (&None, note("")), 2 * most_lines);
         let pointer = (&captions.pointer, note("pointer").aligned(Align::Right));
-        lower.add((&captions.rules, note("rules")), pointer, 2 * most_lines);
+        // No rule may be cut short, however many there are.
+        lower.add((&captions.rules, note("rules")), pointer, (2 * most_lines).max(LINES_FOR_RULES));
 
         let clearance = CLEARANCE * note("").size;
         let [above, below] = [&upper, &lower]
             .map(|caption| if caption.blocks.is_empty() { 0.0 } else { caption.height + clearance });
-        let marks = upper.marks(-above).chain(lower.marks(scale.side + clearance));
-        Self { marks: marks.collect(), above, below }
+        let height = Lattice::new(rules, scale).height;
+        let marks = upper.marks(-above).chain(lower.marks(height + clearance));
+        Self { marks: marks.collect(), height, above, below }
     }
 }
 

@@ -3,7 +3,9 @@
 //! Lengths are in any one unit, from the top left.
 
 pub mod board;
+mod cages;
 mod figure;
+mod lattice;
 mod text;
 
 pub use figure::{Captions, Figure, Scale, too_small};
@@ -29,6 +31,8 @@ pub enum Ink {
     Thin,
     Diagonal,
     Shade,
+    /// The shapes in odd and even cells, which may lie on shading.
+    Parity,
     Clash,
 }
 
@@ -38,6 +42,12 @@ pub enum Mark {
         class: &'static str,
         corner: Point,
         side: f32,
+        ink: Ink,
+    },
+    Disc {
+        class: &'static str,
+        centre: Point,
+        radius: f32,
         ink: Ink,
     },
     /// The outline of a square.

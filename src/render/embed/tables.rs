@@ -31,6 +31,8 @@ pub struct Surroundings {
 struct Table<'a> {
     grid: &'a GridView<'a>,
     caption: String,
+    /// The rules that it cannot draw, for a last row.
+    listing: Option<String>,
     prefix: &'a str,
     attributes: &'a [(String, String)],
     /// Whether the author's own table stays around it.
@@ -104,6 +106,7 @@ impl Surroundings {
         let table = Table {
             grid,
             caption,
+            listing: embed.words.listing(grid.rules).filter(|_| !grid.is_solution),
             prefix: &self.prefix,
             attributes: &kept.attributes,
             is_rows_only,
@@ -111,7 +114,10 @@ impl Surroundings {
         };
         let content = match self.vocabulary {
             Vocabulary::Html => {
-                let mut guest = GuestTable::new(&embed.words, entry, grid, !embed.style.is_linked);
+                // The style sheet takes a sum from a `data-` attribute.
+                let lacks_sums = self.dialect == Dialect::Older && grid.has_small_print();
+                let mut guest =
+                    GuestTable::new(&embed.words, entry, grid, !embed.style.is_linked || lacks_sums);
                 (guest.dialect, guest.declares_namespace) = (self.dialect, self.needs_namespace);
                 guest.kept = kept;
                 return guest.text();

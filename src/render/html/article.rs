@@ -29,6 +29,7 @@ pub struct Article<'a> {
 struct Answer<'a> {
     words: &'a Words,
     entry: &'a Entry<'a>,
+    grid: &'a GridView<'a>,
     solution: Option<&'a Table<'a>>,
 }
 
@@ -44,14 +45,19 @@ impl<'a> Article<'a> {
     pub fn append(&self, out: &mut Vec<u8>) {
         let mut tables = [&self.grid].into_iter().chain(&self.solution);
         append_around(self, out, |out| {
-            tables.next().into_iter().for_each(|table| append_rows(&table.grid, out))
+            tables.next().into_iter().for_each(|table| append_rows(&table.grid, self.words, out))
         });
     }
 
     pub fn append_answer(&self, out: &mut Vec<u8>) {
-        let answer = Answer { words: self.words, entry: self.entry, solution: self.solution.as_ref() };
+        let answer = Answer {
+            words: self.words,
+            entry: self.entry,
+            grid: &self.grid.grid,
+            solution: self.solution.as_ref(),
+        };
         append_around(&answer, out, |out| {
-            self.solution.iter().for_each(|table| append_rows(&table.grid, out))
+            self.solution.iter().for_each(|table| append_rows(&table.grid, self.words, out))
         });
     }
 

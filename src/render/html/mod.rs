@@ -24,7 +24,8 @@ use super::Show;
 use super::words::Words;
 
 /// The labels that the script of the play theme says.
-const SPOKEN: [&str; 11] = [
+const SPOKEN: [&str; 12] = [
+    "wrong-sum",
     "conflict",
     "conflicts",
     "mistakes",

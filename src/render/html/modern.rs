@@ -77,8 +77,9 @@ impl Layout for Modern {
     fn warning(&self, entry: &Entry<'_>) -> Option<Diagnostic> {
         let booklet =
             self.look.style.booklet.filter(|_| self.is_for_print && self.look.show != Show::Solution)?;
-        let scale = Scale::in_millimetres(booklet.side(entry.is_only));
-        too_small(entry.givens().size(), scale, Hint::EnlargeGrids)
+        let rules = entry.givens().rules();
+        let scale = Scale::in_millimetres(booklet.side(entry.is_only || rules.board().is_overlapping()));
+        too_small(rules, scale, Hint::EnlargeGrids)
     }
 
     fn has_links(&self) -> bool {

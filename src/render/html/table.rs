@@ -22,20 +22,22 @@ pub struct Table<'a> {
 #[template(path = "grid/rows.html")]
 struct Rows<'a> {
     grid: &'a GridView<'a>,
+    words: &'a Words,
 }
 
 #[derive(Template)]
 #[template(path = "grid/styled-rows.html")]
 struct StyledRows<'a> {
     grid: &'a GridView<'a>,
+    words: &'a Words,
 }
 
 static ROWS: Stencil<48> = Stencil::new();
 static STYLED_ROWS: Stencil<384> = Stencil::new();
 
 /// The body of a [`Table`].
-pub fn append_rows(grid: &GridView<'_>, out: &mut Vec<u8>) {
-    ROWS.append(grid, &|grid| text_of(&Rows { grid }), out);
+pub fn append_rows(grid: &GridView<'_>, words: &Words, out: &mut Vec<u8>) {
+    ROWS.append(grid, &|grid| text_of(&Rows { grid, words }), out);
 }
 
 /// Which attributes a host's grammar has.
@@ -71,6 +73,7 @@ impl Kept {
 #[template(path = "grid/guest.html")]
 pub struct GuestTable<'a> {
     grid: &'a GridView<'a>,
+    words: &'a Words,
     label: String,
     caption: Vec<String>,
     /// Whether it carries its own style too.
@@ -84,9 +87,10 @@ pub struct GuestTable<'a> {
 const END_OF_STYLE: &str = "print-color-adjust:exact;";
 
 impl<'a> GuestTable<'a> {
-    pub fn new(words: &Words, entry: &Entry<'_>, grid: &'a GridView<'a>, is_styled: bool) -> Self {
+    pub fn new(words: &'a Words, entry: &Entry<'_>, grid: &'a GridView<'a>, is_styled: bool) -> Self {
         Self {
             grid,
+            words,
             label: words.label(entry, grid),
             caption: words.caption(entry, grid),
             is_styled,
@@ -98,10 +102,10 @@ impl<'a> GuestTable<'a> {
 
     /// In ASCII, so that it suits any page's encoding.
     pub fn text(&self) -> String {
-        let mut rows = Vec::new();
+        let (words, mut rows) = (self.words, Vec::new());
         match self.is_styled {
-            true => STYLED_ROWS.append(self.grid, &|grid| text_of(&StyledRows { grid }), &mut rows),
-            false => append_rows(self.grid, &mut rows),
+            true => STYLED_ROWS.append(self.grid, &|grid| text_of(&StyledRows { grid, words }), &mut rows),
+            false => append_rows(self.grid, words, &mut rows),
         }
         let caption = self.kept.caption.iter().map(|caption| format!("{caption}\n"));
         ascii_only(&text_of(self)).replace(SLOT, &(caption.collect::<String>() + as_text(&rows)))
@@ -115,13 +119,16 @@ impl<'a> GuestTable<'a> {
         let classes =
             [(true, "gridpress"), (!self.is_styled, "gridpress-guest"), (self.grid.is_solution, "solution")];
         let kept = self.kept.class.iter().flat_map(|class| class.split_ascii_whitespace());
-        let kept = kept.filter(|class| classes.iter().all(|(_, ours)| ours != class));
+        let kept = kept.filter(|class| {
+            classes.iter().all(|(_, ours)| ours != class) && !GridView::is_table_class(class)
+        });
         classes
             .iter()
             .filter_map(|&(applies, class)| applies.then_some(class))
             .chain(kept)
             .collect::<Vec<_>>()
             .join(" ")
+            + &self.grid.table_classes()
     }
 
     /// Without what an earlier run has put before it.

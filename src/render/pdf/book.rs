@@ -180,15 +180,16 @@ impl<'a> Book<'a> {
     }
 
     fn check_size(&mut self, item: &Item, side: f32, is_answer: bool) {
-        let (size, scale) = (item.puzzle.givens().size(), in_points(side));
+        let (rules, scale) = (item.puzzle.givens().rules(), in_points(side));
+        let (columns, rows) = (rules.width(), rules.height());
         let warning = if is_answer {
-            let cause = || format!("the answer of a {size}x{size} grid is too small to read");
-            let is_unreadable = scale.cell_in_millimetres(size) < SMALLEST_READABLE_CELL;
+            let cause = || format!("the answer of a {columns}x{rows} grid is too small to read");
+            let is_unreadable = scale.cell_in_millimetres(rules) < SMALLEST_READABLE_CELL;
             is_unreadable.then(|| Diagnostic::warning(Problem::TooSmall, Hint::EnlargeGrids.after(cause())))
         } else {
-            too_small(size, scale, Hint::EnlargeGrids)
+            too_small(rules, scale, Hint::EnlargeGrids)
         };
-        let first_of_size = warning.filter(|_| self.too_small.insert((size, is_answer)));
+        let first_of_size = warning.filter(|_| self.too_small.insert((columns, is_answer)));
         self.warnings.extend(first_of_size.map(|warning| item.place(warning)));
     }
 }

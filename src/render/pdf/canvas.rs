@@ -29,6 +29,7 @@ const fn lightness(ink: Ink) -> f32 {
         Ink::Black | Ink::Thin => 0.0,
         Ink::Diagonal => 0.55,
         Ink::Clash => 0.7,
+        Ink::Parity => 0.76,
         Ink::Shade => 0.86,
     }
 }
@@ -80,6 +81,13 @@ impl<'a, 'b> Canvas<'a, 'b> {
             Mark::Square { corner, side, ink, .. } => {
                 self.content.set_fill_gray(lightness(ink));
                 self.square(corner, side).fill_nonzero();
+            }
+            Mark::Disc { centre, radius, ink, .. } => {
+                // PDF has no circles, but a line of no length with round caps is one.
+                let (x, y) = (rounded(centre.x), rounded(-centre.y));
+                self.content.save_state().set_line_cap(LineCapStyle::RoundCap);
+                self.content.set_stroke_gray(lightness(ink)).set_line_width(rounded(2.0 * radius));
+                self.content.move_to(x, y).line_to(x + 0.01, y).stroke().restore_state();
             }
             Mark::Frame { corner, side, width, .. } => {
                 self.content.set_stroke_gray(0.0).set_line_width(rounded(width));

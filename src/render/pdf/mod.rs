@@ -103,7 +103,7 @@ impl Layout for Pdf {
 
     fn warning(&self, entry: &Entry<'_>) -> Option<Diagnostic> {
         let Form::Figures(width) = self.form else { return None };
-        too_small(entry.givens().size(), in_points(width.points()), Hint::WidenFigure)
+        too_small(entry.givens().rules(), in_points(width.points()), Hint::WidenFigure)
             .filter(|_| self.show != Show::Solution)
     }
 
@@ -162,7 +162,7 @@ impl Pdf {
                 Block::fitted(title, scale.title_style(), width, MOST_LINES_OF_FIGURE, file.font())
             });
             let top = title.as_ref().map_or(0.0, Block::height) + figure.above;
-            let mut canvas = file.canvas(width, top + width + figure.below);
+            let mut canvas = file.canvas(width, top + figure.height + figure.below);
             canvas.draw(title.into_iter().flat_map(|title| title.marks(0.0, 0.0)), point(0.0, 0.0))?;
             canvas.draw(figure.marks, point(0.0, top)).map_err(|error| item.place(error))?;
             let page = canvas.finish();

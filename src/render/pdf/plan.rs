@@ -12,6 +12,8 @@ use crate::render::{Sections, Show};
 
 /// Unless the options say how many: the most grids on a page, and the least width of their cells in millimetres.
 const OF_PUZZLES: (usize, f32) = (4, 7.0);
+/// Smaller cells have no room for a sum in type that a print shop takes.
+const SMALLEST_CELL_WITH_SUM: f32 = 8.0;
 const OF_ANSWERS: (usize, f32) = (9, 4.0);
 
 pub struct Plan {
@@ -123,11 +125,17 @@ impl Plan {
             };
             let most = if items.len() == 1 { 1 + usize::from(chapter.has_answers) } else { most };
             let head = if chapter.heading.is_some() { HEAD } else { 0.0 };
+            let has_answers = chapter.has_answers;
             let count_for = |index: usize| {
+                let rules = items[index].puzzle.givens().rules();
+                if !has_answers && rules.board().is_overlapping() {
+                    return 1;
+                }
+                let has_sums = !has_answers && rules.cages().next().is_some();
+                let smallest_cell = if has_sums { SMALLEST_CELL_WITH_SUM } else { smallest_cell };
                 let is_roomy = |&count: &usize| {
                     let scale = in_points(self.geometry.tiling(count, head).side);
-                    count <= most
-                        && scale.cell_in_millimetres(items[index].puzzle.givens().size()) >= smallest_cell
+                    count <= most && scale.cell_in_millimetres(rules) >= smallest_cell
                 };
                 stated
                     .or_else(|| GRIDS_PER_PAGE.into_iter().rev().map(usize::from).find(is_roomy))

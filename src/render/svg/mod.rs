@@ -71,6 +71,7 @@ const fn colour(ink: &Ink) -> &'static str {
         Ink::Thin => "#777",
         Ink::Diagonal => "#888",
         Ink::Shade => "#ddd",
+        Ink::Parity => "#c4c4c4",
         Ink::Clash => "#f6b8b0",
     }
 }
@@ -123,14 +124,14 @@ impl Layout for Svg {
         let grids = GridView::shown(entry, self.show);
         for grid in &grids {
             let captions = Captions::of_figure(entry, grid, &self.words, entry.is_only && grids.len() == 1);
-            let Figure { marks, above, below } =
-                Figure::of_words(&captions, self.scale(), MOST_LINES, &Helvetica);
+            let Figure { marks, height, above, below } =
+                Figure::of_words(grid.rules, &captions, self.scale(), MOST_LINES, &Helvetica);
             let start = parts.body.len();
             let board = |grid: &GridView<'_>| text_of(&Marks(&board::marks(grid, self.scale())));
             self.stencil.append(grid, &board, &mut parts.body);
             append_line(&mut parts.body, &Marks(&marks));
             let bytes = parts.body.len() - start;
-            parts.figures.push(Extent { bytes, is_solution: grid.is_solution, above, below });
+            parts.figures.push(Extent { bytes, is_solution: grid.is_solution, height, above, below });
         }
         Ok(())
     }
@@ -138,7 +139,7 @@ impl Layout for Svg {
     fn warning(&self, entry: &Entry<'_>) -> Option<Diagnostic> {
         self.width
             .filter(|_| self.show != Show::Solution)
-            .and_then(|_| too_small(entry.givens().size(), self.scale(), Hint::WidenFigure))
+            .and_then(|_| too_small(entry.givens().rules(), self.scale(), Hint::WidenFigure))
     }
 }
 
@@ -161,6 +162,7 @@ struct Sheet<'a> {
 impl Sheet<'_> {
     fn end_row(&mut self) {
         let most = |height: fn(&Extent) -> f32| self.row.iter().map(height).fold(0.0, f32::max);
+        let height = most(|extent| extent.height);
         let (above, below, mut marks) =
             (most(|extent| extent.above), most(|extent| extent.below), &self.marks[..]);
         for (column, Extent { is_solution, bytes, .. }) in (0u8..).zip(self.row.drain(..)) {
@@ -172,7 +174,7 @@ impl Sheet<'_> {
             });
         }
         self.marks.clear();
-        self.height += f64::from(above + SIDE + below + GUTTER);
+        self.height += f64::from(above + height + below + GUTTER);
         self.has_words |= above + below > 0.0;
     }
 
