@@ -1,10 +1,16 @@
 //! The candidates of a grid in the course of solving.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::area::{self, Area};
 use super::bits::{has_several, lowest, ones};
-use super::layout::{Layout, each_house};
+use super::budget::Budget;
+use super::equation::{Equation, Fillings, FillingsCache};
+use super::layout::Layout;
 use crate::model::{DigitSet, Grid};
 
-/// Candidates, kept both by cell and by house so that every technique reads them directly.
+/// Candidates, kept both by cell and by group so that every technique reads them directly.
 pub struct Board<'a> {
     pub layout: &'a Layout,
     /// Whether the puzzle is known to have exactly one solution.
@@ -13,34 +19,46 @@ pub struct Board<'a> {
     pub filled: Vec<u32>,
     /// By cell: its candidates, or 0 once it is filled.
     pub candidates: Vec<u32>,
-    /// By house and digit: the places where the digit is a candidate.
+    /// By group and digit: the places where the digit is a candidate.
     places: Vec<u32>,
     tallies: Vec<Tally>,
     open_cells: usize,
     broken: bool,
+    pub budget: Budget,
+    areas: OnceCell<Vec<Area>>,
+    fillings: OnceCell<FillingsCache>,
 }
 
-/// What a house still lacks.
+/// What a group still lacks.
 #[derive(Clone, Copy)]
 struct Tally {
     missing: u32,
     open: u32,
-    /// The missing digits that have at most one place.
+    /// The digits that it must hold whatever its sum: all for a house, and none for a cage.
+    required: u32,
+    /// The missing, required digits that have at most one place.
     hidden_singles: u32,
 }
 
 impl<'a> Board<'a> {
     pub fn new(layout: &'a Layout, grid: &Grid, unique: bool) -> Self {
         let all = layout.all_digits();
+        let tally = |group| {
+            let required = if layout.is_house(group) { all } else { 0 };
+            Tally { missing: all, open: 0, required, hidden_singles: 0 }
+        };
         let mut board = Self {
             layout,
             unique,
             filled: grid.values().iter().map(|&value| (1 << value) >> 1).collect(),
             candidates: vec![0; grid.values().len()],
-            places: vec![0; layout.houses.len() * layout.size],
-            tallies: vec![Tally { missing: all, open: 0, hidden_singles: 0 }; layout.houses.len()],
+            places: vec![0; layout.group_count() * layout.size],
+            tallies: (0..layout.group_count()).map(tally).collect(),
             open_cells: 0,
             broken: false,
+            budget: Budget::new(if layout.is_crowded { 0 } else { Budget::USUAL }),
+            areas: OnceCell::new(),
+            fillings: OnceCell::new(),
         };
         board.tally_givens();
         board.pencil_in();
@@ -50,8 +68,9 @@ impl<'a> Board<'a> {
 
     fn tally_givens(&mut self) {
         for (cell, &given) in self.filled.iter().enumerate().filter(|(_, given)| **given != 0) {
+            self.broken |= self.layout.allowed[cell] & given == 0;
             for seat in self.layout.seats(cell) {
-                let missing = &mut self.tallies[seat.house].missing;
+                let missing = &mut self.tallies[seat.group].missing;
                 self.broken |= *missing & given == 0;
                 *missing &= !given;
             }
@@ -59,12 +78,16 @@ impl<'a> Board<'a> {
     }
 
     fn pencil_in(&mut self) {
-        for cell in self.layout.all_cells().filter(|&cell| self.filled[cell] == 0) {
+        for cell in
+            self.layout.all_cells().filter(|&cell| self.filled[cell] == 0 && !self.layout.is_hole(cell))
+        {
             let seats = self.layout.seats(cell);
-            let free = seats.iter().fold(!0, |free, seat| free & self.tallies[seat.house].missing);
+            let free = seats
+                .iter()
+                .fold(self.layout.allowed[cell], |free, seat| free & self.tallies[seat.group].missing);
             for seat in seats {
-                self.tallies[seat.house].open |= seat.place;
-                ones(free).for_each(|digit| self.places[seat.house * self.layout.size + digit] |= seat.place);
+                self.tallies[seat.group].open |= seat.place;
+                ones(free).for_each(|digit| self.places[seat.group * self.layout.size + digit] |= seat.place);
             }
             self.candidates[cell] = free;
             self.open_cells += 1;
@@ -74,7 +97,7 @@ impl<'a> Board<'a> {
 
     fn tally_hidden_singles(&mut self) {
         for (tally, places) in self.tallies.iter_mut().zip(self.places.chunks(self.layout.size)) {
-            for digit in ones(tally.missing).filter(|&digit| !has_several(places[digit])) {
+            for digit in ones(tally.missing & tally.required).filter(|&digit| !has_several(places[digit])) {
                 tally.hidden_singles |= 1 << digit;
                 self.broken |= places[digit] == 0;
             }
@@ -91,19 +114,19 @@ impl<'a> Board<'a> {
         self.filled[cell] == 1 << digit
     }
 
-    /// The places in a house where a digit is a candidate.
-    pub fn places(&self, house: usize, digit: usize) -> u32 {
-        self.places[house * self.layout.size + digit]
+    /// The places in a group where a digit is a candidate.
+    pub fn places(&self, group: usize, digit: usize) -> u32 {
+        self.places[group * self.layout.size + digit]
     }
 
-    /// The digits that a house lacks.
-    pub fn missing(&self, house: usize) -> u32 {
-        self.tallies[house].missing
+    /// The digits that a group does not hold yet.
+    pub fn missing(&self, group: usize) -> u32 {
+        self.tallies[group].missing
     }
 
-    /// The places of a house that are not filled.
-    pub fn open(&self, house: usize) -> u32 {
-        self.tallies[house].open
+    /// The places of a group that are not filled.
+    pub fn open(&self, group: usize) -> u32 {
+        self.tallies[group].open
     }
 
     /// The digits that have one place left in a house.
@@ -115,23 +138,35 @@ impl<'a> Board<'a> {
         self.open_cells == 0
     }
 
-    /// Whether givens clash, or there is a [dead end](Self::dead_end).
+    /// Whether givens clash or have the wrong parity, or there is a [dead end](Self::dead_end).
     pub const fn is_broken(&self) -> bool {
         self.broken
     }
 
-    /// Each candidate among `digits` at some places of a house, as a cell and a digit.
-    pub fn marks_in(&self, house: usize, places: u32, digits: u32) -> impl Iterator<Item = (usize, usize)> {
+    /// Each candidate among `digits` at some places of a group, as a cell and a digit.
+    pub fn marks_in(&self, group: usize, places: u32, digits: u32) -> impl Iterator<Item = (usize, usize)> {
         let marks = move |cell| ones(self.candidates(cell) & digits).map(move |digit| (cell, digit));
-        self.layout.cells(house, places).flat_map(marks)
+        self.layout.cells(group, places).flat_map(marks)
     }
 
     /// Each candidate for a digit that sees all of `cells`. One may come more than once.
     pub fn marks_seeing(&self, cells: &[usize], digit: usize) -> impl Iterator<Item = (usize, usize)> {
-        each_house(self.layout.houses_of(cells[0]))
-            .flat_map(move |house| self.layout.cells(house, self.places(house, digit)))
+        self.layout
+            .seats(cells[0])
+            .iter()
+            .flat_map(move |seat| self.layout.cells(seat.group, self.places(seat.group, digit)))
             .filter(move |&seer| cells.iter().all(|&cell| self.layout.sees(seer, cell)))
             .map(move |seer| (seer, digit))
+    }
+
+    /// The areas for the rule of 45.
+    pub fn areas(&self) -> &[Area] {
+        self.areas.get_or_init(|| area::areas(self.layout))
+    }
+
+    /// What an equation leaves of some candidates for its cells.
+    pub fn fillings(&self, equation: &Equation, candidates: Vec<u32>) -> Rc<Fillings> {
+        self.fillings.get_or_init(FillingsCache::default).get(self.layout, equation, candidates, &self.budget)
     }
 
     pub fn place(&mut self, cell: usize, digit: usize) {
@@ -139,7 +174,7 @@ impl<'a> Board<'a> {
         self.filled[cell] = 1 << digit;
         self.open_cells -= 1;
         for seat in layout.seats(cell) {
-            let tally = &mut self.tallies[seat.house];
+            let tally = &mut self.tallies[seat.group];
             tally.missing &= !(1 << digit);
             tally.hidden_singles &= !(1 << digit);
             tally.open &= !seat.place;
@@ -147,7 +182,7 @@ impl<'a> Board<'a> {
         ones(self.candidates[cell]).for_each(|candidate| self.remove(cell, candidate));
         for seat in layout.seats(cell) {
             layout
-                .cells(seat.house, self.places(seat.house, digit))
+                .cells(seat.group, self.places(seat.group, digit))
                 .for_each(|peer| self.remove(peer, digit));
         }
     }
@@ -156,11 +191,11 @@ impl<'a> Board<'a> {
         self.candidates[cell] &= !(1 << digit);
         self.broken |= self.candidates[cell] | self.filled[cell] == 0;
         for seat in self.layout.seats(cell) {
-            let places = &mut self.places[seat.house * self.layout.size + digit];
+            let places = &mut self.places[seat.group * self.layout.size + digit];
             *places &= !seat.place;
             if !has_several(*places) {
-                let tally = &mut self.tallies[seat.house];
-                let lacking = tally.missing & 1 << digit;
+                let tally = &mut self.tallies[seat.group];
+                let lacking = tally.missing & tally.required & 1 << digit;
                 tally.hidden_singles |= lacking;
                 self.broken |= lacking != 0 && *places == 0;
             }

@@ -1,62 +1,73 @@
-//! Which cells and houses meet, worked out once for a rule set.
+//! Which cells, houses and cages meet, worked out once for a rule set.
+//!
+//! A *group* is a house or a cage: no digit repeats in it. Only a house must also hold every digit.
 
 use std::borrow::Cow;
-use std::iter;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::bits::{has_several, ones};
-use crate::model::{Cell, House, HouseKind, Rules};
+use crate::model::{Cell, Constraint, House, HouseKind, Rules};
 
-/// A set of houses. The largest rule set has 93.
-pub type HouseSet = u128;
-
-/// The houses in a set, ascending.
-pub fn each_house(mut set: HouseSet) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let house = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(house)
-    })
-}
+/// No arrangement of grids puts a cell in more groups. Only a flood of extra houses does.
+const MOST_GROUPS_OF_A_CELL: usize = 128;
 
 /// The two families of houses, which people scan differently and ratings tell apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
-    /// A box, jigsaw region or hyper box.
+    /// A box, jigsaw region, hyper box or extra house.
     Block,
     /// A row, column or diagonal.
     Line,
 }
 
-/// A cell's place in one of its houses.
+/// A cell's place in one of its groups.
 #[derive(Clone, Copy)]
 pub struct Seat {
-    pub house: usize,
-    /// The cell's bit in a set of that house's places.
+    pub group: usize,
+    /// The cell's bit in a set of that group's places.
     pub place: u32,
 }
 
-/// Two or more cells that a house shares with another.
+/// Two or more cells that a house shares with another group.
 #[derive(Clone, Copy)]
 pub struct Overlap {
     pub other: usize,
     /// The shared cells, as places of this house.
     pub here: u32,
-    /// The shared cells, as places of the other.
+    /// The shared cells, as places of the other group.
     pub there: u32,
+}
+
+/// A cage whose sum is known.
+#[derive(Clone, Copy)]
+pub struct SumCage {
+    pub group: usize,
+    pub sum: i32,
 }
 
 #[derive(Clone)]
 pub struct Layout {
+    /// The number of digits.
     pub size: usize,
-    /// Rows first and columns next, so that a place in one is the number of the other.
+    pub width: usize,
+    /// The top left cell of each grid.
+    pub corners: Vec<Cell>,
+    /// The first groups. See [`line`](Self::line) for their order.
     pub houses: Vec<House>,
+    pub sum_cages: Vec<SumCage>,
+    /// By cell: the digits that its parity allows. A hole has none.
+    pub allowed: Vec<u32>,
+    /// Whether a cell has so many groups that no technique is tried.
+    pub is_crowded: bool,
+    /// The cells of each house, and then of each cage.
+    groups: Vec<Vec<usize>>,
+    cage_names: Vec<String>,
     /// The blocks and then the lines.
     scan_order: Vec<usize>,
     block_count: usize,
     seats: Vec<Vec<Seat>>,
-    houses_of: Vec<HouseSet>,
+    masks: Vec<u128>,
     overlaps: Vec<Vec<Overlap>>,
 }
 
@@ -68,25 +79,67 @@ impl Layout {
     }
 
     fn new(rules: &Rules) -> Self {
-        let houses = rules.houses();
-        let mut seats = vec![Vec::new(); rules.cell_count()];
-        let mut houses_of = vec![0; rules.cell_count()];
-        for (house, House { cells, .. }) in houses.iter().enumerate() {
-            for (place, &cell) in cells.iter().enumerate() {
-                seats[cell].push(Seat { house, place: 1 << place });
-                houses_of[cell] |= 1 << house;
+        let (size, houses) = (rules.size(), rules.houses());
+        let mut groups: Vec<Vec<usize>> = houses.iter().map(|house| house.cells.clone()).collect();
+        let (mut sum_cages, mut cage_names) = (Vec::new(), Vec::new());
+        for constraint in rules.constraints() {
+            // A new kind of constraint must also be weighed in `deadly_pattern.rs`, since a swap may break it.
+            match constraint {
+                Constraint::Cage(cage) => {
+                    let implied = (cage.cells.len() == size).then(|| house_sum(size));
+                    let sum = cage.sum.map(|sum| sum as i32).or(implied);
+                    sum_cages.extend(sum.map(|sum| SumCage { group: groups.len(), sum }));
+                    groups.push(rules.indices(&cage.cells));
+                    cage_names.push(constraint.to_string());
+                }
+                // These are among the houses.
+                Constraint::FallingDiagonal
+                | Constraint::RisingDiagonal
+                | Constraint::Hyper
+                | Constraint::House(_) => {}
+                // These are in the allowed digits.
+                Constraint::Odd(_) | Constraint::Even(_) => {}
             }
         }
-        let overlaps = (0..houses.len()).map(|house| overlaps_of(house, &houses, &seats)).collect();
+        let mut seats = vec![Vec::new(); rules.cell_count()];
+        let mut masks = vec![0; rules.cell_count()];
+        for (group, cells) in groups.iter().enumerate() {
+            for (place, &cell) in cells.iter().enumerate() {
+                seats[cell].push(Seat { group, place: 1 << place });
+                masks[cell] |= 1 << (group % u128::BITS as usize);
+            }
+        }
+        let is_crowded = seats.iter().any(|seats| seats.len() > MOST_GROUPS_OF_A_CELL);
+        let overlaps =
+            |house| if is_crowded { Vec::new() } else { overlaps_of(house, &groups[house], &seats) };
         let (lines, blocks): (Vec<_>, Vec<_>) = (0..houses.len()).partition(|&house| {
             matches!(houses[house].kind, HouseKind::Row | HouseKind::Column | HouseKind::Diagonal)
         });
-        let (block_count, scan_order) = (blocks.len(), [blocks, lines].concat());
-        Self { size: rules.size(), houses, scan_order, block_count, seats, houses_of, overlaps }
+        Self {
+            size,
+            width: rules.width(),
+            corners: rules.corners().to_vec(),
+            overlaps: (0..houses.len()).map(overlaps).collect(),
+            houses,
+            sum_cages,
+            allowed: rules.allowed_digits(),
+            is_crowded,
+            groups,
+            cage_names,
+            block_count: blocks.len(),
+            scan_order: [blocks, lines].concat(),
+            seats,
+            masks,
+        }
     }
 
+    /// With the holes, which have no candidates and no groups.
     pub fn all_cells(&self) -> Range<usize> {
         0..self.seats.len()
+    }
+
+    pub fn is_hole(&self, cell: usize) -> bool {
+        self.allowed[cell] == 0
     }
 
     /// The set of all digits, which is also the set of all places in a house.
@@ -99,6 +152,19 @@ impl Layout {
         self.scan_order.iter().copied()
     }
 
+    /// The groups that are cages, with or without a sum.
+    pub fn all_cages(&self) -> Range<usize> {
+        self.houses.len()..self.groups.len()
+    }
+
+    pub fn group_count(&self) -> usize {
+        self.groups.len()
+    }
+
+    pub fn is_house(&self, group: usize) -> bool {
+        group < self.houses.len()
+    }
+
     pub fn shaped(&self, shape: Shape) -> impl Iterator<Item = usize> {
         match shape {
             Shape::Block => self.scan_order[..self.block_count].iter().copied(),
@@ -106,48 +172,92 @@ impl Layout {
         }
     }
 
+    /// The house of a grid's nth row or column. The first rows of all grids come first, then their second rows, and
+    /// so on through the columns.
+    pub fn line(&self, grid: usize, kind: HouseKind, nth: usize) -> usize {
+        (usize::from(kind == HouseKind::Column) * self.size + nth) * self.corners.len() + grid
+    }
+
+    /// In the order of the groups.
     pub fn seats(&self, cell: usize) -> &[Seat] {
         &self.seats[cell]
     }
 
-    pub fn houses_of(&self, cell: usize) -> HouseSet {
-        self.houses_of[cell]
+    /// Whether there are more groups than a [mask](Self::mask_of) has bits.
+    pub fn is_wide(&self) -> bool {
+        self.groups.len() > u128::BITS as usize
+    }
+
+    /// A bit for each of a cell's groups. In a wide layout, several groups share a bit.
+    pub fn mask_of(&self, cell: usize) -> u128 {
+        self.masks[cell]
     }
 
     pub fn overlaps(&self, house: usize) -> &[Overlap] {
         &self.overlaps[house]
     }
 
-    /// The cells at some places of a house.
-    pub fn cells(&self, house: usize, places: u32) -> impl Iterator<Item = usize> + Clone {
-        let cells = &self.houses[house].cells;
+    /// All cells of a group, in the order of its places.
+    pub fn members(&self, group: usize) -> &[usize] {
+        &self.groups[group]
+    }
+
+    /// The cells at some places of a group.
+    pub fn cells(&self, group: usize, places: u32) -> impl Iterator<Item = usize> + Clone {
+        let cells = self.members(group);
         ones(places).map(|place| cells[place])
     }
 
-    /// A cell's bit among the places of a house, or 0 if it lies outside.
-    pub fn place_in(&self, house: usize, cell: usize) -> u32 {
-        self.seats[cell].iter().find(|seat| seat.house == house).map_or(0, |seat| seat.place)
+    /// A cell's bit among the places of a group, or 0 if it lies outside.
+    pub fn place_in(&self, group: usize, cell: usize) -> u32 {
+        self.seats[cell].iter().find(|seat| seat.group == group).map_or(0, |seat| seat.place)
     }
 
-    /// Whether two cells differ and share a house.
+    /// The groups that hold both cells.
+    pub fn shared_groups(&self, cell: usize, other: usize) -> impl Iterator<Item = usize> {
+        self.seats[cell].iter().map(|seat| seat.group).filter(move |&group| self.place_in(group, other) != 0)
+    }
+
+    /// Whether two cells differ and share a group.
+    #[inline]
     pub fn sees(&self, cell: usize, other: usize) -> bool {
-        cell != other && self.houses_of[cell] & self.houses_of[other] != 0
+        cell != other
+            && self.masks[cell] & self.masks[other] != 0
+            && (!self.is_wide() || self.shared_groups(cell, other).next().is_some())
     }
 
     pub const fn cell(&self, index: usize) -> Cell {
-        Cell::at(index, self.size)
+        Cell::at(index, self.width)
+    }
+
+    /// As in `row 3` or `the cage of 17 at r1c4`.
+    pub fn name(&self, group: usize) -> String {
+        match self.houses.get(group) {
+            Some(house) => house.to_string(),
+            None => self.cage_names[group - self.houses.len()].clone(),
+        }
     }
 }
 
-fn overlaps_of(house: usize, houses: &[House], seats: &[Vec<Seat>]) -> Vec<Overlap> {
-    let mut overlaps: Vec<Overlap> =
-        (0..houses.len()).map(|other| Overlap { other, here: 0, there: 0 }).collect();
-    for (place, &cell) in houses[house].cells.iter().enumerate() {
-        for seat in &seats[cell] {
-            overlaps[seat.house].here |= 1 << place;
-            overlaps[seat.house].there |= seat.place;
+/// What the digits of a house add up to: 45 if there are nine.
+pub const fn house_sum(size: usize) -> i32 {
+    (size * (size + 1) / 2) as i32
+}
+
+/// In the order of the other groups.
+fn overlaps_of(house: usize, cells: &[usize], seats: &[Vec<Seat>]) -> Vec<Overlap> {
+    let mut overlaps: Vec<Overlap> = Vec::new();
+    for (place, &cell) in cells.iter().enumerate() {
+        for seat in seats[cell].iter().filter(|seat| seat.group != house) {
+            let at =
+                overlaps.binary_search_by_key(&seat.group, |overlap| overlap.other).unwrap_or_else(|at| {
+                    overlaps.insert(at, Overlap { other: seat.group, here: 0, there: 0 });
+                    at
+                });
+            overlaps[at].here |= 1 << place;
+            overlaps[at].there |= seat.place;
         }
     }
-    overlaps.retain(|overlap| overlap.other != house && has_several(overlap.here));
+    overlaps.retain(|overlap| has_several(overlap.here));
     overlaps
 }

@@ -1,12 +1,18 @@
 //! Solving as a person does: by named techniques, the easiest first, and never by guessing.
 //!
-//! Inside this module cells, digits and houses are indices from 0, and sets of them are bit masks.
+//! Inside this module cells, digits, houses and cages are indices from 0, and sets of them are bit masks.
 
+mod area;
 mod bits;
 mod board;
+mod budget;
+mod combinations;
+mod equation;
 mod finding;
+mod group_set;
 mod layout;
 mod reason;
+mod sum;
 mod techniques;
 #[cfg(test)]
 mod tests;
@@ -42,14 +48,16 @@ pub fn rate(givens: &Grid, outcome: &Outcome) -> Option<Rating> {
 /// `unique` promises that the grid has exactly one solution, which allows unique rectangles.
 fn steps(grid: &Grid, unique: bool) -> Explanation {
     let mut steps = Vec::new();
-    let explanation = solve(grid, unique, techniques::ALL, |finding, board| steps.push(finding.step(board)));
+    let explanation = solve(grid, unique, techniques::for_rules(grid.rules()), |finding, board| {
+        steps.push(finding.step(board))
+    });
     Explanation { steps, ..explanation }
 }
 
 /// The rating that [`steps`] gives, without the cost of the words.
 fn rating(grid: &Grid, unique: bool) -> Rating {
     let layout = Layout::of(grid.rules());
-    advance(&mut Board::new(&layout, grid, unique), techniques::ALL, |_, _| {})
+    advance(&mut Board::new(&layout, grid, unique), techniques::for_rules(grid.rules()), |_, _| {})
 }
 
 /// How far naked and hidden singles take a grid. The steps are not kept.
@@ -57,12 +65,20 @@ pub fn singles(grid: &Grid) -> Explanation {
     solve(grid, false, techniques::SINGLES, |_, _| {})
 }
 
-/// Applies the first technique that finds something, until none does or the board is settled.
+/// Applies the first technique that finds something, until none does, the board is settled or the budget is spent.
 fn advance(board: &mut Board, finders: &[Finder], mut observe: impl FnMut(&Finding, &Board)) -> Rating {
     let mut hardest = Rating { tenths: 0, lower_bound: false };
-    while !board.is_full() && !board.is_broken() {
-        let Some(finding) = finders.iter().find_map(|find| find(board)) else {
-            return techniques::BEYOND;
+    let has_sums = !board.layout.sum_cages.is_empty();
+    while !(board.is_full() || board.is_broken() || has_sums && sum::broken_cage(board).is_some()) {
+        let mut affordable = finders.iter().take_while(|_| !board.budget.is_spent());
+        let Some(finding) = affordable.find_map(|find| find(board)).filter(|_| !board.budget.is_spent())
+        else {
+            // A search that was cut short may have missed an easier step.
+            return if board.budget.is_spent() {
+                Rating { lower_bound: true, ..hardest }
+            } else {
+                techniques::BEYOND
+            };
         };
         observe(&finding, board);
         hardest = hardest.max(finding.technique.rating());
@@ -93,9 +109,10 @@ fn solve(
             [clash.first, clash.second].into_iter().filter_map(|cell| grid.rules().board().index(cell));
         Some(Reason::new(cells, 0, clash.to_string()))
     };
-    let cause = board
-        .is_broken()
-        .then(|| clash().or_else(|| board.dead_end()).expect("a broken board has a clash or a dead end"));
+    let cause = match board.is_broken() {
+        true => clash().or_else(|| board.wrong_parity()).or_else(|| board.dead_end()),
+        false => sum::broken_cage(&board),
+    };
     let dead_end = cause.as_ref().map(|cause| cause.evidence(&board)).unwrap_or_default();
     let ending = match cause {
         Some(cause) => Ending::Contradiction(cause.words),

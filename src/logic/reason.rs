@@ -1,6 +1,6 @@
 //! Why a deduction holds: in words, and as the things on the board to look at.
 
-use super::bits::ones;
+use super::bits::{lowest, ones};
 use super::board::Board;
 use super::words;
 use crate::model::{Digit, Evidence};
@@ -12,7 +12,9 @@ pub struct Reason {
     pub words: String,
     /// The candidates of those cells that matter.
     digits: u32,
-    houses: Vec<usize>,
+    groups: Vec<usize>,
+    /// The cages whose sums it uses.
+    counted: Vec<usize>,
     /// Pairs of a cell and a digit that is no candidate there, which the reason relies on.
     absences: Vec<(usize, usize)>,
     pivot: Option<usize>,
@@ -27,8 +29,20 @@ impl Reason {
         Self { cells, words, digits, ..Self::default() }
     }
 
-    pub fn within(mut self, houses: impl IntoIterator<Item = usize>) -> Self {
-        self.houses.extend(houses);
+    pub fn within(mut self, groups: impl IntoIterator<Item = usize>) -> Self {
+        self.groups.extend(groups);
+        self
+    }
+
+    pub fn counting(mut self, cages: impl IntoIterator<Item = usize>) -> Self {
+        self.counted.extend(cages);
+        self
+    }
+
+    pub fn and_cell(mut self, cell: usize) -> Self {
+        if let Err(at) = self.cells.binary_search(&cell) {
+            self.cells.insert(at, cell);
+        }
         self
     }
 
@@ -61,11 +75,12 @@ impl Reason {
         let candidates =
             |&cell: &usize| ones(board.candidates(cell) & self.digits).map(move |digit| (cell, digit));
         let mut houses: Vec<usize> =
-            self.houses.iter().flat_map(|&house| &board.layout.houses[house].cells).copied().collect();
+            self.groups.iter().flat_map(|&group| board.layout.members(group)).copied().collect();
         houses.sort_unstable();
         houses.dedup();
         Evidence {
             houses,
+            sums: self.counted.iter().map(|&cage| board.layout.members(cage)[0]).collect(),
             blockers: self.blockers(board),
             cells: self.cells.clone(),
             candidates: self.cells.iter().flat_map(candidates).map(mark).collect(),
@@ -82,7 +97,11 @@ impl Reason {
             board.holds(blocker, digit) && board.layout.sees(blocker, cell)
         };
         let count = |cell, left: &[_]| left.iter().filter(|absence| blocks(cell, absence)).count();
-        while let Some(best) = board.layout.all_cells().rev().max_by_key(|&cell| count(cell, &left))
+        let digits = left.iter().fold(0, |digits, (_, digit)| digits | 1 << digit);
+        let mut filled: Vec<usize> =
+            board.layout.all_cells().filter(|&cell| board.filled[cell] & digits != 0).collect();
+        filled.retain(|&cell| count(cell, &left) > 0);
+        while let Some(best) = filled.iter().copied().rev().max_by_key(|&cell| count(cell, &left))
             && left.extract_if(.., |absence| blocks(best, absence)).count() > 0
         {
             blockers.push(best);
@@ -92,10 +111,25 @@ impl Reason {
 }
 
 impl Board<'_> {
+    /// A given that is odd in an even cell or the reverse, if there is one.
+    pub fn wrong_parity(&self) -> Option<Reason> {
+        let cell =
+            self.layout.all_cells().find(|&cell| self.filled[cell] & !self.layout.allowed[cell] != 0)?;
+        let digit = words::digit(lowest(self.filled[cell]));
+        let parity = if digit.get().is_multiple_of(2) { "odd" } else { "even" };
+        Some(Reason::new(
+            [cell],
+            0,
+            format!("{} must be {parity}, but holds {digit}", self.layout.cell(cell)),
+        ))
+    }
+
     /// A cell without a candidate or a digit without a place, if there is one.
     pub fn dead_end(&self) -> Option<Reason> {
         let layout = self.layout;
-        if let Some(cell) = layout.all_cells().find(|&cell| self.candidates[cell] | self.filled[cell] == 0) {
+        let is_empty =
+            |&cell: &usize| self.candidates[cell] | self.filled[cell] == 0 && !layout.is_hole(cell);
+        if let Some(cell) = layout.all_cells().find(is_empty) {
             let words = format!("{} has no candidate left", layout.cell(cell));
             return Some(Reason::new([cell], 0, words).exhausting(self, cell));
         }

@@ -3,8 +3,13 @@
 use std::fmt::Display;
 
 use super::bits::ones;
+use super::combinations::value;
+use super::equation::Combination;
 use super::layout::Layout;
-use crate::model::Digit;
+use crate::model::{Digit, HouseKind};
+
+/// The most combinations that a sentence spells out.
+pub const MOST_LISTED: usize = 8;
 
 /// The digit with this index.
 pub fn digit(index: usize) -> Digit {
@@ -43,6 +48,48 @@ pub fn removals(layout: &Layout, removals: &[(usize, usize)]) -> String {
     }
     let phrase = |(set, losers)| format!("{} from {}", digits(set), cells(layout, losers));
     groups.into_iter().map(phrase).collect::<Vec<_>>().join("; ")
+}
+
+/// As in `box 1`, `rows 1 to 3` or `boxes 1, 2 and 4`. Several houses are of one kind, and lines are neighbours.
+pub fn houses(layout: &Layout, houses: &[usize]) -> String {
+    let (first, last) = (&layout.houses[houses[0]], &layout.houses[houses[houses.len() - 1]]);
+    let all = houses.iter().map(|&house| &layout.houses[house]);
+    let (link, grid) = (if houses.len() == 2 { "and" } else { "to" }, of_grid(first.grid));
+    match first.kind {
+        _ if houses.len() == 1 => first.to_string(),
+        HouseKind::Row => format!("rows {} {link} {}{grid}", first.number, last.number),
+        HouseKind::Column => format!("columns {} {link} {}{grid}", first.number, last.number),
+        HouseKind::Box => format!("boxes {}", list(all.map(|house| house.number), "and")),
+        HouseKind::Region => {
+            format!("the regions that start at {}", list(all.map(|house| house.first), "and"))
+        }
+        HouseKind::Diagonal | HouseKind::Window | HouseKind::Extra => list(all, "and"),
+    }
+}
+
+/// What follows the name of some lines where grids overlap.
+pub fn of_grid(grid: Option<usize>) -> String {
+    grid.map(|grid| format!(" of grid {grid}")).unwrap_or_default()
+}
+
+/// As in `1+2+12`: numbers, where the board has letters for those above 9.
+pub fn addition(digits: u32) -> String {
+    joined(ones(digits).map(value), "+")
+}
+
+/// As in `1+5 or 2+4`, unless there are none or too many to spell out.
+pub fn few_combinations<'a>(combinations: impl IntoIterator<Item = &'a Combination>) -> Option<String> {
+    let sets: Vec<u32> = combinations.into_iter().map(|combination| combination.digits).collect();
+    (1..=MOST_LISTED).contains(&sets.len()).then(|| list(sets.into_iter().map(addition), "or"))
+}
+
+/// For the start of a sentence.
+pub fn capitalised(words: &str) -> String {
+    words[..1].to_uppercase() + &words[1..]
+}
+
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
 /// The items with commas between them, and the conjunction before the last.

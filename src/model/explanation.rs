@@ -5,11 +5,11 @@ use super::{Cell, Digit, DigitSet};
 /// How far logic alone takes a grid, step by step.
 ///
 /// Replaying `steps` on `start` gives `end`. A placement leaves only its digit in its cell, and
-/// removes that digit from every cell that shares a house with it.
+/// removes that digit from every cell that shares a house or a cage with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Each cell's candidates before the first step, row by row. A given has only its digit.
+    /// Each cell's candidates before the first step, row by row. A given has only its digit, and a hole has none.
     pub start: Vec<DigitSet>,
     /// The steps, each the easiest that was available.
     pub steps: Vec<Step>,
@@ -26,8 +26,10 @@ pub struct Explanation {
 /// What a reader must look at to see why a step holds. Cells are indices, row by row.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Evidence {
-    /// Those of the houses that the reason names.
+    /// Those of the houses and cages that the reason names.
     pub houses: Vec<usize>,
+    /// The first cell of each cage whose sum the reason uses.
+    pub sums: Vec<usize>,
     /// Filled cells whose digits rule out the other places or candidates.
     pub blockers: Vec<usize>,
     /// The cells that the reason is about, and their candidates that it is about.
@@ -62,7 +64,7 @@ pub struct Step {
 pub enum Ending {
     /// Every cell is filled.
     Solved,
-    /// No technique applies.
+    /// No technique applies, or the bound on work is reached.
     Stuck,
     /// The grid has no solution, for this cause.
     Contradiction(String),
@@ -97,13 +99,14 @@ impl fmt::Display for Technique {
     }
 }
 
-/// The difficulty of the hardest step needed, on Sudoku Explainer's scale. It prints as `4.2`.
+/// The difficulty of the hardest step needed, on Sudoku Explainer's scale, to which gridpress adds the techniques for
+/// cages. It prints as `4.2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Rating {
     /// Ten times the rating, or 0 if no step was taken.
     pub tenths: u8,
-    /// Whether the techniques ran out, so that the puzzle is at least this hard.
+    /// Whether the techniques or the allowed work ran out, so that the puzzle is at least this hard.
     pub lower_bound: bool,
 }
 

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! head ══ tail ── head ══ tail      ══  one of the two holds the digit
-//!                                   ──  they share a house, so at most one does
+//!                                   ──  they share a house or cage, so at most one does
 //! ```
 //!
 //! The first head or the last tail holds the digit, so a cell that sees both does not.
@@ -10,7 +10,8 @@
 use crate::logic::bits::{has_several, has_two, lowest, ones};
 use crate::logic::board::Board;
 use crate::logic::finding::Finding;
-use crate::logic::layout::{HouseSet, Layout, each_house};
+use crate::logic::group_set::{GroupSet, List, Mask};
+use crate::logic::layout::Layout;
 use crate::logic::reason::Reason;
 use crate::logic::words;
 use crate::model::{HouseKind, Technique};
@@ -22,8 +23,9 @@ pub struct Pattern {
     groups: bool,
     /// The kinds of house that may hold a link.
     uses: fn(HouseKind) -> bool,
-    /// Whether a link may come first. A chain reads the same backwards, so one way is enough.
-    starts: fn(&Link) -> bool,
+    /// Whether a link may come first, by its kind of house and whether it is grouped. A chain reads the same
+    /// backwards, so one way is enough.
+    starts: fn(HouseKind, bool) -> bool,
     /// Whether links in these kinds of house may follow each other.
     joins: fn(HouseKind, HouseKind) -> bool,
 }
@@ -33,14 +35,14 @@ pub const SKYSCRAPER: Pattern = Pattern {
     length: 2,
     groups: false,
     uses: |kind| matches!(kind, HouseKind::Row | HouseKind::Column),
-    starts: |_| true,
+    starts: |_, _| true,
     joins: |kind, next| kind == next,
 };
 pub const LONG_SKYSCRAPER: Pattern = Pattern { length: 3, ..SKYSCRAPER };
 
 /// One link in a row and one in a column.
 pub const KITE: Pattern = Pattern {
-    starts: |link| link.kind == HouseKind::Row,
+    starts: |kind, _| kind == HouseKind::Row,
     joins: |_, next| next == HouseKind::Column,
     ..SKYSCRAPER
 };
@@ -50,44 +52,49 @@ pub const TURBOT_FISH: Pattern = Pattern {
     length: 2,
     groups: false,
     uses: |_| true,
-    starts: |link| !matches!(link.kind, HouseKind::Row | HouseKind::Column),
+    starts: |kind, _| !matches!(kind, HouseKind::Row | HouseKind::Column),
     joins: |_, _| true,
 };
 /// This takes in empty rectangles and finned X-wings.
-pub const GROUPED_TURBOT_FISH: Pattern = Pattern { groups: true, starts: Link::is_grouped, ..TURBOT_FISH };
+pub const GROUPED_TURBOT_FISH: Pattern =
+    Pattern { groups: true, starts: |_, is_grouped| is_grouped, ..TURBOT_FISH };
 
 /// All of a digit's places in a house, split in two.
-#[derive(Clone, Copy)]
-struct Link {
+#[derive(Clone)]
+struct Link<S> {
     kind: HouseKind,
     house: usize,
     /// The set of just that house.
-    house_bit: HouseSet,
-    head: End,
-    tail: End,
-    /// The houses that hold any of its cells.
-    touched: HouseSet,
+    own: S,
+    head: End<S>,
+    tail: End<S>,
+    /// The houses and cages that hold any of its cells.
+    touched: S,
 }
 
-#[derive(Clone, Copy)]
-struct End {
+#[derive(Clone)]
+struct End<S> {
     places: u32,
-    /// The other houses that hold all of its cells.
-    houses: HouseSet,
+    /// The other houses and cages that hold all of its cells.
+    holders: S,
 }
 
-impl Link {
+impl<S: GroupSet> Link<S> {
     fn new(layout: &Layout, house: usize, head: u32, tail: u32) -> Self {
-        let (house_bit, mut touched): (HouseSet, HouseSet) = (1 << house, 0);
+        let (own, mut touched) = (S::only(house), S::default());
         let mut end = |places| {
-            let mut houses = !house_bit;
-            for cell in layout.cells(house, places) {
-                houses &= layout.houses_of(cell);
-                touched |= layout.houses_of(cell);
+            let mut holders = S::of_cell(layout, layout.members(house)[lowest(places)]).minus(&own);
+            for groups in layout.cells(house, places).map(|cell| S::of_cell(layout, cell)) {
+                holders = holders.common(&groups);
+                touched = touched.union(&groups);
             }
-            End { places, houses }
+            End { places, holders }
         };
-        Self { kind: layout.houses[house].kind, house, house_bit, head: end(head), tail: end(tail), touched }
+        Self { kind: layout.houses[house].kind, house, head: end(head), tail: end(tail), own, touched }
+    }
+
+    fn reversed(self) -> Self {
+        Self { head: self.tail, tail: self.head, ..self }
     }
 
     const fn is_grouped(&self) -> bool {
@@ -96,19 +103,26 @@ impl Link {
 }
 
 pub fn find<'a>(board: &'a Board, pattern: &Pattern, technique: Technique) -> Option<Finding<'a>> {
+    match board.layout.is_wide() {
+        true => search::<List>(board, pattern, technique),
+        false => search::<Mask>(board, pattern, technique),
+    }
+}
+
+fn search<'a, S: GroupSet>(board: &'a Board, pattern: &Pattern, technique: Technique) -> Option<Finding<'a>> {
     let (mut links, mut chain, mut targets) =
-        (Vec::with_capacity(2 * board.layout.houses.len()), Vec::new(), Vec::new());
+        (Vec::<Link<S>>::with_capacity(2 * board.layout.houses.len()), Vec::new(), Vec::new());
     for digit in ones(board.layout.all_digits()) {
         collect_links(board, pattern, digit, &mut links);
         if links.len() < 2 * pattern.length {
             continue;
         }
-        for first in links.iter().filter(|link| (pattern.starts)(link)) {
+        for first in links.iter().filter(|link| (pattern.starts)(link.kind, link.is_grouped())) {
             collect_targets(board, first, digit, &mut targets);
             chain.clear();
-            chain.push(*first);
-            if !targets.is_empty() && complete(&mut chain, pattern, &links, &targets) {
-                let last = chain[chain.len() - 1];
+            chain.push(first.clone());
+            if !targets.is_empty() && complete(board, &mut chain, pattern, &links, &targets) {
+                let last = chain[chain.len() - 1].clone();
                 let seeing_both_ends = targets.iter().filter(|target| target.sees_tail_of(&last));
                 let marks = seeing_both_ends.map(|target| (target.cell, digit));
                 return Finding::removing(technique, marks, move || reason(board, digit, &chain));
@@ -119,7 +133,7 @@ pub fn find<'a>(board: &'a Board, pattern: &Pattern, technique: Technique) -> Op
 }
 
 /// Replaces `links` with those of a digit, each in both directions.
-fn collect_links(board: &Board, pattern: &Pattern, digit: usize, links: &mut Vec<Link>) {
+fn collect_links<S: GroupSet>(board: &Board, pattern: &Pattern, digit: usize, links: &mut Vec<Link<S>>) {
     links.clear();
     for (house, kind) in board.layout.houses.iter().map(|house| house.kind).enumerate() {
         let places = board.places(house, digit);
@@ -127,11 +141,15 @@ fn collect_links(board: &Board, pattern: &Pattern, digit: usize, links: &mut Vec
             continue;
         }
         let mut split = |head: u32| {
-            let link = Link::new(board.layout, house, head, places & !head);
+            if !S::afford(&board.budget, 64) {
+                return;
+            }
+            let link = Link::<S>::new(board.layout, house, head, places & !head);
             // After pointing and claiming, a link that lies in two houses is a link of both.
-            let is_repeat = link.head.houses & link.tail.houses & (link.house_bit - 1) != 0;
-            if link.tail.houses != 0 && !is_repeat {
-                links.extend([link, Link { head: link.tail, tail: link.head, ..link }]);
+            let is_repeat =
+                || link.head.holders.common(&link.tail.holders).first().is_some_and(|other| other < house);
+            if link.tail.holders.first().is_some() && !is_repeat() {
+                links.extend([link.clone(), link.reversed()]);
             }
         };
         if has_two(places) {
@@ -144,44 +162,54 @@ fn collect_links(board: &Board, pattern: &Pattern, digit: usize, links: &mut Vec
 }
 
 /// A candidate that sees the start of the chain.
-struct Target {
+struct Target<S> {
     cell: usize,
-    houses: HouseSet,
+    groups: S,
 }
 
-impl Target {
-    const fn sees_tail_of(&self, link: &Link) -> bool {
-        self.houses & link.tail.houses != 0 && self.houses & link.house_bit == 0
+impl<S: GroupSet> Target<S> {
+    fn sees_tail_of(&self, link: &Link<S>) -> bool {
+        self.groups.meets(&link.tail.holders) && !self.groups.meets(&link.own)
     }
 }
 
-fn collect_targets(board: &Board, first: &Link, digit: usize, targets: &mut Vec<Target>) {
+fn collect_targets<S: GroupSet>(board: &Board, first: &Link<S>, digit: usize, targets: &mut Vec<Target<S>>) {
     targets.clear();
-    for house in each_house(first.head.houses) {
-        for cell in board.layout.cells(house, board.places(house, digit)) {
-            let houses = board.layout.houses_of(cell);
-            if houses & first.house_bit == 0 {
-                targets.push(Target { cell, houses });
+    for group in first.head.holders.members() {
+        for cell in board.layout.cells(group, board.places(group, digit)) {
+            let groups = S::of_cell(board.layout, cell);
+            if !groups.meets(&first.own) {
+                targets.push(Target { cell, groups });
             }
         }
     }
 }
 
 /// Lengthens the chain until a target sees its end, or else leaves it as it was.
-fn complete(chain: &mut Vec<Link>, pattern: &Pattern, links: &[Link], targets: &[Target]) -> bool {
-    let Link { kind, tail, .. } = chain[chain.len() - 1];
+fn complete<S: GroupSet>(
+    board: &Board,
+    chain: &mut Vec<Link<S>>,
+    pattern: &Pattern,
+    links: &[Link<S>],
+    targets: &[Target<S>],
+) -> bool {
+    if !S::afford(&board.budget, links.len() + 8 * targets.len()) {
+        return false;
+    }
+    let last = &chain[chain.len() - 1];
+    let (kind, tail) = (last.kind, last.tail.holders.clone());
     let is_final = chain.len() + 1 == pattern.length;
     // A cell in two links could satisfy both sides of the join.
-    let touched = chain.iter().fold(0, |touched, link| touched | link.touched);
-    for next in links.iter().filter(|next| next.head.houses & tail.houses != 0) {
-        if touched & next.house_bit != 0
+    let touched = chain.iter().fold(S::default(), |touched, link| touched.union(&link.touched));
+    for next in links.iter().filter(|next| next.head.holders.meets(&tail)) {
+        if touched.meets(&next.own)
             || is_final && !targets.iter().any(|target| target.sees_tail_of(next))
             || !(pattern.joins)(kind, next.kind)
         {
             continue;
         }
-        chain.push(*next);
-        if is_final || complete(chain, pattern, links, targets) {
+        chain.push(next.clone());
+        if is_final || complete(board, chain, pattern, links, targets) {
             return true;
         }
         chain.pop();
@@ -189,9 +217,9 @@ fn complete(chain: &mut Vec<Link>, pattern: &Pattern, links: &[Link], targets: &
     false
 }
 
-fn reason(board: &Board, digit: usize, chain: &[Link]) -> Reason {
+fn reason<S>(board: &Board, digit: usize, chain: &[Link<S>]) -> Reason {
     let layout = board.layout;
-    let names = |link: &Link, places| words::any_cell(layout, layout.cells(link.house, places));
+    let names = |link: &Link<S>, places| words::any_cell(layout, layout.cells(link.house, places));
     let (first, digits, digit) = (&chain[0], 1 << digit, words::digit(digit));
     let (start, house, next) =
         (names(first, first.head.places), &layout.houses[first.house], names(first, first.tail.places));

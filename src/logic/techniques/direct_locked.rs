@@ -27,10 +27,12 @@ pub fn find<'a>(board: &'a Board, shape: Shape, technique: Technique) -> Option<
 fn single_after(board: &Board, lock: Lock) -> Option<(usize, usize)> {
     let layout = board.layout;
     let seats = layout.cells(lock.cover, lock.excluded).flat_map(|cell| layout.seats(cell));
-    seats.filter(|seat| layout.houses[seat.house].kind == layout.houses[lock.base].kind).find_map(|seat| {
-        let cells = layout.cells(seat.house, board.places(seat.house, lock.digit));
+    let is_alike =
+        |group| layout.is_house(group) && layout.houses[group].kind == layout.houses[lock.base].kind;
+    seats.filter(|seat| is_alike(seat.group)).find_map(|seat| {
+        let cells = layout.cells(seat.group, board.places(seat.group, lock.digit));
         // The two diagonals share a cell, so a cell of the cover may belong to the base too.
         let mut left = cells.filter(|&cell| layout.place_in(lock.cover, cell) & lock.excluded == 0);
-        left.next().filter(|_| left.next().is_none()).map(|cell| (seat.house, cell))
+        left.next().filter(|_| left.next().is_none()).map(|cell| (seat.group, cell))
     })
 }

@@ -1,4 +1,4 @@
-//! Pointing and claiming: all of a digit's places in one house lie in a second house as well.
+//! Pointing and claiming: all of a digit's places in one house lie in a second house, or a cage, as well.
 
 use crate::logic::bits::ones;
 use crate::logic::board::Board;
@@ -34,7 +34,7 @@ impl Lock {
     }
 
     pub fn words(self, board: &Board) -> String {
-        let (base, cover) = (&board.layout.houses[self.base], &board.layout.houses[self.cover]);
+        let (base, cover) = (&board.layout.houses[self.base], board.layout.name(self.cover));
         let (digit, cells) = (words::digit(self.digit), words::any_cell(board.layout, self.cells(board)));
         format!("In {base}, {digit} can go only in {cells}, within {cover}")
     }

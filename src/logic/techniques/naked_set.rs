@@ -1,4 +1,4 @@
-//! Some cells of a house that have only as many candidates, which the other cells therefore lose.
+//! Some cells of a house or cage that have only as many candidates, which the other cells therefore lose.
 
 use crate::logic::bits::{count, find_subset};
 use crate::logic::board::Board;
@@ -10,15 +10,17 @@ use crate::model::Technique;
 pub fn find<'a, const SIZE: usize>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
     let layout = board.layout;
     // In a fuller house the other cells form a hidden set that is easier.
-    layout.all_houses().filter(|&house| count(board.open(house)) >= 2 * SIZE).find_map(|house| {
-        let candidates = |place: usize| board.candidates(layout.houses[house].cells[place]);
-        find_subset::<_, SIZE>(board.open(house), candidates, |set| {
-            let marks = board.marks_in(house, board.open(house) & !set.items, set.options);
+    let houses = layout.all_houses().filter(|&house| count(board.open(house)) >= 2 * SIZE);
+    let cages = layout.all_cages().filter(|&cage| count(board.open(cage)) > SIZE);
+    houses.chain(cages).find_map(|group| {
+        let candidates = |place: usize| board.candidates(layout.members(group)[place]);
+        find_subset::<_, SIZE>(board.open(group), candidates, |set| {
+            let marks = board.marks_in(group, board.open(group) & !set.items, set.options);
             Finding::removing(technique, marks, move || {
-                let cells = layout.cells(house, set.items);
+                let cells = layout.cells(group, set.items);
                 let (names, digits) = (words::cells(layout, cells.clone()), words::digits(set.options));
-                let words = format!("In {}, {names} must hold {digits} between them", layout.houses[house]);
-                Reason::new(cells, set.options, words).within([house])
+                let words = format!("In {}, {names} must hold {digits} between them", layout.name(group));
+                Reason::new(cells, set.options, words).within([group])
             })
         })
     })

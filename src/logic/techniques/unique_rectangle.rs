@@ -4,7 +4,6 @@ use super::deadly_pattern::{self, DeadlyPattern};
 use crate::logic::bits::{count, find_subset, has_one, lowest, ones};
 use crate::logic::board::Board;
 use crate::logic::finding::Finding;
-use crate::logic::layout::each_house;
 use crate::logic::reason::Reason;
 use crate::logic::words;
 use crate::model::Technique;
@@ -30,7 +29,7 @@ pub fn find<'a>(board: &'a Board) -> Option<Finding<'a>> {
         offer(escape.by_one_cell().or_else(|| escape.by_one_digit()));
         if let [first, second] = pattern.roof[..] {
             let layout = board.layout;
-            for house in each_house(layout.houses_of(first) & layout.houses_of(second)) {
+            for house in layout.shared_groups(first, second).filter(|&group| layout.is_house(group)) {
                 let roof = layout.place_in(house, first) | layout.place_in(house, second);
                 offer(escape.with_locked_digit(house, roof));
                 offer(escape.with_hidden_set::<2>(house, roof));

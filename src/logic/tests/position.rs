@@ -51,7 +51,7 @@ impl Position {
     /// Leaves the digits only these cells of a house.
     pub fn confining(mut self, digits: &str, house: &str, cells: &[usize]) -> Self {
         let house = self.grid.rules().houses().into_iter().find(|other| other.to_string() == house).unwrap();
-        let all = house.cells.iter().map(|&index| Cell::at(index, self.grid.size()));
+        let all = house.cells.iter().map(|&index| Cell::at(index, self.grid.rules().width()));
         self.erased.extend(marks(digits, all.filter(|&other| cells.iter().all(|&kept| cell(kept) != other))));
         self
     }
@@ -69,7 +69,10 @@ impl Position {
             board.remove(self.grid.rules().board().index(*cell).unwrap(), usize::from(digit.get() - 1));
         }
         assert!(!board.is_broken());
-        techniques::ALL.iter().filter_map(|find| Some(find(&board)?.step(&board))).collect()
+        techniques::for_rules(self.grid.rules())
+            .iter()
+            .filter_map(|find| Some(find(&board)?.step(&board)))
+            .collect()
     }
 
     #[track_caller]

@@ -72,8 +72,10 @@ fn check_every_technique(puzzle: &Grid, solution: &Grid, unique: bool, seen: &mu
     let layout = Layout::of(puzzle.rules());
     let mut board = Board::new(&layout, puzzle, unique);
     advance(&mut board, techniques::SINGLES, |_, _| {});
-    let steps: Vec<Step> =
-        techniques::ALL.iter().filter_map(|find| Some(find(&board)?.step(&board))).collect();
+    let steps: Vec<Step> = techniques::for_rules(puzzle.rules())
+        .iter()
+        .filter_map(|find| Some(find(&board)?.step(&board)))
+        .collect();
     steps.iter().for_each(|step| assert_true_to(solution, puzzle, step, seen));
     let ratings = steps.iter().map(|step| step.technique.rating());
     assert!(ratings.chain([techniques::BEYOND]).is_sorted(), "{puzzle:?}: {steps:?}");

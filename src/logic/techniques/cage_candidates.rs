@@ -1,0 +1,47 @@
+//! A candidate with which the other cells of a cage cannot make up the sum from theirs.
+
+use crate::logic::board::Board;
+use crate::logic::combinations::value;
+use crate::logic::finding::Finding;
+use crate::logic::sum::Sum;
+use crate::logic::words::{self, MOST_LISTED};
+use crate::model::Technique;
+
+pub fn find<'a>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
+    Sum::of_cages(board).find_map(|sum| in_sum(sum, technique))
+}
+
+/// A step removes no more than its sentence shows: by the combinations, by all the ways to fill the cells if there
+/// are few, or else for one cell.
+pub fn in_sum(sum: Sum<'_>, technique: Technique) -> Option<Finding<'_>> {
+    let (fillings, candidates) = (sum.fillings(), sum.candidates());
+    let nth = (0..candidates.len()).find(|&nth| candidates[nth] != fillings.digits[nth])?;
+    let any = fillings.digits.iter().fold(0, |any, digits| any | digits);
+    let (kept, more) = if candidates.iter().any(|digits| digits & !any != 0)
+        && let Some(combinations) = fillings.combinations.as_deref().and_then(words::few_combinations)
+    {
+        (vec![any; candidates.len()], format!(", and their candidates allow only {combinations}"))
+    } else if let Some(orders) = few_orders(&sum, &fillings.digits) {
+        (fillings.digits.clone(), format!(", and their candidates allow only {orders}, in that order"))
+    } else {
+        let cell = sum.board.layout.cell(sum.cells()[nth]);
+        let digits = words::any_digit(candidates[nth] & !fillings.digits[nth]);
+        let mut kept = candidates;
+        kept[nth] = fillings.digits[nth];
+        (kept, format!(", and the other candidates cannot make that if {cell} is {digits}"))
+    };
+    Finding::removing(technique, sum.marks_beyond(&kept), move || sum.reason(!0, &more))
+}
+
+/// As in `1+8 or 5+4`, or `7-2 or 8-3` for a difference.
+fn few_orders(sum: &Sum, digits: &[u32]) -> Option<String> {
+    let mut orders = Vec::new();
+    sum.equation.for_each_order(sum.board.layout, digits, &sum.board.budget, |order| {
+        if orders.len() <= MOST_LISTED {
+            let (added, taken) = order.split_at(sum.equation.added);
+            let added = words::joined(added.iter().map(|&digit| value(digit)), "+");
+            orders.push(taken.iter().fold(added, |terms, &digit| format!("{terms}-{}", value(digit))));
+        }
+    });
+    (1..=MOST_LISTED).contains(&orders.len()).then(|| words::list(orders, "or"))
+}
