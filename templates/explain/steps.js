@@ -3,7 +3,7 @@
 // Replays the steps of each puzzle on its grid. Each item of the list says in its data attributes what to mark.
 (() => {
   const SYMBOLS = "123456789ABCDEFGHIJKLMNOP";
-  const OF_CELLS = ["house", "blocker", "pattern", "pivot", "broken"];
+  const OF_CELLS = ["house", "counted", "blocker", "pattern", "pivot", "broken"];
   const OF_CANDIDATES = ["used", "bypassed", "placed", "removed"];
 
   /** @type {(parent: ParentNode, selector: string) => HTMLElement[]} */
@@ -11,14 +11,20 @@
   /** @type {(step: HTMLElement, name: string) => [number, string][]} Each is a cell, and perhaps a digit. */
   const marksOf = (step, name) => (step.dataset[name]?.split(" ") ?? []).map((mark) => [parseInt(mark), mark.split(":")[1]]);
 
-  /** @type {(table: HTMLElement, cell: HTMLElement, index: number, size: number) => string[]} */
-  function housesOf(table, cell, index, size) {
-    const [row, column, period] = [Math.floor(index / size), index % size, Math.sqrt(size) + 1];
-    const [width, height] = (table.dataset.box ?? "3x3").split("x").map(Number);
-    const box = table.dataset.regions?.[index] ?? `${Math.floor(row / height)} ${Math.floor(column / width)}`;
-    const further = ["falling", "rising"].filter((name) => cell.classList.contains(name));
-    if (cell.classList.contains("hyper")) further.push(`hyper ${Math.floor(row / period)} ${Math.floor(column / period)}`);
-    return [`row ${row}`, `column ${column}`, `box ${box}`, ...further];
+  /** @type {(cell: (nth: number) => number) => number[]} */
+  const nine = (cell) => Array.from({ length: 9 }, (_, nth) => cell(nth));
+  const CLASSIC_HOUSES = nine((house) => house).flatMap((house) => [
+    nine((nth) => 9 * house + nth),
+    nine((nth) => 9 * nth + house),
+    nine((nth) => 27 * Math.floor(house / 3) + 3 * (house % 3) + 9 * Math.floor(nth / 3) + (nth % 3)),
+  ]);
+
+  /** @type {(article: HTMLElement, count: number) => number[][][]} For each cell, the cells of each of its houses and of its cage. */
+  function groupsByCell(article, count) {
+    const groups = article.dataset.groups?.split(",").map((group) => group.split(" ").map(Number)) ?? CLASSIC_HOUSES;
+    const byCell = Array.from({ length: count }, () => /** @type {number[][]} */ ([]));
+    groups.forEach((group) => group.forEach((cell) => byCell[cell].push(group)));
+    return byCell;
   }
 
   class Walk {
@@ -27,9 +33,9 @@
       [this.frame, this.list] = all(article, ".frame, ol");
       this.cells = all(article, "td");
       this.steps = all(this.list, "li");
-      this.size = Math.sqrt(this.cells.length);
-      this.houses = this.cells.map((cell, index) => housesOf(all(article, "table")[0], cell, index, this.size));
-      /** The candidates of each cell before the first step, or null for a given. */
+      this.size = Number(all(article, "table")[0].dataset.size ?? 9);
+      this.groups = groupsByCell(article, this.cells.length);
+      /** The candidates of each cell before the first step, or null for a given or a hole. */
       this.start = this.cells.map((cell) => cell.querySelector(".marks")?.textContent ?? null);
       this.at = 0;
 
@@ -64,7 +70,7 @@
         marksOf(step, "removed").forEach(([cell, digit]) => candidates[cell].delete(digit));
         for (const [cell, digit] of marksOf(step, "placed")) {
           placed.set(cell, digit);
-          candidates.forEach((digits, other) => this.houses[other].some((house) => this.houses[cell].includes(house)) && digits.delete(digit));
+          this.groups[cell].flat().forEach((other) => candidates[other].delete(digit));
         }
       }
       return { placed, candidates };

@@ -12,7 +12,7 @@ pub fn find<'a>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
 }
 
 /// A step removes no more than its sentence shows: by the combinations, by all the ways to fill the cells if there
-/// are few, or else for one cell.
+/// are few, or else for one cell and any that lose the same digits.
 pub fn in_sum(sum: Sum<'_>, technique: Technique) -> Option<Finding<'_>> {
     let (fillings, candidates) = (sum.fillings(), sum.candidates());
     let nth = (0..candidates.len()).find(|&nth| candidates[nth] != fillings.digits[nth])?;
@@ -20,15 +20,16 @@ pub fn in_sum(sum: Sum<'_>, technique: Technique) -> Option<Finding<'_>> {
     let (kept, more) = if candidates.iter().any(|digits| digits & !any != 0)
         && let Some(combinations) = fillings.combinations.as_deref().and_then(words::few_combinations)
     {
-        (vec![any; candidates.len()], format!(", and their candidates allow only {combinations}"))
+        (vec![any; candidates.len()], format!(", and the candidates allow only {combinations}"))
     } else if let Some(orders) = few_orders(&sum, &fillings.digits) {
-        (fillings.digits.clone(), format!(", and their candidates allow only {orders}, in that order"))
+        (fillings.digits.clone(), format!(", and the candidates allow only {orders}, in that order"))
     } else {
-        let cell = sum.board.layout.cell(sum.cells()[nth]);
-        let digits = words::any_digit(candidates[nth] & !fillings.digits[nth]);
-        let mut kept = candidates;
-        kept[nth] = fillings.digits[nth];
-        (kept, format!(", and the other candidates cannot make that if {cell} is {digits}"))
+        let lost = candidates[nth] & !fillings.digits[nth];
+        let is_alike = |&other: &usize| candidates[other] & !fillings.digits[other] == lost;
+        let (mut kept, alike) = (candidates.clone(), (0..candidates.len()).filter(is_alike));
+        alike.clone().for_each(|other| kept[other] &= !lost);
+        let cells = words::any_cell(sum.board.layout, alike.map(|other| sum.cells()[other]));
+        (kept, format!(", and the candidates cannot make that with {} in {cells}", words::any_digit(lost)))
     };
     Finding::removing(technique, sum.marks_beyond(&kept), move || sum.reason(!0, &more))
 }

@@ -47,9 +47,9 @@ fn reason(sum: &Sum, digits: u32) -> Reason {
     let (fillings, layout, cells) = (sum.fillings(), sum.board.layout, places(sum, lowest(digits)));
     let combinations: &[Combination] = fillings.combinations.as_deref().unwrap_or_default();
     let cause = match words::few_combinations(combinations) {
-        Some(only) if combinations.len() == 1 => format!("their candidates allow only {only}, which"),
-        Some(few) => format!("their candidates allow only {few}, each of which"),
-        None => "each combination that their candidates allow".to_owned(),
+        Some(only) if combinations.len() == 1 => format!("the candidates allow only {only}, which"),
+        Some(few) => format!("the candidates allow only {few}, each of which"),
+        None => "each combination that the candidates allow".to_owned(),
     };
     let place = if has_one(digits) { words::any_cell(layout, cells) } else { words::cells(layout, cells) };
     sum.reason(digits, &format!(", and {cause} puts {} in {place}", words::digits(digits)))

@@ -1,3 +1,4 @@
+mod cages;
 mod endings;
 mod patterns;
 mod position;
@@ -7,3 +8,4 @@ mod reference;
 mod singles;
 mod soundness;
 mod uniqueness;
+mod variants;

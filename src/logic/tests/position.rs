@@ -75,6 +75,13 @@ impl Position {
             .collect()
     }
 
+    /// That of the first step of a technique, whichever others apply too.
+    #[track_caller]
+    pub fn sentence(&self, technique: &str) -> String {
+        let is_wanted = |step: &Step| format!("{} {}", step.technique, step.technique.rating()) == technique;
+        self.steps().into_iter().find(is_wanted).expect(technique).sentence
+    }
+
     #[track_caller]
     fn only_step(&self, technique: &str) -> Step {
         let mut steps = self.steps();

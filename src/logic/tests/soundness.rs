@@ -13,9 +13,9 @@ use crate::model::{Cell, Digit, DigitSet, Ending, Grid, Rules, Status, Step};
 use crate::solve::Solver;
 
 /// The name and rating of each technique that was put to the test.
-type Seen = BTreeSet<(u8, &'static str)>;
+pub type Seen = BTreeSet<(u8, &'static str)>;
 
-fn assert_true_to(solution: &Grid, puzzle: &Grid, step: &Step, seen: &mut Seen) {
+pub fn assert_true_to(solution: &Grid, puzzle: &Grid, step: &Step, seen: &mut Seen) {
     let is_true = |&(cell, digit): &(Cell, Digit)| solution.get(cell) == Some(digit);
     assert!(step.places.iter().all(is_true) && !step.removes.iter().any(is_true), "{puzzle:?}: {step:?}");
     assert!(step.places.is_some() == step.removes.is_empty() && !step.cells.is_empty(), "{step:?}");
@@ -26,12 +26,12 @@ fn assert_true_to(solution: &Grid, puzzle: &Grid, step: &Step, seen: &mut Seen) 
 
 /// The candidates after the steps, worked out from the rules alone.
 fn replay(puzzle: &Grid, steps: &[Step]) -> Vec<DigitSet> {
-    let houses = puzzle.rules().houses();
-    let mut marks = vec![(1u32 << puzzle.size()) - 1; puzzle.values().len()];
+    let groups = puzzle.rules().groups();
+    let mut marks = puzzle.rules().allowed_digits();
     let place = |marks: &mut [u32], cell: usize, value: u8| {
         let bit = 1 << (value - 1);
         assert!(marks[cell] & bit != 0, "{puzzle:?} places no candidate");
-        let peers = houses.iter().filter(|house| house.cells.contains(&cell)).flat_map(|house| &house.cells);
+        let peers = groups.iter().filter(|group| group.contains(&cell)).flatten();
         peers.for_each(|&peer| marks[peer] &= !bit);
         marks[cell] = bit;
     };
@@ -49,7 +49,7 @@ fn replay(puzzle: &Grid, steps: &[Step]) -> Vec<DigitSet> {
     marks.into_iter().map(DigitSet::from_bits).collect()
 }
 
-fn check(puzzle: &Grid, solution: &Grid, unique: bool, seen: &mut Seen) {
+pub fn check(puzzle: &Grid, solution: &Grid, unique: bool, seen: &mut Seen) {
     let explanation = steps(puzzle, unique);
     explanation.steps.iter().for_each(|step| assert_true_to(solution, puzzle, step, seen));
     assert_eq!(explanation.start, replay(puzzle, &[]), "{puzzle:?}");
@@ -57,7 +57,7 @@ fn check(puzzle: &Grid, solution: &Grid, unique: bool, seen: &mut Seen) {
     assert_eq!(explanation.rating, rating(puzzle, unique), "{puzzle:?}");
 
     let hardest = explanation.steps.iter().map(|step| step.technique.rating()).max();
-    if explanation.end.iter().all(|marks| marks.len() == 1) {
+    if explanation.end.iter().all(|marks| marks.len() <= 1) {
         assert_eq!(explanation.ending, Ending::Solved, "{puzzle:?}");
         assert!(hardest.is_none_or(|hardest| hardest == explanation.rating), "{puzzle:?}");
     } else {
@@ -120,13 +120,13 @@ fn check_unique(rules: &Rules, houses: &Houses, count: usize, seen: &mut Seen) {
         .for_each(|(puzzle, solution)| check(puzzle, solution, true, seen));
 }
 
-fn assert_seen(seen: &Seen, names: &[&str]) {
+pub fn assert_seen(seen: &Seen, names: &[&str]) {
     for name in names {
         assert!(seen.iter().any(|(_, other)| other == name), "no {name} among {seen:?}");
     }
 }
 
-const COMMON: &[&str] = &[
+pub const COMMON: &[&str] = &[
     "full house",
     "hidden single",
     "direct pointing",

@@ -39,6 +39,18 @@ fn a_corner_alone_in_a_further_house_cannot_swap() {
 }
 
 #[test]
+fn corners_swap_only_if_every_cage_holds_two_or_none() {
+    let has_rectangle = |list, text| {
+        let steps = three_corners(Rules::CLASSIC.and_list(list, text).unwrap()).steps();
+        steps.iter().any(|step| step.technique.name() == "unique rectangle")
+    };
+    assert!(has_rectangle("cages", "3=r1c1+r2c1"));
+    assert!(!has_rectangle("cages", "9=r2c4+r2c5"));
+    assert!(has_rectangle("odd", "r2c5"));
+    assert!(!has_rectangle("odd", "r2c4"));
+}
+
+#[test]
 fn corners_in_four_boxes_cannot_swap() {
     assert_eq!(floor().holding("12", &[41]).confining("12", "column 1", &[11, 41]).steps(), []);
 }

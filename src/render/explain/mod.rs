@@ -5,14 +5,15 @@ mod page;
 use std::path::Path;
 
 use askama::Template;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use super::escape::printable;
 use super::json::{self, LabelFields, Rated, Shown};
 use super::view::rule_fields;
 use super::words::Words;
 use super::{Frame, Parts, SLOT, Writer, append_line, framed};
-use crate::model::{Cell, Digit, DigitSet, Ending, Entry, Explanation, Format, Grid, Status, Step};
+use crate::model::{Cell, Digit, DigitSet, Ending, Entry, Explanation, Format, Grid, Rules, Status, Step};
 
 /// The forms that an explanation can take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,8 +35,8 @@ pub enum ExplainFormat {
 /// The candidates as the PL/SQL solver prints them, and its verdict.
 #[derive(Template)]
 #[template(path = "explain/singles.txt")]
-struct Singles<'a> {
-    candidates: &'a [DigitSet],
+struct Singles {
+    rows: Vec<Vec<String>>,
     is_solved: bool,
 }
 
@@ -71,19 +72,28 @@ impl Walk<'_> {
         }
     }
 
-    fn end_rows(&self) -> impl Iterator<Item = &[DigitSet]> {
-        self.explanation.end.chunks(self.entry.givens().size())
+    /// The last candidates, with `-` for a hole.
+    fn end_cells(&self) -> Vec<String> {
+        let board = self.entry.givens().rules().board();
+        let text = |(index, digits): (usize, &DigitSet)| {
+            if board.is_hole(index) { "-".to_owned() } else { digits.to_string() }
+        };
+        self.explanation.end.iter().enumerate().map(text).collect()
+    }
+
+    fn end_rows(&self) -> Vec<Vec<String>> {
+        self.end_cells().chunks(self.entry.givens().rules().width()).map(<[String]>::to_vec).collect()
     }
 
     /// The last candidates in aligned columns.
     fn end_lines(&self) -> Vec<String> {
-        let width = |column: usize| self.end_rows().map(|row| row[column].len()).max().unwrap_or(0);
-        let padded = |(column, digits): (usize, &DigitSet)| {
-            let text = if digits.is_empty() { "!".to_owned() } else { digits.to_string() };
-            format!("{text:0$}", width(column))
+        let rows = self.end_rows();
+        let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+        let padded = |(column, digits): (usize, &String)| {
+            format!("{:1$}", if digits.is_empty() { "!" } else { digits }, width(column))
         };
-        let line = |row: &[DigitSet]| row.iter().enumerate().map(padded).collect::<Vec<_>>().join(" ");
-        self.end_rows().map(|row| line(row).trim_end().to_owned()).collect()
+        let line = |row: &[String]| row.iter().enumerate().map(padded).collect::<Vec<_>>().join(" ");
+        rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
     }
 }
 
@@ -103,6 +113,8 @@ struct Json<'a> {
     number: u64,
     #[serde(flatten)]
     labels: LabelFields<'a>,
+    #[serde(flatten)]
+    rules: RuleFields<'a>,
     givens: Shown<&'a Grid>,
     status: &'static str,
     steps: Vec<JsonStep<'a>>,
@@ -110,7 +122,21 @@ struct Json<'a> {
     conclusion: String,
     #[serde(flatten)]
     rating: Option<Rated>,
-    candidates: Vec<Shown<&'a DigitSet>>,
+    candidates: Vec<String>,
+}
+
+/// Those of the XML form. Classic rules need none.
+struct RuleFields<'a>(&'a Rules);
+
+impl Serialize for RuleFields<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let value = |(name, text): (&'static str, String)| match name {
+            "size" => (name, Value::from(self.0.size())),
+            _ => (name, Value::from(text)),
+        };
+        let fields = if self.0.is_classic() { Vec::new() } else { rule_fields(self.0) };
+        serializer.collect_map(fields.into_iter().map(value))
+    }
 }
 
 #[derive(Serialize)]
@@ -144,13 +170,14 @@ impl<'a> From<Walk<'a>> for Json<'a> {
         Self {
             number: entry.number,
             labels: LabelFields(entry.puzzle.labels()),
+            rules: RuleFields(entry.givens().rules()),
             givens: Shown(entry.givens()),
             status: entry.outcome.status().as_str(),
             steps: explanation.steps.iter().map(step).collect(),
             ending: walk.ending(),
             conclusion: walk.conclusion(),
             rating: (entry.outcome.status() == Status::Unique).then(|| explanation.rating.into()),
-            candidates: explanation.end.iter().map(Shown).collect(),
+            candidates: walk.end_cells(),
         }
     }
 }
@@ -194,7 +221,7 @@ impl ExplainFormat {
             Self::Html => page::add(walk, parts),
             Self::Singles => {
                 let is_solved = explanation.ending == Ending::Solved;
-                append_line(out, &Singles { candidates: &explanation.end, is_solved })
+                append_line(out, &Singles { rows: walk.end_rows(), is_solved })
             }
         }
     }

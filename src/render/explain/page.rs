@@ -53,10 +53,14 @@ fn candidates(marks: impl IntoIterator<Item = (usize, Digit)>) -> String {
     marks.into_iter().map(|(cell, digit)| format!("{cell}:{digit}")).collect::<Vec<_>>().join(" ")
 }
 
+fn cells(cells: &[usize]) -> String {
+    cells.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")
+}
+
 fn marks_of(evidence: &Evidence, of_step: Marks) -> Marks {
-    let cells = |cells: &[usize]| cells.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
     let shared = [
         ("house", cells(&evidence.houses)),
+        ("counted", cells(&evidence.sums)),
         ("blocker", cells(&evidence.blockers)),
         ("pivot", cells(evidence.pivot.as_slice())),
         ("used", candidates(evidence.candidates.iter().copied())),
@@ -73,6 +77,11 @@ impl Steps<'_> {
 
     fn candidates_in(&self, cell: &CellView) -> DigitSet {
         self.walk.explanation.start[self.index(cell.place)]
+    }
+
+    /// The cells of each house and cage, from which the script clears a placed digit.
+    fn groups(&self) -> String {
+        self.grid.rules.groups().iter().map(|group| cells(group)).collect::<Vec<_>>().join(",")
     }
 
     fn instructions(&self) -> Option<String> {
