@@ -218,7 +218,7 @@ impl<'a> GridView<'a> {
     }
 
     /// Whether cells have an outline or a text in their corner, which digits and pencil marks must keep clear of.
-    pub fn has_small_print(&self) -> bool {
+    pub fn has_cage_marks(&self) -> bool {
         let is_marked = |cell: &CellView| cell.marking.cage.is_some() || !cell.marking.corner.is_empty();
         !self.rules.constraints().is_empty() && self.cells().iter().any(is_marked)
     }
@@ -227,7 +227,7 @@ impl<'a> GridView<'a> {
     pub fn table_classes(&self) -> String {
         let span =
             self.is_overlapping().then(|| format!(" gridpress-several gridpress-span-{}", span(self.rules)));
-        span.unwrap_or_default() + if self.has_small_print() { " gridpress-sums" } else { "" }
+        span.unwrap_or_default() + if self.has_cage_marks() { " gridpress-sums" } else { "" }
     }
 
     /// Whether a class is one that `table_classes` may give.

@@ -31,14 +31,21 @@ fn width_of(text: &str) -> f32 {
     text.chars().map(width).sum()
 }
 
+/// In cells: the smallest type that a print shop takes.
+fn legible_size(lattice: Lattice, scale: Scale) -> f32 {
+    SMALLEST_TYPE / scale.unit / lattice.cell
+}
+
+/// An answer is easier to read without cages whose sums are too small to print.
+pub fn are_drawn(grid: &GridView<'_>, lattice: Lattice, scale: Scale) -> bool {
+    grid.has_cage_marks() && (!grid.is_solution || legible_size(lattice, scale) <= SUM[1])
+}
+
 pub fn marks(grid: &GridView<'_>, lattice: Lattice, scale: Scale) -> Vec<Mark> {
-    let legible = SMALLEST_TYPE / scale.unit / lattice.cell;
-    // An answer can do without sums that are too small to print.
-    let has_sums = !grid.is_solution || legible <= SUM[1];
     // In cells, for a cell that has a text.
     let size_in = |view: &CellView| {
-        let text = Some(&view.marking.corner).filter(|text| has_sums && !text.is_empty())?;
-        Some(legible.clamp(SUM[0], SUM[1]).min(WIDEST_SUM / width_of(text)))
+        let text = Some(&view.marking.corner).filter(|text| !text.is_empty())?;
+        Some(legible_size(lattice, scale).clamp(SUM[0], SUM[1]).min(WIDEST_SUM / width_of(text)))
     };
     let is_under_text = |at: Point| {
         let view = grid.cell(at.y as usize + 1, at.x as usize + 1);

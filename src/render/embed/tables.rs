@@ -115,7 +115,7 @@ impl Surroundings {
         let content = match self.vocabulary {
             Vocabulary::Html => {
                 // The style sheet takes a sum from a `data-` attribute.
-                let lacks_sums = self.dialect == Dialect::Older && grid.has_small_print();
+                let lacks_sums = self.dialect == Dialect::Older && grid.has_cage_marks();
                 let mut guest =
                     GuestTable::new(&embed.words, entry, grid, !embed.style.is_linked || lacks_sums);
                 (guest.dialect, guest.declares_namespace) = (self.dialect, self.needs_namespace);
