@@ -26,6 +26,7 @@ mod source;
 mod statements;
 mod streaming;
 mod support;
+mod variant_formats;
 mod variant_solver;
 mod withholding;
 mod write_back;

@@ -24,6 +24,7 @@ pub fn at_start(text: &str) -> Option<Passage> {
         };
         wrapped::whole(rest, is_part, LONGEST, is_whole)
     };
+    // Of a damaged string, only pieces with a colon are surely part.
     let damaged = || {
         let ends = wrapped::piece_ends(rest, is_part);
         ends.take_while(|&end| {

@@ -14,6 +14,7 @@ pub const FORMAT: &str = "tarek's killer string";
 const SIZE: usize = 9;
 /// A cage has about three cells, so a whole puzzle has more than twice as many pointers along rows and columns.
 const FEWEST_POINTERS_IF_DAMAGED: usize = 20;
+const MOST_STRAYS: usize = 3;
 
 /// The rows down and the columns right that a pointer leads.
 const fn step_of(byte: u8) -> Option<(isize, isize)> {
@@ -52,25 +53,47 @@ fn has_signature(cells: &str) -> bool {
     kinds > 1 || (kinds == 1 && count_of(cells, |byte| sum_of(byte) > Some(16)) > 0)
 }
 
+/// The length of the 81 characters at the start of a text.
+fn whole_length(text: &str) -> Option<usize> {
+    let run = text.bytes().take(CLASSIC_CELLS + 1).take_while(|&byte| is_part(byte)).count();
+    match run {
+        CLASSIC_CELLS => Some(run),
+        // A comma, quote or full stop after the last cell belongs to the text around it.
+        _ if run > CLASSIC_CELLS => b",'.".contains(&text.as_bytes()[CLASSIC_CELLS]).then_some(CLASSIC_CELLS),
+        // Its cells or rows, apart. Any other short word is a label.
+        1 | SIZE.. => wrapped::whole(text, is_part, CLASSIC_CELLS, |cells| cells.len() == CLASSIC_CELLS),
+        _ => None,
+    }
+}
+
+/// The first word of a text, if that is nearly a whole string.
+fn damaged_length(text: &str) -> Option<usize> {
+    let word = &text[..text.bytes().take(2 * CLASSIC_CELLS).take_while(u8::is_ascii_graphic).count()];
+    let is_near = word.len().abs_diff(CLASSIC_CELLS) <= 2 * SIZE
+        && count_of(word, |byte| !is_part(byte)) <= MOST_STRAYS;
+    // In CSV, the word may be a field or two and then a sound string.
+    let has_whole = || {
+        word.match_indices(|symbol: char| !symbol.is_alphanumeric()).any(|(at, _)| {
+            !b"<>^".contains(&word.as_bytes()[at])
+                && whole_length(&word[at + 1..])
+                    .is_some_and(|length| decode(&word[at + 1..][..length]).is_ok())
+        })
+    };
+    (is_near && is_certain(word) && !has_whole()).then_some(word.len())
+}
+
+fn is_certain(cells: &str) -> bool {
+    count_of(cells, |byte| b"<>^".contains(&byte)) >= FEWEST_POINTERS_IF_DAMAGED
+        && count_of(cells, |byte| sum_of(byte).is_some()) >= SIZE
+}
+
 pub fn at_start(text: &str) -> Option<Passage> {
     // No other pointer can stand in the top left cell.
     text.bytes().next().filter(|&first| sum_of(first).is_some() || b">v.".contains(&first))?;
-    // A comma or quote after the last cell belongs to the text around it.
-    let is_whole = |cells: &str| matches!(cells.as_bytes().get(CLASSIC_CELLS), Some(b',' | b'\'' | b'.'));
-    let first = &text[..text.bytes().take(2 * CLASSIC_CELLS).take_while(|&byte| is_part(byte)).count()];
-    let length = match first.len() {
-        CLASSIC_CELLS.. => (first.len() == CLASSIC_CELLS || is_whole(first)).then_some(CLASSIC_CELLS),
-        // Its rows or cells, apart. A shorter word before them is a label.
-        1 | SIZE.. => wrapped::whole(text, is_part, CLASSIC_CELLS, |cells| cells.len() == CLASSIC_CELLS),
-        _ => None,
-    };
-    let cells = wrapped::without_spaces(&text[..length.unwrap_or(first.len())]);
-    has_signature(&cells).then_some(())?;
-    let is_certain = count_of(&cells, |byte| b"<>^".contains(&byte)) >= FEWEST_POINTERS_IF_DAMAGED
-        && count_of(&cells, |byte| sum_of(byte).is_some()) >= SIZE
-        && cells.len().abs_diff(CLASSIC_CELLS) <= 2 * SIZE;
-    let grid = decode(cells.as_bytes());
-    (grid.is_ok() || is_certain).then(|| (length.unwrap_or(first.len()), grid.map(draft_of)))
+    let length = whole_length(text).or_else(|| damaged_length(text))?;
+    let cells = wrapped::without_spaces(&text[..length]);
+    let grid = has_signature(&cells).then(|| decode(&cells))?;
+    (grid.is_ok() || is_certain(&cells)).then(|| (length, grid.map(draft_of)))
 }
 
 /// The cell with the sum that the pointers lead to from a cell.
@@ -87,9 +110,13 @@ fn head_of(start: usize, cells: &[u8]) -> Result<usize, Flaw> {
     Err(Flaw::damaged(format_args!("the pointers from {} run in a loop", Cell::at(start, SIZE))))
 }
 
-fn decode(cells: &[u8]) -> Result<Grid, Flaw> {
+fn decode(cells: &str) -> Result<Grid, Flaw> {
+    let cells = cells.as_bytes();
     if cells.len() != CLASSIC_CELLS {
         return Err(Flaw::damaged(format_args!("it has {} cells, not {CLASSIC_CELLS}", cells.len())));
+    }
+    if let Some(index) = cells.iter().position(|&byte| !is_part(byte)) {
+        return Err(Flaw::damaged(format_args!("{} holds no sum and no pointer", Cell::at(index, SIZE))));
     }
     let heads: Vec<usize> =
         (0..CLASSIC_CELLS).map(|index| head_of(index, cells)).collect::<Result<_, _>>()?;
