@@ -446,6 +446,14 @@ fn iss_givens() -> String {
 }
 
 #[test]
+fn two_lines_of_iss_are_two_puzzles_though_their_givens_share_no_cell() {
+    let givens =
+        |cells: std::ops::Range<usize>| each(cells, |index| format!("~{}_{}", cell(index), digit(index)));
+    assert_eq!(grids_in(&format!(".{}\n.{}\n", givens(0..17), givens(40..57))).len(), 2);
+    assert_eq!(grids_in(&format!(".{}\n.{}\n", givens(0..9), givens(9..18))).len(), 1);
+}
+
+#[test]
 fn each_result_reads_back_as_the_same_puzzles() {
     let house = ".AllDifferent~R1C1~R1C2~R1C3~R1C4~R1C5~R1C6~R2C4~R2C5~R2C6";
     let variants = [

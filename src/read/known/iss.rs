@@ -13,7 +13,7 @@ use crate::read::grid::Flaw;
 pub const FORMAT: &str = "a string of the Interactive Sudoku Solver";
 /// Bytes in one string. Cages and givens for all cells of a 16x16 take 4,000.
 const LONGEST: usize = 32 << 10;
-/// A line with fewer cells is part of a list of constraints, and not a puzzle of its own.
+/// One constraint with fewer cells is part of a puzzle, and not a puzzle of its own.
 const FEWEST_IN_PUZZLE: usize = 10;
 /// A line that is shorter was not wrapped.
 const NARROWEST: usize = 20;
@@ -66,12 +66,15 @@ fn has_signature(text: &str) -> bool {
     }
 }
 
-/// What no puzzle states twice: its shape, its regions, and each cell's cage and given.
+/// What no puzzle states twice: its shape, its regions, a long list of givens, and each cell's cage and given.
 fn claims(string: &str) -> impl Iterator<Item = (&str, &str)> {
     items(string).flat_map(|(name, arguments)| match name {
         "Shape" | "Jigsaw" => vec![(name, "")],
         "Cage" => arguments.into_iter().skip(1).map(|cell| (name, cell)).collect(),
-        "" | "Given" => arguments.into_iter().filter_map(|given| Some(("", given.get(..4)?))).collect(),
+        "" | "Given" => {
+            let list = (arguments.len() >= FEWEST_IN_PUZZLE).then_some(("", ""));
+            arguments.into_iter().filter_map(|given| Some(("", given.get(..4)?))).chain(list).collect()
+        }
         _ => Vec::new(),
     })
 }
@@ -79,7 +82,9 @@ fn claims(string: &str) -> impl Iterator<Item = (&str, &str)> {
 /// Whether a line is another puzzle, and not more of the string so far.
 fn starts_another(string: &str, line: &str) -> bool {
     let line = wrapped::without_spaces(line);
-    let is_puzzle = line.starts_with(".Shape~") || claims(&line).count() >= FEWEST_IN_PUZZLE;
+    let is_puzzle = line.starts_with(".Shape~")
+        || items(&line).nth(1).is_some()
+        || claims(&line).count() >= FEWEST_IN_PUZZLE;
     is_puzzle && {
         let known: HashSet<_> = claims(string).collect();
         claims(&line).any(|claim| known.contains(&claim))
