@@ -30,14 +30,17 @@ pub trait GroupSet: Clone + Default + 'static {
 pub type Mask = u128;
 
 impl GroupSet for Mask {
+    #[inline]
     fn only(group: usize) -> Self {
         1 << group
     }
 
+    #[inline]
     fn of_cell(layout: &Layout, cell: usize) -> Self {
         layout.mask_of(cell)
     }
 
+    #[inline]
     fn members(&self) -> impl Iterator<Item = usize> {
         let mut rest = *self;
         iter::from_fn(move || {
@@ -47,23 +50,28 @@ impl GroupSet for Mask {
         })
     }
 
+    #[inline]
     fn meets(&self, other: &Self) -> bool {
         self & other != 0
     }
 
+    #[inline]
     fn common(&self, other: &Self) -> Self {
         self & other
     }
 
+    #[inline]
     fn union(&self, other: &Self) -> Self {
         self | other
     }
 
+    #[inline]
     fn minus(&self, other: &Self) -> Self {
         self & !other
     }
 
     /// So few groups keep the searches short.
+    #[inline]
     fn afford(_: &Budget, _: usize) -> bool {
         true
     }

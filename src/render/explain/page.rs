@@ -84,6 +84,10 @@ impl Steps<'_> {
         self.grid.rules.groups().iter().map(|group| cells(group)).collect::<Vec<_>>().join(",")
     }
 
+    fn description(&self, cell: &CellView) -> Option<String> {
+        Words::default().description(self.grid.rules, cell)
+    }
+
     fn instructions(&self) -> Option<String> {
         Words::default().instructions(self.grid.rules)
     }
