@@ -119,5 +119,14 @@ fn solve(
         None if board.is_full() => Ending::Solved,
         None => Ending::Stuck,
     };
-    Explanation { start, steps: Vec::new(), end: board.pencil_marks(), ending, rating, dead_end }
+    let is_cut_short = board.budget.is_spent();
+    Explanation {
+        start,
+        steps: Vec::new(),
+        end: board.pencil_marks(),
+        ending,
+        rating,
+        is_cut_short,
+        dead_end,
+    }
 }

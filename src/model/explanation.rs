@@ -19,6 +19,8 @@ pub struct Explanation {
     pub ending: Ending,
     /// How hard the grid is.
     pub rating: Rating,
+    /// Whether the steps stop at the bound on work.
+    pub(crate) is_cut_short: bool,
     /// What a contradiction shows in.
     pub(crate) dead_end: Evidence,
 }

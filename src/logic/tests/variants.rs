@@ -210,8 +210,8 @@ fn no_step_is_false_in_large_or_ambiguous_killers() {
     let steps: Vec<Cell> = (0..31).map(|nth| Cell::new(2 * nth + 1, 2 * nth + 1)).collect();
     for (rules, recipe, givens) in [
         (sized(12), MIX, 0.3),
-        (sized(16), large_cages, 0.3),
-        (sized(25), large_cages, 0.05),
+        (sized(16), large_cages, 0.15),
+        (sized(25), large_cages, 0.35),
         (sized(4).overlapping(&steps).unwrap(), Recipe { largest_cage: 4, ..MIX }, 0.1),
     ] {
         let solution = cut(&patterned(&rules), recipe, &mut rng);

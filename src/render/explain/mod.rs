@@ -61,14 +61,18 @@ impl Walk<'_> {
 
     fn conclusion(&self) -> String {
         let rating = self.explanation.rating;
+        let stop = if self.explanation.is_cut_short {
+            "The allowed work runs out"
+        } else {
+            "The techniques run out"
+        };
         match (&self.explanation.ending, Words::default().fault(self.entry.outcome)) {
             (Ending::Solved, _) => format!("Solved by logic alone. Rating {rating}, {}.", rating.grade()),
             (Ending::Contradiction(cause), _) => format!("Contradiction: {}.", cause.trim_end_matches('.')),
-            (Ending::Stuck, Some(fault)) => format!("The techniques run out here. {fault}"),
-            (Ending::Stuck, None) => format!(
-                "The techniques run out here, so the rating is at least {rating}, {}.",
-                rating.grade()
-            ),
+            (Ending::Stuck, Some(fault)) => format!("{stop} here. {fault}"),
+            (Ending::Stuck, None) => {
+                format!("{stop} here, so the rating is at least {rating}, {}.", rating.grade())
+            }
         }
     }
 
