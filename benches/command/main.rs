@@ -1,6 +1,7 @@
 //! Whole runs of the command beside their yardsticks: `cargo bench --bench command [-- FILE]`.
 //! A comparison is left out if its other program is not installed.
 
+mod killers;
 mod large;
 #[path = "../support/mod.rs"]
 mod support;
@@ -81,6 +82,17 @@ impl Bench<'_> {
         let [find, prove, check] = support::race([&mut find, &mut prove, &mut check]);
         report(&format!("cadical / check, on {count} of {0}x{0}", side * side), [find + prove, check]);
         report("its proof alone / check", [prove, check]);
+    }
+
+    /// Compares killers with the copy of the Interactive Sudoku Solver that `ISS` names. Both prove that there is one solution.
+    fn killers(&self) {
+        let Ok(folder) = std::env::var("ISS") else { return };
+        let strings = killers::strings(100);
+        let inputs: Vec<String> = strings.iter().map(|string| format!("input:{string}")).collect();
+        let quoted: Vec<String> = strings.iter().map(|string| format!("\"{string}\"")).collect();
+        self.write("killers.json", &format!("[{}]", quoted.join(",")));
+        let theirs = format!("node {folder}/tools/perf/benchmark_puzzles.js --max-backtracks none --puzzles {}", inputs.join(","));
+        self.compare(&format!("ISS / check, on {} killers", strings.len()), [&theirs, "gridpress check -j1 killers.json"]);
     }
 
     /// Compares the XSLT processor with others, on the example page.
@@ -165,6 +177,7 @@ fn main() {
         ["qqwing --solve --stats <lines.txt", "gridpress -j1 --rate --to jsonl lines.txt"],
     );
     bench.stylesheets(&puzzles);
+    bench.killers();
     bench.worst_case(&puzzles);
     bench.large_grids(4, 40);
     bench.large_grids(5, 8);
