@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::host::{name_of, read_whole};
-use super::options::{Parameter, XsltOptions};
+use super::disk::read_whole;
+use super::options::{Parameter, XsltOptions, name_of};
 use super::result::ResultDocument;
 use super::transform::Stylesheet;
 use crate::model::{Diagnostic, Observer, Problem, Severity};
@@ -99,7 +99,7 @@ impl Xslt {
 }
 
 impl Stylesheet {
-    /// What suits its `xsl:output`.
+    /// The extension of a file name that suits its `xsl:output`.
     pub(crate) fn extension(&self) -> &'static str {
         let output = self.compiled().map(|compiled| compiled.serialization()).unwrap_or_default();
         match (output.media_type.as_deref(), output.method) {

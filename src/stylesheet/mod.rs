@@ -4,7 +4,10 @@
 
 mod apply;
 mod catalog;
+mod collection;
 mod digest;
+mod disk;
+mod errors;
 mod functions;
 mod host;
 mod native;

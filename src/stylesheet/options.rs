@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
 use crate::read::Strip;
+use crate::xpath::{self, Name, Namespaces};
+use crate::xslt;
 
 /// The value of a stylesheet's parameter.
 #[derive(Clone, Debug)]
@@ -38,4 +40,9 @@ pub struct XsltOptions {
     pub is_confined: bool,
     /// The present moment, as in `2026-12-25T10:00:00+01:00`. Without it, `SOURCE_DATE_EPOCH` or the clock says.
     pub now: Option<String>,
+}
+
+/// The name of a template, mode or parameter, as the options spell it: `local`, `xsl:local` or `{uri}local`.
+pub fn name_of(text: &str) -> xpath::Result<Name> {
+    Namespaces::default().with("xsl", xslt::NAMESPACE).resolve_braced(text, "")
 }

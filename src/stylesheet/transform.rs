@@ -5,10 +5,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::digest::{ORIGINAL, SOLVER};
+use super::disk::{base_of, read_whole};
+use super::errors::Modules;
 use super::functions::{EXTENSIONS, integers_of};
-use super::host::{Files, Modules, XmlFile, base_of, name_of, read_whole};
+use super::host::{Files, XmlFile};
 use super::native::{self, Solving};
-use super::options::{Parameter, XsltOptions};
+use super::options::{Parameter, XsltOptions, name_of};
 use super::original;
 use super::result::{Content, ResultDocument};
 use super::source::puzzles_in;

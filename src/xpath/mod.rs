@@ -83,3 +83,8 @@ pub fn trim(text: &str) -> &str {
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split_ascii_whitespace()
 }
+
+/// The words of a text, with one space between them.
+pub fn normalize_space(text: &str) -> String {
+    words(text).collect::<Vec<_>>().join(" ")
+}

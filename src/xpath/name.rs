@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{Error, Result, Text, fail, trim};
+use super::{Error, Result, Text, fail, normalize_space, trim};
 
 pub mod uris {
     pub const XML: &str = "http://www.w3.org/XML/1998/namespace";
@@ -240,7 +240,7 @@ impl Namespaces {
         let text = trim(text);
         let braced = text.strip_prefix("Q{").and_then(|rest| rest.split_once('}'));
         if let Some((uri, local)) = braced.filter(|&(_, local)| is_ncname(local)) {
-            return Ok(Name::new("", &super::words(uri).collect::<Vec<_>>().join(" "), local));
+            return Ok(Name::new("", &normalize_space(uri), local));
         }
         let Some((prefix, local)) = split_qname(text) else {
             fail!("FOCA0002", "\"{text}\" is no valid name")

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use ecow::eco_format;
 
 use super::{AtomicType, Decimal, Duration, Item, Moment, Rounding};
-use crate::xpath::{Error, Result, Text, fail, is_ncname, is_space, trim, words};
+use crate::xpath::{Error, Result, Text, fail, is_ncname, is_space, normalize_space, trim};
 
 /// Outside this range, a double or float is written with an exponent.
 const WITHOUT_EXPONENT: std::ops::Range<f64> = 1e-6..1e6;
@@ -167,7 +167,7 @@ fn restricted_string(text: &str, target: AtomicType) -> Option<String> {
     if target == AtomicType::NormalizedString {
         return Some(text.replace(is_space, " "));
     }
-    let text = words(text).collect::<Vec<_>>().join(" ");
+    let text = normalize_space(text);
     let is_subtag = |(index, part): (usize, &str)| {
         (1..=8).contains(&part.len())
             && part.bytes().all(|byte| byte.is_ascii_alphabetic() || (index > 0 && byte.is_ascii_digit()))
@@ -205,7 +205,7 @@ fn parse(text: &str, target: AtomicType) -> Option<Result<Item>> {
         (AtomicType::Integer, text) if !text.contains('.') => {
             text.parse().ok().map(Item::Integer).or_else(|| Decimal::parse(text).map(Item::integer))
         }
-        (AtomicType::AnyUri, text) => Some(Item::AnyUri(words(text).collect::<Vec<_>>().join(" ").into())),
+        (AtomicType::AnyUri, text) => Some(Item::AnyUri(normalize_space(text).into())),
         (AtomicType::HexBinary, text) => parse_hex(text).map(|bytes| Item::Binary(target, bytes.into())),
         (AtomicType::Base64Binary, text) => BASE64_STANDARD
             .decode(text.replace(is_space, ""))
