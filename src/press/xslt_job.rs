@@ -117,6 +117,7 @@ impl XsltJob {
     }
 }
 
+/// What one transformation gives.
 type Results = Result<Vec<ResultDocument>, Diagnostic>;
 
 impl Running<'_> {
@@ -150,7 +151,7 @@ impl Running<'_> {
     }
 
     /// The stylesheet that the job names, unless each source names its own.
-    fn stated(&self, observer: &mut dyn Observer) -> Result<Option<Stylesheet>, Diagnostic> {
+    fn stated_stylesheet(&self, observer: &mut dyn Observer) -> Result<Option<Stylesheet>, Diagnostic> {
         let stylesheet = match &self.job.stylesheet {
             _ if self.job.uses_associated => return Ok(None),
             Some(name) => self.load(name, None, observer)?,
@@ -159,7 +160,8 @@ impl Running<'_> {
         self.admitted(stylesheet, observer).map(Some)
     }
 
-    fn associated(
+    /// The stylesheet that a source names. Several become one that imports them all.
+    fn associated_stylesheet(
         &self,
         source @ (path, _): XmlFile<'_>,
         observer: &mut dyn Observer,
@@ -181,6 +183,7 @@ impl Running<'_> {
         self.admitted(stylesheet, observer)
     }
 
+    /// Protects a new stylesheet's files, refuses it if an option is only for the original, and says who solves.
     fn admitted(
         &self,
         stylesheet: Stylesheet,
@@ -215,7 +218,7 @@ impl Running<'_> {
             (None, true) => return Err(refusal("the output is a folder, but the source is none")),
             _ => {}
         }
-        let stylesheet = self.stated(observer)?;
+        let stylesheet = self.stated_stylesheet(observer)?;
         let Some((folder, output)) = folder.zip(output.as_deref()).filter(|_| !only_compiles) else {
             return Ok(vec![self.transform(
                 stylesheet.as_ref(),
@@ -224,36 +227,45 @@ impl Running<'_> {
                 observer,
             )]);
         };
-        let (sources, mut claims) = (XsltJob::files_in(folder)?, HashMap::<OsString, u32>::new());
+        self.transform_folder(stylesheet, folder, output, observer)
+    }
+
+    fn transform_folder(
+        &self,
+        stylesheet: Option<Stylesheet>,
+        folder: &Path,
+        output: &Path,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<Results>, Diagnostic> {
+        let sources = XsltJob::files_in(folder)?;
         self.outputs.protect(sources.iter().map(PathBuf::as_path).chain([folder]));
-        sources.iter().for_each(|source| *claims.entry(result_stem(source)).or_default() += 1);
+        let mut sources_by_stem = HashMap::<OsString, u32>::new();
+        sources.iter().for_each(|source| *sources_by_stem.entry(result_stem(source)).or_default() += 1);
         let output_for = |source: &Path, stylesheet: &Stylesheet| {
             let mut name = result_stem(source);
-            let is_shared = claims[&name] > 1;
-            name.push(match stylesheet.media_type().as_deref() {
-                Some("text/html") => ".html",
-                Some("text/plain") => ".txt",
-                _ => ".xml",
-            });
-            let clash = || {
-                refusal(format!("it would share the output {} with another file", name.display()))
-                    .or_in_file(source)
-            };
-            if is_shared { Err(clash()) } else { Ok(Some(output.join(name))) }
+            let is_shared = sources_by_stem[&name] > 1;
+            name.push(result_extension(stylesheet));
+            if is_shared {
+                let words = format!("it would share the output {} with another file", name.display());
+                return Err(refusal(words).or_in_file(source));
+            }
+            Ok(Some(output.join(name)))
         };
-        let transform = |stylesheet: &Result<Option<Stylesheet>, Diagnostic>,
+        let compile = |observer: &mut dyn Observer| self.stated_stylesheet(observer);
+        let transform = |compiled: &Result<Option<Stylesheet>, Diagnostic>,
                          index: usize,
                          observer: &mut dyn Observer| {
-            let (stylesheet, source) = (stylesheet.as_ref().map_err(Clone::clone)?, &sources[index]);
-            self.transform(
-                stylesheet.as_ref(),
-                Some(source),
-                |stylesheet| output_for(source, stylesheet),
-                observer,
-            )
+            let stylesheet = compiled.as_ref().map_err(Clone::clone)?.as_ref();
+            let source = &sources[index];
+            self.transform(stylesheet, Some(source), |stylesheet| output_for(source, stylesheet), observer)
         };
-        let stylesheets = (Ok(stylesheet), |observer: &mut dyn Observer| self.stated(observer));
-        Ok(transform_each(threads(self.job.threads), sources.len(), stylesheets, transform, observer))
+        Ok(transform_each(
+            threads(self.job.threads),
+            sources.len(),
+            (Ok(stylesheet), compile),
+            transform,
+            observer,
+        ))
     }
 
     /// Without a `stylesheet`, it takes the one that the source names. The output may depend on that.
@@ -272,7 +284,7 @@ impl Running<'_> {
         let stylesheet = match (stylesheet, source) {
             (Some(stylesheet), _) => stylesheet,
             (None, None) => return Err(refusal("only a source can name its stylesheet")),
-            (None, Some(source)) => &self.associated(source, observer)?,
+            (None, Some(source)) => &self.associated_stylesheet(source, observer)?,
         };
         if self.job.only_compiles {
             return Ok(Vec::new());
@@ -311,4 +323,12 @@ impl Running<'_> {
 fn result_stem(source: &Path) -> OsString {
     let is_xml = source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
     if is_xml { source.file_stem() } else { source.file_name() }.unwrap_or_default().to_owned()
+}
+
+fn result_extension(stylesheet: &Stylesheet) -> &'static str {
+    match stylesheet.media_type().as_deref() {
+        Some("text/html") => ".html",
+        Some("text/plain") => ".txt",
+        _ => ".xml",
+    }
 }

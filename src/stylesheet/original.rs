@@ -3,15 +3,16 @@
 use foldhash::HashMap;
 
 use super::digest::{Digest, SOLVER_NAMESPACE, name_of};
-use super::host::Files;
+use super::host::{Files, XmlFile};
 use super::native::{announce, board_of, message_texts};
 use super::result::Content;
+use super::source::puzzles_in;
 use super::trace::Messages;
 use crate::model::{Diagnostic, Grid, Puzzle};
 use crate::render::classic::Classic;
 use crate::render::write_solved;
 use crate::solve::Solver;
-use crate::xpath::{self, AtomicType, Item, Name, Node, Sequence};
+use crate::xpath::{self, AtomicType, Item, Node, Sequence};
 use crate::xslt::{Host, Invocation, Serialization};
 
 const DEFAULT_BOARD: &[u8; 81] =
@@ -31,11 +32,25 @@ pub fn messages_of(module: &Node, digest: u64) -> Option<Messages> {
 }
 
 fn parameter<'a>(invocation: &'a Invocation, local: &str) -> Option<&'a Sequence> {
-    invocation.parameters.iter().rfind(|(name, _): &&(Name, _)| name.is("", local)).map(|(_, value)| value)
+    invocation.parameters.iter().rfind(|(name, _)| name.is("", local)).map(|(_, value)| value)
 }
 
-/// The board that it solves, unless its source has puzzles.
-pub fn board(invocation: &Invocation) -> xpath::Result<Grid> {
+/// What it solves: the parameter `board`, or else the puzzles of the source, or else its own board.
+pub fn puzzles(
+    source: Option<XmlFile<'_>>,
+    invocation: &Invocation,
+    files: &mut Files<'_>,
+) -> Result<Vec<Puzzle>, Diagnostic> {
+    let has_board = parameter(invocation, "board").is_some();
+    let mut puzzles =
+        source.map(|source| puzzles_in(source, has_board, files)).transpose()?.unwrap_or_default();
+    if puzzles.is_empty() {
+        puzzles.push(Puzzle::new(board(invocation).map_err(|error| files.diagnose(&error))?));
+    }
+    Ok(puzzles)
+}
+
+fn board(invocation: &Invocation) -> xpath::Result<Grid> {
     let Some(board) = parameter(invocation, "board") else {
         return Ok(Grid::classic(DEFAULT_BOARD.map(|symbol| symbol - b'0')));
     };
@@ -43,13 +58,8 @@ pub fn board(invocation: &Invocation) -> xpath::Result<Grid> {
         untyped @ Item::Untyped(_) => untyped.cast(AtomicType::Integer),
         other => Ok(other.clone()),
     };
-    board_of(
-        &board
-            .iter()
-            .map(cell)
-            .collect::<xpath::Result<Vec<_>>>()
-            .map_err(|error| error.about("the board"))?,
-    )
+    let cells = board.iter().map(cell).collect::<xpath::Result<Vec<_>>>();
+    board_of(&cells.map_err(|error| error.about("the board"))?)
 }
 
 fn is_verbose(invocation: &Invocation) -> xpath::Result<bool> {

@@ -21,11 +21,14 @@ pub fn puzzles_in(
         whole: true,
         ..ReadOptions::default()
     };
-    let (mut reader, mut puzzles, mut errors) =
-        (Reader::with_options(bytes, options.named(path)), Vec::new(), Vec::new());
-    reader
-        .by_ref()
-        .for_each(|item| _ = item.map(|puzzle| puzzles.push(puzzle)).map_err(|error| errors.push(error)));
+    let mut reader = Reader::with_options(bytes, options.named(path));
+    let (mut puzzles, mut errors) = (Vec::new(), Vec::new());
+    for item in reader.by_ref() {
+        match item {
+            Ok(puzzle) => puzzles.push(puzzle),
+            Err(error) => errors.push(error),
+        }
+    }
     errors.retain(|error| match error.problem() {
         Problem::NoPuzzle => !reader.has_parsed(),
         Problem::Damaged | Problem::Unsupported => !is_overridden,
@@ -59,17 +62,12 @@ pub fn puzzles_in(
 /// As in Saxon, all of them count. Those with a title or marked as alternate win over the others, and
 /// the later of them over the earlier. Among the others, the first wins.
 pub fn associated_stylesheets((path, bytes): XmlFile<'_>) -> Result<Vec<String>, Diagnostic> {
-    let (document, mut hrefs) = (Files::new(&mut |_| {}).document_from(path, bytes, &|_| false)?, Vec::new());
+    let document = Files::new(&mut |_| {}).document_from(path, bytes, &|_| false)?;
+    let mut hrefs = Vec::new();
     let prolog = document.children().take_while(|node| node.kind() != Kind::Element);
     for instruction in prolog.filter(|node| node.local_name() == "xml-stylesheet") {
         let data = instruction.value();
-        let pieces: Vec<&str> = data.split(['"', '\'']).collect();
-        let value = |name: &str| {
-            pieces
-                .chunks_exact(2)
-                .find(|pair| pair[0].trim_matches([' ', '\t', '\n', '=']) == name)
-                .map(|pair| pair[1])
-        };
+        let value = |name: &str| pseudo_attribute(&data, name);
         let is_xslt = value("type").is_some_and(|kind| kind.contains("xsl") || kind.ends_with("/xml"));
         let is_persistent = value("title").is_none() && value("alternate").is_none_or(|flag| flag == "no");
         if let Some(href) = value("href").filter(|_| is_xslt) {
@@ -82,6 +80,13 @@ pub fn associated_stylesheets((path, bytes): XmlFile<'_>) -> Result<Vec<String>,
         );
     }
     Ok(hrefs)
+}
+
+/// A value in a processing instruction such as `type="text/xsl" href="a.xsl"`. Names and values alternate between its quotes.
+fn pseudo_attribute<'a>(data: &'a str, name: &str) -> Option<&'a str> {
+    let pieces: Vec<&str> = data.split(['"', '\'']).collect();
+    let pair = pieces.chunks_exact(2).find(|pair| pair[0].trim_matches([' ', '\t', '\n', '=']) == name)?;
+    Some(pair[1])
 }
 
 /// A stylesheet that only imports others.

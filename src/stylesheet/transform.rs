@@ -56,14 +56,11 @@ impl fmt::Debug for Stylesheet {
     }
 }
 
-/// The present, unless the clock is to say. A build that must be reproducible sets `SOURCE_DATE_EPOCH`.
-fn present(options: &XsltOptions) -> xpath::Result<Option<Moment>> {
+/// The time that the run is to see, or `None` for the clock's. A reproducible build sets `SOURCE_DATE_EPOCH`.
+fn fixed_now(options: &XsltOptions) -> xpath::Result<Option<Moment>> {
     let of_epoch = || {
-        Some(
-            jiff::Timestamp::from_second(std::env::var("SOURCE_DATE_EPOCH").ok()?.trim().parse().ok()?)
-                .ok()?
-                .to_string(),
-        )
+        let seconds = std::env::var("SOURCE_DATE_EPOCH").ok()?.trim().parse().ok()?;
+        Some(jiff::Timestamp::from_second(seconds).ok()?.to_string())
     };
     let parse = |text: String| {
         let invalid = || Error::plain(format_args!("{text} is no date and time with a zone"));
@@ -80,7 +77,8 @@ fn path_of(output: &Output) -> Result<Option<PathBuf>, Diagnostic> {
     output.uri.as_deref().map(|uri| uri::to_file(uri).ok_or_else(|| refusal(uri))).transpose()
 }
 
-fn starts_as_usual(options: &XsltOptions) -> bool {
+/// Whether the run starts in no mode, and with no template but `main`.
+fn starts_like_original(options: &XsltOptions) -> bool {
     options.mode.is_none()
         && options.template.as_deref().is_none_or(|name| name_of(name).is_ok_and(|name| name.is("", "main")))
 }
@@ -115,7 +113,7 @@ impl Stylesheet {
         options: &XsltOptions,
         observer: &mut dyn Observer,
     ) -> Result<Self, Diagnostic> {
-        Self::load(file, None, options, starts_as_usual(options), observer)
+        Self::load(file, None, options, starts_like_original(options), observer)
     }
 
     /// With an `id`, the stylesheet is embedded in the file. The original is only recognised if it `may_be_built_in`.
@@ -130,7 +128,7 @@ impl Stylesheet {
             let mut files = Files::new(observer);
             files.read.push(path.to_owned());
             files.options = options.clone();
-            Moment::set_now(present(options).map_err(|error| files.diagnose(&error))?);
+            Moment::set_now(fixed_now(options).map_err(|error| files.diagnose(&error))?);
             let module = files.module_from(path, bytes)?;
             let (program, solving) =
                 match original::messages_of(&module, ORIGINAL).filter(|_| may_be_built_in) {
@@ -181,7 +179,7 @@ impl Stylesheet {
     ) -> Result<Vec<ResultDocument>, Diagnostic> {
         let mut files = Files::new(observer);
         (files.options, files.modules) = (options.clone(), self.modules.clone());
-        Moment::set_now(present(options).map_err(|error| files.diagnose(&error))?);
+        Moment::set_now(fixed_now(options).map_err(|error| files.diagnose(&error))?);
         let result = on_large_stack(|| self.run(source, output, options, &mut files));
         self.files_read.borrow_mut().append(&mut files.read);
         result
@@ -194,38 +192,24 @@ impl Stylesheet {
         options: &XsltOptions,
         files: &mut Files<'a>,
     ) -> Result<Vec<ResultDocument>, Diagnostic> {
-        let (mut invocation, board) = (
-            self.invocation(output, options, files).map_err(|error| files.diagnose(&error))?,
-            Name::plain("board"),
-        );
-        let has_board = invocation.parameters.iter().any(|(name, _)| *name == board);
+        let mut invocation =
+            self.invocation(output, options, files).map_err(|error| files.diagnose(&error))?;
         let stylesheet = match &self.program {
             Program::Compiled(stylesheet) => stylesheet,
-            Program::Original(_) if !starts_as_usual(options) => {
-                return Err(Diagnostic::new(
-                    Problem::Stylesheet,
-                    "the original starts only with the template main, and in no mode",
-                ));
+            Program::Original(_) if !starts_like_original(options) => {
+                let words = "the original starts only with the template main, and in no mode";
+                return Err(Diagnostic::new(Problem::Stylesheet, words));
             }
             Program::Original(messages) => {
-                let mut puzzles = source
-                    .map(|source| puzzles_in(source, has_board, files))
-                    .transpose()?
-                    .unwrap_or_default();
-                if puzzles.is_empty() {
-                    puzzles.push(Puzzle::new(
-                        original::board(&invocation).map_err(|error| files.diagnose(&error))?,
-                    ));
-                }
-                return Ok(vec![ResultDocument {
-                    path: None,
-                    content: original::page(puzzles, &invocation, messages, files)?,
-                }]);
+                let puzzles = original::puzzles(source, &invocation, files)?;
+                let content = original::page(puzzles, &invocation, messages, files)?;
+                return Ok(vec![ResultDocument { path: None, content }]);
             }
         };
         if let Some(source @ (path, bytes)) = source {
             invocation.source =
                 Some(files.document_from(path, bytes, &|element| stylesheet.strips(element))?);
+            let board = Name::plain("board");
             if self.takes_board && stylesheet.has_fixed_default(&board) {
                 let is_string = wants_string(stylesheet, &board);
                 files.find_board = Some(Box::new(move |files| {
@@ -273,14 +257,14 @@ impl Stylesheet {
     }
 
     fn value_of(&self, name: &Name, parameter: &Parameter, files: &mut Files<'_>) -> xpath::Result<Sequence> {
-        let is_list = self.compiled().is_none_or(|compiled| {
+        let takes_integers = self.compiled().is_none_or(|compiled| {
             compiled.parameter(name).flatten().is_some_and(|wanted| {
                 wanted.takes_several() && wanted.item == ItemType::Atomic(AtomicType::Integer)
             })
         });
         match parameter {
             // Saxon would not take `board=1,0,0,…`.
-            Parameter::Text(text) if name.is("", "board") && is_list => {
+            Parameter::Text(text) if name.is("", "board") && takes_integers => {
                 let cells = text
                     .split(|symbol| matches!(symbol, ',' | '(' | ')') || is_space(symbol))
                     .filter(|cell| !cell.is_empty());
@@ -293,6 +277,7 @@ impl Stylesheet {
     }
 }
 
+/// Whether `$board` is one string and not a list of cells, by its type or else by its default.
 fn wants_string(stylesheet: &xslt::Stylesheet, board: &Name) -> bool {
     let default = stylesheet.variable(board).and_then(|parameter| parameter.attribute("", "select"));
     match stylesheet.parameter(board).flatten() {

@@ -31,18 +31,25 @@ pub fn expanded(document: Node, resources: &mut dyn Resources) -> Result<Node> {
 struct Expansion<'a> {
     tree: Builder,
     resources: &'a mut dyn Resources,
-    /// What is being included, each as its URI and pointer.
-    open: Vec<(String, String)>,
+    /// What is being included, to catch a document that includes itself.
+    open: Vec<Target>,
 }
 
+#[derive(PartialEq)]
+struct Target {
+    uri: String,
+    pointer: String,
+}
+
+/// What an included element needs to know to keep its base URI and its language.
 struct Inclusion {
     base: String,
+    /// The language at the `xi:include`.
     outer_language: String,
 }
 
 fn language_of(node: &Node) -> String {
-    let nearest = std::iter::successors(Some(node.clone()), Node::parent)
-        .find_map(|outer| outer.attribute(uris::XML, "lang"));
+    let nearest = node.lineage().find_map(|outer| outer.attribute(uris::XML, "lang"));
     nearest.map(|language| language.value().into_owned()).unwrap_or_default()
 }
 
@@ -79,25 +86,29 @@ impl Expansion<'_> {
     fn include(&mut self, reference: &Node) -> Result<()> {
         let attribute =
             |name: &str| reference.attribute("", name).map(|attribute| attribute.value().into_owned());
-        let (href, pointer) =
-            (attribute("href").unwrap_or_default(), attribute("xpointer").unwrap_or_default());
-        let place = (uri::resolve(&href, &reference.base_uri()), pointer);
-        if self.open.contains(&place) {
+        let href = attribute("href").unwrap_or_default();
+        let target = Target {
+            uri: uri::resolve(&href, &reference.base_uri()),
+            pointer: attribute("xpointer").unwrap_or_default(),
+        };
+        if self.open.contains(&target) {
             return Err(Error::plain(format_args!("{href} includes itself")));
         }
         let included = match attribute("parse").as_deref() {
             Some("text") => self
                 .resources
-                .text_at(&place.0, attribute("encoding").as_deref())
+                .text_at(&target.uri, attribute("encoding").as_deref())
                 .and_then(|text| Builder::leaf(Kind::Text, None, &text)),
-            _ if href.is_empty() => pointed_at(reference.root(), &place.1),
-            _ => self.resources.tree_at(&place.0).and_then(|document| pointed_at(document, &place.1)),
+            _ if href.is_empty() => pointed_at(reference.root(), &target.pointer),
+            _ => {
+                self.resources.tree_at(&target.uri).and_then(|document| pointed_at(document, &target.pointer))
+            }
         };
         let fallback = reference
             .elements()
             .find(|child| child.name().is_some_and(|name| name.is(NAMESPACE, "fallback")));
-        let inclusion = Inclusion { base: place.0.clone(), outer_language: language_of(reference) };
-        self.open.push(place);
+        let inclusion = Inclusion { base: target.uri.clone(), outer_language: language_of(reference) };
+        self.open.push(target);
         match (included, fallback) {
             (Ok(node), _) => self.copy(&node, Some(&inclusion).filter(|_| !href.is_empty())),
             (Err(error), Some(fallback)) if error.code().is_some() => {
@@ -121,9 +132,7 @@ fn pointed_at(document: Node, pointer: &str) -> Result<Node> {
     let mut steps = path.split('/');
     let start = match steps.next().unwrap_or_default() {
         "" => Some(document),
-        id => document.axis(Axis::Descendant, &NodeTest::ANY).find(|element| {
-            element.attributes().any(|attribute| attribute.is_id() && attribute.value() == id)
-        }),
+        id => document.element_with_id(id),
     };
     match steps.fold(start, |node, step| node?.elements().nth(step.parse::<usize>().ok()?.checked_sub(1)?)) {
         Some(node) => Ok(node),

@@ -88,6 +88,11 @@ impl Name {
         &self.0.lexical
     }
 
+    /// As `Q{uri}local`, which needs no prefix to be declared.
+    pub fn expanded(&self) -> String {
+        format!("Q{{{}}}{}", self.uri(), self.local())
+    }
+
     pub fn is(&self, uri: &str, local: &str) -> bool {
         self.local() == local && self.is_in(uri)
     }

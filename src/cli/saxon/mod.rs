@@ -55,7 +55,8 @@ pub fn arguments_in(arguments: &[OsString]) -> Option<&[OsString]> {
 }
 
 pub fn run(arguments: &[OsString]) -> Result<Exit> {
-    let (started, Options { job, wants_help, depfile, .. }) = (Instant::now(), Options::parse(arguments)?);
+    let started = Instant::now();
+    let Options { job, wants_help, depfile, .. } = Options::parse(arguments)?;
     if wants_help {
         writeln!(Stdout::default(), "{HELP}")?;
         return Ok(Exit::Success);

@@ -147,29 +147,39 @@ impl Options {
                 (None, None) => positional.push(path_of(argument, 0, options.takes_uris)?),
             }
         }
-        let has_template = options.job.options.template.is_some();
-        let mut positional = positional.into_iter();
-        let wants_source = !has_template || (positional.len() == 2 && options.job.stylesheet.is_none());
-        if options.job.source.is_none() && wants_source {
-            options.job.source = positional.next();
-        }
-        if options.job.stylesheet.is_none() && !options.job.uses_associated {
-            options.job.stylesheet = positional.next();
-        }
-        if let Some(extra) = positional.next() {
-            bail!("unrecognised argument {}; a parameter is written name=value", extra.display());
-        }
-        ensure!(
-            !(options.job.uses_associated && options.job.stylesheet.is_some()),
-            "-a and -xsl cannot be used together"
-        );
-        ensure!(!(options.job.uses_associated && has_template), "-a and -it cannot be used together");
-        let has_start =
-            options.job.source.is_some() || has_template || options.job.only_compiles || options.wants_help;
-        ensure!(has_start, "there is no source: give -s:FILE, or -it:NAME to start without one");
+        options.take_positional(positional)?;
+        options.check()?;
         Ok(options)
     }
 
+    /// `[SOURCE [STYLESHEET]]`, for whichever no option has named. After `-it`, a single name is the stylesheet.
+    fn take_positional(&mut self, paths: Vec<PathBuf>) -> Result<()> {
+        let job = &mut self.job;
+        let wants_source = job.options.template.is_none() || (paths.len() == 2 && job.stylesheet.is_none());
+        let mut paths = paths.into_iter();
+        if job.source.is_none() && wants_source {
+            job.source = paths.next();
+        }
+        if job.stylesheet.is_none() && !job.uses_associated {
+            job.stylesheet = paths.next();
+        }
+        if let Some(extra) = paths.next() {
+            bail!("unrecognised argument {}; a parameter is written name=value", extra.display());
+        }
+        Ok(())
+    }
+
+    fn check(&self) -> Result<()> {
+        let job = &self.job;
+        let has_template = job.options.template.is_some();
+        ensure!(!(job.uses_associated && job.stylesheet.is_some()), "-a and -xsl cannot be used together");
+        ensure!(!(job.uses_associated && has_template), "-a and -it cannot be used together");
+        let has_start = job.source.is_some() || has_template || job.only_compiles || self.wants_help;
+        ensure!(has_start, "there is no source: give -s:FILE, or -it:NAME to start without one");
+        Ok(())
+    }
+
+    /// `name` lacks the first dash, so that of `--depfile` is `-depfile`.
     fn option(&mut self, name: &str, value: Option<&str>, argument: &OsStr) -> Result<()> {
         let switch = || match value {
             None | Some("on") => Ok(true),
@@ -181,8 +191,9 @@ impl Options {
                 .filter(|value| !value.is_empty())
                 .ok_or_else(|| anyhow!("-{name} needs a value, as in -{name}:VALUE"))
         };
-        let path =
-            |is_uri: bool| required().and_then(|_| path_of(argument, name.len() + 2, is_uri)).map(Some);
+        let path = |is_uri: bool| {
+            required().and_then(|_| path_of(argument, "-".len() + name.len() + ":".len(), is_uri)).map(Some)
+        };
         match name {
             "s" => self.job.source = path(self.takes_uris)?,
             // A catalog may have a file for it.
@@ -266,10 +277,8 @@ impl Options {
             }
             Some(("+", name)) => {
                 let path = XsltJob::path_of(value, self.takes_uris)?;
-                (
-                    name,
-                    Parameter::Documents(if path.is_dir() { XsltJob::files_in(&path)? } else { vec![path] }),
-                )
+                let files = if path.is_dir() { XsltJob::files_in(&path)? } else { vec![path] };
+                (name, Parameter::Documents(files))
             }
             Some(("?", name)) => (name, Parameter::Expression(value.to_owned())),
             _ => (name, Parameter::Text(value.to_owned())),

@@ -187,6 +187,14 @@ impl Node {
         (self.index + 1..entry.second).find(has_name).map(|index| self.at(index))
     }
 
+    /// The first element below this node that has an ID.
+    pub fn element_with_id(&self, id: &str) -> Option<Self> {
+        let has_id = |element: &Self| {
+            element.attributes().any(|attribute| attribute.is_id() && attribute.value() == id)
+        };
+        self.axis(Axis::Descendant, &NodeTest::ANY).find(has_id)
+    }
+
     /// Whether a node is this one or lies below it.
     pub fn contains(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.tree, &other.tree) && (self.index..self.entry().end).contains(&other.index)
@@ -227,6 +235,16 @@ impl Node {
     /// Where the node starts in the file that it was read from, after decoding. An attribute gives its element's start.
     pub fn offset(&self) -> usize {
         self.entry().offset as usize
+    }
+
+    /// What tells its tree from all others.
+    pub fn tree_number(&self) -> u64 {
+        self.tree.number
+    }
+
+    /// Its place in its tree.
+    pub const fn index(&self) -> u32 {
+        self.index
     }
 
     /// What tells the node from all others, and sorts in document order.

@@ -264,10 +264,7 @@ impl Stylesheet {
         if !self.decimal_formats.values().all(|format| format.has_distinct_signs()) {
             fail!("XTSE1300", "a decimal format uses one character for two purposes");
         }
-        let all = self
-            .character_maps
-            .keys()
-            .map(|name| ("use-character-maps".to_owned(), format!("Q{{{}}}{}", name.uri(), name.local())));
+        let all = self.character_maps.keys().map(|name| ("use-character-maps".to_owned(), name.expanded()));
         let using_all = Serialization::default().with(&all.collect::<Vec<_>>())?;
         self.outputs
             .values()

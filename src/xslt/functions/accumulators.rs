@@ -41,7 +41,7 @@ pub struct Accumulations {
 
 impl Accumulations {
     pub fn restrict(&mut self, node: &Node, applicable: &Applicable) {
-        self.applicable.insert(node.rank().0, applicable.clone());
+        self.applicable.insert(node.tree_number(), applicable.clone());
     }
 
     fn applies(&self, name: &Name, tree: u64) -> bool {
@@ -58,7 +58,7 @@ impl Accumulations {
         let Some([copy, original]) = self.copies.get(&tree) else { return node.clone() };
         let counterpart = match copy.lineage().position(|outer| outer == *node) {
             Some(levels) => original.lineage().nth(levels),
-            None => Some(original.below(index - copy.rank().1)),
+            None => Some(original.below(index - copy.index())),
         };
         counterpart.map_or_else(|| node.clone(), |counterpart| self.original_of(&counterpart))
     }
@@ -68,7 +68,8 @@ impl Run<'_> {
     /// A document to which only some accumulators apply, unless it has been read in another way too.
     pub fn document_with(&mut self, uri: &str, accumulators: &Applicable) -> Result<Node> {
         let (known, document) = (self.documents.len(), self.document(uri)?);
-        if self.documents.len() > known || self.accumulations.applicable.contains_key(&document.rank().0) {
+        if self.documents.len() > known || self.accumulations.applicable.contains_key(&document.tree_number())
+        {
             self.accumulations.restrict(&document, accumulators);
         }
         Ok(document)
@@ -79,7 +80,7 @@ impl Run<'_> {
             if let (Item::Node(copy), Item::Node(original)) = pair
                 && copy != original
             {
-                self.accumulations.copies.insert(copy.rank().0, [copy.clone(), original.clone()]);
+                self.accumulations.copies.insert(copy.tree_number(), [copy.clone(), original.clone()]);
             }
         }
     }
@@ -139,7 +140,7 @@ impl Accumulator {
             .children()
             .try_fold(before.clone(), |value, child| limits::nested(|| self.walk(&child, value, all, run)))?;
         let after = self.after_rule(node, true, inside, run)?;
-        all.insert(node.rank().1, [before, after.clone()]);
+        all.insert(node.index(), [before, after.clone()]);
         Ok(after)
     }
 

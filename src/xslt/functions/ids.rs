@@ -16,13 +16,13 @@ pub fn generate_id(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     let Some(node) = call.node(0) else { return one("") };
     let ((tree, index, binding), root) = (node.rank(), node.root());
     let unused_number = run.ids.len() + 1;
-    let source = run.invocation.source.as_ref().map(|source| source.rank().0);
+    let source = run.invocation.source.as_ref().map(|source| source.tree_number());
     let (number, ids) = run.ids.entry(tree).or_insert_with(|| {
         let mut ids = Ids::default();
         number_nodes(&root, &mut 0, &mut ids);
         (if source == Some(tree) { 1 } else { unused_number + 1 }, ids)
     });
-    let of_parent = || node.parent().map_or("", |parent| &ids[&parent.rank().1]);
+    let of_parent = || node.parent().map_or("", |parent| &ids[&parent.index()]);
     one(match node.kind() {
         Kind::Attribute => format!("d{number}{}a{index}", of_parent()),
         Kind::Namespace => format!("d{number}{}n{}", of_parent(), binding.saturating_sub(1)),
@@ -44,7 +44,7 @@ fn number_nodes(node: &Node, next: &mut usize, ids: &mut Ids) {
         && node.parent().is_some_and(|parent| parent.namespaces().is(&node.namespaces()));
     match &children[..] {
         // Such an element and its text are one node there.
-        [text] if text.kind() == Kind::Text && is_plain => _ = ids.insert(text.rank().1, format!("{id}T")),
+        [text] if text.kind() == Kind::Text && is_plain => _ = ids.insert(text.index(), format!("{id}T")),
         _ => {
             let mut siblings = 0;
             for child in &children {
@@ -56,5 +56,5 @@ fn number_nodes(node: &Node, next: &mut usize, ids: &mut Ids) {
             }
         }
     }
-    ids.insert(node.rank().1, id);
+    ids.insert(node.index(), id);
 }

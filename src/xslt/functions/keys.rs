@@ -56,7 +56,7 @@ pub fn key(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     else {
         fail!("XTDE1270", "key() needs a node that is in a document")
     };
-    let slot = (name, root.rank().0);
+    let slot = (name, root.tree_number());
     let index = match run.indexes.get(&slot) {
         Some(Some(index)) => index.clone(),
         Some(None) => fail!("XTDE0640", "the key {} depends on itself", slot.0),

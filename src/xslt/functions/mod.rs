@@ -19,8 +19,8 @@ use super::Run;
 use super::sink::Sink;
 use crate::xpath::functions::{Table, all, find_among, find_in, json, one};
 use crate::xpath::{
-    Axis, Call, Callee, Item, Name, Node, NodeTest, Result, Sequence, Signature, concatenated, fail,
-    in_document_order, trim, uris,
+    Call, Callee, Item, Name, Node, Result, Sequence, Signature, concatenated, fail, in_document_order, trim,
+    uris,
 };
 
 type Body = fn(&mut Run<'_>, &Call<'_>) -> Result<Sequence>;
@@ -62,7 +62,7 @@ pub const FUNCTIONS: Table<Body> = &[
     ("accumulator-after(string) as item()*", |run, call| accumulators::value(run, call, true)),
     ("function-lookup(QName, integer) as function(*)?", |run, call| {
         let Some(Item::QName(name)) = call.item(0) else { return Ok(Sequence::Empty) };
-        let reference = format!("Q{{{}}}{}#{}", name.uri(), name.local(), call.integer(1));
+        let reference = format!("{}#{}", name.expanded(), call.integer(1));
         run.evaluate_text((&reference, &call.site.clone().into()), Vec::new(), call.focus, |_| {
             Ok(Sequence::Empty)
         })
@@ -166,11 +166,7 @@ impl Run<'_> {
     /// After a `#`, the ID of an element in it.
     pub(super) fn document(&mut self, uri: &str) -> Result<Node> {
         if let Some((file, id)) = uri.split_once('#') {
-            let has_id = |element: &Node| {
-                element.attributes().any(|attribute| attribute.is_id() && attribute.value() == id)
-            };
-            let Some(element) = self.document(file)?.axis(Axis::Descendant, &NodeTest::ANY).find(has_id)
-            else {
+            let Some(element) = self.document(file)?.element_with_id(id) else {
                 fail!("XTDE1160", "no element of {file} has the ID {id}")
             };
             return Ok(element);

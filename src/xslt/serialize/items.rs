@@ -182,7 +182,7 @@ impl Writer<'_> {
                 _ => self.markup(node, self.settings.clone(), Method::Xml)?,
             },
             Item::Boolean(truth) => format!("{truth}()"),
-            Item::QName(name) => format!("Q{{{}}}{}", name.uri(), name.local()),
+            Item::QName(name) => name.expanded(),
             Item::Double(number) if number.is_finite() => {
                 let text = format!("{number:e}");
                 if text.contains('.') { text } else { text.replace('e', ".0e") }

@@ -118,7 +118,7 @@ impl Serialization {
     /// Takes an entry of the options of `serialize()`.
     pub fn set_value(&mut self, name: &str, value: &Sequence) -> Result<()> {
         let text = |item: &Item| match item {
-            Item::QName(name) => ecow::eco_format!("Q{{{}}}{}", name.uri(), name.local()),
+            Item::QName(name) => name.expanded().into(),
             other => other.to_text(),
         };
         match (name, &value[..]) {
@@ -143,6 +143,7 @@ impl Serialization {
         }
         Ok(())
     }
+
     /// The same, with some more parameters.
     pub fn with(mut self, parameters: &[(String, String)]) -> Result<Self> {
         for (name, value) in parameters {
