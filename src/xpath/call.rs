@@ -36,7 +36,7 @@ impl Call<'_> {
         self.arguments[index].first()
     }
 
-    /// No string counts as an empty one.
+    /// An empty sequence counts as `""`.
     #[inline]
     pub fn text(&self, index: usize) -> &str {
         self.item(index).and_then(Item::as_text).map_or("", |text| text)
@@ -47,7 +47,7 @@ impl Call<'_> {
         self.item(index)?.as_node()
     }
 
-    /// No number counts as NaN.
+    /// An empty sequence counts as NaN.
     #[inline]
     pub fn double(&self, index: usize) -> f64 {
         self.item(index).map_or(f64::NAN, Item::to_double)
@@ -113,7 +113,7 @@ pub struct Site {
     pub default_uri: Text,
     pub base_uri: Text,
     pub collation: Collation,
-    /// Empty for that of the codepoints.
+    /// Empty for the codepoint collation.
     pub collation_uri: Text,
     /// Whether XPath 1.0's looser rules apply.
     pub is_compatible: bool,

@@ -10,16 +10,16 @@ use super::{
 /// The function, with the values that its variables have now.
 #[inline(never)]
 pub fn close(closure: &Rc<Closure>, env: &mut dyn Environment, focus: Focus<'_>) -> Result<Sequence> {
-    let values = closure.captured.iter().map(|&slot| env.evaluate(&Expr::Local(slot), focus));
-    let (values, code) = (values.collect::<Result<Vec<_>>>()?, closure.clone());
+    let captured = closure.captured.iter().map(|&slot| env.evaluate(&Expr::Local(slot), focus));
+    let captured = captured.collect::<Result<Vec<_>>>()?;
     // Only a named function, such as `position#0`, keeps the focus.
-    let (item, position, size) =
-        (focus.item.filter(|_| code.name.is_some()).cloned(), focus.position, focus.size);
+    let item = focus.item.filter(|_| closure.name.is_some()).cloned();
+    let Focus { position, size, .. } = focus;
+    let code = closure.clone();
     let body = move |env: &mut dyn Environment, arguments: Vec<Sequence>| {
         let outer = env.stack().enter(0, code.frame_size);
-        for (&slot, value) in
-            code.captured.iter().zip(values.iter().cloned()).chain(code.parameters.iter().zip(arguments))
-        {
+        let variables = code.captured.iter().zip(captured.iter().cloned());
+        for (&slot, value) in variables.chain(code.parameters.iter().zip(arguments)) {
             env.stack().set(slot, value);
         }
         let result = env.evaluate(&code.body, Focus { item: item.as_ref(), position, size })?;
@@ -43,17 +43,23 @@ pub fn call(
     function.check_arity(arguments.len())?;
     let given =
         arguments.iter().map(|argument| argument.as_ref().map(|expr| env.evaluate(expr, focus)).transpose());
-    let mut given = given.collect::<Result<Vec<_>>>()?;
+    let given = given.collect::<Result<Vec<_>>>()?;
     if given.iter().all(Option::is_some) {
         return function.call(env, given.into_iter().flatten().collect());
     }
-    let whole = if let Item::Function(function) = &function {
+    partially_applied(function, given)
+}
+
+/// `$f(1, ?)`: a function that takes the arguments that are `None`.
+fn partially_applied(function: Item, mut given: Vec<Option<Sequence>>) -> Result<Sequence> {
+    // A map or an array takes one argument.
+    let signature = if let Item::Function(function) = &function {
         (*function.signature).clone()
     } else {
         FunctionType::untyped(1)
     };
     let mut parameters = Vec::new();
-    for (argument, wanted) in given.iter_mut().zip(whole.parameters) {
+    for (argument, wanted) in given.iter_mut().zip(signature.parameters) {
         match argument.take() {
             Some(value) => *argument = Some(wanted.convert(value)?),
             None => parameters.push(wanted),
@@ -64,7 +70,7 @@ pub fn call(
         function
             .call(env, given.iter().filter_map(|argument| argument.clone().or_else(|| rest.next())).collect())
     };
-    Ok(Function::item(None, FunctionType { parameters, result: whole.result }.into(), body).into())
+    Ok(Function::item(None, FunctionType { parameters, result: signature.result }.into(), body).into())
 }
 
 #[inline(never)]
@@ -94,6 +100,7 @@ pub fn look_up([holders, keys]: &[Expr; 2], env: &mut dyn Environment, focus: Fo
     concatenated(holders.iter().flat_map(|holder| keys.iter().map(|key| holder.look_up(key))))
 }
 
+/// `?*`
 pub fn all_values(holders: &Sequence) -> Result<Sequence> {
     concatenated(holders.iter().map(|holder| match holder {
         Item::Map(map) => concatenated(map.iter().map(|(_, value)| Ok(value.clone()))),

@@ -138,6 +138,7 @@ pub enum Predicate {
     /// The same for every item, as `[3]`, `[$i]` and `[last()]` are.
     Fixed(Expr),
     /// `[position() < $n]`, where the limit is the same for every item.
+    /// The flag says whether the comparison follows XPath 1.0.
     Bound(Comparison, Expr, bool),
     /// It depends on the item, but not on its position, as `[@id]` does.
     Test(Expr),
@@ -204,7 +205,8 @@ impl Expr {
         Self::unary(Unary::First, self)
     }
 
-    /// For `concat()` and `string-join()`: what they join, and the separator. Any other comes back as it is.
+    /// For `concat()` and `string-join()`: what they join, and the separator, since Saxon wraps each piece on its own.
+    /// Any other expression comes back as it is.
     pub fn into_pieces(self) -> (Self, Option<Text>) {
         match self {
             Self::Concat(parts) if parts.iter().any(|part| !matches!(part, Self::Constant(_))) => (
@@ -213,8 +215,8 @@ impl Expr {
             ),
             Self::Call(mut call) if call.signature.name == "string-join" => match &call.arguments[1] {
                 Self::Constant(Sequence::One(Item::String(separator))) => {
-                    let (separator, strings) =
-                        (separator.clone(), call.signature.parameters[0].wanted.clone());
+                    let separator = separator.clone();
+                    let strings = call.signature.parameters[0].wanted.clone();
                     (call.arguments.swap_remove(0).converted(strings, "XPTY0004"), Some(separator))
                 }
                 _ => (Self::Call(call), None),

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Axis, Node, NodeTest, Rank, Sequence};
 
-/// A node that has fewer below it is quick to search again.
+/// A node with fewer nodes below it is quick to search again.
 pub const LARGE: usize = 500;
 /// To remember a search is to keep its tree. Once the searches cover this many nodes, all are forgotten.
 const MOST_NODES: usize = 8 << 20;
@@ -19,7 +19,7 @@ pub struct Memo {
 #[derive(PartialEq)]
 pub enum Search {
     Step(Axis, NodeTest),
-    /// By the number that it got when it was parsed.
+    /// An [`Expr::FixedPath`](super::Expr::FixedPath), by its number.
     Path(u64),
 }
 

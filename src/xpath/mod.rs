@@ -34,7 +34,10 @@ pub use expr::{Binary, Callee, Expr, Expression, Predicate, SetOperator, Step, U
 pub use focus::Focus;
 pub use memo::Memo;
 pub use name::{Name, Namespaces, is_ncname, split_qname, uris};
-pub use parse::{Scope, canonical, end_of_enclosed, no_such_function, parse, parse_enclosed, parse_type};
+pub use parse::{
+    Scope, canonical, end_of_enclosed, no_such_function, parse, parse_built_in_type, parse_enclosed,
+    parse_type,
+};
 pub use path::along;
 pub use regex::Regex;
 pub use stack::Stack;

@@ -52,8 +52,8 @@ impl Name {
             }
             let lexical =
                 if prefix.is_empty() { local.into() } else { ecow::eco_format!("{prefix}:{local}") };
-            let (id, local_start) =
-                (spellings.first().map_or(unused_id, Self::id), lexical.len() - local.len());
+            let id = spellings.first().map_or(unused_id, Self::id);
+            let local_start = lexical.len() - local.len();
             let name = Self(Rc::new(Parts { id, uri, lexical, local_start }));
             spellings.push(name.clone());
             name

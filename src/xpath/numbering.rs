@@ -34,7 +34,7 @@ const KANA: [&str; 4] = [
     "いろはにほへとちりぬるをわかよたれそつねならむうゐのおくやまけふこえてあさきゆめみしゑひもせす",
     "イロハニホヘトチリヌルヲワカヨタレソツネナラムウヰノオクヤマケフコエテアサキユメミシヱヒモセス",
 ];
-/// The signs for the numbers from 0 on, by that for 1. A space is none.
+/// Runs of the signs for 0, 1, 2 and so on, by the sign for 1. A space stands for a 0 that has no sign.
 const NUMBER_SIGNS: &[(&str, &[(char, char)])] = &[
     ("①", &[('⓪', '⓪'), ('①', '⑳'), ('㉑', '㉟'), ('㊱', '㊿')]),
     ("⑴", &[(' ', ' '), ('⑴', '⒇')]),
@@ -184,10 +184,9 @@ pub fn spell(number: usize, token: &str, style: Style<'_>) -> Result<String> {
         ("w" | "W", _) => in_case(words(number, style.is_ordinal)),
         ("Ww", _) => words(number, style.is_ordinal),
         _ => {
-            match (
-                listed_in(ALPHABETS).or_else(kana).or_else(unlisted),
-                listed_in(NUMBER_SIGNS).and_then(|signs| signs.get(number).copied()),
-            ) {
+            let alphabet = listed_in(ALPHABETS).or_else(kana).or_else(unlisted);
+            let sign = listed_in(NUMBER_SIGNS).and_then(|signs| signs.get(number).copied());
+            match (alphabet, sign) {
                 (Some(alphabet), _) if number > 0 => letters(number, &alphabet),
                 (_, Some(sign)) if sign != ' ' => sign.into(),
                 _ => digits(number, 1, '0', style),

@@ -174,20 +174,12 @@ impl Translator<'_> {
                     self.quantifier(symbol)?;
                     can_repeat = false;
                 }
-                '(' | '|' => {
-                    let is_silent = symbol == '(' && self.symbols.next_if_eq(&'?').is_some();
-                    if is_silent && self.symbols.next() != Some(':') {
-                        return Err("only (?: may start with (?");
-                    }
-                    self.groups += u32::from(symbol == '(' && !is_silent);
-                    self.open.extend((symbol == '(').then_some(if is_silent { 0 } else { self.groups }));
-                    self.out += if is_silent {
-                        "(?:"
-                    } else if symbol == '(' {
-                        "("
-                    } else {
-                        "|"
-                    };
+                '(' => {
+                    self.open_group()?;
+                    can_repeat = false;
+                }
+                '|' => {
+                    self.out.push('|');
                     can_repeat = false;
                 }
                 ')' if self.open.pop().is_none() => return Err("a ) closes nothing"),
@@ -198,21 +190,7 @@ impl Translator<'_> {
                 '.' => self.out += if self.flags.contains('s') { "(?s:.)" } else { "[^\\n\\r]" },
                 '[' => self.class()?,
                 '\\' if self.symbols.peek().is_some_and(|next| ('1'..='9').contains(next)) => {
-                    // A group that took no part matches the empty string.
-                    let mut group = self.symbols.next().and_then(|digit| digit.to_digit(10)).unwrap_or(0);
-                    while let Some(longer) = self
-                        .symbols
-                        .peek()
-                        .and_then(|next| Some(10 * group + next.to_digit(10)?))
-                        .filter(|&number| number <= self.groups)
-                    {
-                        group = longer;
-                        self.symbols.next();
-                    }
-                    if group > self.groups || self.open.contains(&group) {
-                        return Err("a reference must come after the end of its group");
-                    }
-                    self.out += &format!("(?({group})\\{group}|)");
+                    self.back_reference()?
                 }
                 '\\' => match self.escape()? {
                     Escape::Character(symbol) => self.out += &literal(symbol),
@@ -221,6 +199,38 @@ impl Translator<'_> {
                 _ => self.out += &literal(symbol),
             }
         }
+        Ok(())
+    }
+
+    /// What follows a `(`.
+    fn open_group(&mut self) -> Translated<()> {
+        if self.symbols.next_if_eq(&'?').is_none() {
+            self.groups += 1;
+            self.open.push(self.groups);
+            self.out += "(";
+        } else if self.symbols.next() == Some(':') {
+            self.open.push(0);
+            self.out += "(?:";
+        } else {
+            return Err("only (?: may start with (?");
+        }
+        Ok(())
+    }
+
+    /// The digits after a backslash. `\12` is group 12 if there are so many, and else group 1 and a `2`.
+    fn back_reference(&mut self) -> Translated<()> {
+        let mut group = self.symbols.next().and_then(|digit| digit.to_digit(10)).unwrap_or(0);
+        while let Some(digit) = self.symbols.peek().and_then(|next| next.to_digit(10))
+            && 10 * group + digit <= self.groups
+        {
+            group = 10 * group + digit;
+            self.symbols.next();
+        }
+        if group > self.groups || self.open.contains(&group) {
+            return Err("a reference must come after the end of its group");
+        }
+        // A group that took no part matches the empty string.
+        self.out += &format!("(?({group})\\{group}|)");
         Ok(())
     }
 

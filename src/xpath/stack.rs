@@ -29,6 +29,13 @@ pub struct Deferred {
 #[derive(Clone, Copy)]
 pub struct Outer(usize);
 
+/// Where the stack has stood, to go back to after an error that is caught.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    base: usize,
+    length: usize,
+}
+
 impl Stack {
     /// Adds an argument for the next frame.
     #[inline]
@@ -58,12 +65,11 @@ impl Stack {
         self.base = outer.0;
     }
 
-    /// Where the stack stands, to go back to after an error that is caught.
-    pub const fn mark(&self) -> (usize, usize) {
-        (self.base, self.slots.len())
+    pub const fn mark(&self) -> Mark {
+        Mark { base: self.base, length: self.slots.len() }
     }
 
-    pub fn unwind(&mut self, (base, length): (usize, usize)) {
+    pub fn unwind(&mut self, Mark { base, length }: Mark) {
         self.base = base;
         self.slots.truncate(length);
     }

@@ -1,6 +1,6 @@
 //! The functions of the `array:` namespace.
 
-use super::higher::{fold_left, fold_right, kept, sorted};
+use super::higher::{filter, fold_left, fold_right, sorted};
 use super::{Call, HigherBody, Table, one};
 use crate::xpath::value::index_in;
 use crate::xpath::{Array, Item, Result, Sequence, fail, limits};
@@ -13,10 +13,12 @@ pub const FUNCTIONS: Table = &[
         let length = call.array(0).len();
         index_in(&Item::Integer(1), length).and_then(|_| one(call.array(0).slice(1..length)))
     }),
-    ("put(array(*), integer, item()*) as array(*)", |call| put(call, place(call, 0)?, &call.arguments[2])),
+    ("put(array(*), integer, item()*) as array(*)", |call| {
+        put(call, member_index(call)?, &call.arguments[2])
+    }),
     ("append(array(*), item()*) as array(*)", |call| put(call, call.array(0).len(), &call.arguments[1])),
     ("insert-before(array(*), integer, item()*) as array(*)", |call| {
-        let index = place(call, 1)?;
+        let index = gap_index(call)?;
         array(members(call).take(index).chain([call.arguments[2].clone()]).chain(members(call).skip(index)))
     }),
     ("remove(array(*), integer*) as array(*)", |call| {
@@ -27,7 +29,7 @@ pub const FUNCTIONS: Table = &[
         array(members.into_iter().flatten())
     }),
     ("subarray(array(*), integer, integer = ()) as array(*)", |call| {
-        let start = place(call, 1)?;
+        let start = gap_index(call)?;
         let left = call.array(0).len() - start;
         match call.item(2).map_or(left as i64, |_| call.integer(2)) {
             ..0 => fail!("FOAY0002", "a length cannot be negative"),
@@ -59,7 +61,7 @@ pub const HIGHER: Table<HigherBody> = &[
         one(pairs.map(|(a, b)| call.apply(2, env, [a, b.clone()])).collect::<Result<Array>>()?)
     }),
     ("filter(array(*), function(item()*) as boolean) as array(*)", |env, call| {
-        array(kept(members(call), env, call)?)
+        array(filter(members(call), env, call)?)
     }),
     ("fold-left(array(*), item()*, function(item()*,item()*) as item()*) as item()*", |env, call| {
         fold_left(members(call), env, call)
@@ -80,9 +82,14 @@ fn array(members: impl IntoIterator<Item = Sequence>) -> Result<Sequence> {
     one(Array::from_iter(members))
 }
 
-/// The index that the second argument gives. It may lie so far past the last member.
-fn place(call: &Call<'_>, past: usize) -> Result<usize> {
-    index_in(&call.arguments[1][0], call.array(0).len() + past)
+/// The index of the member that the second argument names.
+fn member_index(call: &Call<'_>) -> Result<usize> {
+    index_in(&call.arguments[1][0], call.array(0).len())
+}
+
+/// The same where the position may also be just after the last member.
+fn gap_index(call: &Call<'_>) -> Result<usize> {
+    index_in(&call.arguments[1][0], call.array(0).len() + 1)
 }
 
 fn put(call: &Call<'_>, index: usize, member: &Sequence) -> Result<Sequence> {

@@ -58,9 +58,11 @@ fn format(call: &Call<'_>) -> Result<Sequence> {
 
 /// What follows the letter of a component.
 struct Marker<'a> {
+    /// Such as `01`, `I` or `Nn`.
     token: &'a str,
     /// `o` for an ordinal, or `t` for a zone that may be `Z`.
     modifier: Option<char>,
+    /// The width, as in `,2-4`.
     least: usize,
     most: Option<usize>,
 }
@@ -82,9 +84,13 @@ impl<'a> Marker<'a> {
         })
     }
 
+    fn wants_name(&self) -> bool {
+        self.token.starts_with(['N', 'n'])
+    }
+
+    /// `None` for a token that is not of digits. Where there is no token, or no name to give, the `usual` one counts.
     fn pattern(&self, usual: &str) -> Result<Option<DigitPattern>> {
-        let token =
-            if self.token.is_empty() || self.token.starts_with(['N', 'n']) { usual } else { self.token };
+        let token = if self.token.is_empty() || self.wants_name() { usual } else { self.token };
         DigitPattern::parse(token).map_err(|error| error.recoded("FOFD1340"))
     }
 
@@ -141,19 +147,23 @@ impl<'a> Marker<'a> {
         if (self.token == "Z" && minutes == 0 && hours <= 12) || (zone == 0 && names_utc) {
             return Ok(char::from(ZONE_LETTERS[(zone / 60 + 12) as usize]).into());
         }
-        let pattern = self
-            .pattern("01:01")?
-            .map_or_else(|| DigitPattern::parse("01:01"), |pattern| Ok(Some(pattern)))?;
-        Ok(match pattern.filter(|pattern| pattern.signs > 0) {
-            Some(DigitPattern { signs: ..=2, least, zero, separators, .. }) if separators.is_empty() => {
-                let minutes = if minutes > 0 { format!(":{minutes:02}") } else { String::new() };
-                in_script(&format!("{sign}{hours:0least$}{minutes}"), zero).collect()
-            }
-            pattern => pattern.map_or(String::new(), |mut pattern| {
-                (pattern.least, pattern.repeat) = (pattern.least.max(3), None);
-                format!("{sign}{}", pattern.format(&(100 * hours + minutes).to_string(), false))
-            }),
-        })
+        let pattern = match self.pattern("01:01")? {
+            None => DigitPattern::parse("01:01")?,
+            stated => stated,
+        };
+        let Some(mut pattern) = pattern else { return Ok(String::new()) };
+        // `[Z01]` has room only for the hours, and gets minutes only if there are any.
+        if pattern.signs <= 2 && pattern.separators.is_empty() {
+            let minutes = if minutes > 0 { format!(":{minutes:02}") } else { String::new() };
+            return Ok(in_script(
+                &format!("{sign}{hours:0width$}{minutes}", width = pattern.least),
+                pattern.zero,
+            )
+            .collect());
+        }
+        // `[Z01:01]` spells 5:30 as the number 530, with a grouping separator.
+        (pattern.least, pattern.repeat) = (pattern.least.max(3), None);
+        Ok(format!("{sign}{}", pattern.format(&(100 * hours + minutes).to_string(), false)))
     }
 }
 
@@ -162,8 +172,10 @@ fn component(moment: &Moment, text: &str) -> Result<String> {
     let (letter, rest) = text.split_at_checked(1).ok_or_else(invalid)?;
     let marker = Marker::parse(rest).ok_or_else(invalid)?;
     limits::allocate(marker.least.saturating_mul(size_of::<char>()))?;
-    let (day, [hour, minute, second, nanoseconds]) = (moment.like_day(), moment.clock());
-    let (weekday, wants_name) = (day.weekday().to_monday_one_offset(), marker.token.starts_with(['N', 'n']));
+    let day = moment.date_in_first_cycle();
+    let weekday = day.weekday().to_monday_one_offset();
+    let [hour, minute, second, nanoseconds] = moment.clock();
+    let wants_name = marker.wants_name();
     let nth = |names: &'static str, number: i8| names.split(' ').nth(number as usize - 1).unwrap_or_default();
     let lacking = match moment.kind {
         AtomicType::Date => "HhPmsf",

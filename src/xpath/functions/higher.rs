@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::{Call, HigherBody, Table, all, one};
 use crate::xpath::{
-    Environment, Function, FunctionType, Item, Map, Moment, Result, Sequence, Site, concatenated, parse_type,
-    sort_order, uris,
+    Environment, Function, FunctionType, Item, Map, Moment, Result, Sequence, concatenated,
+    parse_built_in_type, sort_order,
 };
 
 pub const FUNCTIONS: Table<HigherBody> = &[
@@ -28,7 +28,7 @@ pub const FUNCTIONS: Table<HigherBody> = &[
         )
     }),
     ("filter(item()*, function(item()) as boolean) as item()*", |env, call| {
-        concatenated(kept(items(call), env, call)?.into_iter().map(Ok))
+        concatenated(filter(items(call), env, call)?.into_iter().map(Ok))
     }),
     ("fold-left(item()*, item()*, function(item()*,item()) as item()*) as item()*", |env, call| {
         fold_left(items(call), env, call)
@@ -40,7 +40,7 @@ pub const FUNCTIONS: Table<HigherBody> = &[
         concatenated(sorted(items(call), env, call)?.into_iter().map(Ok))
     }),
     ("random-number-generator(anyAtomicType? = ()) as map(string,item())", |_, call| {
-        generator(scrambled(call.item(0).cloned().unwrap_or_else(|| Moment::now().into()).to_text()))
+        generator(hash_of(call.item(0).cloned().unwrap_or_else(|| Moment::now().into()).to_text()))
     }),
 ];
 
@@ -48,7 +48,7 @@ fn items<'a>(call: &'a Call<'_>) -> impl DoubleEndedIterator<Item = Sequence> + 
     call.arguments[0].iter().cloned().map(Sequence::One)
 }
 
-pub fn kept(
+pub fn filter(
     values: impl Iterator<Item = Sequence>,
     env: &mut dyn Environment,
     call: &Call<'_>,
@@ -78,7 +78,8 @@ pub fn sorted(
     env: &mut dyn Environment,
     call: &Call<'_>,
 ) -> Result<Vec<Sequence>> {
-    let (collation, mut keyed) = (call.collation(1)?, Vec::<(Sequence, Sequence)>::new());
+    let collation = call.collation(1)?;
+    let mut keyed: Vec<(Sequence, Sequence)> = Vec::new();
     for value in values {
         let key = if call.item(2).is_some() {
             call.apply(2, env, [value.clone()])?
@@ -99,7 +100,8 @@ fn merge_sorted<T>(mut first: Vec<T>, order: &impl Fn(&T, &T) -> Result<Ordering
     if first.len() < 2 {
         return Ok(first);
     }
-    let (mut all, second) = (Vec::with_capacity(first.len()), first.split_off(first.len() / 2));
+    let mut all = Vec::with_capacity(first.len());
+    let second = first.split_off(first.len() / 2);
     let mut second = merge_sorted(second, order)?.into_iter().peekable();
     for item in merge_sorted(first, order)? {
         while second.peek().map_or(Ok(false), |next| order(next, &item).map(Ordering::is_lt))? {
@@ -111,23 +113,24 @@ fn merge_sorted<T>(mut first: Vec<T>, order: &impl Fn(&T, &T) -> Result<Ordering
     Ok(all)
 }
 
-fn scrambled(seed: impl Hash) -> u64 {
+fn hash_of(seed: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     seed.hash(&mut hasher);
     hasher.finish()
 }
 
 fn generator(state: u64) -> Result<Sequence> {
-    let site = Site { default_uri: uris::SCHEMA.into(), ..Site::default() }.into();
-    let next = FunctionType { parameters: Vec::new(), result: parse_type("map(string, item())", &site)? };
+    let next = FunctionType { parameters: Vec::new(), result: parse_built_in_type("map(string, item())")? };
     let permute = move |_: &mut dyn Environment, arguments: Vec<Sequence>| {
         let mut order: Vec<usize> = (0..arguments[0].len()).collect();
-        order.sort_by_cached_key(|&index| scrambled((state, index)));
+        order.sort_by_cached_key(|&index| hash_of((state, index)));
         all(order.into_iter().map(|index| arguments[0][index].clone()))
     };
+    // As many bits of the state as a double holds, as a number from 0 up to 1.
+    let number = (state >> (u64::BITS - f64::MANTISSA_DIGITS)) as f64 / (1u64 << f64::MANTISSA_DIGITS) as f64;
     let entries = [
-        ("number", Item::Double((state >> 11) as f64 / (1u64 << 53) as f64)),
-        ("next", Function::item(None, next.into(), move |_, _| generator(scrambled(state)))),
+        ("number", Item::Double(number)),
+        ("next", Function::item(None, next.into(), move |_, _| generator(hash_of(state)))),
         ("permute", Function::item(None, FunctionType::untyped(1).into(), permute)),
     ];
     one(entries.into_iter().map(|(key, item)| (key, item.into())).collect::<Map>())

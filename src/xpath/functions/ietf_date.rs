@@ -48,7 +48,7 @@ fn as_date_time(text: &str) -> Option<String> {
         regex.each_match(text, true, keep).ok()?;
         <[Text; 11]>::try_from(all).ok()
     };
-    // The second form is that of C's `asctime`.
+    // The second form is that of C's `asctime`, `Jun 6 07:29:35 1994`: its month comes first, and its year last.
     let in_usual_order = |mut groups: [Text; 11]| {
         groups.swap(1, 2);
         groups[3..].rotate_right(1);
@@ -63,7 +63,7 @@ fn as_date_time(text: &str) -> Option<String> {
         None if sign.is_empty() => "Z".to_owned(),
         None => format!("{sign}{:0>2}:{:0>2}", &*zone_hours, &*zone_minutes),
     };
-    let (century, second) =
-        (if year.len() == 2 { "19" } else { "" }, if second.is_empty() { ":00" } else { &second });
+    let century = if year.len() == 2 { "19" } else { "" };
+    let second = if second.is_empty() { ":00" } else { &second };
     Some(format!("{century}{year}-{month:02}-{:0>2}T{:0>2}:{minute}{second}{zone}", &*day, &*hour))
 }

@@ -1,7 +1,7 @@
 //! Reading JSON as XPath defines it. Unlike a library's parser, this keeps repeated keys, and what XML cannot hold.
 
 use super::{Call, HigherBody, Options, Table};
-use crate::xpath::{Environment, Error, Item, Map, Result, Sequence, fail, is_xml_char, limits};
+use crate::xpath::{Array, Environment, Error, Item, Map, Result, Sequence, fail, is_xml_char, limits};
 
 pub const FUNCTIONS: Table<HigherBody> = &[("parse-json(string?, map(*) = ()) as item()?", |env, call| {
     call.item(0).map_or(Ok(Sequence::Empty), |_| parse_json(call.text(0), env, call))
@@ -26,7 +26,7 @@ pub enum Json<'a> {
     Object(Vec<(String, Self)>),
 }
 
-/// A character as a string of JSON has it.
+/// Appends a character to a JSON string. With `must_escape`, it is escaped even if JSON would allow it.
 pub fn escape(symbol: char, must_escape: bool, out: &mut String) {
     match SHORT_ESCAPES.iter().find(|&&(_, meant)| meant == symbol) {
         Some(&(letter, _)) => out.extend(['\\', letter]),
@@ -60,33 +60,35 @@ pub fn escape_at(text: &str) -> Option<(u32, usize)> {
 
 pub struct Parser<'a, 'e> {
     rest: &'a str,
+    /// Of the whole text, to say where an error is.
     length: usize,
     /// Whether special characters stay escaped.
-    pub escapes: bool,
+    pub keeps_escapes: bool,
     /// Whether it takes a comma at the end of a list, a key without quotes, and a number such as `+.5`.
     is_liberal: bool,
+    /// A function that replaces a character that XML does not allow.
     fallback: Option<Sequence>,
     env: &'e mut dyn Environment,
 }
 
 impl<'a, 'e> Parser<'a, 'e> {
     pub fn new(text: &'a str, options: Options<'_>, env: &'e mut dyn Environment) -> Result<Self> {
-        let (escapes, fallback) =
-            (options.flag("escape")?, options.get("fallback", "function(string) as string")?);
-        if escapes && fallback.is_some() {
+        let keeps_escapes = options.flag("escape")?;
+        let fallback = options.get("fallback", "function(string) as string")?;
+        if keeps_escapes && fallback.is_some() {
             fail!("FOJS0005", "the options escape and fallback exclude each other");
         }
         Ok(Self {
             rest: text.strip_prefix('\u{feff}').unwrap_or(text),
             length: text.len(),
-            escapes,
+            keeps_escapes,
             is_liberal: options.flag("liberal")?,
             fallback,
             env,
         })
     }
 
-    pub fn whole(&mut self) -> Result<Json<'a>> {
+    pub fn parse(&mut self) -> Result<Json<'a>> {
         let value = self.value()?;
         if self.rest.trim_ascii().is_empty() { Ok(value) } else { Err(self.expected("the end")) }
     }
@@ -171,12 +173,13 @@ impl<'a, 'e> Parser<'a, 'e> {
             self.rest = rest;
             match (char::from_u32(code), &self.fallback) {
                 (Some(symbol), _)
-                    if self.escapes && (symbol == '\\' || symbol.is_control() || !is_xml_char(symbol)) =>
+                    if self.keeps_escapes
+                        && (symbol == '\\' || symbol.is_control() || !is_xml_char(symbol)) =>
                 {
                     escape(symbol, true, &mut text)
                 }
                 (Some(symbol), _) if is_xml_char(symbol) => text.push(symbol),
-                _ if self.escapes => text += &format!("\\u{code:04X}"),
+                _ if self.keeps_escapes => text += &format!("\\u{code:04X}"),
                 (_, Some(fallback)) => text += &fallback[0].call(self.env, vec![written.into()])?.join("")?,
                 _ => text.push(char::REPLACEMENT_CHARACTER),
             }
@@ -188,7 +191,7 @@ impl<'a, 'e> Parser<'a, 'e> {
 pub fn parse_json(text: &str, env: &mut dyn Environment, call: &Call<'_>) -> Result<Sequence> {
     let options = Options(call.map(1));
     let duplicates = options.choice("duplicates", &["use-first", "use-last", "reject"])?;
-    value_of(Parser::new(text, options, env)?.whole()?, &duplicates)
+    value_of(Parser::new(text, options, env)?.parse()?, &duplicates)
 }
 
 fn value_of(json: Json<'_>, duplicates: &str) -> Result<Sequence> {
@@ -198,9 +201,7 @@ fn value_of(json: Json<'_>, duplicates: &str) -> Result<Sequence> {
         Json::Word(truth @ ("true" | "false")) => (truth == "true").into(),
         Json::Word(number) => Item::from(number).to_double().into(),
         Json::String(text) => text.into(),
-        Json::Array(members) => {
-            members.into_iter().map(inner).collect::<Result<crate::xpath::Array>>()?.into()
-        }
+        Json::Array(members) => members.into_iter().map(inner).collect::<Result<Array>>()?.into(),
         Json::Object(members) => {
             let mut map = Map::default();
             for (key, value) in members {

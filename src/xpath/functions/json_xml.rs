@@ -11,17 +11,18 @@ use crate::xpath::{
 
 pub const FUNCTIONS: Table<HigherBody> = &[
     ("json-to-xml(string?, map(*) = ()) as document-node()?", json_to_xml),
-    ("xml-to-json(node()?, map(*) = ()) as string?", |_, call| {
-        let indent = Options(call.map(1)).flag("indent")?.then_some(0);
-        let Some(node) = call.node(0) else { return Ok(Sequence::Empty) };
-        let (roots, mut text) = (
-            if node.kind() == Kind::Document { node.elements().collect() } else { vec![node.clone()] },
-            String::new(),
-        );
-        let [root] = &roots[..] else { return Err(invalid(node, "must have one element")) };
-        write(root, indent, &mut text).and_then(|()| one(text))
-    }),
+    ("xml-to-json(node()?, map(*) = ()) as string?", xml_to_json),
 ];
+
+fn xml_to_json(_: &mut dyn Environment, call: &Call<'_>) -> Result<Sequence> {
+    let depth = Options(call.map(1)).flag("indent")?.then_some(0);
+    let Some(node) = call.node(0) else { return Ok(Sequence::Empty) };
+    let roots = if node.kind() == Kind::Document { node.elements().collect() } else { vec![node.clone()] };
+    let [root] = &roots[..] else { return Err(invalid(node, "must have one element")) };
+    let mut text = String::new();
+    write(root, depth, &mut text)?;
+    one(text)
+}
 
 fn json_to_xml(env: &mut dyn Environment, call: &Call<'_>) -> Result<Sequence> {
     let options = Options(call.map(1));
@@ -31,10 +32,10 @@ fn json_to_xml(env: &mut dyn Environment, call: &Call<'_>) -> Result<Sequence> {
     } else if call.item(0).is_none() {
         return Ok(Sequence::Empty);
     }
-    let (mut parser, mut tree) =
-        (Parser::new(call.text(0), options, env)?, Builder::new(call.site.base_uri.clone()));
+    let mut parser = Parser::new(call.text(0), options, env)?;
+    let mut tree = Builder::new(call.site.base_uri.clone());
     tree.start_document()?;
-    build(&parser.whole()?, None, (parser.escapes, &duplicates), &mut tree)?;
+    build(&parser.parse()?, None, parser.keeps_escapes, &duplicates, &mut tree)?;
     tree.end();
     one(tree.finish())
 }
@@ -42,7 +43,8 @@ fn json_to_xml(env: &mut dyn Environment, call: &Call<'_>) -> Result<Sequence> {
 fn build(
     json: &Json<'_>,
     key: Option<&str>,
-    options @ (escapes, duplicates): (bool, &str),
+    keeps_escapes: bool,
+    duplicates: &str,
     tree: &mut Builder,
 ) -> Result<()> {
     let (name, text) = match json {
@@ -54,21 +56,21 @@ fn build(
         Json::Object(_) => ("map", ""),
     };
     tree.start_element(Name::new("", uris::FUNCTIONS, name), Namespaces::default(), Inheritance::All)?;
-    let mark = |text: &str| (escapes && text.contains('\\')).then_some("true");
+    let mark = |text: &str| (keeps_escapes && text.contains('\\')).then_some("true");
     for (name, value) in [("escaped-key", key.and_then(mark)), ("key", key), ("escaped", mark(text))] {
         value.map_or(Ok(()), |value| tree.attribute(&Name::plain(name), value, false))?;
     }
     tree.text(text, false)?;
     let mut keys = HashSet::default();
     match json {
-        Json::Array(members) => {
-            members.iter().try_for_each(|member| limits::nested(|| build(member, None, options, tree)))
-        }
+        Json::Array(members) => members
+            .iter()
+            .try_for_each(|member| limits::nested(|| build(member, None, keeps_escapes, duplicates, tree))),
         Json::Object(members) => {
             members.iter().try_for_each(|(key, member)| match (keys.insert(key), duplicates) {
                 (false, "reject") => fail!("FOJS0003", "the key \"{key}\" stands twice in an object"),
                 (false, "use-first") => Ok(()),
-                _ => limits::nested(|| build(member, Some(key), options, tree)),
+                _ => limits::nested(|| build(member, Some(key), keeps_escapes, duplicates, tree)),
             })
         }
         _ => Ok(()),
@@ -132,30 +134,42 @@ fn write(element: &Node, depth: Option<usize>, out: &mut String) -> Result<()> {
             _ => return Err(invalid(element, "is not finite")),
         },
         ("string", None) => *out += &quoted(&element.value(), element, "escaped")?.0,
-        (name @ ("array" | "map"), _) if !has_text => {
-            let ([open, close], mut keys) =
-                (if name == "map" { ['{', '}'] } else { ['[', ']'] }, HashSet::default());
-            let (space, line) =
-                depth.map_or(("", String::new()), |depth| (" ", format!("\n{}", "  ".repeat(depth + 1))));
-            if depth.is_some_and(|depth| depth > 0) {
-                *out += &line;
-            }
-            *out += &format!("{open}{space}");
-            for (index, member) in element.elements().enumerate() {
-                if index > 0 {
-                    *out += &format!(",{line}{space}{space}");
-                }
-                if name == "map" {
-                    let key = member.attribute("", "key").ok_or_else(|| invalid(&member, "has no key"))?;
-                    let (key, codes) = quoted(&key.value(), &member, "escaped-key")?;
-                    keys.insert(codes).then_some(()).ok_or_else(|| invalid(&member, "repeats a key"))?;
-                    *out += &format!("{key}{space}:{space}");
-                }
-                limits::nested(|| write(&member, depth.map(|depth| depth + 1), out))?;
-            }
-            *out += &format!("{space}{close}");
-        }
+        ("array" | "map", _) if !has_text => write_members(element, depth, out)?,
         _ => return Err(invalid(element, "has a name or content that is not known")),
     }
+    Ok(())
+}
+
+/// Saxon's layout has the first member on the line of the bracket:
+///
+/// ```text
+/// { "a" : 1,
+///     "b" : 2 }
+/// ```
+fn write_members(element: &Node, depth: Option<usize>, out: &mut String) -> Result<()> {
+    let is_map = element.local_name() == "map";
+    let [open, close] = if is_map { ['{', '}'] } else { ['[', ']'] };
+    let space = if depth.is_some() { " " } else { "" };
+    let line = depth.map_or(String::new(), |depth| format!("\n{}", "  ".repeat(depth + 1)));
+    if depth.is_some_and(|depth| depth > 0) {
+        *out += &line;
+    }
+    *out += &format!("{open}{space}");
+    let mut keys = HashSet::default();
+    for (index, member) in element.elements().enumerate() {
+        if index > 0 {
+            *out += &format!(",{line}{space}{space}");
+        }
+        if is_map {
+            let key = member.attribute("", "key").ok_or_else(|| invalid(&member, "has no key"))?;
+            let (key, codes) = quoted(&key.value(), &member, "escaped-key")?;
+            if !keys.insert(codes) {
+                return Err(invalid(&member, "repeats a key"));
+            }
+            *out += &format!("{key}{space}:{space}");
+        }
+        limits::nested(|| write(&member, depth.map(|depth| depth + 1), out))?;
+    }
+    *out += &format!("{space}{close}");
     Ok(())
 }

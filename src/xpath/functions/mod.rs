@@ -25,7 +25,7 @@ use foldhash::HashMap;
 
 use super::call::{Body, Call, HigherBody, Parameter, Signature};
 
-use super::{Callee, Item, Name, Namespaces, Result, Sequence, Site, parse_type, uris};
+use super::{Callee, Item, Name, Result, Sequence, parse_built_in_type, uris};
 
 pub use options::Options;
 pub use sequences::raised;
@@ -96,19 +96,16 @@ impl Signature {
     }
 
     fn parse(text: &'static str) -> Option<Self> {
-        let site =
-            Site { namespaces: Namespaces::default(), default_uri: uris::SCHEMA.into(), ..Site::default() }
-                .into();
         let (name, rest) = text.split_once('(')?;
         let (list, result) = rest.rsplit_once(") as ")?;
         let parameter = |text: &'static str| {
             let text = if text == "collation" { "string = ()" } else { text };
             let (wanted, default) =
                 text.split_once(" = ").map_or((text, None), |(wanted, default)| (wanted, Some(default)));
-            Some(Parameter { wanted: parse_type(wanted, &site).ok()?, default })
+            Some(Parameter { wanted: parse_built_in_type(wanted).ok()?, default })
         };
         let parameters = list.split_terminator(", ").map(parameter).collect::<Option<_>>()?;
-        Some(Self { name, parameters, result: parse_type(result, &site).ok()? })
+        Some(Self { name, parameters, result: parse_built_in_type(result).ok()? })
     }
 
     pub fn takes(&self, arity: usize) -> bool {

@@ -112,17 +112,23 @@ fn path(node: &Node) -> String {
     if node.kind() == Kind::Document { "/".to_owned() } else { steps.into_iter().rev().collect() }
 }
 
+/// The document that the second argument lies in.
+fn document_of(call: &Call<'_>, function: &str) -> Result<Node> {
+    match call.node(1).map(Node::root) {
+        Some(root) if root.kind() == Kind::Document => Ok(root),
+        _ => fail!("FODC0001", "{function}() needs a node that is in a document"),
+    }
+}
+
 fn idref(call: &Call<'_>) -> Result<Sequence> {
-    let Some(root) = call.node(1).map(Node::root).filter(|root| root.kind() == Kind::Document) else {
-        fail!("FODC0001", "idref() needs a node that is in a document")
-    };
-    let written = |node: Option<&Node>| {
+    let root = document_of(call, "idref")?;
+    let lexical = |node: Option<&Node>| {
         node.and_then(Node::name).map(|name| name.lexical().clone()).unwrap_or_default()
     };
+    let is_wanted = |id: &str| call.arguments[0].iter().any(|wanted| wanted.to_text() == id);
     let is_reference = |attribute: &Node| {
-        root.doctype().references.contains(&[attribute.parent().as_ref(), Some(attribute)].map(written))
-            && words(&attribute.value())
-                .any(|id| call.arguments[0].iter().any(|wanted| wanted.to_text() == id))
+        let names = [lexical(attribute.parent().as_ref()), lexical(Some(attribute))];
+        root.doctype().references.contains(&names) && words(&attribute.value()).any(is_wanted)
     };
     all(root
         .axis(Axis::Descendant, &NodeTest::ANY)
@@ -133,17 +139,15 @@ fn idref(call: &Call<'_>) -> Result<Sequence> {
 fn lang(call: &Call<'_>) -> Result<Sequence> {
     let stated =
         call.node(1).and_then(|node| node.lineage().find_map(|node| node.attribute(uris::XML, "lang")));
-    let (language, wanted) =
-        (stated.map(|stated| stated.value().to_lowercase()), call.text(0).to_lowercase());
+    let language = stated.map(|stated| stated.value().to_lowercase());
+    let wanted = call.text(0).to_lowercase();
     one(language.is_some_and(|language| {
         language.strip_prefix(&wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
     }))
 }
 
 fn id(call: &Call<'_>) -> Result<Sequence> {
-    let Some(root) = call.node(1).map(Node::root).filter(|root| root.kind() == Kind::Document) else {
-        fail!("FODC0001", "id() needs a node that is in a document")
-    };
+    let root = document_of(call, "id")?;
     let list: Text = call.arguments[0].join(" ")?;
     let mut wanted: foldhash::HashSet<&str> = words(&list).collect();
     // Of several elements with one ID, the first counts.

@@ -1,6 +1,6 @@
 //! The map of options that some functions take.
 
-use crate::xpath::{Item, Map, Result, Sequence, Site, Text, fail, parse_type, uris};
+use crate::xpath::{Item, Map, Result, Sequence, Text, fail, parse_built_in_type};
 
 #[derive(Clone, Copy)]
 pub struct Options<'a>(pub Option<&'a Map>);
@@ -9,9 +9,7 @@ impl Options<'_> {
     /// An option's value as a type, which needs no `xs:`.
     pub fn get(self, name: &str, wanted: &str) -> Result<Option<Sequence>> {
         let Some(value) = self.0.and_then(|map| map.named(name)) else { return Ok(None) };
-        let wanted =
-            parse_type(wanted, &Site { default_uri: uris::SCHEMA.into(), ..Site::default() }.into())?;
-        wanted
+        parse_built_in_type(wanted)?
             .convert(value.clone())
             .map(Some)
             .map_err(|error| error.about(format_args!("the option {name}")))

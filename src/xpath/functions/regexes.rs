@@ -56,8 +56,8 @@ fn tokenize(call: &Call<'_>) -> Result<Sequence> {
     if call.item(1).is_none() {
         return all(words(text));
     }
-    let (regex, mut tokens, mut start) =
-        (Regex::get(call.text(1), call.text(2))?.not_empty("FORX0003")?, Vec::new(), 0);
+    let regex = Regex::get(call.text(1), call.text(2))?.not_empty("FORX0003")?;
+    let (mut tokens, mut start) = (Vec::new(), 0);
     regex.each_match(text, false, |found, _| {
         tokens.push(Item::from(&text[start..found.start]));
         start = found.end;

@@ -99,12 +99,13 @@ fn first_match(call: &Call<'_>) -> Result<Option<Range<usize>>> {
     let (text, part) = (call.text(0), call.text(1));
     Ok(match call.collation(2)? {
         Collation::Codepoint => text.find(part).map(|start| start..start + part.len()),
-        other => other.find(text, part).next(),
+        other => other.find(text, part),
     })
 }
 
 fn substring(call: &Call<'_>) -> Result<Sequence> {
-    let (text, (first, last)) = (call.text(0), call.span());
+    let text = call.text(0);
+    let (first, last) = call.span();
     if first.is_nan() {
         return one("");
     }
@@ -119,6 +120,7 @@ fn substring(call: &Call<'_>) -> Result<Sequence> {
 
 fn translate(call: &Call<'_>) -> Result<Sequence> {
     let (from, to) = (call.text(1), call.text(2));
+    // A bit for each ASCII character in `from`, so that most characters need no search.
     let ascii = from.bytes().filter(u8::is_ascii).fold(0u128, |listed, byte| listed | 1 << byte);
     let replacement = |symbol: char| {
         let may_be_listed = !symbol.is_ascii() || ascii >> symbol as u32 & 1 == 1;

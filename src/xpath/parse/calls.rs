@@ -19,12 +19,12 @@ impl Parser<'_> {
         self.name(uris::FUNCTIONS)
     }
 
-    /// Adds the arguments in brackets to some. `None` is a `?`.
+    /// The `first` arguments, and then those in brackets. `None` is a `?`.
     pub(super) fn arguments(&mut self, first: Vec<Expr>) -> Result<Vec<Option<Expr>>> {
         self.expect("(")?;
         let argument = |parser: &mut Self| {
-            let is_open = matches!(parser.ahead(1).text, "," | ")") && parser.eat(&["?"]);
-            (!is_open).then(|| parser.single()).transpose()
+            let is_placeholder = matches!(parser.ahead(1).text, "," | ")") && parser.eat(&["?"]);
+            (!is_placeholder).then(|| parser.single()).transpose()
         };
         Ok(first.into_iter().map(Some).chain(self.list(")", argument)?).collect())
     }
@@ -75,19 +75,18 @@ impl Parser<'_> {
         }
         match functions::find(name).or_else(|| self.scope.function(name)) {
             Some((signature, callee)) if signature.takes(arity) => {
-                self.impure_calls += usize::from(
-                    !matches!(callee, Callee::Pure(_))
-                        || matches!(signature.result.item, ItemType::Node(_) | ItemType::Any),
-                );
+                let may_give_nodes = matches!(signature.result.item, ItemType::Node(_) | ItemType::Any);
+                self.impure_calls += usize::from(may_give_nodes || !matches!(callee, Callee::Pure(_)));
                 self.complete(signature, callee, arguments)
             }
             _ if functions::is_out_of_scope(name) => {
                 Err(Error::unsupported(format_args!("the function {name}()")))
             }
-            _ => self.scope.unknown_function(name, arity).map(|expr| self.noted(expr)),
+            _ => self.scope.unknown_function(name, arity).map(|expr| self.note_read(expr)),
         }
     }
 
+    /// Adds the defaults, and the conversions that XPath 1.0 makes. A constant is converted now.
     fn complete(&mut self, signature: Rc<Signature>, callee: Callee, given: Vec<Expr>) -> Result<Expr> {
         let (mut given, mut arguments) = (given.into_iter(), Vec::new());
         for parameter in &signature.parameters {

@@ -3,7 +3,9 @@
 use super::Parser;
 use super::tokens::Class;
 use crate::xpath::expr::{Closure, Unary};
-use crate::xpath::{Binary, Expr, FunctionType, Item, Name, Result, Sequence, SequenceType, fail, is_ncname};
+use crate::xpath::{
+    Binary, Expr, FunctionType, Item, Name, Result, Sequence, SequenceType, fail, is_ncname, uris,
+};
 
 /// No function is worth referring to with more.
 const HIGHEST_ARITY: usize = 1 << 20;
@@ -60,8 +62,8 @@ impl Parser<'_> {
             parser.variables.push((name, parser.scope.new_slot()));
             parser.optional_type()
         })?;
-        let (signature, earlier_reads) =
-            (FunctionType { parameters, result: self.optional_type()? }, self.reads.len());
+        let signature = FunctionType { parameters, result: self.optional_type()? };
+        let earlier_reads = self.slots_read.len();
         let body = self.enclosed()?;
         let slots = self.variables.drain(outer..).map(|(_, slot)| slot).collect();
         Ok(self.closure(None, signature, slots, body, earlier_reads))
@@ -79,8 +81,8 @@ impl Parser<'_> {
 
     /// An inline function that only calls the named one.
     pub(super) fn named_function(&mut self, name: &Name, arity: usize) -> Result<Expr> {
-        let (slots, earlier_reads): (Vec<usize>, _) =
-            ((0..arity).map(|_| self.scope.new_slot()).collect(), self.reads.len());
+        let slots: Vec<usize> = (0..arity).map(|_| self.scope.new_slot()).collect();
+        let earlier_reads = self.slots_read.len();
         let body = self.resolve(name, slots.iter().copied().map(Expr::Local).collect())?;
         let signature = match &body {
             Expr::Call(call) => FunctionType {
@@ -96,11 +98,11 @@ impl Parser<'_> {
                 .map_or_else(|| FunctionType::untyped(arity), |types| (*types).clone()),
             _ => FunctionType::untyped(arity),
         };
-        let name =
-            if name.uri() == crate::xpath::uris::FUNCTIONS { name.with_prefix("fn") } else { name.clone() };
+        let name = if name.uri() == uris::FUNCTIONS { name.with_prefix("fn") } else { name.clone() };
         Ok(self.closure(Some(name), signature, slots, body, earlier_reads))
     }
 
+    /// It captures the slots that have been read since there were `earlier_reads`.
     fn closure(
         &mut self,
         name: Option<Name>,
@@ -109,9 +111,10 @@ impl Parser<'_> {
         body: Expr,
         earlier_reads: usize,
     ) -> Expr {
-        let mut captured = self.reads.split_off(earlier_reads);
+        let mut captured = self.slots_read.split_off(earlier_reads);
         captured.retain(|slot| !parameters.contains(slot));
-        self.reads.extend(&captured);
+        self.slots_read.extend(&captured);
+        // The next free slot counts all that the body can use.
         let frame_size = self.scope.new_slot();
         Expr::Closure(
             Closure { name, signature: signature.into(), parameters, captured, frame_size, body }.into(),

@@ -13,7 +13,7 @@ pub use tokens::canonical;
 
 use super::{
     AtomicType, Binary, Callee, Error, Expr, FunctionType, Item, Name, Result, Sequence, SequenceType,
-    Signature, Site, limits,
+    Signature, Site, limits, uris,
 };
 use tokens::{Class, Token, tokens};
 
@@ -68,7 +68,7 @@ pub fn parse_enclosed(
     let end = parser.peek();
     match expr.map_err(|error| error.at_offset(end.offset))? {
         _ if end.class != Class::End => Err(parser.expected("}")),
-        _ if end.offset == text.len() => Err(Error::new("XTSE0350", "a { is not closed").at_offset(start)),
+        _ if end.offset == text.len() => Err(unclosed_brace(start)),
         expr => Ok((expr, end.offset + 1)),
     }
 }
@@ -76,11 +76,20 @@ pub fn parse_enclosed(
 /// Where the `}` is that closes a `{` at `start`.
 pub fn end_of_enclosed(text: &str, start: usize) -> Result<usize> {
     let end = tokens(text, start + 1)?.last().map(|end| end.offset).filter(|&end| end < text.len());
-    end.ok_or_else(|| Error::new("XTSE0350", "a { is not closed").at_offset(start))
+    end.ok_or_else(|| unclosed_brace(start))
+}
+
+fn unclosed_brace(offset: usize) -> Error {
+    Error::new("XTSE0350", "a { is not closed").at_offset(offset)
 }
 
 pub fn parse_type(text: &str, site: &Rc<Site>) -> Result<SequenceType> {
     Parser::new(text, 0, site, &mut Nothing)?.whole(Parser::sequence_type)
+}
+
+/// A type in a table of this library, which needs no `xs:`.
+pub fn parse_built_in_type(text: &str) -> Result<SequenceType> {
+    parse_type(text, &Site { default_uri: uris::SCHEMA.into(), ..Site::default() }.into())
 }
 
 /// The scope of a text that can hold no variable or call.
@@ -112,8 +121,8 @@ struct Parser<'a> {
     scope: &'a mut dyn Scope,
     /// The variables of `for`, `let`, `some` and `every` that are in scope, innermost last.
     variables: Vec<(Name, usize)>,
-    /// The slots that have been read from the scope or from those, for an inline function to capture.
-    reads: Vec<usize>,
+    /// The slots of the variables that have been read, for an inline function to capture.
+    slots_read: Vec<usize>,
     /// The calls so far that may make nodes, write messages, or read more than their arguments.
     impure_calls: usize,
     depth: usize,
@@ -129,7 +138,7 @@ impl<'a> Parser<'a> {
             site,
             scope,
             variables: Vec::new(),
-            reads: Vec::new(),
+            slots_read: Vec::new(),
             impure_calls: 0,
             depth: 0,
             operators: 0,
@@ -238,14 +247,15 @@ impl<'a> Parser<'a> {
         self.expect("$")?;
         let name = self.name("")?;
         self.expect(binder)?;
-        let (value, slot) = (self.single()?, self.scope.new_slot());
+        let value = self.single()?;
+        let slot = self.scope.new_slot();
         self.variables.push((name, slot));
         let body = match self.peek().text {
             "," => self.bindings(operator, binder, closer)?,
             _ => self.expect(closer).and_then(|()| self.single())?,
         };
         self.variables.pop();
-        self.reads.retain(|&read| read != slot);
+        self.slots_read.retain(|&read| read != slot);
         Ok(Expr::binary(operator(slot as u32), value, body))
     }
 
@@ -298,12 +308,12 @@ impl<'a> Parser<'a> {
         let undeclared =
             || Error::new("XPST0008", format_args!("the variable ${name} is not declared")).at_offset(offset);
         let variable = local.or_else(|| self.scope.variable(&name)).ok_or_else(undeclared)?;
-        Ok(self.noted(variable))
+        Ok(self.note_read(variable))
     }
 
-    fn noted(&mut self, expr: Expr) -> Expr {
+    fn note_read(&mut self, expr: Expr) -> Expr {
         if let Expr::Local(slot) = expr {
-            self.reads.push(slot);
+            self.slots_read.push(slot);
         }
         expr
     }

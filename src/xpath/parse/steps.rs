@@ -40,7 +40,9 @@ impl Parser<'_> {
         let after = self.ahead(1);
         let starts_step = matches!(after.class, Class::Name | Class::Number | Class::Literal)
             || ["*", "@", ".", "..", "$", "(", "[", "?"].contains(&after.text);
-        let earlier_unknowns = self.reads.len() + self.impure_calls;
+        // A path from `/` or a global variable is fixed if parsing it adds to neither of these.
+        let dependencies = |parser: &Self| parser.slots_read.len() + parser.impure_calls;
+        let earlier_dependencies = dependencies(self);
         let mut expr = match self.peek().text {
             "/" if !starts_step && self.eat(&["/"]) => return Ok(Expr::Root),
             "/" | "//" => Expr::Root,
@@ -57,7 +59,7 @@ impl Parser<'_> {
             };
         }
         let is_fixed = matches!((&expr, expr.start()), (Expr::Binary(..), Expr::Root | Expr::Global(_)))
-            && self.reads.len() + self.impure_calls == earlier_unknowns;
+            && dependencies(self) == earlier_dependencies;
         if is_fixed {
             return Ok(Expr::FixedPath(FIXED_PATHS.replace(FIXED_PATHS.get() + 1), expr.into()));
         }

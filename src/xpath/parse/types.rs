@@ -114,16 +114,17 @@ impl Parser<'_> {
         let (item, occurrence) = if self.eat(&["empty-sequence", "(", ")"]) {
             (ItemType::Any, Occurrence::Zero)
         } else {
-            let signs = [("?", Occurrence::Optional), ("*", Occurrence::Any), ("+", Occurrence::AtLeastOne)];
-            (
-                self.item_type()?,
-                signs
-                    .into_iter()
-                    .find(|(sign, _)| self.eat(&[sign]))
-                    .map_or(Occurrence::One, |(_, occurrence)| occurrence),
-            )
+            (self.item_type()?, self.occurrence())
         };
         Ok(SequenceType { item, occurrence, text: trim(&self.text[start..self.peek().offset]).into() })
+    }
+
+    fn occurrence(&mut self) -> Occurrence {
+        let signs = [("?", Occurrence::Optional), ("*", Occurrence::Any), ("+", Occurrence::AtLeastOne)];
+        signs
+            .into_iter()
+            .find(|(sign, _)| self.eat(&[sign]))
+            .map_or(Occurrence::One, |(_, occurrence)| occurrence)
     }
 
     fn item_type(&mut self) -> Result<ItemType> {

@@ -34,7 +34,7 @@ pub fn calculate(operator: Operator, left: &Item, right: &Item) -> Result<Item> 
 #[inline(never)]
 fn of_any(operator: Operator, left: &Item, right: &Item) -> Result<Item> {
     if [left, right].iter().any(|item| matches!(item, Item::Moment(_) | Item::Duration(_))) {
-        return of_times(operator, left, right);
+        return of_moments_and_durations(operator, left, right);
     }
     let (left, right) = (left.as_operand()?, right.as_operand()?);
     match left.atomic_type().max(right.atomic_type()) {
@@ -51,19 +51,19 @@ fn of_any(operator: Operator, left: &Item, right: &Item) -> Result<Item> {
     }
 }
 
-fn of_times(operator: Operator, left: &Item, right: &Item) -> Result<Item> {
+fn of_moments_and_durations(operator: Operator, left: &Item, right: &Item) -> Result<Item> {
     use Operator::*;
     let sign = if operator == Minus { -1 } else { 1 };
     let length_of = |item: &Item| if let Item::Duration(duration) = item { duration.length() } else { None };
-    let exact = |length: i128| Decimal::parse(&length.to_string()).unwrap_or_else(|| 0.into());
+
     Ok(match (left, operator, right, length_of(left), length_of(right)) {
         (Item::Moment(a), Minus, Item::Moment(b), ..)
-            if a.family() == b.family() && a.kind <= AtomicType::Time =>
+            if a.family() == b.family() && a.kind.is_ordered_moment() =>
         {
             Duration::of_time(a.instant() - b.instant()).into()
         }
         (Item::Moment(moment), Plus | Minus, Item::Duration(duration), _, Some(length))
-            if moment.kind <= AtomicType::Date
+            if moment.kind.has_whole_date()
                 || (moment.kind, duration.kind) == (AtomicType::Time, AtomicType::DayTimeDuration) =>
         {
             moment.plus(&duration.with_length(sign * length)?)?.into()
@@ -80,23 +80,30 @@ fn of_times(operator: Operator, left: &Item, right: &Item) -> Result<Item> {
         (Item::Duration(duration), Times | Div, factor, Some(length), None)
             if factor.as_operand().is_ok() =>
         {
-            let factor = factor.to_double();
-            let scaled = match (Decimal::parse(&factor.to_string()), operator) {
-                _ if factor.is_nan() => fail!("FOCA0005", "a duration cannot be scaled by NaN"),
-                (Some(factor), Times) => exact(length).times(&factor)?,
-                (Some(divisor), _) if !divisor.is_zero() => exact(length).divided(&divisor, 0),
-                (None, Div) => 0.into(),
-                _ => fail!("FODT0002", "the duration is too long"),
-            };
-            duration
-                .with_length(scaled.rounded(0, Rounding::HalfUp).to_string().parse().unwrap_or(i128::MAX))?
-                .into()
+            duration.with_length(scaled(length, operator, factor.to_double())?)?.into()
         }
         (Item::Duration(_), Plus, Item::Moment(_), ..) | (_, Times, Item::Duration(_), None, Some(_)) => {
-            return of_times(operator, right, left);
+            return of_moments_and_durations(operator, right, left);
         }
         _ => fail!("XPTY0004", "there is no such arithmetic on {} and {}", left.describe(), right.describe()),
     })
+}
+
+fn exact(length: i128) -> Decimal {
+    Decimal::parse(&length.to_string()).unwrap_or_else(|| 0.into())
+}
+
+/// A duration's length, multiplied or divided by a number.
+fn scaled(length: i128, operator: Operator, factor: f64) -> Result<i128> {
+    // An infinite factor is no decimal.
+    let scaled = match (Decimal::parse(&factor.to_string()), operator) {
+        _ if factor.is_nan() => fail!("FOCA0005", "a duration cannot be scaled by NaN"),
+        (Some(factor), Operator::Times) => exact(length).times(&factor)?,
+        (Some(divisor), _) if !divisor.is_zero() => exact(length).divided(&divisor, 0),
+        (None, Operator::Div) => 0.into(),
+        _ => fail!("FODT0002", "the duration is too long"),
+    };
+    Ok(scaled.rounded(0, Rounding::HalfUp).to_string().parse().unwrap_or(i128::MAX))
 }
 
 #[inline]

@@ -15,7 +15,7 @@ pub struct Array {
     all: Nested<Vector<Sequence>>,
     range: Range<usize>,
     /// A type that all its members are known to have.
-    passed: RefCell<Option<Rc<SequenceType>>>,
+    known_type: RefCell<Option<Rc<SequenceType>>>,
 }
 
 impl Array {
@@ -35,7 +35,7 @@ impl Array {
 
     /// Replaces a member, or adds one after the last.
     pub fn put(&mut self, index: usize, member: Sequence) {
-        self.passed.get_mut().take_if(|passed| !passed.accepts(&member));
+        self.known_type.get_mut().take_if(|known_type| !known_type.accepts(&member));
         let index = self.range.start + index;
         self.range.end = self.range.end.max(index + 1);
         if index < self.all.len() {
@@ -47,10 +47,10 @@ impl Array {
     }
 
     pub(super) fn all_are(&self, wanted: &Rc<SequenceType>) -> bool {
-        let passes =
-            self.passed.borrow().as_ref() == Some(wanted) || self.iter().all(|member| wanted.accepts(member));
+        let passes = self.known_type.borrow().as_ref() == Some(wanted)
+            || self.iter().all(|member| wanted.accepts(member));
         if passes {
-            self.passed.replace(Some(wanted.clone()));
+            self.known_type.replace(Some(wanted.clone()));
         }
         passes
     }

@@ -7,7 +7,8 @@ use crate::xpath::{Name, Result, fail, uris};
 /// Declares each type with its name and the type that it restricts.
 macro_rules! atomic_types {
     ($($variant:ident $name:literal < $base:ident,)*) => {
-        /// The last four are in the order of promotion: of two, arithmetic gives the later.
+        /// The order matters twice: the dates and times stand together, and the last four are in the order
+        /// of promotion, so that of two, arithmetic gives the later.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum AtomicType { $($variant,)* }
 
@@ -93,6 +94,16 @@ impl AtomicType {
     /// Whether its values are dates, times or parts of a date.
     pub fn is_moment(self) -> bool {
         (Self::DateTime..=Self::Day).contains(&self)
+    }
+
+    /// Whether its values have a year, a month and a day.
+    pub const fn has_whole_date(self) -> bool {
+        matches!(self, Self::DateTime | Self::DateTimeStamp | Self::Date)
+    }
+
+    /// Whether its values are moments that have an order, which those of `xs:gYear` and its like do not.
+    pub const fn is_ordered_moment(self) -> bool {
+        self.has_whole_date() || matches!(self, Self::Time)
     }
 
     /// Whether a value can have this very type.

@@ -106,33 +106,37 @@ impl Item {
     /// `cast as`, for an atomic value. Text becomes a QName only where there are namespaces to ask.
     pub fn cast(&self, target: AtomicType) -> Result<Self> {
         use AtomicType as T;
-        let is_countable = self.is_number() || matches!(self, Self::Boolean(_));
+        let is_number_or_boolean = self.is_number() || matches!(self, Self::Boolean(_));
         Ok(match (self, target) {
             _ if self.atomic_type() == target || (target == T::Numeric && self.is_number()) => self.clone(),
             (Self::Restricted(_, value), _) => value.cast(target)?,
             (_, T::String) => Self::String(self.to_text()),
             (_, T::Untyped) => Self::Untyped(self.to_text()),
             _ if target.is_a(T::String) => {
-                let text = restricted_string(&self.to_text(), target).ok_or_else(|| self.is_no(target))?;
+                let text =
+                    restricted_string(&self.to_text(), target).ok_or_else(|| self.invalid_as(target))?;
                 Self::Restricted(target, Self::from(text).into())
             }
             _ if target.is_a(T::Integer) && target != T::Integer => {
-                let (whole, (least, greatest)) = (self.cast(T::Integer)?, target.bounds());
+                let whole = self.cast(T::Integer)?;
+                let (least, greatest) = target.bounds();
                 let beyond = if whole.to_double() < 0.0 { i128::MIN } else { i128::MAX };
                 let value = whole.to_text().parse().unwrap_or(beyond);
                 let fits = least.is_none_or(|least| least <= value)
                     && greatest.is_none_or(|greatest| value <= greatest);
-                fits.then(|| Self::Restricted(target, whole.into())).ok_or_else(|| self.is_no(target))?
+                fits.then(|| Self::Restricted(target, whole.into())).ok_or_else(|| self.invalid_as(target))?
             }
             (Self::Untyped(text) | Self::String(text), _) if target != T::QName => {
-                parse(text, target).ok_or_else(|| self.is_no(target))??
+                parse(text, target).ok_or_else(|| self.invalid_as(target))??
             }
-            (Self::Moment(moment), T::DateTimeStamp) if moment.zone.is_none() && moment.kind <= T::Date => {
-                return Err(self.is_no(target));
+            (Self::Moment(moment), T::DateTimeStamp)
+                if moment.zone.is_none() && moment.kind.has_whole_date() =>
+            {
+                return Err(self.invalid_as(target));
             }
             (Self::Moment(moment), _)
                 if target.is_moment()
-                    && moment.kind <= T::Date
+                    && moment.kind.has_whole_date()
                     && (moment.kind, target) != (T::Date, T::Time) =>
             {
                 moment.as_kind(target).into()
@@ -141,24 +145,24 @@ impl Item {
                 Duration::new(target, duration.months, duration.nanoseconds)?.into()
             }
             (Self::Binary(_, bytes), T::HexBinary | T::Base64Binary) => Self::Binary(target, bytes.clone()),
-            (_, T::Error) => return Err(self.is_no(target)),
-            (_, T::Boolean) if is_countable => Self::Boolean(!self.is_nan() && self.to_double() != 0.0),
-            (_, T::Double | T::Numeric) if is_countable => Self::Double(self.to_double()),
-            (_, T::Float) if is_countable => Self::Float(self.to_float()),
-            (_, T::Decimal) if is_countable => self.to_decimal()?.into_owned().into(),
+            (_, T::Error) => return Err(self.invalid_as(target)),
+            (_, T::Boolean) if is_number_or_boolean => {
+                Self::Boolean(!self.is_nan() && self.to_double() != 0.0)
+            }
+            (_, T::Double | T::Numeric) if is_number_or_boolean => Self::Double(self.to_double()),
+            (_, T::Float) if is_number_or_boolean => Self::Float(self.to_float()),
+            (_, T::Decimal) if is_number_or_boolean => self.to_decimal()?.into_owned().into(),
             (Self::Double(value), T::Integer) if value.abs() < i64::MAX as f64 => {
                 Self::Integer(*value as i64)
             }
-            (_, T::Integer) if is_countable => {
+            (_, T::Integer) if is_number_or_boolean => {
                 Self::integer(self.to_decimal()?.rounded(0, Rounding::TowardZero))
             }
             _ => fail!("XPTY0004", "{} cannot be cast to {target}", self.describe()),
         })
     }
-}
 
-impl Item {
-    fn is_no(&self, target: AtomicType) -> Error {
+    fn invalid_as(&self, target: AtomicType) -> Error {
         Error::new("FORG0001", format_args!("{} is no {target}", self.describe()))
     }
 }

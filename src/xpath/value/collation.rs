@@ -18,6 +18,12 @@ const REFUSED: &str = "ar he hi iw ja ko th vi zh";
 const BACKWARDS: &str = "ca et fr is lt lv sq";
 /// After a letter in a key, this and the characters above it stand for the letters that a language puts next.
 const FURTHER_LETTERS: u32 = 0x10_ff00;
+/// Among the accents of a key, these stand for a letter and for a space. The ranks of real accents come after them.
+const LETTER: char = '\u{1}';
+const SPACE: char = '\u{2}';
+const FIRST_RANK: u8 = 3;
+/// Among the letters of a key, this precedes the rank of a punctuation mark, and sorts it before all else.
+const MARK: char = '\u{1}';
 /// These come before the digits, in this order.
 const PUNCTUATION: &str = "_¯,;:!¡?¿/.´`^¨~·¸'\"«»()[]{}§¶@©®¤¢$€£¥*\\&#%+±÷×<=>¬|¦°µ";
 /// Accents count only between strings that have the same letters, and in this order.
@@ -84,12 +90,15 @@ impl Collation {
         }
     }
 
-    /// The key of each letter, accent and space, with the bytes that it comes from. Like Saxon, a search skips none.
-    fn units(self, text: &str) -> Vec<(Range<usize>, String)> {
+    /// Like Saxon, a search skips none of these, even where a comparison would.
+    fn units(self, text: &str) -> Vec<Unit> {
         let mut units = Vec::new();
         for (at, symbol) in text.char_indices() {
             let parts = if matches!(self, Self::Linguistic(_)) { parts_of(symbol) } else { symbol.into() };
-            let unit = |part: char| (at..at + symbol.len_utf8(), self.key(&part.to_string()).into_owned());
+            let unit = |part: char| Unit {
+                bytes: at..at + symbol.len_utf8(),
+                key: self.key(&part.to_string()).into_owned(),
+            };
             units.extend(parts.chars().map(unit));
         }
         units
@@ -97,20 +106,24 @@ impl Collation {
 
     /// What a search compares.
     pub fn unit_keys(self, text: &str) -> Vec<String> {
-        self.units(text).into_iter().map(|(_, key)| key).collect()
+        self.units(text).into_iter().map(|unit| unit.key).collect()
     }
 
-    /// The bytes of each place where a text has a part, from the first.
-    pub fn find<'a>(self, text: &'a str, part: &str) -> impl Iterator<Item = Range<usize>> + use<'a> {
-        let (all, wanted) = (self.units(text), self.units(part));
-        (0..(all.len() + 1).saturating_sub(wanted.len())).filter_map(move |start| {
-            let found = &all[start..start + wanted.len()];
-            let edge = if start == all.len() && start > 0 { text.len() } else { 0 };
-            let place =
-                found.first().zip(found.last()).map_or(edge..edge, |(first, last)| first.0.start..last.0.end);
-            found.iter().zip(&wanted).all(|(a, b)| a.1 == b.1).then_some(place)
-        })
+    /// The bytes of the first place where a text has a part.
+    pub fn find(self, text: &str, part: &str) -> Option<Range<usize>> {
+        let (units, wanted) = (self.units(text), self.unit_keys(part));
+        if wanted.is_empty() {
+            return Some(0..0);
+        }
+        let found = units.windows(wanted.len()).find(|run| run.iter().map(|unit| &unit.key).eq(&wanted))?;
+        Some(found.first()?.bytes.start..found.last()?.bytes.end)
     }
+}
+
+/// One letter, accent or space of a text that is searched.
+struct Unit {
+    bytes: Range<usize>,
+    key: String,
 }
 
 /// The letters and accents of a Latin letter: `é` is `e` and an acute, and `ß` is `ss`.
@@ -149,6 +162,7 @@ impl Tailoring {
         {
             let after = rest[start..].trim_start_matches(|symbol: char| symbol.is_ascii_digit());
             let digits = rest[start..rest.len() - after.len()].trim_start_matches('0');
+            // With its length first, a longer number sorts later.
             key += &format!("{}\0{:09}{digits}", self.key_of_words(&rest[..start]), digits.len());
             rest = after;
         }
@@ -156,9 +170,15 @@ impl Tailoring {
     }
 
     /// The letters, then the accents, then the cases, as far as they count, with a NUL between them.
+    ///
+    /// ```text
+    /// text   letters   accents                  cases
+    /// Ne     ne        LETTER LETTER            ba
+    /// né     ne        LETTER LETTER acute      aa
+    /// ```
     fn key_of_words(self, text: &str) -> String {
         let rank = |list: &str, symbol: char| {
-            list.chars().position(|listed| listed == symbol).map(|at| at as u8 + 3)
+            list.chars().position(|listed| listed == symbol).map(|at| at as u8 + FIRST_RANK)
         };
         let [mut letters, mut accents, mut cases] = <[String; 3]>::default();
         // A ligature or another spelling comes after its letters in either case.
@@ -170,14 +190,13 @@ impl Tailoring {
         while let Some(symbol) = rest.chars().next() {
             if let Some((letter, length)) = self.alphabet.and_then(|alphabet| alphabet.letter_at(rest)) {
                 letters.push(letter.base);
-                letters.extend(
-                    char::from_u32(FURTHER_LETTERS + u32::from(letter.place)).filter(|_| letter.place > 0),
-                );
-                accents.extend(
-                    ['\u{1}']
-                        .into_iter()
-                        .chain((letter.accent > 0).then(|| char::from(b'a' + letter.accent))),
-                );
+                if letter.place > 0 {
+                    letters.extend(char::from_u32(FURTHER_LETTERS + u32::from(letter.place)));
+                }
+                accents.push(LETTER);
+                if letter.accent > 0 {
+                    accents.push(char::from(b'a' + letter.accent));
+                }
                 cases.extend(rest[..length].chars().map(|symbol| case_of(symbol, letter.is_variant)));
                 rest = &rest[length..];
                 continue;
@@ -185,15 +204,15 @@ impl Tailoring {
             rest = &rest[symbol.len_utf8()..];
             for part in parts_of(symbol).chars() {
                 if part.is_whitespace() {
-                    accents.push('\u{2}');
+                    accents.push(SPACE);
                 } else if is_combining_mark(part) || part == '-' {
                     accents.push(rank(ACCENTS, part).map_or(part, char::from));
                 } else {
                     match rank(PUNCTUATION, part) {
-                        Some(rank) => letters.extend(['\u{1}', rank.into()]),
+                        Some(rank) => letters.extend([MARK, rank.into()]),
                         None => letters.push(part.to_ascii_lowercase()),
                     }
-                    accents.push('\u{1}');
+                    accents.push(LETTER);
                     cases.push(case_of(part, "ßæÆœŒ".contains(symbol)));
                 }
             }

@@ -64,7 +64,7 @@ fn order_of(left: &Item, right: &Item) -> Result<Option<Ordering>> {
             _ => Some(left.to_decimal()?.cmp(&right.to_decimal()?)),
         },
         (Item::Boolean(a), Item::Boolean(b)) => Some(a.cmp(b)),
-        (Item::Moment(a), Item::Moment(b)) if a.family() == b.family() && a.kind <= AtomicType::Time => {
+        (Item::Moment(a), Item::Moment(b)) if a.family() == b.family() && a.kind.is_ordered_moment() => {
             Some(a.instant().cmp(&b.instant()))
         }
         (Item::Duration(a), Item::Duration(b)) if a.kind == b.kind && a.length().is_some() => {
@@ -155,7 +155,7 @@ pub fn deep_equal(left: &[Item], right: &[Item], collation: Collation) -> Result
     let inner = |a: &Sequence, b: &Sequence| limits::nested(|| deep_equal(a, b, collation));
     let is_equal = |(a, b): (&Item, &Item)| match (a, b) {
         (Item::Function(_), _) | (_, Item::Function(_)) => fail!("FOTY0015", "functions cannot be compared"),
-        (Item::Node(a), Item::Node(b)) => limits::nested(|| are_alike(a, b, collation)),
+        (Item::Node(a), Item::Node(b)) => limits::nested(|| deep_equal_nodes(a, b, collation)),
         (Item::Array(a), Item::Array(b)) if a.len() == b.len() => {
             all_hold(a.iter().zip(b.iter()).map(|(a, b)| inner(a, b)))
         }
@@ -167,7 +167,7 @@ pub fn deep_equal(left: &[Item], right: &[Item], collation: Collation) -> Result
     if left.len() == right.len() { all_hold(left.iter().zip(right).map(is_equal)) } else { Ok(false) }
 }
 
-fn are_alike(a: &Node, b: &Node, collation: Collation) -> Result<bool> {
+fn deep_equal_nodes(a: &Node, b: &Node, collation: Collation) -> Result<bool> {
     let have_one_value = |a: &Node, b: &Node| collation.key(&a.value()) == collation.key(&b.value());
     if a.kind() != b.kind() || a.name() != b.name() {
         return Ok(false);

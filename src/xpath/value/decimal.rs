@@ -99,7 +99,8 @@ impl Decimal {
 
     /// The divisor must not be zero. `more_digits` adds to the usual precision. A half is rounded toward zero.
     pub fn divided(&self, other: &Self, more_digits: isize) -> Self {
-        let ([dividend, divisor], scale) = (self.aligned(other), DIVISION_DIGITS + more_digits.max(0) as i64);
+        let [dividend, divisor] = self.aligned(other);
+        let scale = DIVISION_DIGITS + more_digits.max(0) as i64;
         let dividend = dividend * BigInt::from(10).pow(scale as u32);
         let goes_outward = (&dividend % &divisor).abs() * 2 > divisor.abs();
         let step = dividend.signum() * divisor.signum() * u8::from(goes_outward);

@@ -11,27 +11,38 @@ use crate::xpath::limits;
 pub struct List {
     pub(super) items: Vec<Item>,
     /// The types that some of them are known to have. Else a recursion would check a typed parameter anew in each call.
-    passed: RefCell<Vec<(ItemType, Range<usize>)>>,
+    known_types: RefCell<Vec<(ItemType, Range<usize>)>>,
 }
 
 impl List {
     #[inline]
     pub(super) const fn new(items: Vec<Item>) -> Self {
-        Self { items, passed: RefCell::new(Vec::new()) }
+        Self { items, known_types: RefCell::new(Vec::new()) }
     }
 
+    /// Checks only the items that are not known yet. The known range grows if `range` touches it, and else is replaced.
+    ///
+    /// ```text
+    /// known     . # # # . . .
+    /// range     . . . # # # .
+    /// checked   . . . . # # .
+    /// ```
     pub(super) fn all_are(&self, range: Range<usize>, wanted: &ItemType) -> bool {
         let touches = |known: &Range<usize>| known.start <= range.end && range.start <= known.end;
-        let known =
-            self.passed.borrow().iter().find(|(passed, _)| passed == wanted).map(|(_, known)| known.clone());
+        let known = self
+            .known_types
+            .borrow()
+            .iter()
+            .find(|(item_type, _)| item_type == wanted)
+            .map(|(_, known)| known.clone());
         let known = known.filter(touches).unwrap_or(range.start..range.start);
         let both = known.start.min(range.start)..known.end.max(range.end);
         let passes = wanted.accepts_all(&self.items[both.start..known.start])
             && wanted.accepts_all(&self.items[known.end..both.end]);
         if passes {
-            let mut passed = self.passed.borrow_mut();
-            passed.retain(|(other, _)| other != wanted);
-            passed.push((wanted.clone(), both));
+            let mut known_types = self.known_types.borrow_mut();
+            known_types.retain(|(other, _)| other != wanted);
+            known_types.push((wanted.clone(), both));
         }
         passes
     }
@@ -62,7 +73,7 @@ impl List {
         match Rc::try_unwrap(shared) {
             Ok(mut list) if fits => {
                 list.items.truncate(range.end);
-                list.passed = list.passed_in(&range, range.start);
+                list.known_types = list.known_types_in(&range, range.start);
                 (list, range.start)
             }
             Ok(list) => list.copy(range, room),
@@ -70,24 +81,26 @@ impl List {
         }
     }
 
+    /// With `room` wanted, half the length is left free too, so that adding to the front again and again takes linear time.
     fn copy(&self, range: Range<usize>, room: usize) -> (Self, usize) {
         let start = if room > 0 { room + range.len() / 2 } else { 0 };
         // Were each copy a little longer than the last, the allocator could never use their memory again.
         let mut items = Vec::with_capacity((start + range.len() + 1).next_power_of_two());
         limits::note((start + range.len()) * size_of::<Item>());
+        // Fillers, which lie outside every sequence's range.
         items.resize(start, Item::Boolean(false));
         items.extend_from_slice(&self.items[range.clone()]);
-        (Self { items, passed: self.passed_in(&range, start) }, start)
+        (Self { items, known_types: self.known_types_in(&range, start) }, start)
     }
 
     /// What is known of the items in a range, once they have moved to another `start`.
-    fn passed_in(&self, range: &Range<usize>, start: usize) -> RefCell<Vec<(ItemType, Range<usize>)>> {
+    fn known_types_in(&self, range: &Range<usize>, start: usize) -> RefCell<Vec<(ItemType, Range<usize>)>> {
         let moved = |index: usize| index.clamp(range.start, range.end) - range.start + start;
-        let passed = self.passed.borrow();
+        let known_types = self.known_types.borrow();
         RefCell::new(
-            passed
+            known_types
                 .iter()
-                .map(|(passed, known)| (passed.clone(), moved(known.start)..moved(known.end)))
+                .map(|(item_type, known)| (item_type.clone(), moved(known.start)..moved(known.end)))
                 .collect(),
         )
     }

@@ -9,11 +9,18 @@ use super::{AtomicType, Item, Key, Nested, Sequence, SequenceType};
 
 #[derive(Clone, Default)]
 pub struct Map {
-    /// Each entry with its rank in the order of insertion.
-    entries: Nested<HashTrieMap<Key, (u64, Item, Sequence)>>,
+    entries: Nested<HashTrieMap<Key, Entry>>,
     insertions: u64,
     /// Types that all its keys and all its values are known to have.
-    passed: RefCell<Option<(AtomicType, Rc<SequenceType>)>>,
+    known_types: RefCell<Option<(AtomicType, Rc<SequenceType>)>>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    /// Its place in the order of insertion.
+    rank: u64,
+    key: Item,
+    value: Sequence,
 }
 
 impl Map {
@@ -22,7 +29,7 @@ impl Map {
     }
 
     pub fn get(&self, key: &Item) -> Option<&Sequence> {
-        self.entries.get(&Key::in_map(key)).map(|(.., value)| value)
+        self.entries.get(&Key::in_map(key)).map(|entry| &entry.value)
     }
 
     /// The value under a string, as in a map of options.
@@ -32,13 +39,13 @@ impl Map {
 
     /// A key that it has already keeps its place. Returns whether the key is new.
     pub fn insert(&mut self, key: Item, value: Sequence) -> bool {
-        self.passed
+        self.known_types
             .get_mut()
             .take_if(|(keys, values)| !key.atomic_type().is_a(*keys) || !values.accepts(&value));
         let hashed = Key::in_map(&key);
-        let known = self.entries.get(&hashed).map(|&(rank, ..)| rank);
+        let known = self.entries.get(&hashed).map(|entry| entry.rank);
         self.insertions += 1;
-        self.entries.insert_mut(hashed, (known.unwrap_or(self.insertions), key, value));
+        self.entries.insert_mut(hashed, Entry { rank: known.unwrap_or(self.insertions), key, value });
         known.is_none()
     }
 
@@ -48,13 +55,13 @@ impl Map {
 
     pub(super) fn all_are(&self, keys: AtomicType, values: &Rc<SequenceType>) -> bool {
         let wanted = Some((keys, values.clone()));
-        let passes = *self.passed.borrow() == wanted
+        let passes = *self.known_types.borrow() == wanted
             || self
                 .entries
                 .values()
-                .all(|(_, key, value)| key.atomic_type().is_a(keys) && values.accepts(value));
+                .all(|Entry { key, value, .. }| key.atomic_type().is_a(keys) && values.accepts(value));
         if passes {
-            self.passed.replace(wanted);
+            self.known_types.replace(wanted);
         }
         passes
     }
@@ -62,8 +69,8 @@ impl Map {
     /// In the order of insertion.
     pub fn iter(&self) -> impl Iterator<Item = (&Item, &Sequence)> {
         let mut entries: Vec<_> = self.entries.values().collect();
-        entries.sort_unstable_by_key(|&(rank, ..)| rank);
-        entries.into_iter().map(|(_, key, value)| (key, value))
+        entries.sort_unstable_by_key(|entry| entry.rank);
+        entries.into_iter().map(|Entry { key, value, .. }| (key, value))
     }
 }
 

@@ -135,6 +135,7 @@ impl Item {
     pub fn function_name(&self) -> Option<&Name> {
         if let Self::Function(function) = self { function.name.as_ref() } else { None }
     }
+
     #[inline]
     pub const fn as_node(&self) -> Option<&Node> {
         if let Self::Node(node) = self { Some(node) } else { None }

@@ -11,8 +11,10 @@ use crate::xpath::{Error, Result};
 
 /// In minutes.
 pub const FURTHEST_ZONE: i16 = 14 * 60;
-/// The calendar repeats after so many years and days. That takes jiff's years up to Saxon's billions.
-const CYCLE: (i64, i64) = (400, 146_097);
+/// The calendar repeats after so many years, which have so many days. jiff's years end at 9999 and Saxon's
+/// go on for billions, so a date is worked out in the first cycle, and whole cycles are added.
+const CYCLE_YEARS: i64 = 400;
+const CYCLE_DAYS: i64 = 146_097;
 const EPOCH: Date = jiff::civil::date(0, 1, 1);
 /// The parts that a type lacks are those of this leap year's first day.
 const USUAL_YEAR: i32 = 1972;
@@ -85,6 +87,7 @@ impl Moment {
         NOW.set(now);
     }
 
+    /// `None` if it is not written as such a value. One that is may still be too far away.
     pub fn parse(text: &str, kind: T) -> Option<Result<Self>> {
         let (text, zone) = split_zone(text)?;
         let (date, time) = match kind {
@@ -106,32 +109,33 @@ impl Moment {
         (is_year && (zone.is_some() || kind != T::DateTimeStamp)).then_some(())?;
         let (month, day, time) = (two_digits(month)?, two_digits(day)?, parse_time(time)?);
         let Ok(year) = year.parse::<i32>() else { return Some(Err(overflow())) };
-        Date::new(i64::from(year).rem_euclid(CYCLE.0) as i16, month, day).ok()?;
+        Date::new(i64::from(year).rem_euclid(CYCLE_YEARS) as i16, month, day).ok()?;
         Some(Self { kind, year, month, day, nanoseconds: 0, zone }.later_by(time))
     }
 
-    /// A day on the same weekday and in the same place of its year.
-    pub fn like_day(&self) -> Date {
-        Date::new(i64::from(self.year).rem_euclid(CYCLE.0) as i16, self.month, self.day).unwrap_or(EPOCH)
+    /// The same date in a year from 0 to 399, which has the same weekdays and leap day.
+    pub fn date_in_first_cycle(&self) -> Date {
+        Date::new(i64::from(self.year).rem_euclid(CYCLE_YEARS) as i16, self.month, self.day).unwrap_or(EPOCH)
     }
 
-    /// Nanoseconds since the year 0 began, on its own clock.
-    fn on_own_clock(&self) -> i128 {
-        let days = self.like_day().duration_since(EPOCH).as_hours() / 24;
-        i128::from(days + i64::from(self.year).div_euclid(CYCLE.0) * CYCLE.1) * DAY
+    /// Nanoseconds since the year 0 began, in its own zone.
+    fn local_nanoseconds(&self) -> i128 {
+        let days = self.date_in_first_cycle().duration_since(EPOCH).as_hours() / 24;
+        i128::from(days + i64::from(self.year).div_euclid(CYCLE_YEARS) * CYCLE_DAYS) * DAY
             + i128::from(self.nanoseconds)
     }
 
     /// The same in Greenwich. Without a zone of its own, it has that of the present.
     pub fn instant(&self) -> i128 {
-        self.on_own_clock() - i128::from(self.zone.or_else(|| Self::now().zone).unwrap_or(0)) * MINUTE
+        self.local_nanoseconds() - i128::from(self.zone.or_else(|| Self::now().zone).unwrap_or(0)) * MINUTE
     }
 
     pub fn later_by(&self, nanoseconds: i128) -> Result<Self> {
-        let total = self.on_own_clock() + if self.kind == T::Time { nanoseconds % DAY } else { nanoseconds };
+        let total =
+            self.local_nanoseconds() + if self.kind == T::Time { nanoseconds % DAY } else { nanoseconds };
         let days = i64::try_from(total.div_euclid(DAY)).map_err(|_| overflow())?;
-        let date = EPOCH.saturating_add(jiff::SignedDuration::from_hours(24 * days.rem_euclid(CYCLE.1)));
-        let year = (days.div_euclid(CYCLE.1) * CYCLE.0 + i64::from(date.year()))
+        let date = EPOCH.saturating_add(jiff::SignedDuration::from_hours(24 * days.rem_euclid(CYCLE_DAYS)));
+        let year = (days.div_euclid(CYCLE_DAYS) * CYCLE_YEARS + i64::from(date.year()))
             .try_into()
             .map_err(|_| overflow())?;
         let nanoseconds = total.rem_euclid(DAY) as i64;
@@ -143,7 +147,8 @@ impl Moment {
         let months = 12 * i128::from(self.year) + i128::from(self.month - 1) + duration.months;
         let year = months.div_euclid(12).try_into().map_err(|_| overflow())?;
         let first = Self { year, month: months.rem_euclid(12) as i8 + 1, day: 1, ..*self };
-        Self { day: self.day.min(first.like_day().days_in_month()), ..first }.later_by(duration.nanoseconds)
+        Self { day: self.day.min(first.date_in_first_cycle().days_in_month()), ..first }
+            .later_by(duration.nanoseconds)
     }
 
     /// The same instant in another zone. If either is absent, the clock shows what it did.
@@ -194,7 +199,8 @@ impl Moment {
 
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self { month, day, .. }, [hour, minute, second, rest]) = (self, self.clock());
+        let Self { month, day, .. } = self;
+        let [hour, minute, second, rest] = self.clock();
         let year = format!("{}{:04}", if self.year < 0 { "-" } else { "" }, self.year.unsigned_abs());
         let time = || format!("{hour:02}:{minute:02}:{second:02}{}", fraction_text(rest.into()));
         match self.kind {
