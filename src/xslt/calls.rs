@@ -16,12 +16,12 @@ use crate::xpath::{
 const LONGEST_CHAIN: usize = 50_000_000;
 /// A tail call whose arguments have grown counts once more for this many of their bytes. Copying them
 /// takes time, so that an endless chain of those would otherwise run for days.
-const BYTES_PER_CALL: usize = 2048;
+const BYTES_PER_EXTRA_CALL: usize = 2048;
 /// What an item counts for in a sequence that grows in place. It is not copied, but it may be searched.
 const BYTES_PER_KEPT_ITEM: usize = 2;
 
 pub struct Template {
-    /// Each has the slot of its place here.
+    /// Each with its slot.
     pub parameters: Vec<(usize, Parameter)>,
     pub body: Framed<Instruction>,
     pub result: Option<SequenceType>,
@@ -59,7 +59,7 @@ impl ContextItem {
 
 pub struct Function {
     pub name: Name,
-    /// They have the first slots.
+    /// The parameters have the first slots.
     pub parameters: Vec<Parameter>,
     pub body: Framed<Instruction>,
     pub result: Option<SequenceType>,
@@ -132,8 +132,8 @@ impl Chain {
             }
         };
         let size: usize = arguments.map(bytes).sum();
-        self.length +=
-            1 + if size > std::mem::replace(&mut self.last_size, size) { size / BYTES_PER_CALL } else { 0 };
+        let has_grown = size > std::mem::replace(&mut self.last_size, size);
+        self.length += 1 + if has_grown { size / BYTES_PER_EXTRA_CALL } else { 0 };
         if self.length > LONGEST_CHAIN {
             let cause = format_args!(
                 "tail calls pass the limit of {LONGEST_CHAIN} in a row, where one whose arguments have grown counts as several; the recursion may be endless"
@@ -203,6 +203,7 @@ impl Run<'_> {
     #[inline(never)]
     pub(super) fn call_function(&mut self, first: usize) -> Result<Sequence> {
         let (functions, current) = (&self.stylesheet.functions, &mut self.current);
+        // A function sees nothing that the instructions around its call have set.
         let outer = (
             std::mem::take(&mut current.mode),
             current.rule.take(),

@@ -64,7 +64,7 @@ impl Value {
     }
 }
 
-/// What `use-accumulators` says.
+/// The accumulators that apply to a document, as `use-accumulators` lists them.
 #[derive(Clone, Default)]
 pub enum Applicable {
     #[default]

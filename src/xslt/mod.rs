@@ -21,9 +21,9 @@ mod sink;
 
 use std::rc::Rc;
 
-pub use compile::evaluate;
 use foldhash::{HashMap, HashSet};
 
+pub use compile::evaluate;
 pub use serialize::{Charset, ItemMethod, Method, Serialization};
 
 use crate::xpath::functions::Table;
@@ -286,16 +286,29 @@ struct Current {
     /// The number of the template rule in that mode.
     rule: Option<usize>,
     tunnel: Tunnel,
-    /// The items of `current-group()`, and its key.
-    group: Option<(Sequence, Option<Sequence>)>,
-    /// For `xsl:merge`: the name and the items of each source, and their key.
-    merge: Option<(Vec<(Text, Sequence)>, Sequence)>,
-    /// That of the innermost `xsl:result-document`.
+    group: Option<Group>,
+    merge: Option<MergeGroup>,
+    /// The URI of the innermost `xsl:result-document`.
     output_uri: Option<Text>,
     /// What `regex-group()` gives.
     captures: Vec<Text>,
     /// Whether a variable or function is being evaluated, in which no result document may start.
     is_temporary: bool,
+}
+
+/// What `current-group()` and `current-grouping-key()` give.
+#[derive(Clone)]
+struct Group {
+    members: Sequence,
+    /// A group that a pattern starts or ends has none.
+    key: Option<Sequence>,
+}
+
+/// What `current-merge-group()` and `current-merge-key()` give.
+struct MergeGroup {
+    /// The name of each source, with its items in the group.
+    sources: Vec<(Text, Sequence)>,
+    key: Sequence,
 }
 
 #[derive(Clone)]

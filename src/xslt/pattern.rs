@@ -172,20 +172,13 @@ impl Pattern {
                 }
                 Start::Below(path) => {
                     for origin in node.lineage() {
-                        if path
-                            .evaluate(run, Focus::on(&origin.into()))?
-                            .iter()
-                            .any(|item| item.as_node() == Some(node))
-                        {
+                        if selects(path, origin, node, run)? {
                             return Ok(true);
                         }
                     }
                     false
                 }
-                Start::Among(nodes) | Start::Filtered(nodes) => nodes
-                    .evaluate(run, Focus::on(&node.clone().into()))?
-                    .iter()
-                    .any(|item| item.as_node() == Some(node)),
+                Start::Among(nodes) | Start::Filtered(nodes) => selects(nodes, node.clone(), node, run)?,
             });
         };
         let is_first = before.is_empty() && matches!(self.start, Start::Anywhere);
@@ -214,6 +207,11 @@ impl Pattern {
         }
         Ok(false)
     }
+}
+
+/// Whether an expression gives a node when it is evaluated from an `origin`.
+fn selects(expr: &Expr, origin: Node, node: &Node, run: &mut Run<'_>) -> Result<bool> {
+    Ok(expr.evaluate(run, Focus::on(&origin.into()))?.iter().any(|item| item.as_node() == Some(node)))
 }
 
 /// The more names a test takes, the lower.

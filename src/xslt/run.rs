@@ -79,19 +79,15 @@ impl<'a> Run<'a> {
         if let Some(source) = source.as_ref().and_then(Item::as_node).filter(|_| template.is_none()) {
             self.accumulations.restrict(source, &stylesheet.modes[mode].accumulators);
         }
-        let (None, Some(source)) = (template, &source) else {
-            let name = template.clone().unwrap_or_else(|| Name::new("xsl", NAMESPACE, "initial-template"));
-            let Some(&template) = stylesheet.named_templates.get(&name) else {
-                fail!("XTDE0040", "the stylesheet has no template named {name}")
-            };
-            return self.call_template(
-                template,
-                &Arguments::default(),
-                source.as_ref().map_or(Focus::ABSENT, Focus::on),
-                out,
-            );
+        if let (None, Some(source)) = (template, &source) {
+            return self.apply_templates(std::slice::from_ref(source), mode, &Arguments::default(), out);
+        }
+        let name = template.clone().unwrap_or_else(|| Name::new("xsl", NAMESPACE, "initial-template"));
+        let Some(&template) = stylesheet.named_templates.get(&name) else {
+            fail!("XTDE0040", "the stylesheet has no template named {name}")
         };
-        self.apply_templates(std::slice::from_ref(source), mode, &Arguments::default(), out)
+        let focus = source.as_ref().map_or(Focus::ABSENT, Focus::on);
+        self.call_template(template, &Arguments::default(), focus, out)
     }
 
     /// The `xsl:output` of a name. For the principal result, the caller's parameters win over the unnamed one.
@@ -166,8 +162,8 @@ impl<'a> Run<'a> {
 
     #[inline(never)]
     fn evaluate_global(&mut self, index: usize) -> Result<Sequence> {
-        let (binding, source) =
-            (&self.stylesheet.globals[index].binding, self.invocation.source.clone().map(Item::Node));
+        let binding = &self.stylesheet.globals[index].binding;
+        let source = self.invocation.source.clone().map(Item::Node);
         let source = source.filter(|_| !self.stylesheet.context_item.is_absent);
         if matches!(
             std::mem::replace(&mut self.globals[index], GlobalValue::Evaluating),

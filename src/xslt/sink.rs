@@ -165,13 +165,15 @@ impl Sink {
     /// One text from several items. Saxon wraps each on its own, so a final tree gets them one by one.
     #[inline]
     pub fn joined_text(&mut self, items: Sequence, separator: &str, is_raw: bool) -> Result<()> {
-        let is_text = |item: &Item| {
+        // Texts that meet get no separator, and an array or function needs the checks of `joined`.
+        let needs_joining = |item: &Item| {
             item.arity().is_some() || item.as_node().is_some_and(|node| node.kind() == Kind::Text)
         };
         match &items[..] {
             [Item::Node(node)] => self.text(&node.value(), is_raw),
             [first, rest @ ..]
-                if self.tree.as_ref().is_some_and(|tree| tree.keeps_pieces) && !items.iter().any(is_text) =>
+                if self.tree.as_ref().is_some_and(|tree| tree.keeps_pieces)
+                    && !items.iter().any(needs_joining) =>
             {
                 self.text(&first.to_text(), is_raw)?;
                 rest.iter().try_for_each(|item| {

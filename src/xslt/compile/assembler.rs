@@ -1,7 +1,6 @@
 //! Puts a stylesheet together: first the names of all declarations are listed, and then each is compiled.
 
 use std::hash::Hash;
-
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -15,8 +14,25 @@ use crate::xslt::pattern::name_priority;
 use crate::xslt::rules::{Mode, OnNoMatch, Rule};
 use crate::xslt::{Extensions, Host, Serialization, Stylesheet};
 
-/// The highest precedence that states an attribute, its value there, and the error if it has another there too.
-type Stated = (u32, Text, Option<Error>);
+/// These attributes may differ between two declarations: they are its name, or lists that add up.
+const NEVER_IN_CONFLICT: [&str; 5] =
+    ["name", "cdata-section-elements", "use-character-maps", "suppress-indentation", "use-accumulators"];
+
+/// An attribute of `xsl:output` or its like, at the highest precedence that has stated it so far.
+struct Stated {
+    precedence: u32,
+    value: Text,
+    /// The error if it has two values at that precedence. A higher one may yet settle it.
+    conflict: Option<Error>,
+}
+
+/// One name in an `xsl:strip-space` or `xsl:preserve-space`.
+#[derive(PartialEq)]
+pub struct SpaceRule {
+    pub precedence: u32,
+    pub test: NameTest,
+    pub strips: bool,
+}
 
 #[derive(Default)]
 pub struct Assembler {
@@ -28,12 +44,13 @@ pub struct Assembler {
     pub(super) results: Vec<Option<SequenceType>>,
     /// Each rule with its modes. `None` stands for all.
     pub(super) rules: Vec<(Rule, Option<Vec<usize>>)>,
-    pub(super) built_in_rules: Vec<(usize, OnNoMatch)>,
+    /// What `xsl:mode` says, by the number of the mode.
+    pub(super) built_in_rules: HashMap<usize, OnNoMatch>,
     pub(super) forbids_ties: HashMap<usize, bool>,
     pub(super) accumulators: HashMap<usize, Applicable>,
     /// By the kind of declaration, its name and the attribute.
     stated: HashMap<(Text, Option<Name>, Text), Stated>,
-    pub(super) spaces: Vec<(u32, NameTest, bool)>,
+    pub(super) spaces: Vec<SpaceRule>,
 }
 
 pub fn stylesheet(principal: &Node, extensions: Extensions, host: &mut dyn Host) -> Result<Stylesheet> {
@@ -47,7 +64,7 @@ pub fn stylesheet(principal: &Node, extensions: Extensions, host: &mut dyn Host)
     for declaration in &declarations {
         let compiled = assembler
             .declaration(declaration)
-            .and_then(|()| assembler.read_parameters(&declaration.element, host));
+            .and_then(|()| assembler.read_parameter_document(&declaration.element, host));
         match compiled.map_err(|error| error.at(&declaration.element.node)) {
             Err(error) if error.is_refusal() => assembler.compiler.refusals.push(error),
             // After a refusal, an error may only follow from that.
@@ -59,7 +76,7 @@ pub fn stylesheet(principal: &Node, extensions: Extensions, host: &mut dyn Host)
         assembler.compiler.refusals.iter().for_each(|refusal| host.refusal(refusal));
         return Err(last);
     }
-    assembler.stated.values().find_map(|(.., conflict)| conflict.clone()).map_or(Ok(()), Err)?;
+    assembler.stated.values().find_map(|stated| stated.conflict.clone()).map_or(Ok(()), Err)?;
     assembler.stylesheet.check_formats()?;
     if let Some(root) = Element::root(principal.clone(), &statics)? {
         assembler.stylesheet.outputs.entry(None).or_default().is_compatible = root.site().is_compatible;
@@ -104,8 +121,8 @@ fn check_attribute_sets<'a>(sets: impl Iterator<Item = &'a Declaration>) -> Resu
         }
     }
     while let Some((user, _, element)) = uses.first().cloned() {
-        let (users, count): (foldhash::HashSet<Name>, _) =
-            (uses.iter().map(|(user, ..)| user.clone()).collect(), uses.len());
+        let users: foldhash::HashSet<Name> = uses.iter().map(|(user, ..)| user.clone()).collect();
+        let count = uses.len();
         uses.retain(|(_, used, _)| users.contains(used));
         if uses.len() == count {
             return Err(element
@@ -113,6 +130,35 @@ fn check_attribute_sets<'a>(sets: impl Iterator<Item = &'a Declaration>) -> Resu
         }
     }
     Ok(())
+}
+
+/// For each namespace that is an alias, the prefix and the namespace that it stands for.
+fn aliases<'a>(
+    declarations: impl DoubleEndedIterator<Item = &'a Declaration>,
+) -> Result<HashMap<Text, (Text, Text)>> {
+    let (mut aliases, mut precedences) = (HashMap::default(), HashMap::default());
+    for Declaration { element, precedence, .. } in declarations.rev() {
+        element.check("stylesheet-prefix! result-prefix!")?;
+        let (_, alias) = binding_in(element, "stylesheet-prefix")?;
+        let (prefix, target) = binding_in(element, "result-prefix")?;
+        let has_highest_precedence = *precedences.entry(alias.clone()).or_insert(precedence) == precedence;
+        let (_, chosen) = aliases.entry(alias).or_insert((prefix, target.clone()));
+        if *chosen != target && has_highest_precedence {
+            return Err(element.error("XTSE0810", "one namespace is an alias for two"));
+        }
+    }
+    Ok(aliases)
+}
+
+/// The prefix that an attribute names, and its namespace.
+fn binding_in(element: &Element, attribute: &str) -> Result<(Text, Text)> {
+    let namespaces = &element.site().namespaces;
+    let prefix = element.token(attribute).unwrap_or_default();
+    if prefix == "#default" {
+        return Ok((Text::new(), namespaces.default_uri().into()));
+    }
+    let uri = namespaces.declared(&prefix).map_err(|error| error.recoded("XTSE0812").at(&element.node))?;
+    Ok((prefix, uri.into()))
 }
 
 impl Assembler {
@@ -127,9 +173,8 @@ impl Assembler {
             names.globals.insert(name, names.globals.len());
             self.in_force.push(element.node.clone());
         }
-        for (key, element) in winners(all(&["function"]), "XTSE0770", |declaration| {
-            Ok((declaration.name()?, declaration.leading("param")?.0.len()))
-        })? {
+        let name_and_arity = |function: &Element| Ok((function.name()?, function.leading("param")?.0.len()));
+        for (key, element) in winners(all(&["function"]), "XTSE0770", name_and_arity)? {
             let declared = |element: &Element| Ok(element.declared_type()?.unwrap_or(SequenceType::ANY));
             let parameters = element.leading("param")?.0.iter().map(declared).collect::<Result<_>>()?;
             let functions = Rc::make_mut(&mut names.functions);
@@ -164,23 +209,7 @@ impl Assembler {
             names.attribute_sets.entry(element.name()?).or_insert(unused);
         }
         self.stylesheet.attribute_sets.resize_with(names.attribute_sets.len(), Vec::new);
-        let mut precedences = HashMap::default();
-        for Declaration { element, precedence, .. } in all(&["namespace-alias"]).rev() {
-            element.check("stylesheet-prefix! result-prefix!")?;
-            let binding = |attribute: &str| match element.token(attribute).unwrap_or_default() {
-                prefix if prefix == "#default" => {
-                    Ok((Text::new(), element.site().namespaces.default_uri().into()))
-                }
-                prefix => element.site().namespaces.declared(&prefix).map(|uri| (prefix.clone(), uri.into())),
-            };
-            let at = |error: Error| error.recoded("XTSE0812").at(&element.node);
-            let (alias, target): (Text, (Text, Text)) =
-                (binding("stylesheet-prefix").map_err(at)?.1, binding("result-prefix").map_err(at)?);
-            let is_rival = *precedences.entry(alias.clone()).or_insert(precedence) == precedence;
-            if names.aliases.entry(alias).or_insert(target.clone()).1 != target.1 && is_rival {
-                return Err(element.error("XTSE0810", "one namespace is an alias for two"));
-            }
-        }
+        names.aliases = aliases(all(&["namespace-alias"]))?;
         Ok(())
     }
 
@@ -190,38 +219,28 @@ impl Assembler {
         Declaration { element, precedence, .. }: &Declaration,
         code: &str,
     ) -> Result<()> {
-        let adds_up = |name: &str| {
-            [
-                "name",
-                "cdata-section-elements",
-                "use-character-maps",
-                "suppress-indentation",
-                "use-accumulators",
-            ]
-            .contains(&name)
-        };
-        for attribute in element
-            .node
-            .attributes()
-            .filter(|attribute| attribute.uri().is_empty() && !adds_up(attribute.local_name()))
-        {
-            let (name, value) =
-                (attribute.local_name(), element.token(attribute.local_name()).unwrap_or_default());
+        for attribute in element.node.attributes() {
+            let name = attribute.local_name();
+            if !attribute.uri().is_empty() || NEVER_IN_CONFLICT.contains(&name) {
+                continue;
+            }
+            let value = element.token(name).unwrap_or_default();
             let key = (element.node.local_name().into(), element.optional_name()?, name.into());
-            let earlier = self.stated.remove(&key).filter(|(earlier, ..)| earlier == precedence);
-            let conflict = earlier.and_then(|(_, other, conflict)| {
-                conflict.or_else(|| {
-                    (other != value)
-                        .then(|| element.error(code, format_args!("{name} is stated with two values")))
-                })
-            });
-            self.stated.insert(key, (*precedence, value, conflict));
+            let conflict = match self.stated.remove(&key).filter(|earlier| earlier.precedence == *precedence)
+            {
+                Some(Stated { conflict: Some(conflict), .. }) => Some(conflict),
+                Some(earlier) if earlier.value != value => {
+                    Some(element.error(code, format_args!("{name} is stated with two values")))
+                }
+                _ => None,
+            };
+            self.stated.insert(key, Stated { precedence: *precedence, value, conflict });
         }
         Ok(())
     }
 
     /// The `parameter-document` of an `xsl:output` wins over its other attributes.
-    fn read_parameters(&mut self, element: &Element, host: &mut dyn Host) -> Result<()> {
+    fn read_parameter_document(&mut self, element: &Element, host: &mut dyn Host) -> Result<()> {
         let Some(href) = element.token("parameter-document").filter(|_| element.is("output")) else {
             return Ok(());
         };
@@ -242,19 +261,15 @@ impl Assembler {
                 .iter()
                 .filter(|(_, modes)| modes.as_ref().is_none_or(|modes| modes.contains(&number)));
             mode.set_rules(rules.map(|(rule, _)| rule.clone()).collect());
-            mode.on_no_match = self
-                .built_in_rules
-                .iter()
-                .rfind(|(found, _)| *found == number)
-                .map(|found| found.1)
-                .unwrap_or_default();
+            mode.on_no_match = self.built_in_rules.remove(&number).unwrap_or_default();
             mode.forbids_ties = self.forbids_ties.get(&number) == Some(&true);
             mode.accumulators = self.accumulators.remove(&number).unwrap_or_default();
             self.stylesheet.modes.push(mode);
         }
-        self.spaces.sort_by(|a, b| a.0.cmp(&b.0).then(name_priority(&a.1).total_cmp(&name_priority(&b.1))));
-        self.stylesheet.spaces =
-            self.spaces.into_iter().rev().map(|(_, test, strips)| (test, strips)).collect();
+        self.spaces.sort_by(|a, b| {
+            a.precedence.cmp(&b.precedence).then(name_priority(&a.test).total_cmp(&name_priority(&b.test)))
+        });
+        self.stylesheet.spaces = self.spaces.into_iter().rev().map(|rule| (rule.test, rule.strips)).collect();
         self.stylesheet
     }
 }
@@ -264,6 +279,7 @@ impl Stylesheet {
         if !self.decimal_formats.values().all(|format| format.has_distinct_signs()) {
             fail!("XTSE1300", "a decimal format uses one character for two purposes");
         }
+        // Using every character map shows those that are missing or use themselves.
         let all = self.character_maps.keys().map(|name| ("use-character-maps".to_owned(), name.expanded()));
         let using_all = Serialization::default().with(&all.collect::<Vec<_>>())?;
         self.outputs

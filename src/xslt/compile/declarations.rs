@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use super::assembler::Assembler;
+use super::assembler::{Assembler, SpaceRule};
 use super::modules::Declaration;
 use super::{Child, Element};
 use crate::xpath::{self, Collation, Decimal, Error, Expr, Name, Result, SequenceType, fail, words};
 use crate::xslt::calls::{Function, Template};
 use crate::xslt::code::Position;
-use crate::xslt::functions::{Accumulator, AccumulatorRule, Key, Matching};
+use crate::xslt::functions::{Accumulator, AccumulatorRule, Key, KeyDefinition, Matching};
 use crate::xslt::pattern::Pattern;
 use crate::xslt::rules::{OnNoMatch, Rule};
 use crate::xslt::serialize::{self, CharacterMap};
@@ -91,18 +91,7 @@ impl Assembler {
             let priority = priority
                 .transpose()
                 .map_err(|text| Error::new("XTSE0530", format_args!("the priority {text} is no number")))?;
-            let list = element.token("mode").unwrap_or("#default".into());
-            let tokens: Vec<&str> = words(&list).collect();
-            let is_repeated = |(index, token): (usize, &&str)| tokens[..index].contains(token);
-            if tokens.is_empty()
-                || (tokens.len() > 1 && tokens.contains(&"#all"))
-                || tokens.iter().enumerate().any(is_repeated)
-            {
-                fail!("XTSE0550", "\"{list}\" is no list of different modes");
-            }
-            let modes = (list != "#all")
-                .then(|| words(&list).map(|mode| self.compiler.mode(mode, element)).collect())
-                .transpose()?;
+            let modes = self.modes_of(element)?;
             let patterns = self.compiler.framed(|compiler| compiler.pattern(element, "match"))?;
             self.add_rules(declaration, patterns, priority, modes);
         } else if element.attribute("name").is_none()
@@ -114,7 +103,21 @@ impl Assembler {
         self.add_template(element, parameters, body, element.declared_type()?)
     }
 
-    /// They are for the template that is added next.
+    /// The modes that a template's rules are in. `None` stands for all.
+    fn modes_of(&mut self, template: &Element) -> Result<Option<Vec<usize>>> {
+        let list = template.token("mode").unwrap_or("#default".into());
+        if list == "#all" {
+            return Ok(None);
+        }
+        let tokens: Vec<&str> = words(&list).collect();
+        let is_repeated = |(index, token): (usize, &&str)| tokens[..index].contains(token);
+        if tokens.is_empty() || tokens.contains(&"#all") || tokens.iter().enumerate().any(is_repeated) {
+            fail!("XTSE0550", "\"{list}\" is no list of different modes");
+        }
+        tokens.iter().map(|mode| self.compiler.mode(mode, template)).collect::<Result<_>>().map(Some)
+    }
+
+    /// The rules are for the template that is added next.
     fn add_rules(
         &mut self,
         declaration: &Declaration,
@@ -151,8 +154,8 @@ impl Assembler {
                 if result.is_none() { Position::EndOfTemplate } else { Position::Inner },
             )
         })?;
-        let (uses_focus, callees) =
-            (self.compiler.frame.uses_focus, std::mem::take(&mut self.compiler.frame.callees));
+        let uses_focus = self.compiler.frame.uses_focus;
+        let callees = std::mem::take(&mut self.compiler.frame.callees);
         self.stylesheet.templates.push(Template {
             parameters,
             body,
@@ -171,8 +174,8 @@ impl Assembler {
     }
 
     fn function(&mut self, Declaration { element, .. }: &Declaration) -> Result<()> {
-        let (name, result, (declared, body)) =
-            (element.name()?, element.declared_type()?, element.leading("param")?);
+        let (name, result) = (element.name()?, element.declared_type()?);
+        let (declared, body) = element.leading("param")?;
         if name.uri().is_empty() {
             fail!("XTSE0740", "the name of a function needs a prefix");
         } else if let Some(parameter) = declared.iter().find(|parameter| {
@@ -237,14 +240,18 @@ impl Assembler {
             fail!("XTSE1205", "xsl:key needs either use or content");
         }
         let definition = self.compiler.framed(|compiler| {
-            Ok((compiler.pattern(element, "match")?, compiler.selection(element, "use")?))
+            Ok(KeyDefinition {
+                pattern: compiler.pattern(element, "match")?,
+                value: compiler.selection(element, "use")?,
+            })
         })?;
         let stated = element
             .token("collation")
             .map(|uri| Collation::named(&uri).map_err(|error| error.recoded("XTSE1210")));
-        let (name, is_compatible) = (element.name()?, element.site().is_compatible);
-        let (collation, is_composite) =
-            (stated.unwrap_or(Ok(element.site().collation))?, element.flag("composite", false)?);
+        let name = element.name()?;
+        let collation = stated.unwrap_or(Ok(element.site().collation))?;
+        let is_composite = element.flag("composite", false)?;
+        let matching = Matching { is_compatible: element.site().is_compatible, is_composite, collation };
         match self.stylesheet.keys.iter().find(|(known, _)| *known == name) {
             Some((_, key)) if key.matching.collation != collation => {
                 fail!("XTSE1220", "the key {name} has two collations")
@@ -252,10 +259,7 @@ impl Assembler {
             Some((_, key)) if key.matching.is_composite != is_composite => {
                 fail!("XTSE1222", "the key {name} is composite and is not")
             }
-            _ => self.stylesheet.keys.push((
-                name,
-                Key { definition, matching: Matching { is_compatible, is_composite, collation } },
-            )),
+            _ => self.stylesheet.keys.push((name, Key { definition, matching })),
         }
         Ok(())
     }
@@ -271,8 +275,8 @@ impl Assembler {
                 Some(other) => fail!("XTSE0020", "the phase must be start or end, not {other}"),
             };
             rules.push(self.compiler.framed(|compiler| {
-                let (pattern, slot) =
-                    (compiler.pattern(&rule, "match")?, compiler.declare(Name::plain("value")));
+                let pattern = compiler.pattern(&rule, "match")?;
+                let slot = compiler.declare(Name::plain("value"));
                 Ok(AccumulatorRule { pattern, is_at_end, slot, value: compiler.selection(&rule, "select")? })
             })?);
         }
@@ -296,7 +300,7 @@ impl Assembler {
             Some("fail") => OnNoMatch::Fail,
             Some(other) => fail!("XTSE0020", "on-no-match cannot be {other}"),
         };
-        self.built_in_rules.push((mode, rule));
+        self.built_in_rules.insert(mode, rule);
         Ok(())
     }
 
@@ -352,21 +356,20 @@ impl Assembler {
             let undeclared = |error: Error| {
                 if error.code() == Some("XPST0081") { error.recoded("XTSE0280") } else { error }
             };
-            match xpath::parse(token, element.site(), &mut self.compiler).map_err(undeclared)? {
-                Expr::Step(step)
-                    if self.spaces.contains(&(
-                        *precedence,
-                        step.test.name.clone(),
-                        !element.is("strip-space"),
-                    )) =>
-                {
-                    fail!("XTSE0270", "the white space in {token} is both stripped and preserved")
-                }
-                Expr::Step(step) => {
-                    self.spaces.push((*precedence, step.test.name, element.is("strip-space")))
-                }
-                _ => fail!("XTSE0020", "{token} is no name of an element"),
+            let Expr::Step(step) =
+                xpath::parse(token, element.site(), &mut self.compiler).map_err(undeclared)?
+            else {
+                fail!("XTSE0020", "{token} is no name of an element")
+            };
+            let rule = SpaceRule {
+                precedence: *precedence,
+                test: step.test.name,
+                strips: element.is("strip-space"),
+            };
+            if self.spaces.contains(&SpaceRule { test: rule.test.clone(), strips: !rule.strips, ..rule }) {
+                fail!("XTSE0270", "the white space in {token} is both stripped and preserved");
             }
+            self.spaces.push(rule);
         }
         Ok(())
     }

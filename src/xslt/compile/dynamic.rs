@@ -11,7 +11,8 @@ impl Run<'_> {
     /// `invalid` makes the error for one that cannot be compiled.
     pub(in crate::xslt) fn evaluate_text(
         &mut self,
-        (text, site): (&str, &Rc<Site>),
+        text: &str,
+        site: &Rc<Site>,
         constants: Vec<(Name, Sequence)>,
         focus: Focus<'_>,
         invalid: impl FnOnce(Error) -> Result<Sequence>,
@@ -39,22 +40,24 @@ pub fn evaluate(text: &str, base_uri: &str, extensions: Extensions, host: &mut d
     let namespaces =
         prefixes.into_iter().fold(Namespaces::default(), |all, (prefix, uri)| all.with(prefix, uri));
     let site = Site { namespaces, base_uri: base_uri.into(), ..Site::default() }.into();
-    evaluate_alone((text, &site), Vec::new(), extensions, host)
+    evaluate_alone(text, &site, Vec::new(), extensions, host)
 }
 
+/// In a run of an empty stylesheet.
 pub fn evaluate_alone(
-    expression: (&str, &Rc<Site>),
+    text: &str,
+    site: &Rc<Site>,
     constants: Vec<(Name, Sequence)>,
     extensions: Extensions,
     host: &mut dyn Host,
 ) -> Result<Sequence> {
-    let (stylesheet, invocation) =
-        (Stylesheet { extensions, ..Stylesheet::default() }, Invocation::default());
-    Run::new(&stylesheet, &invocation, host).evaluate_text(expression, constants, Focus::ABSENT, Err)
+    let stylesheet = Stylesheet { extensions, ..Stylesheet::default() };
+    let invocation = Invocation::default();
+    Run::new(&stylesheet, &invocation, host).evaluate_text(text, site, constants, Focus::ABSENT, Err)
 }
 
 /// The host of a `use-when` or a shadow attribute, which may be evaluated when no other is at hand.
-pub struct Sealed;
+pub struct NoFiles;
 
 fn refusal<T>() -> Result<T> {
     Err(Error::unsupported(
@@ -62,7 +65,7 @@ fn refusal<T>() -> Result<T> {
     ))
 }
 
-impl Host for Sealed {
+impl Host for NoFiles {
     fn module(&mut self, _: &str) -> Result<Node> {
         refusal()
     }

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::dynamic::{Sealed, evaluate_alone};
+use super::dynamic::{NoFiles, evaluate_alone};
 use crate::xpath::{
-    self, Builder, Collation, Error, Kind, Name, Node, Result, Sequence, SequenceType, Site, Text, fail,
-    parse_type, trim, uris, words,
+    self, Builder, Collation, Decimal, Error, Kind, Name, Node, Result, Sequence, SequenceType, Site, Text,
+    fail, parse_type, trim, uris, words,
 };
 use crate::xslt::{Extensions, Host, NAMESPACE};
 
@@ -22,6 +22,8 @@ pub const STANDARD_ATTRIBUTES: &[&str] = &[
     "expand-text",
     "use-when",
 ];
+/// White space before these elements is dropped, even under `xml:space="preserve"`.
+const AFTER_NO_SPACE: [&str; 5] = ["param", "sort", "context-item", "on-completion", "catch"];
 /// Above this version, what is unknown is no error until it runs.
 const LATEST_VERSION: f64 = 3.0;
 
@@ -50,7 +52,7 @@ pub struct Inherited {
     /// The namespaces that literal result elements do not bring along.
     pub excluded: Vec<Text>,
     /// The namespaces of extension instructions.
-    pub foreign: Vec<Text>,
+    pub extension_uris: Vec<Text>,
     pub default_mode: Option<Name>,
     pub statics: Rc<Statics>,
 }
@@ -68,6 +70,7 @@ impl Element {
         Self::inside(&Rc::new(Inherited { site, statics: statics.clone(), ..Inherited::default() }), node)
     }
 
+    /// `None` if `use-when` takes it out.
     pub fn inside(outer: &Rc<Inherited>, node: Node) -> Result<Option<Self>> {
         let mut element = Self { node, inherited: outer.clone(), shadowed: Vec::new() };
         let is_inheritable = |attribute: &Node| match attribute.uri() {
@@ -75,15 +78,17 @@ impl Element {
             "" if attribute.local_name().starts_with('_') => element.is_xslt(),
             uri => (uri == element.standard_uri()) && STANDARD_ATTRIBUTES.contains(&attribute.local_name()),
         };
+        // Most elements change nothing, and share what their parent has.
         if element.node.namespaces().is(&outer.site.namespaces)
             && !element.node.attributes().any(|attribute| is_inheritable(&attribute))
         {
             return Ok(Some(element));
         }
         element.inherited = element.own_settings().map_err(|error| error.at(&element.node))?.into();
+        // The other shadow attributes of an element that is taken out must not be evaluated.
         element.resolve_shadows(|name| name == "use-when")?;
         if let Some(condition) = element.standard("use-when") {
-            let value = element.evaluate(&condition.value(), &mut Sealed).and_then(|value| value.to_bool());
+            let value = element.evaluate(&condition.value(), &mut NoFiles).and_then(|value| value.to_bool());
             if !value.map_err(|error| error.at(&condition))? {
                 return Ok(None);
             }
@@ -98,7 +103,7 @@ impl Element {
     /// The value of a static expression in one of its attributes.
     pub fn evaluate(&self, text: &str, host: &mut dyn Host) -> Result<Sequence> {
         let Statics { extensions, values } = &*self.inherited.statics;
-        evaluate_alone((text, self.site()), values.borrow().clone(), extensions, host)
+        evaluate_alone(text, self.site(), values.borrow().clone(), extensions, host)
     }
 
     fn resolve_shadows(&mut self, is_wanted: fn(&str) -> bool) -> Result<()> {
@@ -125,10 +130,9 @@ impl Element {
                 [b'}', ..] => fail!("XTSE0370", "a }} must be written }}}}"),
                 _ => {
                     let end = xpath::end_of_enclosed(rest, brace)?;
-                    text += &self
-                        .evaluate(&format!("({})", &rest[brace + 1..end]), &mut Sealed)?
-                        .atomized()?
-                        .join(" ")?;
+                    // In brackets, since `{}` is the empty sequence.
+                    let value = self.evaluate(&format!("({})", &rest[brace + 1..end]), &mut NoFiles)?;
+                    text += &value.atomized()?.join(" ")?;
                     &rest[end + 1..]
                 }
             };
@@ -145,7 +149,7 @@ impl Element {
         };
         let stated = |name: &str| self.standard(name).map(|attribute| Text::from(trim(&attribute.value())));
         if let Some(version) = stated("version").filter(|_| !self.is("output")) {
-            let Some(version) = crate::xpath::Decimal::parse(&version).map(|version| version.to_f64()) else {
+            let Some(version) = Decimal::parse(&version).map(|version| version.to_f64()) else {
                 fail!("XTSE0110", "the version must be a number, not \"{version}\"")
             };
             (site.is_compatible, inherited.is_forwards_compatible) =
@@ -190,7 +194,7 @@ impl Element {
                 _ => words(&list).map(uri_of).collect(),
             }
         };
-        inherited.foreign.extend(uris_of("extension-element-prefixes")?);
+        inherited.extension_uris.extend(uris_of("extension-element-prefixes")?);
         inherited.excluded.extend(uris_of("exclude-result-prefixes")?);
         Ok(Inherited { site: site.into(), ..inherited })
     }
@@ -235,13 +239,11 @@ impl Element {
                 (Kind::Text, _) => children.push(Child::Text(node.value().into(), node)),
                 (Kind::Element, _) => {
                     let element = Self::inside(&self.inherited, node)?;
-                    let leads = element.as_ref().is_some_and(|child| {
-                        ["param", "sort", "context-item", "on-completion", "catch"]
-                            .iter()
-                            .any(|name| child.is(name))
-                    });
+                    let follows_no_space = element
+                        .as_ref()
+                        .is_some_and(|child| AFTER_NO_SPACE.iter().any(|name| child.is(name)));
                     let is_dropped = element.is_none() && !self.inherited.preserves_space;
-                    children.pop_if(|last| (leads || is_dropped) && last.is_space());
+                    children.pop_if(|last| (follows_no_space || is_dropped) && last.is_space());
                     children.extend(element.map(Child::Element));
                 }
                 _ => {}

@@ -10,9 +10,9 @@ mod template;
 
 use std::rc::Rc;
 
-pub use assembler::stylesheet;
 use foldhash::HashMap;
 
+pub use assembler::stylesheet;
 pub use declarations::DECLARATIONS;
 pub use dynamic::evaluate;
 pub use element::{Child, Element, STANDARD_ATTRIBUTES, flag_of, parse_flag};
@@ -69,12 +69,13 @@ pub struct Frame {
     pub uses_focus: bool,
     /// The templates that it calls with the focus that it got.
     pub callees: Vec<usize>,
-    /// Whether it hands its item to another rule.
+    /// Whether it has `xsl:apply-imports` or `xsl:next-match`.
     pub passes_on: bool,
-    /// How often it has read a local variable, and how often what an instruction around it sets.
+    /// How often it has read a local variable.
     pub local_reads: usize,
+    /// How often it has called `current-group()`, `regex-group()` or their like.
     pub state_reads: usize,
-    /// In a function, those that it may leave to its caller to call.
+    /// In a function: for each function by its number, whether a call of it may be a tail call.
     pub tail_callees: Vec<bool>,
     /// Of the innermost `xsl:iterate`.
     pub iteration: Iteration,
@@ -82,10 +83,16 @@ pub struct Frame {
 
 #[derive(Clone, Default)]
 pub struct Iteration {
-    /// Each with its slot.
-    pub parameters: Vec<(Name, usize, Option<SequenceType>)>,
+    pub parameters: Vec<IterationParameter>,
     /// The slot that `xsl:break` sets.
     pub break_slot: usize,
+}
+
+#[derive(Clone)]
+pub struct IterationParameter {
+    pub name: Name,
+    pub slot: usize,
+    pub wanted: Option<SequenceType>,
 }
 
 pub struct Local {

@@ -1,7 +1,6 @@
 //! Follows `xsl:import` and `xsl:include`, and lists the declarations of all modules.
 
 use std::ops::Range;
-
 use std::rc::Rc;
 
 use super::element::{Element, Statics};
@@ -25,9 +24,9 @@ pub struct Modules<'a> {
     host: &'a mut dyn Host,
     statics: &'a Rc<Statics>,
     /// For each static value, how many imports away from the principal module it is declared.
-    depths: Vec<usize>,
+    static_depths: Vec<usize>,
     depth: usize,
-    /// The modules that are being read, to catch one that imports itself.
+    /// The URI and offset of the modules that are being read, to catch one that imports itself.
     open: Vec<(Text, usize)>,
     count: usize,
     next_precedence: u32,
@@ -43,7 +42,7 @@ pub fn declarations(
     let mut modules = Modules {
         host,
         statics,
-        depths: Vec::new(),
+        static_depths: Vec::new(),
         depth: 0,
         open: Vec::new(),
         count: 0,
@@ -109,11 +108,10 @@ impl Modules<'_> {
             if node.kind() == Kind::Text && !trim(&node.value()).is_empty() {
                 return Err(Error::new("XTSE0120", "text cannot stand between declarations").at(&node));
             }
-            match (node.kind() == Kind::Element)
-                .then(|| Element::inside(&root.inherited, node))
-                .transpose()?
-                .flatten()
-            {
+            if node.kind() != Kind::Element {
+                continue;
+            }
+            match Element::inside(&root.inherited, node)? {
                 Some(element) if element.is("import") => {
                     self.load(&element).and_then(|module| self.import(&module))?
                 }
@@ -158,14 +156,14 @@ impl Modules<'_> {
         let mut values = self.statics.values.borrow_mut();
         match values.iter().position(|(known, _)| *known == name) {
             // What a module imports gives way to what it has said before.
-            Some(earlier) if self.depths[earlier] < self.depth => {}
+            Some(earlier) if self.static_depths[earlier] < self.depth => {}
             Some(earlier) if !deep_equal(&values[earlier].1, &value, Collation::Codepoint)? => {
                 fail!("XTSE3450", "the static variable ${name} already has another value")
             }
             Some(_) => {}
             None => {
                 values.push((name, value));
-                self.depths.push(self.depth);
+                self.static_depths.push(self.depth);
             }
         }
         Ok(())
@@ -182,13 +180,11 @@ impl Modules<'_> {
             ..=MOST_MODULES => self.host.module(file).and_then(|document| root_of(&document, id)),
             _ => Err(Error::plain(format_args!("the modules pass the limit of {MOST_MODULES}"))),
         };
-        match module.map_err(|error| error.at(&reference.node))? {
-            module if self.open.contains(&(module.tree_uri().clone(), module.offset())) => Err(reference
-                .error(
-                    if reference.is("import") { "XTSE0210" } else { "XTSE0180" },
-                    "a module cannot import or include itself",
-                )),
-            module => Ok(module),
+        let module = module.map_err(|error| error.at(&reference.node))?;
+        if self.open.contains(&(module.tree_uri().clone(), module.offset())) {
+            let code = if reference.is("import") { "XTSE0210" } else { "XTSE0180" };
+            return Err(reference.error(code, "a module cannot import or include itself"));
         }
+        Ok(module)
     }
 }

@@ -30,18 +30,18 @@ impl Compiler {
             return Err(element.error("XTSE0010", "a required parameter cannot have a default"));
         }
         let (name, statics) = (element.name()?, element.inherited.statics.values.borrow());
-        let fixed = statics
+        let static_value = statics
             .iter()
             .find(|(known, _)| *known == name)
             .filter(|_| element.flag("static", false).unwrap_or(false));
-        if let Some((_, value)) = fixed {
+        if let Some((_, value)) = static_value {
             default = Value::Select(Expression::new(Expr::Constant(value.clone()), None));
         }
         let needs_value = element.is("param")
             && matches!(default, Value::Missing)
             && wanted.as_ref().is_some_and(|wanted| !wanted.takes(0));
         Ok(Parameter {
-            is_required: fixed.is_none() && (element.flag("required", false)? || needs_value),
+            is_required: static_value.is_none() && (element.flag("required", false)? || needs_value),
             name: name.clone(),
             is_tunnel: element.flag("tunnel", false)?,
             element: element.node.clone(),
@@ -68,16 +68,12 @@ impl Element {
     }
 
     pub(super) fn context_item_child(&self) -> Result<Option<Self>> {
-        let may_have_one = self.node.elements().any(|child| child.local_name() == "context-item");
-        Ok(
-            match may_have_one
-                .then(|| self.children())
-                .transpose()?
-                .and_then(|children| children.into_iter().next())
-            {
-                Some(Child::Element(first)) if first.is("context-item") => Some(first),
-                _ => None,
-            },
-        )
+        if !self.node.elements().any(|child| child.local_name() == "context-item") {
+            return Ok(None);
+        }
+        Ok(match self.children()?.into_iter().next() {
+            Some(Child::Element(first)) if first.is("context-item") => Some(first),
+            _ => None,
+        })
     }
 }

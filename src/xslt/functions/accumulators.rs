@@ -20,7 +20,7 @@ pub struct Accumulator {
 pub struct AccumulatorRule {
     pub pattern: Vec<Pattern>,
     pub is_at_end: bool,
-    /// That of `$value`.
+    /// The slot of `$value`.
     pub slot: usize,
     pub value: Value,
 }
@@ -56,6 +56,7 @@ impl Accumulations {
     fn original_of(&self, node: &Node) -> Node {
         let (tree, index, _) = node.rank();
         let Some([copy, original]) = self.copies.get(&tree) else { return node.clone() };
+        // A snapshot also has copies of the ancestors. Below the copy, nodes correspond by their distance from it.
         let counterpart = match copy.lineage().position(|outer| outer == *node) {
             Some(levels) => original.lineage().nth(levels),
             None => Some(original.below(index - copy.index())),
@@ -67,9 +68,10 @@ impl Accumulations {
 impl Run<'_> {
     /// A document to which only some accumulators apply, unless it has been read in another way too.
     pub fn document_with(&mut self, uri: &str, accumulators: &Applicable) -> Result<Node> {
-        let (known, document) = (self.documents.len(), self.document(uri)?);
-        if self.documents.len() > known || self.accumulations.applicable.contains_key(&document.tree_number())
-        {
+        let earlier_documents = self.documents.len();
+        let document = self.document(uri)?;
+        let is_new = self.documents.len() > earlier_documents;
+        if is_new || self.accumulations.applicable.contains_key(&document.tree_number()) {
             self.accumulations.restrict(&document, accumulators);
         }
         Ok(document)
@@ -135,17 +137,17 @@ impl Accumulator {
         all: &mut Accumulated,
         run: &mut Run<'_>,
     ) -> Result<Sequence> {
-        let before = self.after_rule(node, false, value, run)?;
+        let before = self.apply_rules(node, false, value, run)?;
         let inside = node
             .children()
             .try_fold(before.clone(), |value, child| limits::nested(|| self.walk(&child, value, all, run)))?;
-        let after = self.after_rule(node, true, inside, run)?;
+        let after = self.apply_rules(node, true, inside, run)?;
         all.insert(node.index(), [before, after.clone()]);
         Ok(after)
     }
 
     /// Of several rules that match, the last applies.
-    fn after_rule(
+    fn apply_rules(
         &self,
         node: &Node,
         is_at_end: bool,

@@ -40,8 +40,8 @@ pub fn element(call: &Call<'_>) -> Result<Sequence> {
 }
 
 pub fn function(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
-    let (name, arity) =
-        (call.name(0, uris::FUNCTIONS, "XTDE1400")?, call.item(1).map(|_| call.integer(1) as usize));
+    let name = call.name(0, uris::FUNCTIONS, "XTDE1400")?;
+    let arity = call.item(1).map(|_| call.integer(1) as usize);
     let built_in = functions::find(&name)
         .or_else(|| super::find(&name))
         .or_else(|| find_among(run.stylesheet.extensions, &name));

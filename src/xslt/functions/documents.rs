@@ -1,7 +1,7 @@
 //! Making documents and texts from each other, and copies of nodes.
 
 use crate::xpath::functions::{all, one};
-use crate::xpath::{Call, Inheritance, Item, Kind, Node, Result, Sequence, Text, fail, trim};
+use crate::xpath::{Call, Inheritance, Item, Kind, Node, NodeTest, Result, Sequence, Text, fail, trim};
 use crate::xslt::Run;
 use crate::xslt::serialize::Serialization;
 use crate::xslt::sink::Sink;
@@ -63,6 +63,7 @@ pub fn snapshots(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
 }
 
 fn snapshot(node: &Node) -> Result<Node> {
+    /// `lineage` goes from the node up to its root.
     fn copy_down(lineage: &[Node], out: &mut Sink) -> Result<()> {
         match lineage {
             [inner @ .., outer] if !inner.is_empty() && outer.kind() == Kind::Document => {
@@ -78,21 +79,28 @@ fn snapshot(node: &Node) -> Result<Node> {
     }
     let lineage: Vec<Node> = node.lineage().collect();
     let root = Sink::items_of(|out| copy_down(&lineage, out))?[0].as_node().cloned();
+    // Down from the copied root to the copy of the node. Each ancestor has only the one child.
     let below = |copy: Option<Node>, original: &Node| {
-        let mut parts = copy?.axis(original.kind().axis(), &crate::xpath::NodeTest::ANY);
+        let mut parts = copy?.axis(original.kind().axis(), &NodeTest::ANY);
         parts.find(|part| part.name() == original.name())
     };
     Ok(lineage.iter().rev().skip(1).fold(root, below).unwrap_or_else(|| node.clone()))
 }
 
-/// `part` is 1 for the URI and 2 for the public identifier.
-pub fn unparsed_entity(call: &Call<'_>, part: usize, code: &str) -> Result<Text> {
+#[derive(Default)]
+pub struct UnparsedEntity {
+    pub uri: Text,
+    pub public_id: Text,
+}
+
+/// For a name that no entity has, both parts are empty.
+pub fn unparsed_entity(call: &Call<'_>, code: &str) -> Result<UnparsedEntity> {
     let node = call.node(1).or_else(|| call.focus.node().ok());
     let Some(root) = node.map(Node::root).filter(|root| root.kind() == Kind::Document) else {
         fail!(code, "an unparsed entity needs a node that is in a document")
     };
     let entity = root.doctype().entities.iter().find(|[name, ..]| name == call.text(0));
-    Ok(entity.map(|entity| entity[part].clone()).unwrap_or_default())
+    Ok(entity.cloned().map(|[_, uri, public_id]| UnparsedEntity { uri, public_id }).unwrap_or_default())
 }
 
 pub fn uris_in_collection(run: &mut Run<'_>, call: &Call<'_>) -> Result<Vec<String>> {

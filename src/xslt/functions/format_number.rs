@@ -54,8 +54,15 @@ struct Picture {
     fraction_groups: Vec<usize>,
     /// The size of the groups before the point, if they repeat.
     group_size: Option<usize>,
-    /// How many digits the exponent has at least, if there is one, and how many the mantissa has before its point.
-    exponent: Option<(usize, i64)>,
+    exponent: Option<Exponent>,
+}
+
+/// `00.0e000` has a width of 3 and 2 whole digits.
+#[derive(Clone, Copy)]
+struct Exponent {
+    width: usize,
+    /// How many digits the mantissa has before its point.
+    whole_digits: i64,
 }
 
 impl DecimalFormat {
@@ -144,18 +151,18 @@ impl DecimalFormat {
             whole_groups.iter().zip(1..).all(|(&length, nth)| length == nth * size)
                 && signs_in(whole) <= (whole_groups.len() + 1) * size
         };
+        // `#` and `#.#e0` show a digit before the point, though none is mandatory.
+        let needs_whole_digit =
+            if exponent.is_some() { signs_in(whole) > 0 } else { signs_in(fraction) == 0 };
         Ok(Picture {
             prefix: prefix.into(),
             suffix: suffix.into(),
             factor: scales.first().map_or(1, |&sign| if sign == self.percent { 100 } else { 1000 }),
-            least_whole: digits_in(whole).max(usize::from(if exponent.is_some() {
-                signs_in(whole) > 0
-            } else {
-                signs_in(fraction) == 0
-            })),
+            least_whole: digits_in(whole).max(usize::from(needs_whole_digit)),
             least_fraction: digits_in(fraction).max(usize::from(exponent.is_some() && signs_in(whole) == 0)),
             most_fraction: signs_in(fraction).max(usize::from(exponent.is_some() && digits_in(whole) == 0)),
-            exponent: exponent.map(|digits| (digits_in(digits), digits_in(whole) as i64)),
+            exponent: exponent
+                .map(|digits| Exponent { width: digits_in(digits), whole_digits: digits_in(whole) as i64 }),
             group_size: whole_groups.first().copied().filter(is_regular),
             fraction_groups: fraction
                 .match_indices(self.grouping)
@@ -184,10 +191,10 @@ impl DecimalFormat {
             || self.infinity.to_string(),
             |exact| match picture.exponent {
                 None => self.digits(&exact.abs(), picture),
-                Some((width, whole_digits)) => {
+                Some(Exponent { width, whole_digits }) => {
                     let (mantissa, exponent) = exact.abs().scientific(whole_digits);
-                    let (sign, digits) =
-                        ((exponent < 0).then_some(self.minus), format!("{:0width$}", exponent.abs()));
+                    let sign = (exponent < 0).then_some(self.minus);
+                    let digits = format!("{:0width$}", exponent.abs());
                     let exponent: String = sign.into_iter().chain(in_script(&digits, self.zero)).collect();
                     format!("{}{}{exponent}", self.digits(&mantissa, picture), self.exponent)
                 }
@@ -223,10 +230,7 @@ impl DecimalFormat {
 }
 
 pub fn format_number(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
-    let name = Some(2)
-        .filter(|&index| !call.text(index).is_empty())
-        .map(|index| call.name(index, "", "FODF1280"))
-        .transpose()?;
+    let name = (!call.text(2).is_empty()).then(|| call.name(2, "", "FODF1280")).transpose()?;
     let number = call.item(0).unwrap_or(&Item::Double(f64::NAN));
     one(match (run.stylesheet.decimal_formats.get(&name), name) {
         (Some(format), _) => format.format(number, call.text(1))?,

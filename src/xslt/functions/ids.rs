@@ -14,7 +14,8 @@ pub type Ids = HashMap<u32, String>;
 
 pub fn generate_id(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     let Some(node) = call.node(0) else { return one("") };
-    let ((tree, index, binding), root) = (node.rank(), node.root());
+    let (tree, index, binding) = node.rank();
+    let root = node.root();
     let unused_number = run.ids.len() + 1;
     let source = run.invocation.source.as_ref().map(|source| source.tree_number());
     let (number, ids) = run.ids.entry(tree).or_insert_with(|| {

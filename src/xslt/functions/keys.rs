@@ -14,9 +14,14 @@ use crate::xslt::{Framed, Run};
 
 /// One `xsl:key`. Several may share a name.
 pub struct Key {
-    /// Its `match` and its `use`.
-    pub(in crate::xslt) definition: Framed<(Vec<Pattern>, Value)>,
+    pub(in crate::xslt) definition: Framed<KeyDefinition>,
     pub matching: Matching,
+}
+
+/// The `match` and the `use` of a key.
+pub struct KeyDefinition {
+    pub pattern: Vec<Pattern>,
+    pub value: Value,
 }
 
 pub struct Index {
@@ -56,18 +61,7 @@ pub fn key(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     else {
         fail!("XTDE1270", "key() needs a node that is in a document")
     };
-    let slot = (name, root.tree_number());
-    let index = match run.indexes.get(&slot) {
-        Some(Some(index)) => index.clone(),
-        Some(None) => fail!("XTDE0640", "the key {} depends on itself", slot.0),
-        None => {
-            run.indexes.insert(slot.clone(), None);
-            let index =
-                build(&slot.0, &root, run).map(Rc::new).inspect_err(|_| _ = run.indexes.remove(&slot))?;
-            run.indexes.insert(slot, Some(index.clone()));
-            index
-        }
-    };
+    let index = index_of(name, &root, run)?;
     let mut found = Collector::default();
     for (key, values) in index.matching.keys_in(&call.arguments[1]) {
         let is_comparable = index.matching.is_compatible || !values.iter().any(Item::is_nan);
@@ -81,6 +75,20 @@ pub fn key(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     })
 }
 
+fn index_of(name: Name, root: &Node, run: &mut Run<'_>) -> Result<Rc<Index>> {
+    let id = (name, root.tree_number());
+    match run.indexes.get(&id) {
+        Some(Some(index)) => Ok(index.clone()),
+        Some(None) => fail!("XTDE0640", "the key {} depends on itself", id.0),
+        None => {
+            run.indexes.insert(id.clone(), None);
+            let index = Rc::new(build(&id.0, root, run).inspect_err(|_| _ = run.indexes.remove(&id))?);
+            run.indexes.insert(id, Some(index.clone()));
+            Ok(index)
+        }
+    }
+}
+
 fn build(name: &Name, root: &Node, run: &mut Run<'_>) -> Result<Index> {
     let keys: Vec<&Key> =
         run.stylesheet.keys.iter().filter(|(declared, _)| declared == name).map(|(_, key)| key).collect();
@@ -90,7 +98,7 @@ fn build(name: &Name, root: &Node, run: &mut Run<'_>) -> Result<Index> {
     let matching =
         Matching { is_compatible: keys.iter().any(|key| key.matching.is_compatible), ..keys[0].matching };
     let mut nodes = HashMap::<_, Vec<Item>>::default();
-    let patterns = keys.iter().flat_map(|key| &key.definition.inner.0);
+    let patterns = keys.iter().flat_map(|key| &key.definition.inner.pattern);
     let takes_namespaces =
         patterns.filter_map(Pattern::last_test).any(|test| test.kind == Some(Kind::Namespace));
     let namespaces_of = |node: &Node| {
@@ -101,7 +109,7 @@ fn build(name: &Name, root: &Node, run: &mut Run<'_>) -> Result<Index> {
         .flat_map(|node| [node.clone()].into_iter().chain(namespaces_of(&node)).chain(node.attributes()))
     {
         let item = Item::Node(node);
-        for Key { definition: Framed { inner: (pattern, value), slots }, .. } in &keys {
+        for Key { definition: Framed { inner: KeyDefinition { pattern, value }, slots }, .. } in &keys {
             let evaluate = |run: &mut Run<'_>| {
                 any_matches(pattern, &item, run)?
                     .then(|| value.evaluate(run, Focus::on(&item))?.atomized())

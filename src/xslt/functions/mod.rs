@@ -13,10 +13,10 @@ use std::rc::Rc;
 pub use accumulators::{Accumulations, Accumulator, AccumulatorRule};
 pub use format_number::DecimalFormat;
 pub use ids::Ids;
-pub use keys::{Index, Key, Matching};
+pub use keys::{Index, Key, KeyDefinition, Matching};
 
-use super::Run;
 use super::sink::Sink;
+use super::{Group, Run};
 use crate::xpath::functions::{Table, all, find_among, find_in, json, one};
 use crate::xpath::{
     Call, Callee, Item, Name, Node, Result, Sequence, Signature, concatenated, fail, in_document_order, trim,
@@ -28,11 +28,11 @@ type Body = fn(&mut Run<'_>, &Call<'_>) -> Result<Sequence>;
 pub const FUNCTIONS: Table<Body> = &[
     ("key(string, anyAtomicType*, node() = root(.)) as node()*", keys::key),
     ("current-group() as item()*", |run, _| match &run.current.group {
-        Some((members, _)) => Ok(members.clone()),
+        Some(group) => Ok(group.members.clone()),
         None => fail!("XTDE1061", "there is no current group"),
     }),
     ("current-grouping-key() as anyAtomicType*", |run, _| match &run.current.group {
-        Some((_, Some(key))) => Ok(key.clone()),
+        Some(Group { key: Some(key), .. }) => Ok(key.clone()),
         _ => fail!("XTDE1071", "there is no current grouping key"),
     }),
     ("regex-group(integer) as string", |run, call| {
@@ -40,18 +40,9 @@ pub const FUNCTIONS: Table<Body> = &[
     }),
     ("generate-id(node()? = .) as string", ids::generate_id),
     ("format-number(numeric?, string, string? = ()) as string", format_number::format_number),
-    ("current-merge-group(string = ()) as item()*", |run, call| {
-        let Some((sources, _)) = &run.current.merge else {
-            fail!("XTDE3480", "there is no current merge group")
-        };
-        let chosen = || sources.iter().filter(|(name, _)| call.item(0).is_none() || name == call.text(0));
-        if chosen().next().is_none() {
-            fail!("XTDE3490", "there is no merge source named {}", call.text(0));
-        }
-        concatenated(chosen().map(|(_, items)| Ok(items.clone())))
-    }),
+    ("current-merge-group(string = ()) as item()*", current_merge_group),
     ("current-merge-key() as anyAtomicType*", |run, _| match &run.current.merge {
-        Some((_, key)) => Ok(key.clone()),
+        Some(group) => Ok(group.key.clone()),
         None => fail!("XTDE3510", "there is no current merge key"),
     }),
     ("current-output-uri() as anyURI?", |run, _| {
@@ -63,7 +54,7 @@ pub const FUNCTIONS: Table<Body> = &[
     ("function-lookup(QName, integer) as function(*)?", |run, call| {
         let Some(Item::QName(name)) = call.item(0) else { return Ok(Sequence::Empty) };
         let reference = format!("{}#{}", name.expanded(), call.integer(1));
-        run.evaluate_text((&reference, &call.site.clone().into()), Vec::new(), call.focus, |_| {
+        run.evaluate_text(&reference, &call.site.clone().into(), Vec::new(), call.focus, |_| {
             Ok(Sequence::Empty)
         })
     }),
@@ -74,10 +65,10 @@ pub const FUNCTIONS: Table<Body> = &[
     ("copy-of(item()* = .) as item()*", |run, call| run.copies(&call.arguments[0], true)),
     ("snapshot(item()* = .) as item()*", documents::snapshots),
     ("unparsed-entity-uri(string, node() = ()) as anyURI", |_, call| {
-        one(Item::AnyUri(documents::unparsed_entity(call, 1, "XTDE1370")?))
+        one(Item::AnyUri(documents::unparsed_entity(call, "XTDE1370")?.uri))
     }),
     ("unparsed-entity-public-id(string, node() = ()) as string", |_, call| {
-        one(documents::unparsed_entity(call, 2, "XTDE1380")?)
+        one(documents::unparsed_entity(call, "XTDE1380")?.public_id)
     }),
     ("uri-collection(string? = ()) as anyURI*", documents::uri_collection),
     ("collection(string? = ()) as item()*", |run, call| {
@@ -88,9 +79,11 @@ pub const FUNCTIONS: Table<Body> = &[
         None => Ok(Sequence::Empty),
     }),
     ("environment-variable(string) as string?", |run, call| {
-        all(variables(run).find(|(name, _)| name == call.text(0)).map(|(_, value)| value))
+        all(environment_variables(run).find(|(name, _)| name == call.text(0)).map(|(_, value)| value))
     }),
-    ("available-environment-variables() as string*", |run, _| all(variables(run).map(|(name, _)| name))),
+    ("available-environment-variables() as string*", |run, _| {
+        all(environment_variables(run).map(|(name, _)| name))
+    }),
     ("available-system-properties() as QName*", |_, _| {
         all(availability::PROPERTIES
             .iter()
@@ -147,7 +140,16 @@ pub fn reads_state(name: &Name) -> bool {
     name.local().starts_with("current-") || name.local() == "regex-group"
 }
 
-fn variables(run: &Run<'_>) -> impl Iterator<Item = (String, String)> {
+fn current_merge_group(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
+    let Some(group) = &run.current.merge else { fail!("XTDE3480", "there is no current merge group") };
+    let chosen = || group.sources.iter().filter(|(name, _)| call.item(0).is_none() || name == call.text(0));
+    if chosen().next().is_none() {
+        fail!("XTDE3490", "there is no merge source named {}", call.text(0));
+    }
+    concatenated(chosen().map(|(_, items)| Ok(items.clone())))
+}
+
+fn environment_variables(run: &Run<'_>) -> impl Iterator<Item = (String, String)> {
     let shown = (!run.host.is_confined()).then(std::env::vars_os).into_iter().flatten();
     shown.filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
 }

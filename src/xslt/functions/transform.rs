@@ -27,24 +27,23 @@ fn name_in(item: Item) -> Option<Name> {
 
 pub fn transform(run: &mut Run<'_>, call: &Call<'_>) -> Result<Sequence> {
     let is_known = |key: &Item| OPTIONS.split(' ').any(|known| key.to_text() == known);
-    if let Some((key, _)) =
-        entries(call.item(0).cloned()).iter().find(|(key, value)| !is_known(key) || has_function(value))
-    {
-        return Err(Error::unsupported(format_args!(
-            "this use of the option {} of transform()",
-            key.to_text()
-        )));
+    for (key, value) in entries(call.item(0).cloned()) {
+        if !is_known(&key) || has_function(&value) {
+            return Err(Error::unsupported(format_args!(
+                "this use of the option {} of transform()",
+                key.to_text()
+            )));
+        }
     }
     let options = Options(call.map(0));
     let option = |name: &str, wanted: &str| Ok(options.get(name, wanted)?.map(|value| value[0].clone()));
     let uri_in = |name: &str| {
         Ok(option(name, "string")?.map(|uri| crate::uri::resolve(&uri.to_text(), &call.site.base_uri)))
     };
-    let module = match (
-        uri_in("stylesheet-location")?,
-        option("stylesheet-node", "node()")?,
-        option("stylesheet-text", "string")?,
-    ) {
+    let location = uri_in("stylesheet-location")?;
+    let node = option("stylesheet-node", "node()")?;
+    let text = option("stylesheet-text", "string")?;
+    let module = match (location, node, text) {
         (Some(uri), None, None) => run.host.module(&uri)?,
         (None, Some(Item::Node(node)), None) => node,
         (None, None, Some(text)) => {

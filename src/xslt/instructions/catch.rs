@@ -9,7 +9,7 @@ const VARIABLES: [&str; 6] = ["code", "description", "value", "module", "line-nu
 
 struct Catch {
     codes: Vec<NameTest>,
-    /// Those of the [`VARIABLES`].
+    /// The slots of the [`VARIABLES`].
     slots: [usize; 6],
     value: Value,
 }
@@ -51,13 +51,29 @@ fn name_and_value(error: &Error) -> Option<(Name, Sequence)> {
     error.raised().cloned().or_else(|| Some((Name::new("err", uris::ERRORS, error.code()?), Sequence::Empty)))
 }
 
+/// Compiles a value, and also gives the slots of the variables around it that it reads.
+fn with_slots_read(
+    compiler: &mut Compiler,
+    compile: impl FnOnce(&mut Compiler) -> Result<Value>,
+) -> Result<(Value, Vec<usize>)> {
+    let earlier: Vec<bool> =
+        compiler.frame.locals.iter_mut().map(|local| std::mem::take(&mut local.is_read)).collect();
+    let value = compile(compiler)?;
+    let mut slots = Vec::new();
+    for (local, was_read) in compiler.frame.locals.iter_mut().zip(earlier) {
+        slots.extend(local.is_read.then_some(local.slot));
+        local.is_read |= was_read;
+    }
+    Ok((value, slots))
+}
+
 pub fn attempt(compiler: &mut Compiler, element: &Element, position: Position) -> Result<Instruction> {
     let mut content = element.children()?;
-    let first_catch =
-        content.iter().position(|child| matches!(child, Child::Element(part) if part.is("catch")));
-    let (Some(first_catch), mut catches) = (first_catch, Vec::new()) else {
+    let is_catch = |child: &Child| matches!(child, Child::Element(part) if part.is("catch"));
+    let Some(first_catch) = content.iter().position(is_catch) else {
         fail!("XTSE0010", "xsl:try needs an xsl:catch")
     };
+    let mut catches = Vec::new();
     for child in content.split_off(first_catch) {
         match child {
             Child::Element(part) if part.is("catch") => {
@@ -67,17 +83,13 @@ pub fn attempt(compiler: &mut Compiler, element: &Element, position: Position) -
             _ => fail!("XTSE0010", "only xsl:catch and xsl:fallback can follow an xsl:catch"),
         }
     }
-    let earlier: Vec<_> =
-        compiler.frame.locals.iter_mut().map(|local| std::mem::take(&mut local.is_read)).collect();
-    let (value, mut outer_slots) = (value_of(compiler, element, content, position)?, Vec::new());
-    for (local, was_read) in compiler.frame.locals.iter_mut().zip(earlier) {
-        outer_slots.extend(local.is_read.then_some(local.slot));
-        local.is_read |= was_read;
-    }
+    let (value, outer_slots) =
+        with_slots_read(compiler, |compiler| value_of(compiler, element, content, position))?;
     instruction(move |run, focus, out| {
         // An error in a variable from outside is not this one's to catch, though the variable has waited until now.
         outer_slots.iter().try_for_each(|&slot| Expr::Local(slot).evaluate(run, focus).map(drop))?;
-        let (mark, had_principal) = (run.stack.mark(), run.outputs.iter().any(|output| output.uri.is_none()));
+        let mark = run.stack.mark();
+        let had_principal = run.outputs.iter().any(|output| output.uri.is_none());
         let error = match Sink::items_of(|items| value.write(run, focus, items)) {
             Ok(items) => return out.append(items),
             Err(error) => error,

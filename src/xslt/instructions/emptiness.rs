@@ -20,16 +20,16 @@ pub fn condition_of(child: &Child) -> Option<Condition> {
 }
 
 /// An element without children is empty for `xsl:where-populated`, but not for `xsl:on-empty`.
-fn is_empty(item: &Item, is_strict: bool) -> bool {
+fn is_empty(item: &Item, for_where_populated: bool) -> bool {
     match item {
         Item::Node(node) => match node.kind() {
             Kind::Document => node.children().next().is_none(),
-            Kind::Element => is_strict && node.children().next().is_none(),
-            kind => (is_strict || kind == Kind::Text) && node.value().is_empty(),
+            Kind::Element => for_where_populated && node.children().next().is_none(),
+            kind => (for_where_populated || kind == Kind::Text) && node.value().is_empty(),
         },
-        Item::Map(map) => is_strict && map.len() == 0,
+        Item::Map(map) => for_where_populated && map.len() == 0,
         Item::Array(members) => {
-            members.iter().all(|member| member.iter().all(|item| is_empty(item, is_strict)))
+            members.iter().all(|member| member.iter().all(|item| is_empty(item, for_where_populated)))
         }
         _ => item.to_text().is_empty(),
     }

@@ -2,7 +2,7 @@
 
 use super::sort::Sort;
 use super::{Instruction, Position, in_turn, instruction, placed};
-use crate::xpath::{Expression, Focus, Item, Regex, Result, Text, fail, trim};
+use crate::xpath::{Error, Expression, Focus, Item, Regex, Result, Text, fail, trim};
 use crate::xslt::compile::{Compiler, Element};
 
 pub fn conditional(compiler: &mut Compiler, element: &Element, position: Position) -> Result<Instruction> {
@@ -35,7 +35,8 @@ pub fn choose(compiler: &mut Compiler, element: &Element, position: Position) ->
 }
 
 pub fn for_each(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (select, (keys, body)) = (compiler.required(element, "select")?, element.leading("sort")?);
+    let select = compiler.required(element, "select")?;
+    let (keys, body) = element.leading("sort")?;
     let sort = Sort::compile(compiler, &keys)?;
     let body = compiler.refocused(|compiler| compiler.body(element, body, Position::Inner))?;
     instruction(move |run, focus, out| {
@@ -68,8 +69,8 @@ pub fn fork(compiler: &mut Compiler, element: &Element, _: Position) -> Result<I
 }
 
 pub fn source_document(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (href, base) =
-        (compiler.attribute_template(element, "href")?.unwrap_or_default(), element.site().base_uri.clone());
+    let href = compiler.attribute_template(element, "href")?.unwrap_or_default();
+    let base = element.site().base_uri.clone();
     let body = compiler.refocused(|compiler| compiler.content(element, Position::Inner))?;
     let accumulators = compiler.applicable(element)?.unwrap_or_default();
     placed(element, move |run, focus, out| {
@@ -88,17 +89,16 @@ pub fn analyze_string(compiler: &mut Compiler, element: &Element, _: Position) -
         let part = parts.iter().find(|part| part.is(name));
         part.map(|part| compiler.refocused(|compiler| compiler.content(part, Position::Inner))).transpose()
     };
-    let (matching, between, place) =
-        (body_of("matching-substring")?, body_of("non-matching-substring")?, element.node.clone());
+    let matching = body_of("matching-substring")?;
+    let between = body_of("non-matching-substring")?;
+    let place = element.node.clone();
     if matching.is_none() && between.is_none() {
         fail!("XTSE1130", "xsl:analyze-string needs an xsl:matching-substring or xsl:non-matching-substring");
     }
     instruction(move |run, focus, out| {
         let text = select.evaluate(run, focus)?.into_atomic().map_err(|error| select.placed(error))?;
         if text.as_ref().is_some_and(|text| text.as_text().is_none()) && !is_compatible {
-            return Err(
-                select.placed(crate::xpath::Error::new("XPTY0004", "xsl:analyze-string needs a string"))
-            );
+            return Err(select.placed(Error::new("XPTY0004", "xsl:analyze-string needs a string")));
         }
         let regex =
             Regex::get(&regex.evaluate(run, focus)?, &flags.evaluate(run, focus)?).map_err(|error| {

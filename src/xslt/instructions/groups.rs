@@ -5,10 +5,10 @@ use foldhash::HashMap;
 use super::sort::Sort;
 use super::{Instruction, Position, instruction};
 use crate::xpath::{Collation, Error, Expression, Focus, Item, Result, Sequence, fail};
-use crate::xslt::Run;
 use crate::xslt::compile::{Compiler, Element};
 use crate::xslt::functions::Matching;
 use crate::xslt::pattern::{Pattern, any_matches};
+use crate::xslt::{Group, Run};
 
 enum Grouping {
     By(Expression),
@@ -17,8 +17,8 @@ enum Grouping {
     EndingWith(Vec<Pattern>),
 }
 
-/// The items of a group, and its key.
-type Group = (Vec<Item>, Option<Sequence>);
+/// The members of a group that may still grow, and its key.
+type OpenGroup = (Vec<Item>, Option<Sequence>);
 
 impl Grouping {
     fn compile(compiler: &mut Compiler, element: &Element) -> Result<Self> {
@@ -39,18 +39,18 @@ impl Grouping {
     }
 
     fn groups(&self, items: &[Item], matching: Matching, run: &mut Run<'_>) -> Result<Vec<Group>> {
-        let (mut groups, mut by_key, mut has_ended) = (Vec::<Group>::new(), HashMap::default(), true);
+        let (mut groups, mut by_key, mut has_ended) = (Vec::<OpenGroup>::new(), HashMap::default(), true);
         for (focus, item) in Focus::each(items).zip(items) {
             let (starts, key) = match self {
                 Self::By(keys) => {
-                    let mut joined = Vec::new();
+                    let mut its_groups = Vec::new();
                     for (key, values) in matching.keys_in(&keys.evaluate(run, focus)?.atomized()?) {
                         let index = *by_key.entry(key).or_insert(groups.len());
                         groups.extend(
                             (index == groups.len()).then(|| (Vec::new(), Some(values.to_vec().into()))),
                         );
-                        if !joined.contains(&index) {
-                            joined.push(index);
+                        if !its_groups.contains(&index) {
+                            its_groups.push(index);
                             groups[index].0.push(item.clone());
                         }
                     }
@@ -64,10 +64,8 @@ impl Grouping {
                         );
                     }
                     let key_of = |value: &Sequence| matching.keys_in(value).next().map(|(key, _)| key);
-                    (
-                        groups.last().and_then(|(_, last)| key_of(last.as_ref()?)) != key_of(&value),
-                        Some(value),
-                    )
+                    let last_key = groups.last().and_then(|(_, last)| key_of(last.as_ref()?));
+                    (last_key != key_of(&value), Some(value))
                 }
                 Self::StartingWith(pattern) => (any_matches(pattern, item, run)?, None),
                 Self::EndingWith(pattern) => {
@@ -79,22 +77,19 @@ impl Grouping {
                 None => groups.push((vec![item.clone()], key)),
             }
         }
-        Ok(groups)
+        Ok(groups.into_iter().map(|(members, key)| Group { members: members.into(), key }).collect())
     }
 }
 
 pub fn for_each_group(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (select, (keys, body)) = (compiler.required(element, "select")?, element.leading("sort")?);
-    let (grouping, sort) = (
-        compiler.refocused(|compiler| Grouping::compile(compiler, element))?,
-        Sort::compile(compiler, &keys)?,
-    );
+    let select = compiler.required(element, "select")?;
+    let (keys, body) = element.leading("sort")?;
+    let grouping = compiler.refocused(|compiler| Grouping::compile(compiler, element))?;
+    let sort = Sort::compile(compiler, &keys)?;
     let body = compiler.refocused(|compiler| compiler.body(element, body, Position::Inner))?;
-    let (uri, is_composite, site) = (
-        compiler.attribute_template(element, "collation")?,
-        element.flag("composite", false)?,
-        element.site().clone(),
-    );
+    let uri = compiler.attribute_template(element, "collation")?;
+    let is_composite = element.flag("composite", false)?;
+    let site = element.site().clone();
     if (uri.is_some() || element.attribute("composite").is_some())
         && matches!(grouping, Grouping::StartingWith(_) | Grouping::EndingWith(_))
     {
@@ -106,14 +101,9 @@ pub fn for_each_group(compiler: &mut Compiler, element: &Element, _: Position) -
                 .map_err(|error| error.recoded("XTDE1110"))
         };
         let collation = uri.as_ref().map_or(Ok(site.collation), |uri| named(&uri.evaluate(run, focus)?))?;
-        let groups = grouping.groups(
-            &select.evaluate(run, focus)?,
-            Matching { is_compatible: false, is_composite, collation },
-            run,
-        )?;
-        let groups: Vec<(Sequence, Option<Sequence>)> =
-            groups.into_iter().map(|(members, key)| (members.into(), key)).collect();
-        let firsts: Vec<Item> = groups.iter().map(|(members, _)| members[0].clone()).collect();
+        let matching = Matching { is_compatible: false, is_composite, collation };
+        let groups = grouping.groups(&select.evaluate(run, focus)?, matching, run)?;
+        let firsts: Vec<Item> = groups.iter().map(|group| group.members[0].clone()).collect();
         let make_current = |run: &mut Run<'_>, index: usize| run.current.group = Some(groups[index].clone());
         run.with(
             |current| &mut current.group,

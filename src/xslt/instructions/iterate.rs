@@ -1,19 +1,20 @@
 //! `xsl:iterate`. Its parameters are slots, which `xsl:next-iteration` sets as the last thing in a round.
 
 use super::{Instruction, Position, Value, instruction, placed};
-use crate::xpath::{Focus, Result, Sequence, fail};
-use crate::xslt::compile::{Child, Compiler, Element, Iteration};
+use crate::xpath::{Focus, Result, Scope, Sequence, fail};
+use crate::xslt::compile::{Child, Compiler, Element, Iteration, IterationParameter};
 
 pub fn iterate(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (select, (declared, mut body)) = (compiler.required(element, "select")?, element.leading("param")?);
+    let select = compiler.required(element, "select")?;
+    let (declared, mut body) = element.leading("param")?;
     let (outer_locals, mut initial) = (compiler.frame.locals.len(), Vec::new());
-    let mut iteration =
-        Iteration { parameters: Vec::new(), break_slot: crate::xpath::Scope::new_slot(compiler) };
+    let mut iteration = Iteration { parameters: Vec::new(), break_slot: compiler.new_slot() };
     for parameter in &declared {
         parameter.check("name! select as")?;
-        let (name, wanted, value) =
-            (parameter.name()?, parameter.declared_type()?, compiler.value(parameter)?);
-        if iteration.parameters.iter().any(|(earlier, ..)| *earlier == name) {
+        let name = parameter.name()?;
+        let wanted = parameter.declared_type()?;
+        let value = compiler.value(parameter)?;
+        if iteration.parameters.iter().any(|earlier| earlier.name == name) {
             return Err(parameter.error("XTSE0580", format_args!("there are two parameters ${name}")));
         } else if matches!(value, Value::Missing) && wanted.as_ref().is_some_and(|wanted| !wanted.takes(0)) {
             return Err(
@@ -22,7 +23,7 @@ pub fn iterate(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
         }
         let slot = compiler.declare(name.clone());
         initial.push((slot, value));
-        iteration.parameters.push((name, slot, wanted));
+        iteration.parameters.push(IterationParameter { name, slot, wanted });
     }
     let completion = match body.first() {
         Some(Child::Element(first)) if first.is("on-completion") => {
@@ -32,8 +33,8 @@ pub fn iterate(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
         }
         _ => Value::Missing,
     };
-    let (break_slot, outer) =
-        (iteration.break_slot, std::mem::replace(&mut compiler.frame.iteration, iteration));
+    let break_slot = iteration.break_slot;
+    let outer = std::mem::replace(&mut compiler.frame.iteration, iteration);
     let body = compiler.refocused(|compiler| compiler.body(element, body, Position::EndOfIteration))?;
     compiler.frame.iteration = outer;
     compiler.frame.locals.truncate(outer_locals);
@@ -68,8 +69,8 @@ pub fn next_iteration(compiler: &mut Compiler, element: &Element, position: Posi
     let mut updates = Vec::new();
     for part in element.parts(&["with-param"])? {
         let name = part.check("name! select as tunnel").and_then(|()| part.name())?;
-        let Some((_, slot, wanted)) =
-            compiler.frame.iteration.parameters.iter().find(|(known, ..)| *known == name).cloned()
+        let Some(IterationParameter { slot, wanted, .. }) =
+            compiler.frame.iteration.parameters.iter().find(|known| known.name == name).cloned()
         else {
             return Err(part.error("XTSE3130", format_args!("the xsl:iterate has no parameter ${name}")));
         };
@@ -83,6 +84,7 @@ pub fn next_iteration(compiler: &mut Compiler, element: &Element, position: Posi
         let values =
             updates.iter().map(|(.., value)| value.evaluate(run, focus)).collect::<Result<Vec<_>>>()?;
         for ((slot, wanted, _), value) in updates.iter().zip(values) {
+            // The old value goes first, so that a sequence that was built on it has one owner and grows in place.
             run.stack.set(*slot, Sequence::Empty);
             let value = if let Some(wanted) = wanted {
                 wanted.convert(value).map_err(|error| error.recoded("XTTE0590"))?

@@ -32,8 +32,9 @@ pub fn element(compiler: &mut Compiler, element: &Element) -> Result<Instruction
     }
     let body = compiler.body_with_attribute_sets(element, attributes, element.children()?)?;
     let name = element.node.name().map_or_else(|| Name::plain(""), |name| compiler.aliased(name));
-    let (namespaces, inheritance, base_uri) =
-        (compiler.result_namespaces(element), inheritance_of(element)?, element.site().base_uri.clone());
+    let namespaces = compiler.result_namespaces(element);
+    let inheritance = inheritance_of(element)?;
+    let base_uri = element.site().base_uri.clone();
     instruction(move |run, focus, out| {
         out.start_element(name.clone(), namespaces.clone(), inheritance, &base_uri)?;
         body(run, focus, out)?;
@@ -66,7 +67,7 @@ impl Compiler {
         let aliases = &self.names.aliases;
         let is_excluded = |uri: &str| {
             uri == NAMESPACE
-                || inherited.excluded.iter().chain(&inherited.foreign).any(|excluded| excluded == uri)
+                || inherited.excluded.iter().chain(&inherited.extension_uris).any(|excluded| excluded == uri)
         };
         let is_target = |uri: &str| aliases.values().any(|(_, target)| target == uri);
         node.namespaces().without(|uri| aliases.contains_key(uri) || (is_excluded(uri) && !is_target(uri)))

@@ -5,31 +5,39 @@ use std::cmp::Ordering;
 use super::sort::{Column, Sort, order_in};
 use super::{Instruction, Position, placed};
 use crate::xpath::{Expression, Focus, Item, Result, Sequence, Text, fail, is_ncname, sort_order};
-use crate::xslt::Run;
 use crate::xslt::code::Applicable;
 use crate::xslt::compile::{Compiler, Element};
+use crate::xslt::{MergeGroup, Run};
 
 struct Source {
     name: Text,
-    /// `for-each-item`, or `for-each-source` with the URI that it is relative to.
-    anchors: Option<(Expression, Option<Text>)>,
+    anchors: Option<Anchors>,
     select: Expression,
     keys: Sort,
     is_unsorted: bool,
     accumulators: Applicable,
 }
 
+/// The items for each of which a source's `select` is evaluated.
+enum Anchors {
+    /// `for-each-item`
+    Items(Expression),
+    /// `for-each-source`
+    Documents { uris: Expression, base_uri: Text },
+}
+
 impl Source {
     fn compile(compiler: &mut Compiler, element: &Element) -> Result<Self> {
         element.check("name for-each-item for-each-source select! streamable use-accumulators sort-before-merge validation type?")?;
-        let anchors = match (
-            compiler.optional(element, "for-each-item")?,
-            compiler.optional(element, "for-each-source")?,
-        ) {
+        let items = compiler.optional(element, "for-each-item")?;
+        let uris = compiler.optional(element, "for-each-source")?;
+        let anchors = match (items, uris) {
             (Some(_), Some(_)) => fail!("XTSE3195", "for-each-item and for-each-source exclude each other"),
-            (items, uris) => items
-                .map(|items| (items, None))
-                .or(uris.map(|uris| (uris, Some(element.site().base_uri.clone())))),
+            (Some(items), None) => Some(Anchors::Items(items)),
+            (None, Some(uris)) => {
+                Some(Anchors::Documents { uris, base_uri: element.site().base_uri.clone() })
+            }
+            (None, None) => None,
         };
         let keys = element.parts(&["merge-key"])?;
         if keys.is_empty() {
@@ -51,12 +59,12 @@ impl Source {
     fn inputs(&self, run: &mut Run<'_>, focus: Focus<'_>) -> Result<Vec<Sequence>> {
         let anchors = match &self.anchors {
             None => return Ok(vec![self.select.evaluate(run, focus)?]),
-            Some((items, None)) => items.evaluate(run, focus)?,
-            Some((uris, Some(base))) => {
+            Some(Anchors::Items(items)) => items.evaluate(run, focus)?,
+            Some(Anchors::Documents { uris, base_uri }) => {
                 let uris = uris.evaluate(run, focus)?;
                 uris.iter()
                     .map(|uri| {
-                        run.document_with(&crate::uri::resolve(&uri.to_text(), base), &self.accumulators)
+                        run.document_with(&crate::uri::resolve(&uri.to_text(), base_uri), &self.accumulators)
                     })
                     .collect::<Result<_>>()?
             }
@@ -65,11 +73,15 @@ impl Source {
     }
 }
 
-/// Each item with the number of its source, and the keys of all.
-type Rows = (Vec<(usize, Item)>, Vec<Column>);
+struct Row {
+    /// The number of its source.
+    source: usize,
+    item: Item,
+}
 
-fn gather(sources: &[Source], run: &mut Run<'_>, focus: Focus<'_>) -> Result<Rows> {
-    let (mut items, mut all) = (Vec::new(), Vec::<Column>::new());
+/// The items of all sources, and a column for each key.
+fn gather(sources: &[Source], run: &mut Run<'_>, focus: Focus<'_>) -> Result<(Vec<Row>, Vec<Column>)> {
+    let (mut rows, mut all) = (Vec::new(), Vec::<Column>::new());
     for (number, source) in sources.iter().enumerate() {
         for input in source.inputs(run, focus)? {
             let columns = source.keys.columns(&input, &|_, _| {}, run, focus)?;
@@ -81,7 +93,7 @@ fn gather(sources: &[Source], run: &mut Run<'_>, focus: Focus<'_>) -> Result<Row
             {
                 fail!("XTDE2220", "a source of xsl:merge is not sorted by its keys");
             }
-            items.extend(input.iter().map(|item| (number, item.clone())));
+            rows.extend(input.iter().map(|item| Row { source: number, item: item.clone() }));
             for (index, mut column) in columns.into_iter().enumerate() {
                 match all.get_mut(index) {
                     None => all.push(column),
@@ -95,7 +107,7 @@ fn gather(sources: &[Source], run: &mut Run<'_>, focus: Focus<'_>) -> Result<Row
         }
     }
     all.iter_mut().for_each(Column::make_order_total);
-    Ok((items, all))
+    Ok((rows, all))
 }
 
 pub fn merge(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
@@ -122,25 +134,20 @@ pub fn merge(compiler: &mut Compiler, element: &Element, _: Position) -> Result<
     }
     let body = compiler.refocused(|compiler| compiler.content(&action, Position::Inner))?;
     placed(element, move |run, focus, out| {
-        let (items, columns) = gather(&sources, run, focus)?;
-        let mut order: Vec<usize> = (0..items.len()).collect();
+        let (rows, columns) = gather(&sources, run, focus)?;
+        let mut order: Vec<usize> = (0..rows.len()).collect();
         order.sort_by(|&a, &b| order_in(&columns, a, b));
         let groups: Vec<&[usize]> =
             order.chunk_by(|&a, &b| order_in(&columns, a, b) == Ordering::Equal).collect();
-        let firsts: Vec<Item> = groups.iter().map(|group| items[group[0]].1.clone()).collect();
+        let firsts: Vec<Item> = groups.iter().map(|group| rows[group[0]].item.clone()).collect();
         Focus::each(&firsts).zip(groups).try_for_each(|(focus, group)| {
             let of_source = |(number, source): (usize, &Source)| {
-                (
-                    source.name.clone(),
-                    group
-                        .iter()
-                        .filter(|&&index| items[index].0 == number)
-                        .map(|&index| items[index].1.clone())
-                        .collect(),
-                )
+                let own = group.iter().map(|&index| &rows[index]).filter(|row| row.source == number);
+                (source.name.clone(), own.map(|row| row.item.clone()).collect())
             };
             let key = columns.iter().filter_map(|column| column.values[group[0]].clone()).collect();
-            let current = Some((sources.iter().enumerate().map(of_source).collect(), key));
+            let current =
+                Some(MergeGroup { sources: sources.iter().enumerate().map(of_source).collect(), key });
             run.with(|current| &mut current.merge, current, |run| body(run, focus, out))
         })
     })

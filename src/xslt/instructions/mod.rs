@@ -110,23 +110,21 @@ impl Compiler {
         children: Vec<Child>,
         position: Position,
     ) -> Result<Instruction> {
-        let (outer, count, mut all) = (self.frame.locals.len(), children.len(), Vec::new());
+        let outer = self.frame.locals.len();
+        // Each instruction, with the index of the variable that it declares.
+        let mut all = Vec::new();
         let conditions: Vec<_> = children.iter().map(emptiness::condition_of).collect();
         let is_conditional = conditions.iter().any(Option::is_some);
         let position = if is_conditional { Position::Inner } else { position };
         // An `xsl:fallback` does nothing, so what comes before it may be the last.
-        let count = count
-            - children
-                .iter()
-                .rev()
-                .take_while(|child| matches!(child, Child::Element(last) if last.is("fallback")))
-                .count();
-        for (number, child) in (1..).zip(children) {
+        let is_fallback = |child: &Child| matches!(child, Child::Element(child) if child.is("fallback"));
+        let last = children.iter().rposition(|child| !is_fallback(child));
+        for (index, child) in children.into_iter().enumerate() {
             let declared = self.frame.locals.len();
             let instruction = match child {
                 Child::Text(text, place) => nodes::literal_text(self, &text, &place, parent, false),
                 Child::Element(element) => self
-                    .instruction(&element, if number == count { position } else { Position::Inner })
+                    .instruction(&element, if Some(index) == last { position } else { Position::Inner })
                     .map_err(|error| error.at(&element.node)),
             };
             let instruction = self.or_stand_in(instruction, |_| in_turn(Vec::new()));
@@ -155,7 +153,9 @@ impl Compiler {
                 _ => "XTSE0010",
             };
             fail!(code, "{} cannot stand here", element.title())
-        } else if element.is_xslt() || element.inherited.foreign.iter().any(|uri| uri == element.node.uri()) {
+        } else if element.is_xslt()
+            || element.inherited.extension_uris.iter().any(|uri| uri == element.node.uri())
+        {
             self.fallback(element)
         } else {
             literal::element(self, element)

@@ -19,8 +19,8 @@ struct SimpleContent {
 
 impl SimpleContent {
     fn compile(compiler: &mut Compiler, element: &Element) -> Result<Self> {
-        let (value, stated) =
-            (compiler.selection(element, "select")?, compiler.attribute_template(element, "separator")?);
+        let value = compiler.selection(element, "select")?;
+        let stated = compiler.attribute_template(element, "separator")?;
         let takes_separator = element.is("value-of") || element.is("attribute");
         let usual = if takes_separator && !matches!(value, Value::Select(_)) { "" } else { " " };
         Ok(Self { value, separator: stated.unwrap_or_else(|| TextTemplate::fixed(usual)) })
@@ -47,8 +47,8 @@ struct ComputedName {
 impl ComputedName {
     fn compile(compiler: &mut Compiler, element: &Element) -> Result<Self> {
         let name = compiler.attribute_template(element, "name")?.unwrap_or_default();
-        let (namespace, namespaces) =
-            (compiler.attribute_template(element, "namespace")?, element.site().namespaces.clone());
+        let namespace = compiler.attribute_template(element, "namespace")?;
+        let namespaces = element.site().namespaces.clone();
         let mut computed =
             Self { name, namespace, namespaces, is_attribute: element.is("attribute"), known: None };
         if let Some(name) = computed.name.as_fixed().filter(|_| computed.is_fixed()) {
@@ -178,10 +178,8 @@ pub fn fixed_text(child: &Child, parent: &Element) -> Option<Text> {
 }
 
 pub fn element(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (name, body) = (
-        ComputedName::compile(compiler, element)?,
-        compiler.body_with_attribute_sets(element, Vec::new(), element.children()?)?,
-    );
+    let name = ComputedName::compile(compiler, element)?;
+    let body = compiler.body_with_attribute_sets(element, Vec::new(), element.children()?)?;
     let (inheritance, base_uri) = (inheritance_of(element)?, element.site().base_uri.clone());
     placed(element, move |run, focus, out| {
         out.start_element(name.evaluate(run, focus)?, Namespaces::default(), inheritance, &base_uri)?;
@@ -191,8 +189,8 @@ pub fn element(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
 }
 
 pub fn attribute(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (name, content) =
-        (ComputedName::compile(compiler, element)?, SimpleContent::compile(compiler, element)?);
+    let name = ComputedName::compile(compiler, element)?;
+    let content = SimpleContent::compile(compiler, element)?;
     placed(element, move |run, focus, out| {
         out.leaf(Kind::Attribute, Some(&name.evaluate(run, focus)?), &content.evaluate(run, focus)?)
     })
@@ -212,10 +210,8 @@ pub fn processing_instruction(
     element: &Element,
     _: Position,
 ) -> Result<Instruction> {
-    let (name, content) = (
-        compiler.attribute_template(element, "name")?.unwrap_or_default(),
-        SimpleContent::compile(compiler, element)?,
-    );
+    let name = compiler.attribute_template(element, "name")?.unwrap_or_default();
+    let content = SimpleContent::compile(compiler, element)?;
     placed(element, move |run, focus, out| {
         let (name, text) = (name.evaluate(run, focus)?, content.evaluate(run, focus)?.replace("?>", "? >"));
         if !is_ncname(trim(&name)) || trim(&name).eq_ignore_ascii_case("xml") {
@@ -230,10 +226,8 @@ pub fn processing_instruction(
 }
 
 pub fn namespace(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (name, content) = (
-        compiler.attribute_template(element, "name")?.unwrap_or_default(),
-        SimpleContent::compile(compiler, element)?,
-    );
+    let name = compiler.attribute_template(element, "name")?.unwrap_or_default();
+    let content = SimpleContent::compile(compiler, element)?;
     placed(element, move |run, focus, out| {
         let (name, uri) = (name.evaluate(run, focus)?, content.evaluate(run, focus)?);
         match trim(&name) {
@@ -241,16 +235,12 @@ pub fn namespace(compiler: &mut Compiler, element: &Element, _: Position) -> Res
                 fail!("XTDE0920", "\"{prefix}\" is no prefix")
             }
             prefix if uri.is_empty() || uri == XMLNS || (prefix == "xml") != (uri == uris::XML) => {
-                fail!(
-                    if uri.is_empty() {
-                        "XTDE0930"
-                    } else if uri == XMLNS {
-                        "XTDE0905"
-                    } else {
-                        "XTDE0925"
-                    },
-                    "the prefix \"{prefix}\" cannot stand for \"{uri}\""
-                )
+                let code = match &*uri {
+                    "" => "XTDE0930",
+                    XMLNS => "XTDE0905",
+                    _ => "XTDE0925",
+                };
+                fail!(code, "the prefix \"{prefix}\" cannot stand for \"{uri}\"")
             }
             prefix => {
                 out.leaf(Kind::Namespace, (!prefix.is_empty()).then(|| Name::plain(prefix)).as_ref(), &uri)
@@ -265,10 +255,10 @@ pub fn document(compiler: &mut Compiler, element: &Element, _: Position) -> Resu
 }
 
 pub fn copy(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (select, with_namespaces) =
-        (compiler.optional(element, "select")?, element.flag("copy-namespaces", true)?);
-    let (sets, inheritance) =
-        (compiler.body_with_attribute_sets(element, Vec::new(), Vec::new())?, inheritance_of(element)?);
+    let select = compiler.optional(element, "select")?;
+    let with_namespaces = element.flag("copy-namespaces", true)?;
+    let sets = compiler.body_with_attribute_sets(element, Vec::new(), Vec::new())?;
+    let inheritance = inheritance_of(element)?;
     let body = compiler.content(element, Position::Inner)?;
     compiler.note_use_of_focus();
     placed(element, move |run, focus, out| {
@@ -299,8 +289,8 @@ pub fn copy(compiler: &mut Compiler, element: &Element, _: Position) -> Result<I
 }
 
 pub fn copy_of(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (select, with_namespaces) =
-        (compiler.required(element, "select")?, element.flag("copy-namespaces", true)?);
+    let select = compiler.required(element, "select")?;
+    let with_namespaces = element.flag("copy-namespaces", true)?;
     element.parts(&["fallback"]).map_err(|error| error.recoded("XTSE0260"))?;
     let with_accumulators = element.flag("copy-accumulators", false)?;
     placed(element, move |run, focus, out| {

@@ -3,7 +3,7 @@
 use super::{Instruction, Position, instruction};
 use crate::xpath::numbering::{self, Style};
 use crate::xpath::{
-    AtomicType, Axis, Error, Focus, Item, Node, NodeTest, Result, Rounding, Sequence, fail, trim, words,
+    AtomicType, Axis, Error, Focus, Item, Node, NodeTest, Rank, Result, Rounding, Sequence, fail, trim, words,
 };
 use crate::xslt::Run;
 use crate::xslt::compile::{Compiler, Element, TextTemplate};
@@ -21,7 +21,7 @@ struct Counter {
     count: Option<Vec<Pattern>>,
     from: Vec<Pattern>,
     /// The instruction, if its patterns read no local variable, so that its last count still holds.
-    memory: Option<(u64, u32, u32)>,
+    cache_key: Option<Rank>,
 }
 
 impl Counter {
@@ -40,7 +40,7 @@ impl Counter {
             level,
             count,
             from,
-            memory: (compiler.frame.local_reads == reads).then(|| element.node.rank()),
+            cache_key: (compiler.frame.local_reads == reads).then(|| element.node.rank()),
         })
     }
 
@@ -79,12 +79,12 @@ impl Counter {
         subject: &Node,
         run: &mut Run<'_>,
     ) -> Result<usize> {
-        let (last, mut latest, mut count) =
-            (self.memory.and_then(|key| run.counts.get(&key).cloned()), None, 0);
+        let cached = self.cache_key.and_then(|key| run.counts.get(&key).cloned());
+        let (mut nearest, mut count) = (None, 0);
         for node in nodes {
             if self.counts(&node, subject, run)? {
-                latest.get_or_insert_with(|| node.clone());
-                if let Some((_, known)) = last.as_ref().filter(|(last, _)| *last == node) {
+                nearest.get_or_insert_with(|| node.clone());
+                if let Some((_, known)) = cached.as_ref().filter(|(counted, _)| *counted == node) {
                     count += known;
                     break;
                 }
@@ -94,7 +94,7 @@ impl Counter {
                 break;
             }
         }
-        run.counts.extend(self.memory.zip(latest.map(|node| (node, count))));
+        run.counts.extend(self.cache_key.zip(nearest.map(|node| (node, count))));
         Ok(count)
     }
 }
@@ -120,8 +120,9 @@ fn stated_numbers(values: Sequence, is_compatible: bool) -> Result<Option<Vec<us
 
 pub fn number(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
     let (value, select) = (compiler.optional(element, "value")?, compiler.optional(element, "select")?);
-    let (counter, is_compatible, place) =
-        (Counter::compile(compiler, element)?, element.site().is_compatible, element.node.clone());
+    let counter = Counter::compile(compiler, element)?;
+    let is_compatible = element.site().is_compatible;
+    let place = element.node.clone();
     let mut options = Vec::new();
     for name in ["format", "lang", "ordinal", "start-at", "grouping-separator", "grouping-size"] {
         options.push(compiler.attribute_template(element, name)?.unwrap_or_default());

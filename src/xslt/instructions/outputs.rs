@@ -2,7 +2,8 @@
 
 use super::{Instruction, Position, placed};
 use crate::xpath::functions::raised;
-use crate::xpath::{Name, Result, Text, fail, uris, words};
+use crate::xpath::{Name, Result, Text, fail, trim, uris, words};
+use crate::xslt::Run;
 use crate::xslt::compile::{Compiler, Element, parse_flag};
 use crate::xslt::serialize::{self, OUTPUT_ATTRIBUTES};
 use crate::xslt::sink::Sink;
@@ -10,19 +11,16 @@ use crate::xslt::sink::Sink;
 /// Also `xsl:assert`, which is a message that ends the run unless its test holds.
 pub fn message(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
     let (select, body) = (compiler.optional(element, "select")?, compiler.content(element, Position::Inner)?);
-    let (terminate, code) = (
-        compiler.attribute_template(element, "terminate")?,
-        compiler.attribute_template(element, "error-code")?,
-    );
+    let terminate = compiler.attribute_template(element, "terminate")?;
+    let code = compiler.attribute_template(element, "error-code")?;
     let (test, site) = (compiler.optional(element, "test")?, element.site().clone());
     terminate
         .iter()
         .filter_map(|flag| flag.as_fixed())
         .try_for_each(|flag| parse_flag("terminate", flag).map(drop))?;
     placed(element, move |run, focus, _| {
-        if test
-            .as_ref()
-            .map_or(Ok(false), |test| Ok(!run.invocation.checks_assertions || test.test(run, focus)?))?
+        if let Some(test) = &test
+            && (!run.invocation.checks_assertions || test.test(run, focus)?)
         {
             return Ok(());
         }
@@ -63,8 +61,8 @@ pub fn message(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
 }
 
 pub fn result_document(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let (href, format) =
-        (compiler.attribute_template(element, "href")?, compiler.attribute_template(element, "format")?);
+    let href = compiler.attribute_template(element, "href")?;
+    let format = compiler.attribute_template(element, "format")?;
     if compiler.is_confined && href.is_some() {
         fail!("XTSE0010", "xsl:result-document is not allowed, since external functions are switched off");
     }
@@ -97,9 +95,8 @@ pub fn result_document(compiler: &mut Compiler, element: &Element, _: Position) 
                 document.elements().try_for_each(|root| serialization.set_from(&root))?;
             }
         }
-        let uri = crate::uri::resolve(crate::xpath::trim(&href), &run.invocation.output_uri);
-        let make =
-            |run: &mut crate::xslt::Run<'_>| serialization.result_of(&uri, |out| body(run, focus, out));
+        let uri = crate::uri::resolve(trim(&href), &run.invocation.output_uri);
+        let make = |run: &mut Run<'_>| serialization.result_of(&uri, |out| body(run, focus, out));
         let result = run.with(|current| &mut current.output_uri, Some(uri.as_str().into()), make)?;
         run.add_output(Some(uri), &result, &serialization)
     })

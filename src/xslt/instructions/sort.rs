@@ -16,8 +16,9 @@ struct SortKey {
     value: Value,
     order: TextTemplate,
     data_type: TextTemplate,
-    /// `collation`, `lang` and `case-order`.
-    language: [TextTemplate; 3],
+    collation: TextTemplate,
+    lang: TextTemplate,
+    case_order: TextTemplate,
     element: Element,
 }
 
@@ -53,7 +54,8 @@ impl SortKey {
             .unwrap_or_else(|| TextTemplate::fixed("ascending"));
         let data_type = compiler.attribute_template(element, "data-type")?.unwrap_or_default();
         let mut template = |name| compiler.attribute_template(element, name).map(Option::unwrap_or_default);
-        let language = [template("collation")?, template("lang")?, template("case-order")?];
+        let (collation, lang, case_order) =
+            (template("collation")?, template("lang")?, template("case-order")?);
         if let Some(stable) = template("stable")?.as_fixed().filter(|stable| !stable.is_empty()) {
             parse_flag("stable", stable)?;
         }
@@ -61,11 +63,12 @@ impl SortKey {
             None if element.children()?.is_empty() => Value::Select(Expression::new(Expr::ContextItem, None)),
             _ => compiler.refocused(|compiler| compiler.selection(element, "select"))?,
         };
-        Ok(Self { value, order, data_type, language, element: element.clone() })
+        Ok(Self { value, order, data_type, collation, lang, case_order, element: element.clone() })
     }
 
     fn collation(&self, run: &mut Run<'_>, outer: Focus<'_>) -> Result<Collation> {
-        let [uri, language, case_order] = self.language.each_ref().map(|part| part.evaluate(run, outer));
+        let [uri, language, case_order] =
+            [&self.collation, &self.lang, &self.case_order].map(|part| part.evaluate(run, outer));
         match (trim(&uri?), trim(&language?), trim(&case_order?)) {
             ("", "", "") => Ok(self.element.site().collation),
             ("", language, order @ ("" | "upper-first" | "lower-first"))
@@ -149,8 +152,8 @@ impl Sort {
         run: &mut Run<'_>,
         outer: Focus<'_>,
     ) -> Result<Vec<usize>> {
-        let (columns, mut indexes) =
-            (self.columns(items, prepare, run, outer)?, Vec::from_iter(0..items.len()));
+        let columns = self.columns(items, prepare, run, outer)?;
+        let mut indexes = Vec::from_iter(0..items.len());
         indexes.sort_by(|&a, &b| order_in(&columns, a, b));
         Ok(indexes)
     }
@@ -175,7 +178,7 @@ impl Sort {
 
 pub fn perform_sort(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
     let (keys, content) = element.leading("sort")?;
-    let (sort, items) =
-        (Sort::compile(compiler, &keys)?, compiler.selection_from(element, "select", content)?);
+    let sort = Sort::compile(compiler, &keys)?;
+    let items = compiler.selection_from(element, "select", content)?;
     instruction(move |run, focus, out| out.append(sort.sorted(items.evaluate(run, focus)?, run, focus)?))
 }

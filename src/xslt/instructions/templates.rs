@@ -76,8 +76,8 @@ impl WithParams {
             arguments.plain.push((name.clone(), value.evaluate(run, focus)?));
         }
         for (name, value) in &self.tunnel {
-            let (value, tunnel) =
-                (value.evaluate(run, focus)?, Rc::make_mut(arguments.tunnel.get_or_insert_default()));
+            let value = value.evaluate(run, focus)?;
+            let tunnel = Rc::make_mut(arguments.tunnel.get_or_insert_default());
             tunnel.retain(|(earlier, _)| earlier != name);
             tunnel.push((name.clone(), value));
         }
@@ -90,8 +90,8 @@ pub fn apply_templates(compiler: &mut Compiler, element: &Element, _: Position) 
     let keys: Vec<Element> = parts.iter().filter(|part| part.is("sort")).cloned().collect();
     let (sort, parameters) = (Sort::compile(compiler, &keys)?, WithParams::compile(compiler, &parts)?);
     let mode = element.token("mode").unwrap_or("#default".into());
-    let (mode, place) =
-        ((mode != "#current").then(|| compiler.mode(&mode, element)).transpose()?, element.node.clone());
+    let mode = (mode != "#current").then(|| compiler.mode(&mode, element)).transpose()?;
+    let place = element.node.clone();
     if select.is_none() {
         compiler.note_use_of_focus();
     }
@@ -112,17 +112,15 @@ pub fn apply_templates(compiler: &mut Compiler, element: &Element, _: Position) 
 }
 
 pub fn call_template(compiler: &mut Compiler, element: &Element, position: Position) -> Result<Instruction> {
-    let (name, mut parameters) =
-        (element.name()?, WithParams::compile(compiler, &element.parts(&["with-param"])?)?);
+    let name = element.name()?;
+    let mut parameters = WithParams::compile(compiler, &element.parts(&["with-param"])?)?;
     let Some((template, callee)) = compiler.names.templates.get(&name).cloned() else {
         fail!("XTSE0650", "there is no template named {name}")
     };
     let mut declared = Vec::new();
-    for parameter in callee
-        .leading("param")?
-        .0
-        .iter()
-        .filter(|parameter| !parameter.flag("tunnel", false).unwrap_or(false))
+    let (callee_parameters, _) = callee.leading("param")?;
+    for parameter in
+        callee_parameters.iter().filter(|parameter| !parameter.flag("tunnel", false).unwrap_or(false))
     {
         let wanted = parameter.name()?;
         if parameter.flag("required", false)? && parameters.plain.iter().all(|(passed, _)| *passed != wanted)

@@ -4,11 +4,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::settings::{ItemMethod, Method, Serialization};
 use crate::xpath::functions::json::escape;
-use crate::xpath::{AtomicType, Item, Kind, Node, Result, Sequence, Text, fail, limits};
+use crate::xpath::{AtomicType, Item, Kind, Node, Result, Sequence, Text, fail, limits, uris};
 use crate::xslt::sink::Sink;
 
-/// With indentation, an array or a map of atomic values stays on one line if it is shorter.
-const LONGEST_LINE: usize = 80;
+/// With indentation, an array or a map of atomic values stays on one line if they take fewer bytes than this.
+const ONE_LINE_LIMIT: usize = 40;
 
 struct Writer<'a> {
     settings: &'a Serialization,
@@ -75,6 +75,7 @@ impl Writer<'_> {
     }
 
     /// What follows the opening bracket, stands between two members, and precedes the closing bracket.
+    /// Each member comes with the length of its key.
     fn layout<'v>(
         &self,
         mut members: impl Iterator<Item = (usize, &'v Sequence)>,
@@ -82,7 +83,7 @@ impl Writer<'_> {
     ) -> [String; 3] {
         let length = |sum: usize, (key, value): (usize, &Sequence)| match &value[..] {
             [only] if only.is_atomic() => {
-                Some(sum + key + only.to_text().len() + 1).filter(|&sum| sum < LONGEST_LINE / 2)
+                Some(sum + key + only.to_text().len() + 1).filter(|&sum| sum < ONE_LINE_LIMIT)
             }
             _ => None,
         };
@@ -98,8 +99,10 @@ impl Writer<'_> {
         match &value[..] {
             [] => self.out += "null",
             [Item::Map(map)] => {
-                let [start, between, end] =
-                    self.layout(map.iter().map(|(key, value)| (key.to_text().len() + 4, value)), depth);
+                let [start, between, end] = self.layout(
+                    map.iter().map(|(key, value)| (key.to_text().len() + "\"\": ".len(), value)),
+                    depth,
+                );
                 let mut keys = HashSet::default();
                 self.out += &format!("{{{start}");
                 self.list(map.iter(), &between, |writer, (key, value)| {
@@ -163,13 +166,11 @@ impl Writer<'_> {
                 self.list(members.iter(), ",", Self::adaptive_value).map(|()| "]".to_owned())?
             }
             Item::Function(function) => {
-                let name =
-                    function.name.as_ref().map_or("(anonymous-function)".to_owned(), |name| {
-                        match name.uri() {
-                            crate::xpath::uris::FUNCTIONS => format!("fn:{}", name.local()),
-                            uri => format!("Q{{{uri}}}{}", name.local()),
-                        }
-                    });
+                let name = match &function.name {
+                    None => "(anonymous-function)".to_owned(),
+                    Some(name) if name.uri() == uris::FUNCTIONS => format!("fn:{}", name.local()),
+                    Some(name) => name.expanded(),
+                };
                 format!("{name}#{}", function.signature.parameters.len())
             }
             Item::Node(node) => match (node.kind(), node.name()) {

@@ -122,10 +122,8 @@ impl Serialization {
     }
 
     fn text_of(&self, document: &Node, method: Method, replacements: &HashMap<char, Text>) -> Result<String> {
-        let (mut emitter, walker) = (
-            Emitter::new(self, method),
-            Walker { settings: self, method, replacements, has_head: false.into() },
-        );
+        let mut emitter = Emitter::new(self, method);
+        let walker = Walker { settings: self, method, replacements, has_head: false.into() };
         match method {
             _ if method == Method::Text || !self.indent.unwrap_or(method != Method::Xml) => {
                 walker.document(document, &mut emitter)
@@ -221,11 +219,12 @@ impl Walker<'_> {
                             && !next.is_raw()
                     };
                     let more = std::iter::from_fn(|| children.next_if(joins));
-                    match more
-                        .fold(child.value(), |text, piece| Cow::Owned(text.into_owned() + &*piece.value()))
-                    {
-                        text if is_cdata => out.text(&self.normalized(text), Escaping::Cdata)?,
-                        text => out.text(&self.mapped(text)?, Escaping::Usual)?,
+                    let text = more
+                        .fold(child.value(), |text, piece| Cow::Owned(text.into_owned() + &*piece.value()));
+                    if is_cdata {
+                        out.text(&self.normalized(text), Escaping::Cdata)?
+                    } else {
+                        out.text(&self.mapped(text)?, Escaping::Usual)?
                     }
                 }
                 _ => out.remark(&child)?,

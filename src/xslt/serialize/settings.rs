@@ -155,8 +155,8 @@ impl Serialization {
 
     /// Lists of names add up, and any other value replaces the one before.
     pub fn set(&mut self, name: &str, value: &str, namespaces: &Namespaces) -> Result<()> {
-        let (flag, text) =
-            (|| parse_flag(name, value), || Some(Text::from(value)).filter(|text| !text.is_empty()));
+        let flag = || parse_flag(name, value);
+        let text = || Some(Text::from(value)).filter(|text| !text.is_empty());
         let names = |default_uri: &str| {
             words(value).map(|name| namespaces.resolve_braced(name, default_uri)).collect::<Result<Vec<_>>>()
         };
