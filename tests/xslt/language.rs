@@ -130,3 +130,11 @@ fn a_sequence_that_grows_at_its_front_is_not_changed_for_others() {
         "8 7 0"
     );
 }
+
+#[test]
+fn shadow_attributes_reach_groups_and_decimal_formats() {
+    let format = r#"<xsl:decimal-format _decimal-separator="{'!'}"/>"#;
+    assert_eq!(run(format, "{format-number(1.5, '0!0')}").ok(), "1!5");
+    let groups = "<xsl:for-each-group select='1 to 4' _group-by='. mod {1 + 1}'>{current-group()};</xsl:for-each-group>";
+    assert_eq!(run("", groups).ok(), "1 3;2 4;");
+}

@@ -219,9 +219,9 @@ impl Assembler {
         Declaration { element, precedence, .. }: &Declaration,
         code: &str,
     ) -> Result<()> {
-        for attribute in element.node.attributes() {
+        for attribute in element.attributes() {
             let name = attribute.local_name();
-            if !attribute.uri().is_empty() || NEVER_IN_CONFLICT.contains(&name) {
+            if NEVER_IN_CONFLICT.contains(&name) {
                 continue;
             }
             let value = element.token(name).unwrap_or_default();

@@ -345,7 +345,7 @@ impl Assembler {
     fn decimal_format(&mut self, declaration @ Declaration { element, .. }: &Declaration) -> Result<()> {
         element.check_empty().and_then(|()| self.note_attributes(declaration, "XTSE1290"))?;
         let format = self.stylesheet.decimal_formats.entry(element.optional_name()?).or_default();
-        element.node.attributes().try_for_each(|attribute| {
+        element.attributes().try_for_each(|attribute| {
             format.set(attribute.local_name(), &attribute.value()).map_err(|error| error.at(&attribute))
         })
     }

@@ -354,6 +354,17 @@ impl Element {
             .or_else(|| self.node.attribute("", name))
     }
 
+    /// Its attributes in no namespace, with those that shadow attributes stand for in their place.
+    pub fn attributes(&self) -> impl Iterator<Item = Node> {
+        let is_in_force = |attribute: &Node| {
+            let name = attribute.local_name();
+            attribute.uri().is_empty()
+                && !name.starts_with('_')
+                && !self.shadowed.iter().any(|other| other.local_name() == name)
+        };
+        self.node.attributes().filter(is_in_force).chain(self.shadowed.iter().cloned())
+    }
+
     pub fn required(&self, name: &str) -> Result<Node> {
         self.attribute(name).ok_or_else(|| {
             self.error("XTSE0010", format_args!("{} needs the attribute {name}", self.title()))

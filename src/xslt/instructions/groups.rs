@@ -22,11 +22,8 @@ type OpenGroup = (Vec<Item>, Option<Sequence>);
 
 impl Grouping {
     fn compile(compiler: &mut Compiler, element: &Element) -> Result<Self> {
-        let stated: Vec<_> = element
-            .node
-            .attributes()
-            .filter(|attribute| attribute.uri().is_empty() && attribute.local_name().starts_with("group-"))
-            .collect();
+        let stated: Vec<_> =
+            element.attributes().filter(|attribute| attribute.local_name().starts_with("group-")).collect();
         let [only] = &stated[..] else {
             fail!("XTSE1080", "xsl:for-each-group needs exactly one of its group- attributes")
         };
