@@ -138,3 +138,16 @@ fn shadow_attributes_reach_groups_and_decimal_formats() {
     let groups = "<xsl:for-each-group select='1 to 4' _group-by='. mod {1 + 1}'>{current-group()};</xsl:for-each-group>";
     assert_eq!(run("", groups).ok(), "1 3;2 4;");
 }
+
+#[test]
+fn the_current_merge_key_is_the_value_as_it_was_evaluated() {
+    for (items, comparison, expected) in
+        [("'Ab', 'C'", "lang='en'", "Ab;C;"), ("'1', '02'", "data-type='number'", "1;02;")]
+    {
+        let body = format!(
+            "<xsl:merge><xsl:merge-source select=\"{items}\"><xsl:merge-key select='.' {comparison}/></xsl:merge-source>
+            <xsl:merge-action>{{current-merge-key()}};</xsl:merge-action></xsl:merge>"
+);
+        assert_eq!(run("", &body).ok(), expected);
+    }
+}

@@ -101,6 +101,7 @@ fn gather(sources: &[Source], run: &mut Run<'_>, focus: Focus<'_>) -> Result<(Ve
                         let [a, b] = [&*earlier, &column].map(|column| column.values.iter().flatten().next());
                         sort_order(a, b).map_err(|error| error.recoded("XTTE2230"))?;
                         earlier.values.append(&mut column.values);
+                        earlier.originals.append(&mut column.originals);
                     }
                 }
             }
@@ -145,7 +146,7 @@ pub fn merge(compiler: &mut Compiler, element: &Element, _: Position) -> Result<
                 let own = group.iter().map(|&index| &rows[index]).filter(|row| row.source == number);
                 (source.name.clone(), own.map(|row| row.item.clone()).collect())
             };
-            let key = columns.iter().filter_map(|column| column.values[group[0]].clone()).collect();
+            let key = columns.iter().filter_map(|column| column.originals[group[0]].clone()).collect();
             let current =
                 Some(MergeGroup { sources: sources.iter().enumerate().map(of_source).collect(), key });
             run.with(|current| &mut current.merge, current, |run| body(run, focus, out))

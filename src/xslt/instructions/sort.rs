@@ -24,7 +24,10 @@ struct SortKey {
 
 /// The value of one key for each item.
 pub struct Column {
+    /// As they are compared, after `data-type` and the collation.
     pub values: Vec<Option<Item>>,
+    /// As they were evaluated. Only a merge key keeps them, for `current-merge-key()`.
+    pub originals: Vec<Option<Item>>,
     pub is_descending: bool,
 }
 
@@ -39,7 +42,7 @@ impl Column {
 
 /// The order of two items, by their indexes.
 pub fn order_in(columns: &[Column], a: usize, b: usize) -> Ordering {
-    let by = |Column { values, is_descending }: &Column| {
+    let by = |Column { values, is_descending, .. }: &Column| {
         let order = sort_order(values[a].as_ref(), values[b].as_ref()).unwrap_or(Ordering::Equal);
         if *is_descending { order.reverse() } else { order }
     };
@@ -101,12 +104,16 @@ impl SortKey {
             other => fail!("XTDE0030", "the data-type must be text or number, not \"{other}\""),
         };
         let (mut values, collation) = (Vec::with_capacity(items.len()), self.collation(run, outer)?);
+        let (keeps_originals, mut originals) = (self.element.is("merge-key"), Vec::new());
         for (index, focus) in Focus::each(items).enumerate() {
             prepare(run, index);
             let value = self.value.evaluate(run, focus)?;
             let value = if self.element.site().is_compatible { value.slice(0, 1) } else { value };
-            let value = convert(value.atomized()?.into_atomic().map_err(|error| error.recoded("XTTE1020"))?);
-            values.push(value.map(|value| collation.fold(&value)));
+            let value = value.atomized()?.into_atomic().map_err(|error| error.recoded("XTTE1020"))?;
+            if keeps_originals {
+                originals.push(value.clone());
+            }
+            values.push(convert(value).map(|value| collation.fold(&value)));
         }
         // Values that compare with one compare with each other, so the sort itself cannot fail.
         let first = values.iter().flatten().next();
@@ -115,7 +122,7 @@ impl SortKey {
             .skip(1)
             .try_for_each(|value| sort_order(first, value.as_ref()).map(drop))
             .map_err(|error| error.recoded("XTDE1030"))?;
-        let mut column = Column { values, is_descending };
+        let mut column = Column { values, originals, is_descending };
         column.make_order_total();
         Ok(column)
     }
