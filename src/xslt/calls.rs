@@ -153,14 +153,19 @@ impl Run<'_> {
         &mut self,
         template: usize,
         arguments: &Arguments,
-        focus: Focus<'_>,
+        mut focus: Focus<'_>,
         out: &mut Sink,
     ) -> Result<()> {
         let (templates, mut chain) = (&self.stylesheet.templates, Chain::default());
-        self.enter_template(&templates[template], arguments, focus, out)?;
+        let mut running = &templates[template];
+        self.enter_template(running, arguments, focus, out)?;
         while let Some(TailCall::Template(next, arguments)) = self.tail_call.take() {
-            chain.extend(arguments.plain.iter().map(|(_, value)| value), &templates[next].element)?;
-            self.enter_template(&templates[next], &arguments, focus, out)?;
+            if running.context_item.is_absent {
+                focus = Focus::ABSENT;
+            }
+            running = &templates[next];
+            chain.extend(arguments.plain.iter().map(|(_, value)| value), &running.element)?;
+            self.enter_template(running, &arguments, focus, out)?;
         }
         Ok(())
     }

@@ -151,3 +151,12 @@ fn the_current_merge_key_is_the_value_as_it_was_evaluated() {
         assert_eq!(run("", &body).ok(), expected);
     }
 }
+
+#[test]
+fn a_template_without_a_context_item_passes_none_to_its_tail_call() {
+    let templates =
+        "<xsl:template name='a'><xsl:context-item use='absent'/><xsl:call-template name='b'/></xsl:template>
+        <xsl:template name='b'>{.}</xsl:template>";
+    run(templates, "<xsl:for-each select='1'><xsl:call-template name='a'/></xsl:for-each>")
+        .ends(2, "XPDY0002");
+}
