@@ -27,7 +27,13 @@ thread_local!(static COMPILED: RefCell<HashMap<(Text, Text), Regex>> = RefCell::
 type Groups = Vec<(usize, Range<usize>)>;
 
 #[derive(Clone)]
-pub struct Regex(Rc<fancy_regex::Regex>);
+pub struct Regex(Rc<Compiled>);
+
+struct Compiled {
+    regex: fancy_regex::Regex,
+    /// For each group from 1, the number of the innermost group around it. That of the whole match is 0.
+    parents: Vec<u32>,
+}
 
 impl Regex {
     pub fn get(pattern: &str, flags: &str) -> Result<Self> {
@@ -62,6 +68,7 @@ impl Regex {
             out: String::new(),
             depth: 0,
             groups: 0,
+            parents: Vec::new(),
         };
         translator.translate().map_err(|cause| invalid(&cause))?;
         let modes: String = ['i', 'm']
@@ -70,7 +77,7 @@ impl Regex {
             .flat_map(|flag| ['(', '?', flag, ')'])
             .collect();
         fancy_regex::Regex::new(&(modes + &translator.out))
-            .map(|regex| Self(regex.into()))
+            .map(|regex| Self(Compiled { regex, parents: translator.parents }.into()))
             .map_err(|error| invalid(&error))
     }
 
@@ -83,11 +90,17 @@ impl Regex {
     }
 
     pub fn is_match(&self, text: &str) -> Result<bool> {
-        self.0.is_match(text).map_err(gave_up)
+        self.0.regex.is_match(text).map_err(gave_up)
+    }
+
+    /// Whether one group is written inside another.
+    pub fn encloses(&self, outer: usize, inner: usize) -> bool {
+        let parent = |&group: &usize| Some(self.0.parents[group.checked_sub(1)?] as usize);
+        std::iter::successors(parent(&inner), parent).any(|group| group == outer)
     }
 
     pub fn places_of_groups(&self, text: &str) -> Result<Vec<Groups>> {
-        let matches = self.0.captures_iter(text).map(|found| {
+        let matches = self.0.regex.captures_iter(text).map(|found| {
             Ok(found
                 .map_err(gave_up)?
                 .iter()
@@ -106,9 +119,13 @@ impl Regex {
         mut take: impl FnMut(Range<usize>, &[Text]) -> Result<()>,
     ) -> Result<()> {
         if !wants_groups {
-            return self.0.find_iter(text).try_for_each(|found| take(found.map_err(gave_up)?.range(), &[]));
+            return self
+                .0
+                .regex
+                .find_iter(text)
+                .try_for_each(|found| take(found.map_err(gave_up)?.range(), &[]));
         }
-        self.0.captures_iter(text).try_for_each(|found| {
+        self.0.regex.captures_iter(text).try_for_each(|found| {
             let found = found.map_err(gave_up)?;
             let groups: Vec<Text> =
                 found.iter().map(|group| group.map_or("", |matched| matched.as_str()).into()).collect();
@@ -130,6 +147,7 @@ struct Translator<'a> {
     /// Of classes inside classes.
     depth: usize,
     groups: u32,
+    parents: Vec<u32>,
     /// The numbers of the groups that are not closed yet. One that captures nothing has 0.
     open: Vec<u32>,
 }
@@ -205,6 +223,7 @@ impl Translator<'_> {
     /// What follows a `(`.
     fn open_group(&mut self) -> Translated<()> {
         if self.symbols.next_if_eq(&'?').is_none() {
+            self.parents.push(self.open.iter().copied().max().unwrap_or(0));
             self.groups += 1;
             self.open.push(self.groups);
             self.out += "(";

@@ -160,3 +160,16 @@ fn a_template_without_a_context_item_passes_none_to_its_tail_call() {
     run(templates, "<xsl:for-each select='1'><xsl:call-template name='a'/></xsl:for-each>")
         .ends(2, "XPDY0002");
 }
+
+#[test]
+fn analyzed_groups_nest_as_they_are_written_and_come_as_they_match() {
+    for (text, regex, expected) in [
+        ("a", "(a)(b?)", "1=a in 0, 2= in 0"),
+        ("a", "(a(b?))", "1=a in 0, 2= in 1"),
+        ("ba", "((a)|(b))+", "3=b in 0, 1=a in 0, 2=a in 1"),
+    ] {
+        let groups = format!("analyze-string('{text}', '{regex}')//*:group");
+        let body = format!("{{string-join({groups} ! (@nr || '=' || . || ' in ' || sum(../@nr)), ', ')}}");
+        assert_eq!(run("", &body).ok(), expected);
+    }
+}

@@ -15,39 +15,74 @@ pub const FUNCTIONS: Table = &[
 ];
 
 fn analyze_string(call: &Call<'_>) -> Result<Sequence> {
-    let (text, regex) = (call.text(0), Regex::get(call.text(1), call.text(2))?.not_empty("FORX0003")?);
-    let (mut tree, mut done) = (Builder::new(call.site.base_uri.clone()), 0);
-    let start = |tree: &mut Builder, name| {
-        tree.start_element(Name::new("", uris::FUNCTIONS, name), Namespaces::default(), Inheritance::All)
-    };
-    let between = |tree: &mut Builder, text: &str| match text {
-        "" => Ok(()),
-        _ => start(tree, "non-match").and_then(|()| tree.text(text, false)).map(|()| tree.end()),
-    };
-    start(&mut tree, "analyze-string-result")?;
-    for groups in regex.places_of_groups(text)? {
-        between(&mut tree, &text[done..groups[0].1.start])?;
-        done = groups[0].1.start;
-        // The ends of the groups that are open. One more, past all others, closes them.
-        let mut ends = Vec::new();
-        for (number, place) in groups.into_iter().chain([(0, usize::MAX..usize::MAX)]) {
-            while let Some(end) = ends.pop_if(|end| *end < place.end) {
-                tree.text(&text[std::mem::replace(&mut done, end)..end], false)?;
-                tree.end();
+    let regex = Regex::get(call.text(1), call.text(2))?.not_empty("FORX0003")?;
+    let mut analysis =
+        Analysis { tree: Builder::new(call.site.base_uri.clone()), text: call.text(0), done: 0 };
+    analysis.start("analyze-string-result")?;
+    for mut groups in regex.places_of_groups(analysis.text)? {
+        analysis.non_match(groups[0].1.start)?;
+        // In a repetition, a later group can match earlier: `((a)|(b))+` on `ba`.
+        groups.sort_by_key(|(_, place)| place.start);
+        // The number and the end of each group whose element is open.
+        let mut open: Vec<(usize, usize)> = Vec::new();
+        for (number, place) in groups {
+            // The places alone cannot tell `(a)(b?)` from `(a(b?))`.
+            while let Some((_, end)) = open.pop_if(|&mut (outer, end)| {
+                end < place.end || (end == place.start && !regex.encloses(outer, number))
+            }) {
+                analysis.end_at(end)?;
             }
-            if (done..=text.len()).contains(&place.start) {
-                tree.text(&text[std::mem::replace(&mut done, place.start)..place.start], false)?;
-                start(&mut tree, if number == 0 { "match" } else { "group" })?;
-                (number > 0)
-                    .then(|| tree.attribute(&Name::plain("nr"), &number.to_string(), false))
-                    .transpose()?;
-                ends.push(place.end);
+            if place.start >= analysis.done {
+                analysis.start_group(number, place.start)?;
+                open.push((number, place.end));
             }
         }
+        open.into_iter().rev().try_for_each(|(_, end)| analysis.end_at(end))?;
     }
-    between(&mut tree, &text[done..])?;
-    tree.end();
-    one(tree.finish())
+    analysis.non_match(analysis.text.len())?;
+    analysis.tree.end();
+    one(analysis.tree.finish())
+}
+
+/// The result of `analyze-string()`, while it is built.
+struct Analysis<'a> {
+    tree: Builder,
+    text: &'a str,
+    /// How many bytes of the text are in the tree.
+    done: usize,
+}
+
+impl Analysis<'_> {
+    fn start(&mut self, name: &str) -> Result<()> {
+        self.tree.start_element(Name::new("", uris::FUNCTIONS, name), Namespaces::default(), Inheritance::All)
+    }
+
+    fn text_up_to(&mut self, end: usize) -> Result<()> {
+        let start = std::mem::replace(&mut self.done, end);
+        self.tree.text(&self.text[start..end], false)
+    }
+
+    /// Group 0 is the whole match.
+    fn start_group(&mut self, number: usize, start: usize) -> Result<()> {
+        self.text_up_to(start)?;
+        if number == 0 {
+            return self.start("match");
+        }
+        self.start("group")?;
+        self.tree.attribute(&Name::plain("nr"), &number.to_string(), false)
+    }
+
+    fn end_at(&mut self, end: usize) -> Result<()> {
+        self.text_up_to(end).map(|()| self.tree.end())
+    }
+
+    fn non_match(&mut self, end: usize) -> Result<()> {
+        if end == self.done {
+            return Ok(());
+        }
+        self.start("non-match")?;
+        self.end_at(end)
+    }
 }
 
 fn tokenize(call: &Call<'_>) -> Result<Sequence> {
