@@ -13,7 +13,7 @@ fn all_the_stylesheets_that_a_source_names_are_imported() {
         let sandbox = Sandbox::with(&[]);
         let mut source = String::new();
         for (name, further) in ["a", "b", "c"].into_iter().zip(further) {
-            sandbox.write(&format!("{name}.xsl"), writing("", &format!("{name}<xsl:next-match/>")));
+            sandbox.write(format!("{name}.xsl"), writing("", &format!("{name}<xsl:next-match/>")));
             source += &format!("<?xml-stylesheet type='text/xsl' href='{name}.xsl' {further}?>");
         }
         sandbox.write("in.xml", source + "<r/>");

@@ -16,7 +16,7 @@ fn a_folder_gives_the_same_files_and_messages_on_any_threads() {
         ("s.xsl", &writing("", "<xsl:message>{.}</xsl:message>{60 idiv .}")),
         ("out/keep", ""),
     ]);
-    (0..30).for_each(|number| sandbox.write(&format!("in/{number:02}.xml"), format!("<n>{number}</n>")));
+    (0..30).for_each(|number| sandbox.write(format!("in/{number:02}.xml"), format!("<n>{number}</n>")));
     let [one, several] = [1, 4].map(|threads| {
         sandbox.run(&format!("saxon -s:in -o:out -xsl:s.xsl -threads:{threads}")).ends(2, "1 of 30")
     });
