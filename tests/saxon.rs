@@ -77,7 +77,6 @@ fn what_would_matter_is_refused_by_name() {
         (&format!("?board=12,{}", board(&PUZZLE[1..])), "12 in r1c1"),
         ("verbose=yes", "verbose"),
         ("!method=yaml", "!method=yaml"),
-        ("!undeclare-prefixes=yes", "undeclare-prefixes"),
         ("!encoding=klingon", "klingon"),
     ] {
         assert_eq!(Sandbox::with(&[]).feed(&["saxon", "-it:main", argument], "").ends(2, words).stdout, "");

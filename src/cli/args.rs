@@ -148,7 +148,7 @@ pub struct Main {
     pub common: Common,
     #[command(flatten)]
     pub render: Flags<RenderOptions>,
-    /// Read such words as for --label from a file, with one KEY=TEXT on each line
+    /// Read the words of --label from a file, with one KEY=TEXT on each line
     #[arg(long, value_name = "FILE", help_heading = "Pages")]
     pub labels: Option<PathBuf>,
     #[command(flatten)]
@@ -285,7 +285,7 @@ pub struct Common {
 }
 
 fn size(text: &str) -> anyhow::Result<usize> {
-    Ok(text.split('x').next().unwrap_or(text).parse()?)
+    text.split('x').next().and_then(|side| side.parse().ok()).context("expected a number, as in 9 or 9x9")
 }
 
 fn boxes(text: &str) -> anyhow::Result<Rules> {

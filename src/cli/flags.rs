@@ -60,8 +60,8 @@ fn flag<T: Settings>(setting: &'static Setting) -> Arg {
         }),
         choices => PossibleValuesParser::new(choices).into(),
     };
-    let flag =
-        flag.value_parser(parser).value_name(if setting.value.is_empty() { "NAME" } else { setting.value });
+    let name = if setting.value.is_empty() { &*setting.key.to_uppercase().leak() } else { setting.value };
+    let flag = flag.value_parser(parser).value_name(name);
     match setting.arity {
         Arity::List => flag.action(ArgAction::Append).value_delimiter(',').allow_hyphen_values(true),
         Arity::Many => flag.action(ArgAction::Append),

@@ -125,7 +125,7 @@ impl Value for Vec<u8> {
 
 impl Value for u64 {
     fn parse(bytes: &[u8]) -> Result<Self, String> {
-        from_text(bytes).map(std::num::NonZeroU64::get)
+        from_text(bytes).ok().filter(|&count| count > 0).ok_or("expected a whole number, 1 or more".into())
     }
 }
 

@@ -252,13 +252,24 @@ impl Running<'_> {
             Ok(Some(output.join(name)))
         };
         let compile = |observer: &mut dyn Observer| self.stated_stylesheet(observer);
-        let transform = |compiled: &Result<Option<Stylesheet>, Diagnostic>,
-                         index: usize,
-                         observer: &mut dyn Observer| {
-            let stylesheet = compiled.as_ref().map_err(Clone::clone)?.as_ref();
-            let source = &sources[index];
-            self.transform(stylesheet, Some(source), |stylesheet| output_for(source, stylesheet), observer)
-        };
+        let transform =
+            |compiled: &Result<Option<Stylesheet>, Diagnostic>, index: usize, observer: &mut dyn Observer| {
+                let stylesheet = compiled.as_ref().map_err(Clone::clone)?.as_ref();
+                let source = &sources[index];
+                let results = self.transform(
+                    stylesheet,
+                    Some(source),
+                    |stylesheet| output_for(source, stylesheet),
+                    observer,
+                );
+                results.map_err(|error| match error.file() {
+                    Some(file) if file == source => error,
+                    _ => {
+                        let message = format!("{}, while processing {}", error.message(), source.display());
+                        error.reworded(message)
+                    }
+                })
+            };
         Ok(transform_each(
             threads(self.job.threads),
             sources.len(),

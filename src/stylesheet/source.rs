@@ -7,6 +7,8 @@ use crate::model::{Diagnostic, Problem, Puzzle, Severity};
 use crate::read::{Loading, Markup, ReadOptions, Reader, Syntax};
 use crate::xpath::Kind;
 
+const SAXONS_TYPES: [&str; 4] = ["text/xsl", "text/xml", "application/xml", "application/xml+xslt"];
+
 /// The puzzles of a source, for a stylesheet that would itself ignore them.
 ///
 /// The source must be well-formed even if a parameter overrides them. A stylesheet holds none.
@@ -63,7 +65,7 @@ pub fn puzzles_in(
 /// the later of them over the earlier. Among the others, the first wins.
 pub fn associated_stylesheets((path, bytes): XmlFile<'_>) -> Result<Vec<String>, Diagnostic> {
     let document = Files::new(&mut |_| {}).document_from(path, bytes, &|_| false)?;
-    let mut hrefs = Vec::new();
+    let (mut hrefs, mut of_other_types) = (Vec::new(), Vec::new());
     let prolog = document.children().take_while(|node| node.kind() != Kind::Element);
     for instruction in prolog.filter(|node| node.local_name() == "xml-stylesheet") {
         let data = instruction.value();
@@ -71,9 +73,14 @@ pub fn associated_stylesheets((path, bytes): XmlFile<'_>) -> Result<Vec<String>,
         let is_xslt = value("type").is_some_and(|kind| kind.contains("xsl") || kind.ends_with("/xml"));
         let is_persistent = value("title").is_none() && value("alternate").is_none_or(|flag| flag == "no");
         if let Some(href) = value("href").filter(|_| is_xslt) {
-            hrefs.insert(if is_persistent { 0 } else { hrefs.len() }, href.replace("&amp;", "&"));
+            let is_usual = value("type").is_some_and(|kind| SAXONS_TYPES.contains(&kind));
+            let list = if is_usual { &mut hrefs } else { &mut of_other_types };
+            let href = quick_xml::escape::unescape(href).unwrap_or(href.into());
+            list.insert(if is_persistent { 0 } else { list.len() }, href.into_owned());
         }
     }
+    // Where Saxon would find none, one such as `application/xslt+xml` will do.
+    let hrefs = if hrefs.is_empty() { of_other_types } else { hrefs };
     if hrefs.is_empty() {
         return Err(
             Diagnostic::new(Problem::Stylesheet, "it has no xml-stylesheet instruction").or_in_file(path)

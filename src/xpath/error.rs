@@ -52,9 +52,13 @@ impl Error {
 
     /// Something that Saxon does, and gridpress does not.
     pub fn unsupported(what: impl fmt::Display) -> Self {
-        let mut error = Self::plain(format_args!("{what} is not supported"));
-        error.0.is_refusal = true;
-        error
+        Self::plain(format_args!("{what} is not supported")).into_refusal()
+    }
+
+    /// Marks it as about something that is out of scope. It keeps any code that Saxon-HE too would give.
+    pub fn into_refusal(mut self) -> Self {
+        self.0.is_refusal = true;
+        self
     }
 
     pub fn is_refusal(&self) -> bool {

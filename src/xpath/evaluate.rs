@@ -54,17 +54,7 @@ impl Expr {
             Self::Global(variable) => env.global(*variable),
             Self::Step(step) => step.select(focus.node()?, usize::MAX, env),
             Self::FixedPath(number, path) => path::once_per_tree(*number, path, env, focus),
-            Self::Filter(filter) => match &**filter {
-                (
-                    Self::Binary(Binary::To, sides),
-                    Predicate::Fixed(Self::Constant(Sequence::One(Item::Integer(position)))),
-                ) => Ok(range_of(sides, env, focus)?
-                    .nth((*position as usize).wrapping_sub(1))
-                    .map(integer)
-                    .into_iter()
-                    .collect()),
-                (items, predicate) => predicate.filter(items.evaluate(env, focus)?, env),
-            },
+            Self::Filter(filter) => filtered(filter, env, focus),
             Self::Unary(operator, operand) => unary(operator, operand.evaluate(env, focus)?),
             Self::If(parts) => parts[if parts[0].test(env, focus)? { 1 } else { 2 }].compute(env, focus),
             Self::List(parts) => list(parts, env, focus),
@@ -83,7 +73,8 @@ impl Expr {
                     self.test(env, focus).map(Sequence::from)
                 }
                 Binary::Arithmetic(operator) => arithmetic(operator, sides, env, focus),
-                Binary::To => range(range_of(sides, env, focus)?),
+                Binary::To => range(sides, env, focus).and_then(Sequence::with_room),
+                Binary::LongRange => range(sides, env, focus),
                 Binary::Value(_) | Binary::Order(_) => of_single_items(*operator, sides, env, focus),
                 Binary::Set(operator) => path::combine(operator, sides, env, focus),
                 Binary::Path => path::follow(sides, env, focus),
@@ -127,6 +118,20 @@ fn root(focus: Focus<'_>) -> Result<Sequence> {
         fail!("XPDY0050", "a path starts with /, but the context node is in no document");
     }
     Ok(root.into())
+}
+
+#[inline(never)]
+fn filtered(filter: &(Expr, Predicate), env: &mut impl Environment, focus: Focus<'_>) -> Result<Sequence> {
+    match filter {
+        (
+            Expr::Binary(Binary::To, sides),
+            Predicate::Fixed(Expr::Constant(Sequence::One(Item::Integer(position)))),
+        ) => {
+            let found = range_of(sides, env, focus)?.nth((*position as usize).wrapping_sub(1));
+            Ok(found.map(integer).into_iter().collect())
+        }
+        (items, predicate) => predicate.filter(items.evaluate(env, focus)?, env),
+    }
 }
 
 #[inline(never)]
@@ -259,9 +264,11 @@ fn integer(value: i128) -> Item {
     value.try_into().map_or_else(large, Item::Integer)
 }
 
-fn range(range: Range<i128>) -> Result<Sequence> {
+#[inline(never)]
+fn range(sides: &[Expr; 2], env: &mut impl Environment, focus: Focus<'_>) -> Result<Sequence> {
+    let range = range_of(sides, env, focus)?;
     if let (Ok(start), Ok(end)) = (range.start.try_into(), range.end.try_into()) {
-        return Lazy::integers(start..end);
+        return Ok(Lazy::integers(start..end));
     }
     limits::allocate(range.size_hint().0.saturating_mul(size_of::<Item>()))?;
     Ok(range.map(integer).collect())

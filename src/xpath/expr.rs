@@ -105,6 +105,8 @@ pub enum Binary {
     /// `is`, `<<` and `>>`
     Order(Ordering),
     To,
+    /// The same for one who looks at few of its items, so that it may be longer than memory has room for.
+    LongRange,
     Arithmetic(Operator),
     Set(SetOperator),
     /// `/`
@@ -193,6 +195,11 @@ impl Expression {
 impl Expr {
     pub fn binary(operator: Binary, left: Self, right: Self) -> Self {
         Self::Binary(operator, Box::new([left, right]))
+    }
+
+    /// For one who takes its items one at a time, or only some of them.
+    pub fn taken_in_parts(self) -> Self {
+        if let Self::Binary(Binary::To, sides) = self { Self::Binary(Binary::LongRange, sides) } else { self }
     }
 
     /// What a path starts from.
@@ -284,7 +291,7 @@ impl Expr {
                 sides[1].may_be_number()
             }
             Self::Binary(operator, _) => {
-                matches!(operator, Binary::To | Binary::Arithmetic(_) | Binary::Lookup)
+                matches!(operator, Binary::To | Binary::LongRange | Binary::Arithmetic(_) | Binary::Lookup)
             }
             Self::Call(call) => match call.signature.result.item {
                 ItemType::Atomic(atomic) => atomic.is_numeric() || atomic == AtomicType::Any,

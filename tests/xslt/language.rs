@@ -116,7 +116,7 @@ fn honest_recursion_goes_deep_and_endless_recursion_ends() {
     run(sum, "{f:sum(-1)}").ends(2, "limit of 1024 MiB of stack");
     let double = "<xsl:function name='f:double'><xsl:param name='s'/><xsl:sequence select='f:double($s || $s)'/></xsl:function>";
     run(double, "{f:double('x')}").ends(2, "limit of 2 GiB of memory");
-    run("", "{count(1 to 1000000000000)}").ends(2, "limit of 2 GiB of memory");
+    run("", "{reverse(1 to 1000000000000)}").ends(2, "limit of 2 GiB of memory");
     run("", &format!("{{{}1{}}}", "(".repeat(600), ")".repeat(600))).ends(2, "500 levels");
 }
 
@@ -172,4 +172,19 @@ fn analyzed_groups_nest_as_they_are_written_and_come_as_they_match() {
         let body = format!("{{string-join({groups} ! (@nr || '=' || . || ' in ' || sum(../@nr)), ', ')}}");
         assert_eq!(run("", &body).ok(), expected);
     }
+}
+
+#[test]
+fn long_sequences_are_converted_in_parts_and_long_ranges_are_never_made() {
+    let gather = "<xsl:iterate select='1 to 100000'><xsl:param name='all' as='xs:double*' select='()'/>
+        <xsl:on-completion select='sum($all), $all[last()] instance of xs:double'/>
+        <xsl:next-iteration><xsl:with-param name='all' select='$all, .'/></xsl:next-iteration></xsl:iterate>";
+    assert_eq!(run("", gather).ok(), "5.00005E9 true");
+    let first = "<xsl:iterate select='1 to 1000000000'><xsl:if test='. = 5'><xsl:break select='.'/></xsl:if></xsl:iterate>";
+    assert_eq!(run("", first).ok(), "5");
+    assert_eq!(
+        run("", "{count(1 to 1000000000), subsequence(1 to 1000000000, 3, 2)}").ok(),
+        "1000000000 3 4"
+    );
+    run("", "{subsequence(1 to 1000000000, 3)}").ends(2, "limit of 2 GiB of memory");
 }

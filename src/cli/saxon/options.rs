@@ -252,7 +252,7 @@ impl Options {
                 }
                 (None, Some(feature)) => ensure!(
                     HARMLESS_FEATURES.contains(&feature),
-                    "Saxon's configuration feature --{feature} is unknown to gridpress, and may matter"
+                    "--{feature} is no option of gridpress, and as one of Saxon's configuration features it may matter"
                 ),
                 (None, None) => {
                     let Some((_, effect, idle)) = REFUSED.iter().find(|(known, ..)| *known == name) else {

@@ -39,7 +39,10 @@ impl<'a> Markup<'a> {
 
     /// Text that is decoded already, whatever encoding it declares.
     pub fn of_text(text: impl Into<Cow<'a, str>>) -> Self {
-        let text = text.into();
+        let mut text = text.into();
+        if text.starts_with("<?xml version=\"1.1\"") || text.starts_with("<?xml version='1.1'") {
+            text = text.replace("\r\u{85}", "\n").replace(['\u{85}', '\u{2028}'], "\n").into();
+        }
         let has_returns = memchr::memchr(b'\r', text.as_bytes()).is_some();
         Self(if has_returns { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
     }

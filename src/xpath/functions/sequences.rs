@@ -25,7 +25,7 @@ pub const FUNCTIONS: Table = &[
     ("tail(item()*) as item()*", |call| Ok(call.arguments[0].slice(1, usize::MAX))),
     ("subsequence(item()*, double, double = ()) as item()*", |call| {
         let (first, last) = call.span();
-        Ok(between(&call.arguments[0], first, last))
+        between(&call.arguments[0], first, last).with_room()
     }),
     ("reverse(item()*) as item()*", |call| all(call.arguments[0].iter().rev().cloned())),
     ("unordered(item()*) as item()*", |call| Ok(call.arguments[0].clone())),

@@ -95,6 +95,11 @@ impl Parser<'_> {
                 // Only a default may be empty where a value is required, so it is not converted.
                 (None, _) if parameter.default == Some("()") => break,
                 (None, _) => parse(parameter.default.unwrap_or_default(), self.site, self.scope)?,
+                (Some(argument), ItemType::Any)
+                    if ["count", "head", "subsequence"].contains(&signature.name) =>
+                {
+                    argument.taken_in_parts()
+                }
                 (Some(argument), _) if wanted.takes_several() => argument,
                 (Some(argument), ItemType::Atomic(AtomicType::String)) => self.as_string(argument),
                 (Some(argument), ItemType::Atomic(AtomicType::Double | AtomicType::Numeric)) => {

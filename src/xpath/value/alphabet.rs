@@ -26,8 +26,8 @@ const ALPHABETS: [(&str, &str); 20] = [
     ("nb nn no", "d ð, y=ü, z æ ä ø ö ő å=aa"),
     ("pl", "a ą, c ć, e ę, l ł, n ń, o ó, s ś, z ź ż"),
     ("ro", "a ă, i î, s ş, t ţ"),
-    ("sk", "a ä, c č, h ch, o ô, r ř, s š, z ž"),
-    ("sl", "c č ć, d đ, n nj, s š, z ž"),
+    ("sk", "a ä, c č, h ch, l ł, o ô, r ř, s š, z ž"),
+    ("sl", "c č ć, d đ, l ł, n nj, s š, z ž"),
     ("sv", "y=ü, z å ä æ ö ő/ø"),
     ("tr", "a ä, c ç, g ğ, h ı, o ö, s ş, u ü"),
 ];

@@ -130,6 +130,8 @@ struct Unit {
 fn parts_of(symbol: char) -> String {
     match symbol {
         'ß' => "ss".into(),
+        'þ' => "th".into(),
+        'Þ' => "TH".into(),
         'æ' => "ae".into(),
         'Æ' => "AE".into(),
         'œ' => "oe".into(),
@@ -144,7 +146,7 @@ impl Tailoring {
         Self { strength: 3, is_upper_first: false, is_numeric: false, is_backwards: false, alphabet: None };
 
     fn set_language(&mut self, tag: &str) -> Result<()> {
-        let language = tag.split('-').next().unwrap_or_default();
+        let language = &*tag.split('-').next().unwrap_or_default().to_ascii_lowercase();
         if REFUSED.split(' ').any(|refused| refused == language) {
             return Err(Error::unsupported(format_args!("sorting in the language \"{tag}\"")));
         }
@@ -213,7 +215,7 @@ impl Tailoring {
                         None => letters.push(part.to_ascii_lowercase()),
                     }
                     accents.push(LETTER);
-                    cases.push(case_of(part, "ßæÆœŒ".contains(symbol)));
+                    cases.push(case_of(part, "ßþÞæÆœŒ".contains(symbol)));
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Item, ItemType, List, Sequence};
-use crate::xpath::{Result, limits};
+use crate::xpath::limits;
 
 pub struct Lazy {
     pub(super) length: usize,
@@ -34,16 +34,20 @@ impl Lazy {
         Self::sequence(front.len() + back.len(), Recipe::Join(made(front), made(back)))
     }
 
-    /// Fails if there would be no room for the items, since making them later cannot fail.
-    pub fn integers(range: Range<i64>) -> Result<Sequence> {
-        limits::allocate(range.size_hint().0.saturating_mul(size_of::<Item>()))
-            .map(|()| Self::of_integers(range))
-    }
-
-    fn of_integers(range: Range<i64>) -> Sequence {
+    /// Making the items cannot fail, so whoever may look at them must first see that there is room.
+    pub fn integers(range: Range<i64>) -> Sequence {
         match range.size_hint().0 {
             ..Sequence::LONG => range.map(Item::Integer).collect(),
             length => Self::sequence(length, Recipe::Integers(range)),
+        }
+    }
+
+    /// The two that it joins, unless it has done so.
+    pub(super) fn parts(&self) -> Option<[Sequence; 2]> {
+        if let Some(Recipe::Join(front, back)) = &*self.recipe.borrow() {
+            Some([front.clone(), back.clone()])
+        } else {
+            None
         }
     }
 
@@ -67,7 +71,7 @@ impl Lazy {
 
     pub(super) fn slice(&self, start: usize, end: usize) -> Sequence {
         if let Some(Recipe::Integers(range)) = &*self.recipe.borrow() {
-            return Self::of_integers(range.start + start as i64..range.start + end as i64);
+            return Self::integers(range.start + start as i64..range.start + end as i64);
         }
         self.made().slice(start, end)
     }

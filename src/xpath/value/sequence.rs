@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::{Collector, Item, ItemType, List, Sequence};
+use super::{Collector, Item, ItemType, List, Sequence, concatenated};
 use crate::xpath::{Node, Result, Text, fail, limits};
 
 impl Deref for Sequence {
@@ -63,6 +63,21 @@ impl Sequence {
             Self::Lazy(lazy) => lazy.all_are(wanted),
             _ => wanted.accepts_all(self),
         }
+    }
+
+    /// The two that it is joined from, if that has been put off.
+    pub(super) fn parts(&self) -> Option<[Self; 2]> {
+        if let Self::Lazy(lazy) = self { lazy.parts() } else { None }
+    }
+
+    pub(super) fn followed_by(self, rest: Self) -> Result<Self> {
+        concatenated([Ok(self), Ok(rest)])
+    }
+
+    /// Fails if its items, which may not be made yet, would take too much memory.
+    pub fn with_room(self) -> Result<Self> {
+        let unmade = if matches!(self, Self::Lazy(_)) { self.len() } else { 0 };
+        limits::allocate(unmade.saturating_mul(size_of::<Item>())).map(|()| self)
     }
 
     pub fn into_vec(self) -> Vec<Item> {

@@ -128,6 +128,29 @@ impl ItemType {
         }
     }
 
+    fn convert_all(&self, value: Sequence) -> Result<Sequence> {
+        match (self, &value) {
+            // By far the most common: an attribute as a string.
+            (Self::Atomic(AtomicType::String), Sequence::One(Item::Node(node)))
+                if node.kind() == Kind::Attribute =>
+            {
+                Ok(Text::from(node.value()).into())
+            }
+            _ => match value.parts() {
+                // In a loop that adds to a long sequence, only the new part needs it.
+                Some(parts) => {
+                    let [front, back] =
+                        parts.map(|part| if part.all_are(self) { Ok(part) } else { self.convert_all(part) });
+                    front?.followed_by(back?)
+                }
+                None if matches!(self, Self::Atomic(_)) => {
+                    value.atomized()?.iter().map(|item| self.convert(item)).collect()
+                }
+                None => value.iter().map(|item| self.convert(item)).collect(),
+            },
+        }
+    }
+
     /// Casts untyped text and promotes a narrower type. A function is wrapped in one that checks these types.
     fn convert(&self, item: &Item) -> Result<Item> {
         match (self, item.atomic_type()) {
@@ -186,20 +209,13 @@ impl SequenceType {
 
     #[inline(never)]
     fn convert_slowly(&self, value: Sequence) -> Result<Sequence> {
-        let value: Sequence = match (&self.item, &value) {
-            // By far the most common: an attribute as a string.
-            (ItemType::Atomic(AtomicType::String), Sequence::One(Item::Node(node)))
-                if node.kind() == Kind::Attribute =>
-            {
-                Text::from(node.value()).into()
-            }
-            (ItemType::Atomic(_), _) => {
-                value.atomized()?.iter().map(|item| self.item.convert(item)).collect::<Result<_>>()?
-            }
-            _ => value.iter().map(|item| self.item.convert(item)).collect::<Result<_>>()?,
-        };
-        if !self.accepts(&value) {
+        let value = self.item.convert_all(value)?;
+        if !self.takes(value.len()) {
             fail!("XPTY0004", "expected {}, found {}", self.text, value.describe());
+        } else if !self.accepts(&value) {
+            let misfit =
+                value.iter().find(|item| !self.item.accepts(item)).map(Item::describe).unwrap_or_default();
+            fail!("XPTY0004", "expected {}, found {misfit}", self.text);
         }
         Ok(value)
     }

@@ -294,7 +294,7 @@ impl Element {
                 .chain(STANDARD_ATTRIBUTES.iter().copied())
                 .find(|entry| entry.trim_end_matches(['!', '?']) == name);
             let error = match entry.filter(|_| attribute.uri().is_empty()) {
-                Some("type?") => Error::new("XTSE1660", "a type needs a schema"),
+                Some("type?") => Error::new("XTSE1660", "a type needs a schema").into_refusal(),
                 Some(entry) if !self.has_allowed_value(entry) => {
                     Error::new("XTSE0020", format_args!("{name} cannot be \"{}\"", attribute.value()))
                 }
@@ -302,7 +302,7 @@ impl Element {
                     Error::unsupported(format_args!("the attribute {name} of {}", self.title()))
                 }
                 Some("validation") if trim(&attribute.value()) == "strict" => {
-                    Error::new("XTSE1660", "validation needs a schema")
+                    Error::new("XTSE1660", "validation needs a schema").into_refusal()
                 }
                 None if !self.inherited.is_forwards_compatible => {
                     Error::new("XTSE0090", format_args!("{} has no attribute {name}", self.title()))

@@ -21,6 +21,7 @@ pub use template::TextTemplate;
 
 use super::code::Applicable;
 use super::pattern::Pattern;
+use super::serialize::SAXON;
 use super::{Extensions, Framed, Signatures, functions};
 use crate::xpath::functions::find_among;
 use crate::xpath::{
@@ -200,6 +201,12 @@ impl Compiler {
         Ok(Expression::new(self.expr(&attribute, element.site())?, Some(attribute)))
     }
 
+    /// The same for an instruction that takes its items one at a time.
+    pub fn required_in_parts(&mut self, element: &Element, name: &str) -> Result<Expression> {
+        let attribute = element.required(name)?;
+        Ok(Expression::new(self.expr(&attribute, element.site())?.taken_in_parts(), Some(attribute)))
+    }
+
     pub fn optional(&mut self, element: &Element, name: &str) -> Result<Option<Expression>> {
         element.attribute(name).map(|_| self.required(element, name)).transpose()
     }
@@ -276,7 +283,7 @@ impl Scope for Compiler {
         if self.site.is_compatible && name.uri() != uris::FUNCTIONS {
             Ok(Expr::Failure(error.recoded("XTDE1425")))
         } else {
-            Err(error)
+            Err(if name.uri() == SAXON { error.into_refusal() } else { error })
         }
     }
 }

@@ -1,11 +1,11 @@
 //! `xsl:iterate`. Its parameters are slots, which `xsl:next-iteration` sets as the last thing in a round.
 
 use super::{Instruction, Position, Value, instruction, placed};
-use crate::xpath::{Focus, Result, Scope, Sequence, fail};
+use crate::xpath::{Error, Focus, Result, Scope, Sequence, fail};
 use crate::xslt::compile::{Child, Compiler, Element, Iteration, IterationParameter};
 
 pub fn iterate(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
-    let select = compiler.required(element, "select")?;
+    let select = compiler.required_in_parts(element, "select")?;
     let (declared, mut body) = element.leading("param")?;
     let (outer_locals, mut initial) = (compiler.frame.locals.len(), Vec::new());
     let mut iteration = Iteration { parameters: Vec::new(), break_slot: compiler.new_slot() };
@@ -40,6 +40,7 @@ pub fn iterate(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
     compiler.frame.locals.truncate(outer_locals);
     instruction(move |run, focus, out| {
         let items = select.evaluate(run, focus)?;
+        let size = u32::try_from(items.len()).map_err(|_| Error::new("XPDY0130", "a range is too long"))?;
         run.stack.set(break_slot, Sequence::Empty);
         initial.iter().try_for_each(|(slot, value)| {
             value.evaluate(run, focus).map(|value| run.stack.set(*slot, value))
@@ -47,7 +48,7 @@ pub fn iterate(compiler: &mut Compiler, element: &Element, _: Position) -> Resul
         // One at a time, since the items of a long range are not made if `xsl:break` comes first.
         for index in 0..items.len() {
             let item = items.slice(index, index + 1);
-            let focus = Focus { item: item.first(), position: index as u32 + 1, size: items.len() as u32 };
+            let focus = Focus { item: item.first(), position: index as u32 + 1, size };
             run.with(|current| &mut current.rule, None, |run| body(run, focus, out))?;
             if run.stack.get(break_slot).is_some_and(|flag| !flag.is_empty()) {
                 return Ok(());
