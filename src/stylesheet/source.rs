@@ -7,6 +7,8 @@ use crate::model::{Diagnostic, Problem, Puzzle, Severity};
 use crate::read::{Loading, Markup, ReadOptions, Reader, Syntax};
 use crate::xpath::Kind;
 
+const SAXONS_TYPES: [&str; 4] = ["text/xsl", "text/xml", "application/xml", "application/xml+xslt"];
+
 /// The puzzles of a source, for a stylesheet that would itself ignore them.
 ///
 /// The source must be well-formed even if a parameter overrides them. A stylesheet holds none.
@@ -21,11 +23,14 @@ pub fn puzzles_in(
         whole: true,
         ..ReadOptions::default()
     };
-    let (mut reader, mut puzzles, mut errors) =
-        (Reader::with_options(bytes, options.named(path)), Vec::new(), Vec::new());
-    reader
-        .by_ref()
-        .for_each(|item| _ = item.map(|puzzle| puzzles.push(puzzle)).map_err(|error| errors.push(error)));
+    let mut reader = Reader::with_options(bytes, options.named(path));
+    let (mut puzzles, mut errors) = (Vec::new(), Vec::new());
+    for item in reader.by_ref() {
+        match item {
+            Ok(puzzle) => puzzles.push(puzzle),
+            Err(error) => errors.push(error),
+        }
+    }
     errors.retain(|error| match error.problem() {
         Problem::NoPuzzle => !reader.has_parsed(),
         Problem::Damaged | Problem::Unsupported => !is_overridden,
@@ -59,29 +64,36 @@ pub fn puzzles_in(
 /// As in Saxon, all of them count. Those with a title or marked as alternate win over the others, and
 /// the later of them over the earlier. Among the others, the first wins.
 pub fn associated_stylesheets((path, bytes): XmlFile<'_>) -> Result<Vec<String>, Diagnostic> {
-    let (document, mut hrefs) = (Files::new(&mut |_| {}).document_from(path, bytes, &|_| false)?, Vec::new());
+    let document = Files::new(&mut |_| {}).document_from(path, bytes, &|_| false)?;
+    let (mut hrefs, mut of_other_types) = (Vec::new(), Vec::new());
     let prolog = document.children().take_while(|node| node.kind() != Kind::Element);
     for instruction in prolog.filter(|node| node.local_name() == "xml-stylesheet") {
         let data = instruction.value();
-        let pieces: Vec<&str> = data.split(['"', '\'']).collect();
-        let value = |name: &str| {
-            pieces
-                .chunks_exact(2)
-                .find(|pair| pair[0].trim_matches([' ', '\t', '\n', '=']) == name)
-                .map(|pair| pair[1])
-        };
+        let value = |name: &str| pseudo_attribute(&data, name);
         let is_xslt = value("type").is_some_and(|kind| kind.contains("xsl") || kind.ends_with("/xml"));
         let is_persistent = value("title").is_none() && value("alternate").is_none_or(|flag| flag == "no");
         if let Some(href) = value("href").filter(|_| is_xslt) {
-            hrefs.insert(if is_persistent { 0 } else { hrefs.len() }, href.replace("&amp;", "&"));
+            let is_usual = value("type").is_some_and(|kind| SAXONS_TYPES.contains(&kind));
+            let list = if is_usual { &mut hrefs } else { &mut of_other_types };
+            let href = quick_xml::escape::unescape(href).unwrap_or(href.into());
+            list.insert(if is_persistent { 0 } else { list.len() }, href.into_owned());
         }
     }
+    // Where Saxon would find none, one such as `application/xslt+xml` will do.
+    let hrefs = if hrefs.is_empty() { of_other_types } else { hrefs };
     if hrefs.is_empty() {
         return Err(
             Diagnostic::new(Problem::Stylesheet, "it has no xml-stylesheet instruction").or_in_file(path)
         );
     }
     Ok(hrefs)
+}
+
+/// A value in a processing instruction such as `type="text/xsl" href="a.xsl"`. Names and values alternate between its quotes.
+fn pseudo_attribute<'a>(data: &'a str, name: &str) -> Option<&'a str> {
+    let pieces: Vec<&str> = data.split(['"', '\'']).collect();
+    let pair = pieces.chunks_exact(2).find(|pair| pair[0].trim_matches([' ', '\t', '\n', '=']) == name)?;
+    Some(pair[1])
 }
 
 /// A stylesheet that only imports others.

@@ -105,6 +105,8 @@ pub enum Binary {
     /// `is`, `<<` and `>>`
     Order(Ordering),
     To,
+    /// The same for one who looks at few of its items, so that it may be longer than memory has room for.
+    LongRange,
     Arithmetic(Operator),
     Set(SetOperator),
     /// `/`
@@ -138,6 +140,7 @@ pub enum Predicate {
     /// The same for every item, as `[3]`, `[$i]` and `[last()]` are.
     Fixed(Expr),
     /// `[position() < $n]`, where the limit is the same for every item.
+    /// The flag says whether the comparison follows XPath 1.0.
     Bound(Comparison, Expr, bool),
     /// It depends on the item, but not on its position, as `[@id]` does.
     Test(Expr),
@@ -194,6 +197,11 @@ impl Expr {
         Self::Binary(operator, Box::new([left, right]))
     }
 
+    /// For one who takes its items one at a time, or only some of them.
+    pub fn taken_in_parts(self) -> Self {
+        if let Self::Binary(Binary::To, sides) = self { Self::Binary(Binary::LongRange, sides) } else { self }
+    }
+
     /// What a path starts from.
     pub fn start(&self) -> &Self {
         if let Self::Binary(Binary::Path, sides) = self { sides[0].start() } else { self }
@@ -204,7 +212,8 @@ impl Expr {
         Self::unary(Unary::First, self)
     }
 
-    /// For `concat()` and `string-join()`: what they join, and the separator. Any other comes back as it is.
+    /// For `concat()` and `string-join()`: what they join, and the separator, since Saxon wraps each piece on its own.
+    /// Any other expression comes back as it is.
     pub fn into_pieces(self) -> (Self, Option<Text>) {
         match self {
             Self::Concat(parts) if parts.iter().any(|part| !matches!(part, Self::Constant(_))) => (
@@ -213,8 +222,8 @@ impl Expr {
             ),
             Self::Call(mut call) if call.signature.name == "string-join" => match &call.arguments[1] {
                 Self::Constant(Sequence::One(Item::String(separator))) => {
-                    let (separator, strings) =
-                        (separator.clone(), call.signature.parameters[0].wanted.clone());
+                    let separator = separator.clone();
+                    let strings = call.signature.parameters[0].wanted.clone();
                     (call.arguments.swap_remove(0).converted(strings, "XPTY0004"), Some(separator))
                 }
                 _ => (Self::Call(call), None),
@@ -282,7 +291,7 @@ impl Expr {
                 sides[1].may_be_number()
             }
             Self::Binary(operator, _) => {
-                matches!(operator, Binary::To | Binary::Arithmetic(_) | Binary::Lookup)
+                matches!(operator, Binary::To | Binary::LongRange | Binary::Arithmetic(_) | Binary::Lookup)
             }
             Self::Call(call) => match call.signature.result.item {
                 ItemType::Atomic(atomic) => atomic.is_numeric() || atomic == AtomicType::Any,

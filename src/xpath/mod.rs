@@ -34,7 +34,10 @@ pub use expr::{Binary, Callee, Expr, Expression, Predicate, SetOperator, Step, U
 pub use focus::Focus;
 pub use memo::Memo;
 pub use name::{Name, Namespaces, is_ncname, split_qname, uris};
-pub use parse::{Scope, canonical, end_of_enclosed, no_such_function, parse, parse_enclosed, parse_type};
+pub use parse::{
+    Scope, canonical, end_of_enclosed, no_such_function, parse, parse_built_in_type, parse_enclosed,
+    parse_type,
+};
 pub use path::along;
 pub use regex::Regex;
 pub use stack::Stack;
@@ -82,4 +85,9 @@ pub fn trim(text: &str) -> &str {
 /// The parts of a text between its white space.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split_ascii_whitespace()
+}
+
+/// The words of a text, with one space between them.
+pub fn normalize_space(text: &str) -> String {
+    words(text).collect::<Vec<_>>().join(" ")
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{Error, Result, Text, fail, trim};
+use super::{Error, Result, Text, fail, normalize_space, trim};
 
 pub mod uris {
     pub const XML: &str = "http://www.w3.org/XML/1998/namespace";
@@ -52,8 +52,8 @@ impl Name {
             }
             let lexical =
                 if prefix.is_empty() { local.into() } else { ecow::eco_format!("{prefix}:{local}") };
-            let (id, local_start) =
-                (spellings.first().map_or(unused_id, Self::id), lexical.len() - local.len());
+            let id = spellings.first().map_or(unused_id, Self::id);
+            let local_start = lexical.len() - local.len();
             let name = Self(Rc::new(Parts { id, uri, lexical, local_start }));
             spellings.push(name.clone());
             name
@@ -86,6 +86,11 @@ impl Name {
     /// As it is written: `prefix:local`.
     pub fn lexical(&self) -> &Text {
         &self.0.lexical
+    }
+
+    /// As `Q{uri}local`, which needs no prefix to be declared.
+    pub fn expanded(&self) -> String {
+        format!("Q{{{}}}{}", self.uri(), self.local())
     }
 
     pub fn is(&self, uri: &str, local: &str) -> bool {
@@ -240,7 +245,7 @@ impl Namespaces {
         let text = trim(text);
         let braced = text.strip_prefix("Q{").and_then(|rest| rest.split_once('}'));
         if let Some((uri, local)) = braced.filter(|&(_, local)| is_ncname(local)) {
-            return Ok(Name::new("", &super::words(uri).collect::<Vec<_>>().join(" "), local));
+            return Ok(Name::new("", &normalize_space(uri), local));
         }
         let Some((prefix, local)) = split_qname(text) else {
             fail!("FOCA0002", "\"{text}\" is no valid name")

@@ -27,7 +27,13 @@ thread_local!(static COMPILED: RefCell<HashMap<(Text, Text), Regex>> = RefCell::
 type Groups = Vec<(usize, Range<usize>)>;
 
 #[derive(Clone)]
-pub struct Regex(Rc<fancy_regex::Regex>);
+pub struct Regex(Rc<Compiled>);
+
+struct Compiled {
+    regex: fancy_regex::Regex,
+    /// For each group from 1, the number of the innermost group around it. That of the whole match is 0.
+    parents: Vec<u32>,
+}
 
 impl Regex {
     pub fn get(pattern: &str, flags: &str) -> Result<Self> {
@@ -62,6 +68,7 @@ impl Regex {
             out: String::new(),
             depth: 0,
             groups: 0,
+            parents: Vec::new(),
         };
         translator.translate().map_err(|cause| invalid(&cause))?;
         let modes: String = ['i', 'm']
@@ -70,7 +77,7 @@ impl Regex {
             .flat_map(|flag| ['(', '?', flag, ')'])
             .collect();
         fancy_regex::Regex::new(&(modes + &translator.out))
-            .map(|regex| Self(regex.into()))
+            .map(|regex| Self(Compiled { regex, parents: translator.parents }.into()))
             .map_err(|error| invalid(&error))
     }
 
@@ -83,11 +90,17 @@ impl Regex {
     }
 
     pub fn is_match(&self, text: &str) -> Result<bool> {
-        self.0.is_match(text).map_err(gave_up)
+        self.0.regex.is_match(text).map_err(gave_up)
+    }
+
+    /// Whether one group is written inside another.
+    pub fn encloses(&self, outer: usize, inner: usize) -> bool {
+        let parent = |&group: &usize| Some(self.0.parents[group.checked_sub(1)?] as usize);
+        std::iter::successors(parent(&inner), parent).any(|group| group == outer)
     }
 
     pub fn places_of_groups(&self, text: &str) -> Result<Vec<Groups>> {
-        let matches = self.0.captures_iter(text).map(|found| {
+        let matches = self.0.regex.captures_iter(text).map(|found| {
             Ok(found
                 .map_err(gave_up)?
                 .iter()
@@ -106,9 +119,13 @@ impl Regex {
         mut take: impl FnMut(Range<usize>, &[Text]) -> Result<()>,
     ) -> Result<()> {
         if !wants_groups {
-            return self.0.find_iter(text).try_for_each(|found| take(found.map_err(gave_up)?.range(), &[]));
+            return self
+                .0
+                .regex
+                .find_iter(text)
+                .try_for_each(|found| take(found.map_err(gave_up)?.range(), &[]));
         }
-        self.0.captures_iter(text).try_for_each(|found| {
+        self.0.regex.captures_iter(text).try_for_each(|found| {
             let found = found.map_err(gave_up)?;
             let groups: Vec<Text> =
                 found.iter().map(|group| group.map_or("", |matched| matched.as_str()).into()).collect();
@@ -130,6 +147,7 @@ struct Translator<'a> {
     /// Of classes inside classes.
     depth: usize,
     groups: u32,
+    parents: Vec<u32>,
     /// The numbers of the groups that are not closed yet. One that captures nothing has 0.
     open: Vec<u32>,
 }
@@ -174,20 +192,12 @@ impl Translator<'_> {
                     self.quantifier(symbol)?;
                     can_repeat = false;
                 }
-                '(' | '|' => {
-                    let is_silent = symbol == '(' && self.symbols.next_if_eq(&'?').is_some();
-                    if is_silent && self.symbols.next() != Some(':') {
-                        return Err("only (?: may start with (?");
-                    }
-                    self.groups += u32::from(symbol == '(' && !is_silent);
-                    self.open.extend((symbol == '(').then_some(if is_silent { 0 } else { self.groups }));
-                    self.out += if is_silent {
-                        "(?:"
-                    } else if symbol == '(' {
-                        "("
-                    } else {
-                        "|"
-                    };
+                '(' => {
+                    self.open_group()?;
+                    can_repeat = false;
+                }
+                '|' => {
+                    self.out.push('|');
                     can_repeat = false;
                 }
                 ')' if self.open.pop().is_none() => return Err("a ) closes nothing"),
@@ -198,21 +208,7 @@ impl Translator<'_> {
                 '.' => self.out += if self.flags.contains('s') { "(?s:.)" } else { "[^\\n\\r]" },
                 '[' => self.class()?,
                 '\\' if self.symbols.peek().is_some_and(|next| ('1'..='9').contains(next)) => {
-                    // A group that took no part matches the empty string.
-                    let mut group = self.symbols.next().and_then(|digit| digit.to_digit(10)).unwrap_or(0);
-                    while let Some(longer) = self
-                        .symbols
-                        .peek()
-                        .and_then(|next| Some(10 * group + next.to_digit(10)?))
-                        .filter(|&number| number <= self.groups)
-                    {
-                        group = longer;
-                        self.symbols.next();
-                    }
-                    if group > self.groups || self.open.contains(&group) {
-                        return Err("a reference must come after the end of its group");
-                    }
-                    self.out += &format!("(?({group})\\{group}|)");
+                    self.back_reference()?
                 }
                 '\\' => match self.escape()? {
                     Escape::Character(symbol) => self.out += &literal(symbol),
@@ -221,6 +217,39 @@ impl Translator<'_> {
                 _ => self.out += &literal(symbol),
             }
         }
+        Ok(())
+    }
+
+    /// What follows a `(`.
+    fn open_group(&mut self) -> Translated<()> {
+        if self.symbols.next_if_eq(&'?').is_none() {
+            self.parents.push(self.open.iter().copied().max().unwrap_or(0));
+            self.groups += 1;
+            self.open.push(self.groups);
+            self.out += "(";
+        } else if self.symbols.next() == Some(':') {
+            self.open.push(0);
+            self.out += "(?:";
+        } else {
+            return Err("only (?: may start with (?");
+        }
+        Ok(())
+    }
+
+    /// The digits after a backslash. `\12` is group 12 if there are so many, and else group 1 and a `2`.
+    fn back_reference(&mut self) -> Translated<()> {
+        let mut group = self.symbols.next().and_then(|digit| digit.to_digit(10)).unwrap_or(0);
+        while let Some(digit) = self.symbols.peek().and_then(|next| next.to_digit(10))
+            && 10 * group + digit <= self.groups
+        {
+            group = 10 * group + digit;
+            self.symbols.next();
+        }
+        if group > self.groups || self.open.contains(&group) {
+            return Err("a reference must come after the end of its group");
+        }
+        // A group that took no part matches the empty string.
+        self.out += &format!("(?({group})\\{group}|)");
         Ok(())
     }
 

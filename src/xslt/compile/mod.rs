@@ -10,9 +10,9 @@ mod template;
 
 use std::rc::Rc;
 
-pub use assembler::stylesheet;
 use foldhash::HashMap;
 
+pub use assembler::stylesheet;
 pub use declarations::DECLARATIONS;
 pub use dynamic::evaluate;
 pub use element::{Child, Element, STANDARD_ATTRIBUTES, flag_of, parse_flag};
@@ -21,6 +21,7 @@ pub use template::TextTemplate;
 
 use super::code::Applicable;
 use super::pattern::Pattern;
+use super::serialize::SAXON;
 use super::{Extensions, Framed, Signatures, functions};
 use crate::xpath::functions::find_among;
 use crate::xpath::{
@@ -69,12 +70,13 @@ pub struct Frame {
     pub uses_focus: bool,
     /// The templates that it calls with the focus that it got.
     pub callees: Vec<usize>,
-    /// Whether it hands its item to another rule.
+    /// Whether it has `xsl:apply-imports` or `xsl:next-match`.
     pub passes_on: bool,
-    /// How often it has read a local variable, and how often what an instruction around it sets.
+    /// How often it has read a local variable.
     pub local_reads: usize,
+    /// How often it has called `current-group()`, `regex-group()` or their like.
     pub state_reads: usize,
-    /// In a function, those that it may leave to its caller to call.
+    /// In a function: for each function by its number, whether a call of it may be a tail call.
     pub tail_callees: Vec<bool>,
     /// Of the innermost `xsl:iterate`.
     pub iteration: Iteration,
@@ -82,10 +84,16 @@ pub struct Frame {
 
 #[derive(Clone, Default)]
 pub struct Iteration {
-    /// Each with its slot.
-    pub parameters: Vec<(Name, usize, Option<SequenceType>)>,
+    pub parameters: Vec<IterationParameter>,
     /// The slot that `xsl:break` sets.
     pub break_slot: usize,
+}
+
+#[derive(Clone)]
+pub struct IterationParameter {
+    pub name: Name,
+    pub slot: usize,
+    pub wanted: Option<SequenceType>,
 }
 
 pub struct Local {
@@ -193,6 +201,12 @@ impl Compiler {
         Ok(Expression::new(self.expr(&attribute, element.site())?, Some(attribute)))
     }
 
+    /// The same for an instruction that takes its items one at a time.
+    pub fn required_in_parts(&mut self, element: &Element, name: &str) -> Result<Expression> {
+        let attribute = element.required(name)?;
+        Ok(Expression::new(self.expr(&attribute, element.site())?.taken_in_parts(), Some(attribute)))
+    }
+
     pub fn optional(&mut self, element: &Element, name: &str) -> Result<Option<Expression>> {
         element.attribute(name).map(|_| self.required(element, name)).transpose()
     }
@@ -269,7 +283,7 @@ impl Scope for Compiler {
         if self.site.is_compatible && name.uri() != uris::FUNCTIONS {
             Ok(Expr::Failure(error.recoded("XTDE1425")))
         } else {
-            Err(error)
+            Err(if name.uri() == SAXON { error.into_refusal() } else { error })
         }
     }
 }

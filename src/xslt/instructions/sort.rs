@@ -16,14 +16,18 @@ struct SortKey {
     value: Value,
     order: TextTemplate,
     data_type: TextTemplate,
-    /// `collation`, `lang` and `case-order`.
-    language: [TextTemplate; 3],
+    collation: TextTemplate,
+    lang: TextTemplate,
+    case_order: TextTemplate,
     element: Element,
 }
 
 /// The value of one key for each item.
 pub struct Column {
+    /// As they are compared, after `data-type` and the collation.
     pub values: Vec<Option<Item>>,
+    /// As they were evaluated. Only a merge key keeps them, for `current-merge-key()`.
+    pub originals: Vec<Option<Item>>,
     pub is_descending: bool,
 }
 
@@ -38,7 +42,7 @@ impl Column {
 
 /// The order of two items, by their indexes.
 pub fn order_in(columns: &[Column], a: usize, b: usize) -> Ordering {
-    let by = |Column { values, is_descending }: &Column| {
+    let by = |Column { values, is_descending, .. }: &Column| {
         let order = sort_order(values[a].as_ref(), values[b].as_ref()).unwrap_or(Ordering::Equal);
         if *is_descending { order.reverse() } else { order }
     };
@@ -53,7 +57,8 @@ impl SortKey {
             .unwrap_or_else(|| TextTemplate::fixed("ascending"));
         let data_type = compiler.attribute_template(element, "data-type")?.unwrap_or_default();
         let mut template = |name| compiler.attribute_template(element, name).map(Option::unwrap_or_default);
-        let language = [template("collation")?, template("lang")?, template("case-order")?];
+        let (collation, lang, case_order) =
+            (template("collation")?, template("lang")?, template("case-order")?);
         if let Some(stable) = template("stable")?.as_fixed().filter(|stable| !stable.is_empty()) {
             parse_flag("stable", stable)?;
         }
@@ -61,11 +66,12 @@ impl SortKey {
             None if element.children()?.is_empty() => Value::Select(Expression::new(Expr::ContextItem, None)),
             _ => compiler.refocused(|compiler| compiler.selection(element, "select"))?,
         };
-        Ok(Self { value, order, data_type, language, element: element.clone() })
+        Ok(Self { value, order, data_type, collation, lang, case_order, element: element.clone() })
     }
 
     fn collation(&self, run: &mut Run<'_>, outer: Focus<'_>) -> Result<Collation> {
-        let [uri, language, case_order] = self.language.each_ref().map(|part| part.evaluate(run, outer));
+        let [uri, language, case_order] =
+            [&self.collation, &self.lang, &self.case_order].map(|part| part.evaluate(run, outer));
         match (trim(&uri?), trim(&language?), trim(&case_order?)) {
             ("", "", "") => Ok(self.element.site().collation),
             ("", language, order @ ("" | "upper-first" | "lower-first"))
@@ -98,12 +104,16 @@ impl SortKey {
             other => fail!("XTDE0030", "the data-type must be text or number, not \"{other}\""),
         };
         let (mut values, collation) = (Vec::with_capacity(items.len()), self.collation(run, outer)?);
+        let (keeps_originals, mut originals) = (self.element.is("merge-key"), Vec::new());
         for (index, focus) in Focus::each(items).enumerate() {
             prepare(run, index);
             let value = self.value.evaluate(run, focus)?;
             let value = if self.element.site().is_compatible { value.slice(0, 1) } else { value };
-            let value = convert(value.atomized()?.into_atomic().map_err(|error| error.recoded("XTTE1020"))?);
-            values.push(value.map(|value| collation.fold(&value)));
+            let value = value.atomized()?.into_atomic().map_err(|error| error.recoded("XTTE1020"))?;
+            if keeps_originals {
+                originals.push(value.clone());
+            }
+            values.push(convert(value).map(|value| collation.fold(&value)));
         }
         // Values that compare with one compare with each other, so the sort itself cannot fail.
         let first = values.iter().flatten().next();
@@ -112,7 +122,7 @@ impl SortKey {
             .skip(1)
             .try_for_each(|value| sort_order(first, value.as_ref()).map(drop))
             .map_err(|error| error.recoded("XTDE1030"))?;
-        let mut column = Column { values, is_descending };
+        let mut column = Column { values, originals, is_descending };
         column.make_order_total();
         Ok(column)
     }
@@ -149,8 +159,8 @@ impl Sort {
         run: &mut Run<'_>,
         outer: Focus<'_>,
     ) -> Result<Vec<usize>> {
-        let (columns, mut indexes) =
-            (self.columns(items, prepare, run, outer)?, Vec::from_iter(0..items.len()));
+        let columns = self.columns(items, prepare, run, outer)?;
+        let mut indexes = Vec::from_iter(0..items.len());
         indexes.sort_by(|&a, &b| order_in(&columns, a, b));
         Ok(indexes)
     }
@@ -175,7 +185,7 @@ impl Sort {
 
 pub fn perform_sort(compiler: &mut Compiler, element: &Element, _: Position) -> Result<Instruction> {
     let (keys, content) = element.leading("sort")?;
-    let (sort, items) =
-        (Sort::compile(compiler, &keys)?, compiler.selection_from(element, "select", content)?);
+    let sort = Sort::compile(compiler, &keys)?;
+    let items = compiler.selection_from(element, "select", content)?;
     instruction(move |run, focus, out| out.append(sort.sorted(items.evaluate(run, focus)?, run, focus)?))
 }

@@ -118,7 +118,7 @@ impl Serialization {
     /// Takes an entry of the options of `serialize()`.
     pub fn set_value(&mut self, name: &str, value: &Sequence) -> Result<()> {
         let text = |item: &Item| match item {
-            Item::QName(name) => ecow::eco_format!("Q{{{}}}{}", name.uri(), name.local()),
+            Item::QName(name) => name.expanded().into(),
             other => other.to_text(),
         };
         match (name, &value[..]) {
@@ -143,6 +143,7 @@ impl Serialization {
         }
         Ok(())
     }
+
     /// The same, with some more parameters.
     pub fn with(mut self, parameters: &[(String, String)]) -> Result<Self> {
         for (name, value) in parameters {
@@ -154,8 +155,8 @@ impl Serialization {
 
     /// Lists of names add up, and any other value replaces the one before.
     pub fn set(&mut self, name: &str, value: &str, namespaces: &Namespaces) -> Result<()> {
-        let (flag, text) =
-            (|| parse_flag(name, value), || Some(Text::from(value)).filter(|text| !text.is_empty()));
+        let flag = || parse_flag(name, value);
+        let text = || Some(Text::from(value)).filter(|text| !text.is_empty());
         let names = |default_uri: &str| {
             words(value).map(|name| namespaces.resolve_braced(name, default_uri)).collect::<Result<Vec<_>>>()
         };
