@@ -12,7 +12,8 @@ const LOOK_AHEAD: usize = 64 << 10;
 const MOST_DIGITS_BESIDE: usize = 15;
 
 /// Each reads its format at the start of a text, and may go on over several lines.
-const STRINGS: [(fn(&str) -> Option<Passage>, &str); 5] = [
+type AtStart = fn(&str) -> Option<Passage>;
+const STRINGS: [(AtStart, &str); 5] = [
     (perfect_sudoku::at_start, perfect_sudoku::FORMAT),
     (solo::at_start, solo::FORMAT),
     (iss::at_start, iss::FORMAT),
