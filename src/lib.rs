@@ -59,7 +59,7 @@ pub use press::{
 };
 pub use query::{Condition, Query, QueryError, SortKey};
 pub use read::{
-    CellOrder, Encoding, EncodingError, Inspection, Mapping, MappingError, PassedOver, PuzzleRun,
+    Axes, CellOrder, Encoding, EncodingError, Inspection, Mapping, MappingError, PassedOver, PuzzleRun,
     ReadOptions, Reader, Strip, Syntax, inspect,
 };
 pub use render::escape::printable;

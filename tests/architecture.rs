@@ -97,6 +97,7 @@ fn each_layer_of_the_reader_uses_only_those_before_it() {
         "vocabulary",
         "tree",
         "grid",
+        "constraints",
         "mapping",
         "known",
         "infer",

@@ -285,52 +285,6 @@ fn a_title_only_hints_at_a_rule_and_classic_sets_both_aside() {
 }
 
 #[test]
-fn killers_and_overlapping_grids_are_refused_by_name() {
-    let cages = "<cage sum='3'><at>0</at><at>1</at></cage>";
-    let is_gap = |row: usize, column: usize| (9..12).contains(&row) && !(6..15).contains(&column);
-    let big = |row: usize, column: usize| {
-        if is_gap(row, column) || is_gap(column, row) {
-            ' '
-        } else {
-            char::from(PUZZLE.as_bytes()[row % 9 * 9 + column % 9])
-        }
-    };
-    let part = |top: usize, left: usize| {
-        (0..81).map(|index| big(top + index / 9, left + index % 9)).collect::<String>() + "\n"
-    };
-    let drawn: String =
-        (0..21).map(|row| (0..21).map(|column| big(row, column)).collect::<String>() + "\n").collect();
-    for (input, name) in [
-        (format!("<puzzle>{cages}</puzzle>"), "killer"),
-        (format!("<puzzle><grid>{PUZZLE}</grid><extras>{cages}</extras></puzzle>"), "killer"),
-        (format!("<puzzle><grid>{PUZZLE}</grid><killer>{cages}</killer></puzzle>"), "killer"),
-        (format!("{{\"grid\": \"{PUZZLE}\", \"cages\": [{{\"sum\": 3, \"cells\": [0, 1]}}]}}"), "killer"),
-        (drawn.replace(' ', "0"), "samurai"),
-        (
-            drawn
-                .replace([' ', '\n'], "0")
-                .replace("00", "0")
-                .chars()
-                .chain(std::iter::repeat('0'))
-                .take(441)
-                .collect(),
-            "samurai",
-        ),
-        (drawn, "samurai"),
-        ([(0, 0), (0, 12), (6, 6), (12, 0), (12, 12)].map(|(top, left)| part(top, left)).concat(), "samurai"),
-    ] {
-        let error = only_error(&input);
-        assert!(
-            error.problem() == Problem::Unsupported && error.message().contains(name),
-            "{error} for {input}"
-        );
-    }
-    let (puzzles, errors) =
-        read(format!("<puzzles><p>{PUZZLE}</p><killer>{cages}</killer><p>{PUZZLE}</p></puzzles>"));
-    assert_eq!((puzzles.len(), errors.len()), (2, 1));
-}
-
-#[test]
 fn labels_in_text_are_whole_and_their_own() {
     assert_eq!(names(&assert_givens(format!("{PUZZLE} #2 Tough (812)"), &[PUZZLE])), ["2 Tough (812)"]);
     assert_eq!(names(&assert_givens(format!("<p>{PUZZLE} {PUZZLE}</p>"), &[PUZZLE; 2])), ["", ""]);
@@ -466,8 +420,8 @@ fn labels_are_found_by_their_keys_and_not_in_sentences() {
 #[test]
 fn extra_clues_count_by_their_content_and_switches_by_their_state() {
     let with = |rest: &str| format!(r#"{{"grid":"{PUZZLE}",{rest}}}"#);
-    let cages = only_error(with(r#""groups":[{"sum":8,"cells":[0,1]},{"sum":9,"cells":[2,3]}]"#));
-    assert_eq!(cages.message(), "killer puzzles are not supported");
+    let cages = only(with(r#""groups":[{"sum":8,"cells":[0,1]},{"sum":9,"cells":[2,3]}]"#));
+    assert_eq!(cages.givens().rules().cages().count(), 2);
     assert!(only_error(with(r#""arrows":[{"from":"A1","to":"A3"}]"#)).message().contains("\"arrows\""));
     for rest in [r#""rules":[{"type":"diagonal","enabled":false}]"#, r#""stats":{"killer":{"played":3}}"#] {
         let puzzle = only(with(rest));

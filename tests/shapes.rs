@@ -330,7 +330,6 @@ fn rules_come_from_the_file_or_are_refused_by_name() {
     assert_eq!(rules("variant='windoku'"), Rules::CLASSIC.and_hyper().unwrap());
     for (input, word) in [
         (format!("<sudoku type='samurai'>{PUZZLE}</sudoku>"), "samurai"),
-        (format!("<sudoku><grid>{PUZZLE}</grid><cages><cage sum='3'>0 1</cage></cages></sudoku>"), "killer"),
         (format!("<sudoku type='jigsaw'>{PUZZLE}</sudoku>"), "its regions"),
         (format!("{PUZZLE}||P"), "percent"),
         (format!("<killerSudoku>{PUZZLE}</killerSudoku>"), "killer"),
@@ -340,7 +339,7 @@ fn rules_come_from_the_file_or_are_refused_by_name() {
         ),
         (
             format!("<sudoku><property name='variant' value='even-odd'/><grid>{PUZZLE}</grid></sudoku>"),
-            "even-odd",
+            "odd-even",
         ),
         (format!("puzzle,variant\n{PUZZLE},killer"), "killer"),
         (

@@ -45,7 +45,7 @@ fn a_rule_that_cannot_be_honoured_is_refused_by_name() {
             "<sudoku><grid>{P}</grid><stepline cells='A3 A4 A5'><note>red</note></stepline></sudoku>",
             "stepline",
         ),
-        (r#"{"grid": "{P}", "evenCells": [3, 5, 9]}"#, "evenCells"),
+        (r#"{"grid": "{P}", "primeCells": [3, 5, 9]}"#, "primeCells"),
         (r#"{"grid": "{P}", "sandwich": {"rows": [10, 2, 35]}}"#, "sandwich"),
         (r#"{"grid": "{P}", "nonconsecutive": true}"#, "nonconsecutive"),
         ("<sudoku size='6'>{P}</sudoku>", "stated size is 6"),

@@ -27,7 +27,9 @@ fn generated(rng: &mut Rng) -> Grid {
     let (rules, mut givens) = (rules.expect("the cages are sound"), [0; 81]);
     loop {
         let grid = Grid::new(rules.clone(), &givens).expect("the givens are digits");
-        let Some(other) = Solver::new().solutions(&grid).find(|other| other.values() != solution) else { return grid };
+        let Some(other) = Solver::new().solutions(&grid).find(|other| other.values() != solution) else {
+            return grid;
+        };
         let cell = (0..81).find(|&cell| other.values()[cell] != solution[cell]).expect("they differ");
         givens[cell] = solution[cell];
     }
@@ -35,7 +37,9 @@ fn generated(rng: &mut Rng) -> Grid {
 
 fn written(killer: &Grid) -> String {
     let name = |cell: &Cell| format!("~R{}C{}", cell.row, cell.column);
-    let cage = |cage: &Cage| format!(".Cage~{}{}", cage.sum.unwrap_or(0), cage.cells.iter().map(name).collect::<String>());
+    let cage = |cage: &Cage| {
+        format!(".Cage~{}{}", cage.sum.unwrap_or(0), cage.cells.iter().map(name).collect::<String>())
+    };
     let cells = (0..81).map(|index| Cell::new(index / 9 + 1, index % 9 + 1));
     let givens = cells.filter_map(|cell| Some(format!(".{}_{}", name(&cell), killer.get(cell)?)));
     let diagonals = killer.rules().has_diagonals().then(|| ".Diagonal~1.Diagonal~-1".to_owned());

@@ -91,8 +91,14 @@ impl Bench<'_> {
         let inputs: Vec<String> = strings.iter().map(|string| format!("input:{string}")).collect();
         let quoted: Vec<String> = strings.iter().map(|string| format!("\"{string}\"")).collect();
         self.write("killers.json", &format!("[{}]", quoted.join(",")));
-        let theirs = format!("node {folder}/tools/perf/benchmark_puzzles.js --max-backtracks none --puzzles {}", inputs.join(","));
-        self.compare(&format!("ISS / check, on {} killers", strings.len()), [&theirs, "gridpress check -j1 killers.json"]);
+        let theirs = format!(
+            "node {folder}/tools/perf/benchmark_puzzles.js --max-backtracks none --puzzles {}",
+            inputs.join(",")
+        );
+        self.compare(
+            &format!("ISS / check, on {} killers", strings.len()),
+            [&theirs, "gridpress check -j1 killers.json"],
+        );
     }
 
     /// Compares the XSLT processor with others, on the example page.

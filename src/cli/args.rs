@@ -11,6 +11,7 @@ use gridpress::{
 };
 
 use super::flags::Flags;
+use super::rule::Rule;
 
 /// What `-h` prints. It must fit a screen of 80 by 24.
 pub const SHORT_HELP: &str = "\
@@ -249,8 +250,8 @@ pub struct Common {
     pub read: Flags<ReadOptions>,
     /// Say where the puzzles are, in place of all guessing; or name a file of such lines
     ///
-    /// From the root: puzzle. From a puzzle: cells, solution, rules, regions, id, name, collection,
-    /// author, level, date. From a cell: row, column, value, given.
+    /// From the root: puzzle. From a puzzle: cells, solution, rules, regions, cage, id, name, collection,
+    /// author, level, date. From a cell: row, column, value, given. From a cage: sum, members.
     #[arg(long, value_name = "KEY=XPATH", help_heading = "Reading", conflicts_with = "element")]
     pub map: Vec<String>,
 
@@ -263,9 +264,11 @@ pub struct Common {
     /// Jigsaw regions: one character for each cell, row by row
     #[arg(long, value_name = "MAP", help_heading = "Rules", value_parser = regions)]
     pub regions: Option<Rules>,
-    /// Further groups of cells; classic sets aside the rules that the input states
-    #[arg(long, value_delimiter = ',', help_heading = "Rules", value_parser = ["diagonal", "hyper", "classic"])]
-    pub rules: Vec<String>,
+    /// diagonal, hyper, samurai, sohei, windmill or butterfly; classic sets aside the rules that the input states
+    ///
+    /// Grids that overlap in another way are stated by their top left cells, as in r1c1,r7c7.
+    #[arg(long, value_delimiter = ',', help_heading = "Rules", value_parser = Rule::parse)]
+    pub rules: Vec<Rule>,
     /// Dead ends after which a puzzle is undecided; classic 9x9 is always decided
     #[arg(long, value_name = "N", default_value_t = Solver::DEFAULT_BUDGET, help_heading = "Rules")]
     pub budget: u64,

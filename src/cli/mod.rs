@@ -6,6 +6,7 @@ mod flags;
 mod inspect;
 mod labels;
 mod reporter;
+mod rule;
 mod saxon;
 mod session;
 mod signals;

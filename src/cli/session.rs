@@ -8,6 +8,7 @@ use gridpress::{Destination, Error, Inputs, Mapping, Press, Rules, Solver, Summa
 
 use super::args::Common;
 use super::reporter::{Reporter, Verbosity};
+use super::rule::Rule;
 use super::signals;
 use super::stdout::Stdout;
 
@@ -87,9 +88,7 @@ impl Session {
             press.read.element.map(|name| name.rsplit(':').next().unwrap_or(&name).to_owned());
         press.read.mapping = common.mapping()?;
         press.read.layout = common.layout()?;
-        press.read.diagonals = common.rules.iter().any(|rule| rule == "diagonal");
-        press.read.hyper = common.rules.iter().any(|rule| rule == "hyper");
-        press.read.classic = common.rules.iter().any(|rule| rule == "classic");
+        Rule::apply(&common.rules, &mut press.read)?;
         press.solver = Solver::new().budget(common.budget).portable(common.portable);
         press.threads = common.jobs;
         common.select.iter().for_each(|choice| press.selection.add(choice));

@@ -22,6 +22,14 @@ pub enum Hint {
     StateRegions,
     /// The diagonal or hyper rule may be meant.
     StateRules,
+    /// The grids may overlap in another way.
+    StateOverlap,
+    /// The cells that a cage lists may count from 0 or from 1.
+    StateBase,
+    /// They may have their row first, or their column.
+    StateAxes,
+    /// A mapping can say where the cages are.
+    MapCages,
     /// An inspection shows what was read and passed over.
     Inspect,
     /// The files that the input includes can be read too.
@@ -68,6 +76,10 @@ impl fmt::Display for Hint {
             Self::StateGroups => "CellOrder::Rows or CellOrder::Boxes states which",
             Self::StateRegions => "state them in ReadOptions::layout",
             Self::StateRules => "ReadOptions::diagonals, hyper and classic state the rules",
+            Self::StateOverlap => "ReadOptions::arrangement and corners state how grids overlap",
+            Self::StateBase => "ReadOptions::base states which",
+            Self::StateAxes => "ReadOptions::axes states which",
+            Self::MapCages => "a Mapping with cage, sum and members says where they are",
             Self::Inspect => "gridpress::inspect shows what was passed over",
             Self::FollowIncludes => "ReadOptions::xinclude follows it",
             Self::ReadAsHtml => "Syntax::Html reads it as a browser would",

@@ -12,11 +12,14 @@ pub enum Key {
     Solution,
     Rules,
     Regions,
+    Cage,
+    Sum,
+    Members,
     Label(Label),
 }
 
 impl Key {
-    pub const ALL: [(Self, &'static str); 15] = [
+    pub const ALL: [(Self, &'static str); 18] = [
         (Self::Puzzle, "puzzle"),
         (Self::Cells, "cells"),
         (Self::Row, "row"),
@@ -26,6 +29,9 @@ impl Key {
         (Self::Solution, "solution"),
         (Self::Rules, "rules"),
         (Self::Regions, "regions"),
+        (Self::Cage, "cage"),
+        (Self::Sum, "sum"),
+        (Self::Members, "members"),
         (Self::Label(Label::Id), "id"),
         (Self::Label(Label::Name), "name"),
         (Self::Label(Label::Collection), "collection"),

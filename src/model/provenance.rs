@@ -27,7 +27,9 @@ pub struct Provenance {
     pub section: u64,
     /// Why it can be neither dropped nor moved.
     pub obstacle: Option<Text>,
-    /// The givens, and then every other grid that belongs to the puzzle.
+    /// The elements that list its cages and other constraints, and those of no other puzzle.
+    pub constraints: Vec<SourceRange>,
+    /// The givens, and then every other grid that belongs to the puzzle. Overlapping grids may be one each.
     pub grids: Vec<WrittenGrid>,
     /// The labels and rules that apply to it, outermost first.
     pub statements: Vec<WrittenStatement>,
@@ -111,6 +113,8 @@ pub enum CellSource {
     /// Nowhere, as in a list of the filled cells.
     #[default]
     Absent,
+    /// It is a hole, or lies outside the one of several overlapping grids that is written here.
+    Outside,
     /// It is the element that starts here.
     Element(u64),
     /// At this byte of some text or attribute of the element that starts there.
@@ -144,6 +148,7 @@ impl Provenance {
             elsewhere: Vec::new(),
             section: 0,
             obstacle: None,
+            constraints: Vec::new(),
             grids,
             statements: Vec::new(),
             fields: Vec::new(),

@@ -27,3 +27,5 @@ pub const MOST_CHILDREN: usize = 1_400;
 /// Bytes of shared text in the cells of a workbook, beyond [`SHARED_TEXT_GROWTH`] times that text's own.
 pub const SHARED_TEXT_ALLOWANCE: u64 = 32 << 20;
 pub const SHARED_TEXT_GROWTH: u64 = 4;
+/// Cages, sums, houses and lists of cells that one element states.
+pub const MOST_CLUES: usize = 10_000;

@@ -8,6 +8,7 @@
 //!
 //! `docs/architecture.md` explains each layer, and which may use which.
 
+mod constraints;
 mod document;
 mod engine;
 mod fault;
@@ -30,7 +31,7 @@ use std::io::Read;
 pub(crate) use fault::Result as SinkResult;
 pub use inspect::{Inspection, PuzzleRun, inspect};
 pub use mapping::{Mapping, MappingError};
-pub use options::{CellOrder, ReadOptions, Syntax};
+pub use options::{Axes, CellOrder, ReadOptions, Syntax};
 pub use relate::PassedOver;
 pub use source::encoding::{Encoding, EncodingError};
 pub(crate) use source::transcript::Transcript;

@@ -3,9 +3,9 @@ use std::sync::{Arc, Mutex};
 
 use super::mapping::Mapping;
 use super::source::encoding::Encoding;
-use crate::model::Rules;
 pub use crate::model::Syntax;
 use crate::model::setting::{settings, value};
+use crate::model::{Arrangement, Cell, Rules};
 
 /// A list that all copies of some options share.
 pub type IncludedFiles = Arc<Mutex<Vec<PathBuf>>>;
@@ -22,6 +22,17 @@ pub enum CellOrder {
     Boxes,
 }
 
+/// Which comes first in a cell that a cage lists as `[2, 7]` or `B7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Axes {
+    /// The row.
+    RowFirst,
+    /// The column.
+    ColumnFirst,
+}
+
+value!(Axes { "row-first" => RowFirst, "column-first" => ColumnFirst });
 value!(CellOrder { "rows" => Rows, "columns" => Columns, "boxes" => Boxes });
 value!(Encoding);
 
@@ -40,6 +51,8 @@ settings! {
         pub order: Option<CellOrder> => "order";
         /// The number of the first row and column.
         pub base: Option<u8> => "base", choices: &["0", "1"];
+        /// Which comes first in a cell that a cage lists as `[2,7]` or `B7`.
+        pub axes: Option<Axes> => "axes";
         /// Follow XInclude's references to local files.
         pub xinclude: bool => "xinclude";
         ..
@@ -51,6 +64,10 @@ settings! {
         pub diagonals: bool,
         /// Adds the hyper rule to every puzzle.
         pub hyper: bool,
+        /// Takes every puzzle for grids that overlap in this way.
+        pub arrangement: Option<Arrangement>,
+        /// The same for any other way, by the top left cell of each grid. It outranks `arrangement`.
+        pub corners: Vec<Cell>,
         /// Sets aside the rules that the input states or hints at, apart from the shape of its boxes.
         pub classic: bool,
         /// Reads all of the input before it gives a puzzle, and so holds all puzzles in memory. Without this, an

@@ -1,7 +1,7 @@
 //! A grid as it was read, before rules and labels are attached.
 
 use super::layout::{as_listed, reordered, resized};
-use super::{Alphabet, Flaw, Symbol, Tally};
+use super::{Alphabet, Clue, Flaw, Symbol, Tally};
 use crate::model::{
     CLASSIC_CELLS, Cell, CellSource, Grid, GridRole, Label, Message, Problem, Rules, Text, Values,
     WrittenGrid,
@@ -25,6 +25,8 @@ pub struct Details {
     pub rules: Option<Rules>,
     /// The labels that its own format has, such as the title inside a link.
     pub labels: Vec<(Label, Text)>,
+    /// The constraints that its cells state.
+    pub clues: Vec<Clue>,
     pub notes: Vec<(Problem, Message)>,
     pub questions: OpenQuestions,
     /// The number of the first row and column, if a coordinate shows it.
@@ -45,6 +47,8 @@ pub struct OpenQuestions {
     /// Which coordinate was taken as the row, in words.
     pub axes: Option<String>,
     pub grouping: Option<Grouping>,
+    /// Only the places of its digits show how its grids overlap.
+    pub arrangement: bool,
     /// The digits were written from 0. A sibling that happens to have no 0 is then written so too.
     pub are_digits_from_zero: bool,
 }
@@ -54,11 +58,6 @@ pub struct Grouping {
     pub name: Text,
     /// The only one of the two in which no givens clash.
     pub fit: Option<CellOrder>,
-}
-
-fn written_grid(role: GridRole, values: &[u8], sources: impl IntoIterator<Item = CellSource>) -> WrittenGrid {
-    let sources = sources.into_iter().chain(std::iter::repeat(CellSource::Absent));
-    WrittenGrid { role, cells: values.iter().copied().zip(sources).collect(), ..WrittenGrid::default() }
 }
 
 impl Draft {
@@ -186,7 +185,7 @@ impl Draft {
 
     /// Says where its cells are written, row by row. Any that are left over are absent.
     pub fn locate(&mut self, sources: impl IntoIterator<Item = CellSource>) -> &mut WrittenGrid {
-        let grid = written_grid(GridRole::Givens, &self.values, sources);
+        let grid = self.written_grid(GridRole::Givens, &self.values, sources);
         let written = &mut self.details_mut().written;
         *written = vec![grid];
         &mut written[0]
@@ -194,7 +193,41 @@ impl Draft {
 
     /// The same for the cells of its solution.
     pub fn locate_solution(&mut self, solution: &[u8], sources: impl IntoIterator<Item = CellSource>) {
-        self.details_mut().written.push(written_grid(GridRole::Solution, solution, sources));
+        let grid = self.written_grid(GridRole::Solution, solution, sources);
+        self.details_mut().written.push(grid);
+    }
+
+    /// The sources may leave out the holes.
+    fn written_grid(
+        &self,
+        role: GridRole,
+        values: &[u8],
+        sources: impl IntoIterator<Item = CellSource>,
+    ) -> WrittenGrid {
+        let sources: Vec<CellSource> = sources.into_iter().take(values.len()).collect();
+        let board = self.overlapping_rules().map(Rules::board);
+        let lists_holes = board.is_none_or(|board| sources.len() != board.cells().count());
+        let mut sources = sources.into_iter();
+        let cell = |(index, &value): (usize, &u8)| {
+            let is_hole = board.is_some_and(|board| board.is_hole(index));
+            let source = if lists_holes || !is_hole { sources.next() } else { None };
+            (value, if is_hole { CellSource::Outside } else { source.unwrap_or_default() })
+        };
+        WrittenGrid { role, cells: values.iter().enumerate().map(cell).collect(), ..WrittenGrid::default() }
+    }
+
+    /// Makes one large square the overlapping grids of another reading of the same cells.
+    pub(super) fn take_board_of(&mut self, mut laid: Self) {
+        let (Details { rules, questions, .. }, details) = (laid.take_details(), self.details_mut());
+        let Some(rules) = rules else { return };
+        for (index, cell) in details.written.iter_mut().flat_map(|grid| grid.cells.iter_mut().enumerate()) {
+            if rules.board().is_hole(index) {
+                *cell = (0, CellSource::Outside);
+            }
+        }
+        (details.questions.grouping, details.questions.size) = (None, false);
+        (details.rules, details.questions.arrangement) = (Some(rules), questions.arrangement);
+        self.values = laid.values;
     }
 
     pub fn written(&self) -> Option<&WrittenGrid> {

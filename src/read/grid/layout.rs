@@ -4,9 +4,6 @@ use super::Flaw;
 use crate::model::{Grid, HouseKind, Rules};
 use crate::read::options::CellOrder;
 
-/// The rows and columns that five overlapping 9x9 grids take up.
-pub const SAMURAI_SIZE: usize = 21;
-
 /// The size of a grid with this many cells.
 pub fn size_for(cells: usize) -> Option<usize> {
     let size = cells.isqrt();

@@ -1,5 +1,7 @@
 //! How cells are written, and the grids that they make. Nothing here decides what is a puzzle.
 
+mod boards;
+mod clue;
 mod draft;
 mod flaw;
 mod layout;
@@ -8,11 +10,12 @@ mod pattern;
 pub mod split;
 mod symbols;
 
+pub use boards::{Boards, Corners, Places, SAMURAI_SIZE};
+pub use clue::{Address, Clue, Content, GroupKind};
 pub use draft::{Draft, Grouping, OpenQuestions, Reading};
 pub use flaw::{Flaw, Tally};
 pub use layout::{
-    SAMURAI_SIZE, clash_count, is_diagram, jigsaw_of, regions_from, reordered, rules_of_groups, size_for,
-    size_near,
+    clash_count, is_diagram, jigsaw_of, regions_from, reordered, rules_of_groups, size_for, size_near,
 };
 pub use marks::{Mark, keep_givens};
 pub use pattern::Pattern;

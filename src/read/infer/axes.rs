@@ -17,7 +17,7 @@ pub fn are_possible(element: Element<'_>) -> bool {
 pub type Guess = (Places, Option<String>);
 
 /// May add a field for what locates a cell from outside it.
-pub fn guess<'a>(fields: &mut Fields<'a>, levels: &Levels<'a>, context: Context) -> Option<Guess> {
+pub fn guess<'a>(fields: &mut Fields<'a>, levels: &Levels<'a>, context: Context<'_>) -> Option<Guess> {
     let has_only_digits = fields.all.iter().all(Field::is_own_text);
     let cells = &levels.last.elements;
     // Cells that are named after their places are in order if all are there.
@@ -72,7 +72,7 @@ fn named<'a>(fields: &mut Fields<'a>, levels: &Levels<'a>) -> Option<Places> {
 }
 
 /// Both coordinates in one field.
-fn combined(fields: &Fields<'_>, context: Context) -> Option<Guess> {
+fn combined(fields: &Fields<'_>, context: Context<'_>) -> Option<Guess> {
     let may_locate = |field: &Field<'_>| {
         matches!(field.role, Role::Index | Role::Id | Role::Name | Role::Cell | Role::Other)
             && !field.is_own_text()
@@ -100,7 +100,7 @@ fn notation_of(field: &Field<'_>) -> Option<Notation> {
 }
 
 /// Whether a field numbers the cells of a grid row by row.
-fn is_index(field: &Field<'_>, context: Context) -> bool {
+fn is_index(field: &Field<'_>, context: Context<'_>) -> bool {
     let Some(numbers) = matches!(field.role, Role::Index | Role::Id).then(|| field.numbers()).flatten()
     else {
         return false;
@@ -118,7 +118,7 @@ fn is_index(field: &Field<'_>, context: Context) -> bool {
 }
 
 /// The first two fields of unknown name, if they tell all the cells apart.
-fn unnamed(fields: &Fields<'_>, levels: &Levels<'_>, context: Context) -> Option<Guess> {
+fn unnamed(fields: &Fields<'_>, levels: &Levels<'_>, context: Context<'_>) -> Option<Guess> {
     let count = fields.cell_count();
     let is_expected = size_for(count).is_some()
         || (count >= FEWEST_GIVENS && (context.evidence > Evidence::None || fields.has_tuples));

@@ -18,7 +18,7 @@ const FEWEST_LISTED: usize = 16;
 /// Fewer cells with coordinates are looked at only where a name promises a puzzle.
 const FEWEST_PLACED: usize = 4;
 
-pub fn propose(levels: &Levels<'_>, context: Context) -> Option<Candidate> {
+pub fn propose(levels: &Levels<'_>, context: Context<'_>) -> Option<Candidate> {
     let count = levels.last.elements.len();
     let could_be_placed =
         (count >= FEWEST_PLACED || context.evidence == Evidence::Named || context.is_expected)
@@ -35,7 +35,7 @@ pub fn propose(levels: &Levels<'_>, context: Context) -> Option<Candidate> {
 struct Cells<'a, 'b> {
     fields: Fields<'a>,
     levels: &'b Levels<'a>,
-    context: Context,
+    context: Context<'b>,
 }
 
 impl Cells<'_, '_> {
@@ -95,8 +95,9 @@ impl Cells<'_, '_> {
     /// `None` unless the cells hold digits, or are the empty grid of something named as a puzzle.
     fn meanings(&mut self, places: Places, size: usize) -> Option<Meanings> {
         let meanings = Meanings::guess(&mut self.fields, self.levels, places, size);
-        let may_be_blank =
-            self.context.evidence == Evidence::Named && size_for(self.fields.cell_count()).is_some();
+        let has_cages = self.fields.all.iter().any(|field| field.role == Role::Cages);
+        let may_be_blank = (has_cages || self.context.evidence == Evidence::Named)
+            && size_for(self.fields.cell_count()).is_some();
         let has_digits = meanings.mapping.digits().is_some();
         (has_digits || (may_be_blank && meanings.are_blank(&self.fields))).then_some(meanings)
     }

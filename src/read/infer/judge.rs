@@ -4,8 +4,8 @@
 //! waits for the rest of the input: a flawed grid among whole ones is a damaged puzzle.
 
 use super::{Candidate, PathKind, Precedents, Shape};
-use crate::model::{CLASSIC_CELLS, Rules};
-use crate::read::grid::{Draft, Flaw, SAMURAI_SIZE, Symbol, Tally, clash_count, is_diagram};
+use crate::model::{CLASSIC_CELLS, Hint, Rules};
+use crate::read::grid::{Clue, Draft, Flaw, SAMURAI_SIZE, Symbol, Tally, clash_count, is_diagram};
 use crate::read::vocabulary::{Part, Role};
 
 /// No classic puzzle with fewer givens has a single solution.
@@ -154,7 +154,7 @@ pub fn is_routine(values: &[u8; CLASSIC_CELLS], kind: PathKind, precedents: &Pre
 /// May find a flaw in a candidate that seemed whole.
 #[inline]
 pub fn judge(candidate: &mut Candidate, setting: Setting, precedents: &Precedents) -> Verdict {
-    let is_certain = matches!(candidate.shape, Shape::Known(_) | Shape::Mapped);
+    let is_certain = matches!(candidate.shape, Shape::Known(_) | Shape::Mapped | Shape::Cages);
     if let Ok(draft) = &candidate.reading
         && (draft.size() == 8 || draft.size() > 9)
         && !is_certain
@@ -205,13 +205,14 @@ fn flaw_in_size(draft: &Draft, setting: Setting) -> Option<Flaw> {
     (highest <= 9 && (!is_stated || size == SAMURAI_SIZE) && clashes(draft) > 0).then_some(())?;
     let symbols: Vec<Symbol> = draft.values.iter().map(|&value| Symbol::Number(value)).collect();
     let flaw = match size {
-        SAMURAI_SIZE => Flaw::unsupported("samurai"),
         _ if draft.values.len().is_multiple_of(CLASSIC_CELLS) || highest <= 4 => {
             return Some(Flaw::miscounted(&symbols, 9));
         }
         8 => return None,
         ..12 => Flaw::miscounted(&symbols, 9),
-        _ => Flaw::unsupported("samurai, butterfly and other overlapping"),
+        _ => Flaw::refused(Hint::StateOverlap.after(format!(
+            "these {size}x{size} cells may be overlapping grids, but nothing says where those lie"
+        ))),
     };
     Some(Flaw { tally: Some(Tally::of(&symbols, size)), ..flaw })
 }
@@ -223,7 +224,9 @@ fn clashes(draft: &Draft) -> usize {
 #[inline]
 fn whole(draft: &Draft, shape: Shape, setting: Setting, precedents: &Precedents) -> Verdict {
     let (size, givens) = (draft.size(), draft.given_count());
-    if is_mask(draft) {
+    if draft.details().is_some_and(|details| details.clues.iter().any(Clue::is_cage)) {
+        return Verdict::Puzzle;
+    } else if is_mask(draft) && (draft.overlapping_rules().is_none() || setting.part != Part::Unnamed) {
         let if_alone = setting.role == Role::Puzzle;
         return Verdict::Doubtful(Doubt { reason: Reason::Mask, if_near: false, if_alone });
     }

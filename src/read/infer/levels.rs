@@ -1,9 +1,10 @@
 //! The elements at each depth below one that may hold a grid.
 
 use crate::model::Rules;
+use crate::read::constraints;
 use crate::read::limits::MOST_CHILDREN;
 use crate::read::tree::{Element, Name};
-use crate::read::vocabulary::Role;
+use crate::read::vocabulary::{Role, Term};
 
 /// Bands, boxes, their rows, and cells: no layout is nested deeper.
 const DEEPEST_CELLS: usize = 4;
@@ -139,11 +140,20 @@ fn is_member(element: Element<'_>) -> bool {
     use Role::*;
     let is_small = || element.child_count() <= 3 && element.text().trim().len() <= CELL_TEXT;
     match element.role() {
+        Other | Box if is_constraint(element) => false,
         Grid | Row | Column | Box | Cell | Blank | Value | Number | Fixed | Editable | Other | Index => true,
         Givens | Progress => is_small() || names_axes(element),
         Puzzle => names_axes(element),
         _ => element.name().is_address && element.is_leaf() && is_small(),
     }
+}
+
+/// A cage's cells are no part of a grid.
+#[inline]
+fn is_constraint(element: Element<'_>) -> bool {
+    let term = element.name().term;
+    (term.is_list() && !matches!(term, Term::Houses | Term::Grids))
+        || (!element.is_bare() && constraints::is_cage(constraints::Value::of(element)))
 }
 
 /// The number that a group or cell gives itself, and the attribute that holds it.

@@ -4,7 +4,7 @@
 use super::levels::Levels;
 use crate::read::grid::{Draft, Mark, Symbol, Tally};
 use crate::read::mapping::{CellMapping, Field, Fields, Places};
-use crate::read::vocabulary::{Role, truth_of};
+use crate::read::vocabulary::{Role, Term, term_of, truth_of};
 
 /// Why a field may hold the digits, best reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,12 +19,18 @@ enum Claim {
     EmptyValue,
 }
 
+/// As a cell's cage, the sum in it, or its parity.
+fn is_constraint(field: &Field<'_>) -> bool {
+    let term = term_of(&field.path);
+    term.is_list() || term == Term::Sum
+}
+
 fn claim_of(field: &Field<'_>, fields: &Fields<'_>, size: usize) -> Option<Claim> {
     let could_be_digits = || field.has_digits() && Tally::of(&field.symbols, size.max(9)).are_cells();
     match field.role {
         Role::Givens | Role::Fixed if !field.is_flag() && field.has_digits() => Some(Claim::NamedGivens),
         Role::Value => Some(if field.has_digits() { Claim::NamedValue } else { Claim::EmptyValue }),
-        _ if fields.has_lists || !could_be_digits() => None,
+        _ if fields.has_lists || is_constraint(field) || !could_be_digits() => None,
         _ if field.is_own_text() => Some(Claim::OwnText),
         _ if field.is_flag() => None,
         Role::Progress => Some(Claim::NamedProgress),
@@ -67,7 +73,9 @@ impl Meanings {
     }
 
     pub fn are_blank(&self, fields: &Fields<'_>) -> bool {
-        let is_filled = |field: &Field<'_>| field.symbols.iter().any(|symbol| !symbol.is_blank());
+        let is_filled = |field: &Field<'_>| {
+            !is_constraint(field) && field.symbols.iter().any(|symbol| !symbol.is_blank())
+        };
         !fields.has_lists && fields.those(is_filled).all(|field| self.mapping.places.uses(field))
     }
 
@@ -87,7 +95,11 @@ impl Meanings {
                 let cells = field.symbols.iter().zip(&digits.symbols);
                 let entries = cells.filter(|(symbol, given)| symbol.number() > Some(0) && given.is_blank());
                 draft.leave_out(entries.count());
-            } else if field.role == Role::Other && self.mapping.given.is_none() && field.is_flag() {
+            } else if field.role == Role::Other
+                && self.mapping.given.is_none()
+                && field.is_flag()
+                && !is_constraint(field)
+            {
                 let filled = field.texts.iter().zip(&digits.symbols).filter(|(_, symbol)| !symbol.is_blank());
                 let mut truths = filled.map(|(text, _)| text.and_then(truth_of) == Some(true));
                 if truths.next().is_some_and(|first| truths.any(|truth| truth != first)) {

@@ -6,6 +6,7 @@ mod cells;
 mod judge;
 mod levels;
 mod meanings;
+mod overlap;
 mod precedents;
 pub mod rows;
 pub mod sheet;
@@ -16,7 +17,7 @@ pub use judge::{Doubt, Evidence, FEWEST_GIVENS, Reason, Setting, Verdict, is_mas
 pub use precedents::{PathKind, Precedents};
 
 use crate::model::{CellSource, Key, SourceRange, Text};
-use crate::read::grid::{Reading, Symbol};
+use crate::read::grid::{Boards, Reading, Symbol};
 use crate::read::known::{self, Claim};
 use crate::read::mapping::{Layout, string};
 use crate::read::tree::Element;
@@ -43,6 +44,8 @@ pub enum Shape {
     Table,
     /// Cut from more rows or cells than one grid has.
     Run,
+    /// A killer without a grid.
+    Cages,
     Known(&'static str),
     Mapped,
 }
@@ -59,6 +62,7 @@ impl Shape {
             Self::Coordinates => "cells with coordinates",
             Self::Table => "a table",
             Self::Run => "part of a long run of rows or cells",
+            Self::Cages => "cages without givens",
             Self::Known(format) => format,
             Self::Mapped => "as the mapping says",
         }
@@ -88,12 +92,12 @@ impl Candidate {
     }
 
     /// A text or attribute of the element at `offset`. `start` is where the text starts, if known.
-    pub fn of_string(text: &str, start: Option<u64>, offset: u64) -> Self {
+    pub fn of_string(text: &str, start: Option<u64>, offset: u64, boards: &Boards) -> Self {
         if let Some(claim) = known::in_string(text, start) {
             return Self::claimed(claim, offset);
         }
         let dots = text.chars().filter(|&symbol| Symbol::of_char(symbol) == Symbol::Blank).take(DOTS).count();
-        Self::new(string::extract(text, start), Shape::String { has_dots: dots == DOTS }, offset)
+        Self::new(string::extract(text, start, boards), Shape::String { has_dots: dots == DOTS }, offset)
     }
 
     /// The rows or lines of its grid, if their places were recorded.
@@ -115,7 +119,8 @@ const DOTS: usize = 4;
 
 /// What a shape needs to know about the place of an element.
 #[derive(Clone, Copy)]
-pub struct Context {
+pub struct Context<'a> {
+    pub boards: &'a Boards,
     pub layout: Layout,
     pub evidence: Evidence,
     /// Whether puzzles have stood in such places, so that even a single cell is one.
@@ -131,7 +136,7 @@ pub struct Proposal<'a> {
 
 /// Tries each shape on the children, then on the grandchildren, and so on. The first whole grid is
 /// taken, or else the first flawed one.
-pub fn propose<'a>(element: Element<'a>, context: Context) -> Option<Proposal<'a>> {
+pub fn propose<'a>(element: Element<'a>, context: Context<'_>) -> Option<Proposal<'a>> {
     let of_all = |candidate| Proposal {
         candidate,
         members: element.children().filter(|child| !child.role().is_label()).collect(),
@@ -146,10 +151,13 @@ pub fn propose<'a>(element: Element<'a>, context: Context) -> Option<Proposal<'a
     }
     let (mut levels, mut best) = (Levels::below(element), None::<Candidate>);
     while best.as_ref().is_none_or(|best| best.reading.is_err()) && levels.descend() {
-        if let Some(proposal) = rows::propose(&levels, context) {
+        if let Some(candidate) = overlap::propose(&levels, context) {
+            return Some(Proposal { candidate, members: levels.into_children() });
+        } else if let Some(proposal) = rows::propose(&levels, context) {
             return Some(proposal);
         }
-        let candidate = cells::propose(&levels, context);
+        let mut candidate = cells::propose(&levels, context);
+        candidate.iter_mut().for_each(|candidate| context.boards.lay(&mut candidate.reading));
         if best.is_none() || candidate.as_ref().is_some_and(|candidate| candidate.reading.is_ok()) {
             best = candidate;
         }

@@ -18,7 +18,7 @@ const WIDEST_ROW: usize = Rules::MAX_SIZE + 1;
 /// A row's element has no more descendants than its cells, a mask and a number or two.
 const MOST_CHILDREN: usize = 4;
 
-pub fn propose<'a>(levels: &Levels<'a>, context: Context) -> Option<Proposal<'a>> {
+pub fn propose<'a>(levels: &Levels<'a>, context: Context<'_>) -> Option<Proposal<'a>> {
     let is_banded = |bands: &[Element<'_>]| bands.len() == 3 && levels.last.elements.len() == 9;
     let mut elements = match &levels.groups[..] {
         [] => levels.last.elements.clone(),
@@ -44,8 +44,13 @@ pub fn propose<'a>(levels: &Levels<'a>, context: Context) -> Option<Proposal<'a>
     };
     let rows: Vec<Row> = elements.iter().map(row_or_words).collect();
 
-    let [Block { row, mut reading, .. }] = sheet::dense(&rows).try_into().ok()?;
-    if let Ok(draft) = &mut reading {
+    let [Block { row, mut reading, .. }] = sheet::overlapping(&rows, context.boards, false)
+        .unwrap_or_else(|| sheet::dense(&rows))
+        .try_into()
+        .ok()?;
+    if let Ok(draft) = &mut reading
+        && draft.overlapping_rules().is_none()
+    {
         arrange(draft, elements[row], false);
         if let Some((name, _)) = mask_of(elements[row])
             .filter(|(name, _)| !matches!(name.role, Role::Fixed | Role::Editable | Role::Givens))

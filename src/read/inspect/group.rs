@@ -7,16 +7,17 @@ use super::PuzzleRun;
 use crate::model::{
     GridRole, Key, Label, Position, Provenance, Puzzle, Rules, Text, WrittenGrid, WrittenStatement,
 };
-use crate::read::vocabulary::{Role, role_of};
+use crate::read::vocabulary::{Role, role_of, term_of};
 
 /// A run remembers only so many names for one step, wordings of notes, and the like.
 const MOST_VARIANTS: usize = 8;
 
 /// The keys of a mapping that can be right or wrong each on its own. `Cells` stands for the givens.
-pub const ASPECTS: [Key; 10] = [
+pub const ASPECTS: [Key; 11] = [
     Key::Cells,
     Key::Regions,
     Key::Rules,
+    Key::Cage,
     Key::Solution,
     Key::Label(Label::Id),
     Key::Label(Label::Name),
@@ -36,7 +37,14 @@ pub fn fingerprint_of(puzzle: &Puzzle) -> Fingerprint {
     let (givens, rules) = (puzzle.givens(), puzzle.givens().rules());
     let aspects = ASPECTS.map(|key| match key {
         Key::Regions => hash(rules.board().regions()),
-        Key::Rules => hash((rules.has_diagonals(), rules.has_hyper())),
+        Key::Rules => hash(
+            rules
+                .constraints()
+                .iter()
+                .filter(|constraint| constraint.variant() != "killer")
+                .collect::<Vec<_>>(),
+        ),
+        Key::Cage => hash(rules.cages().collect::<Vec<_>>()),
         Key::Solution => hash(puzzle.stored_solution().map(|solution| solution.values())),
         Key::Label(_) => hash(label_of(puzzle, key)),
         _ => hash(givens.values()),
@@ -126,7 +134,9 @@ impl Group {
         let paths = self.paths.iter().filter(|(key, _)| *key != Key::Cells || self.paths.len() > 1);
         sources.extend(paths.map(|(key, path)| (key.name(), path.to_string())));
         sources.retain(|(_, from)| !from.is_empty());
-        PuzzleRun { sources, rules: self.rules.iter().map(Rules::to_string).collect(), path, ..self.run }
+        let mut rules = Vec::new();
+        self.rules.iter().for_each(|each| add_new(&mut rules, each.to_string(), MOST_VARIANTS));
+        PuzzleRun { sources, rules, path, ..self.run }
     }
 
     fn add(&mut self, number: u64, puzzle: &Puzzle, provenance: &Provenance) {
@@ -183,12 +193,15 @@ fn unused_fields(provenance: &Provenance) -> impl Iterator<Item = String> {
         // A size, an order or a base is used without a statement that a mapping has a key for.
         let is_layout = matches!(role_of(step), Role::Size | Role::Base);
         is_layout
+            || term_of(step).is_list()
             || grids.iter().any(leads_to)
             || statements.iter().any(|stated| stated.depth == depth && stated.path == *step)
     };
     let unused = fields.iter().filter(move |field| columns.is_empty() && !is_used(field));
     let headings = columns.iter().map(|(heading, _)| heading);
-    let headings = headings.filter(|heading| !heading.is_empty() && role_of(heading) == Role::Other);
+    let headings = headings.filter(|heading| {
+        !heading.is_empty() && role_of(heading) == Role::Other && !term_of(heading).is_list()
+    });
     let path =
         |(depth, step): &(usize, Text)| "../".repeat(grids[0].steps.len().saturating_sub(*depth)) + step;
     unused.map(path).chain(headings.map(Text::to_string))
@@ -196,7 +209,7 @@ fn unused_fields(provenance: &Provenance) -> impl Iterator<Item = String> {
 
 fn sources_of(puzzle: &Puzzle, provenance: &Provenance) -> Vec<(Key, Source)> {
     let (steps, mut sources) = (&provenance.grids[0].steps, Vec::new());
-    for key in ASPECTS {
+    for key in ASPECTS.into_iter().chain([Key::Sum, Key::Members]) {
         // A name may have become the collection, and an id the name, so a label is known by its text.
         let states_it = |stated: &&WrittenStatement| match (stated.key, key) {
             (Key::Label(Label::Name | Label::Id), Key::Label(Label::Name | Label::Collection)) => {

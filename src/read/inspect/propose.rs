@@ -33,7 +33,9 @@ pub fn verified(
     input: &[u8],
     options: &ReadOptions,
 ) -> Option<(Mapping, Option<CellOrder>, Option<u8>)> {
-    if options.mapping.is_some() || group.paths.is_empty() {
+    let has_cages =
+        !group.elements.path().is_empty() && group.sources.iter().any(|&(key, _)| key == Key::Cage);
+    if options.mapping.is_some() || (group.paths.is_empty() && !has_cages) {
         return options.mapping.clone().map(|mapping| (mapping, None, None));
     }
     let mut attempts = ASPECTS.map(|key| attempts_for(key, group).into_iter().peekable());
@@ -91,7 +93,8 @@ fn compare(expected: &[Fingerprint], input: &[u8], options: ReadOptions) -> Outc
             }
             Err(error) => {
                 let is_blamed = |key: &Key| {
-                    matches!(key, Key::Rules | Key::Regions) && error.message().contains(key.name())
+                    matches!(key, Key::Rules | Key::Regions | Key::Cage)
+                        && error.message().contains(key.name())
                 };
                 wrong.extend(ASPECTS.iter().position(is_blamed).filter(|_| rest.len() > 0));
                 extra.push(number.to_string());
@@ -121,22 +124,34 @@ fn attempts_for(key: Key, group: &Group) -> Vec<Attempt> {
             _ => Some(format!("({})[1]", paths.join(", "))),
         }
     };
-    if key == Key::Cells {
+    if key == Key::Cage {
+        let attempt = |keys: &[Key]| {
+            let paths = keys.iter().filter_map(|&key| Some((key, stated(key, Source::plain)?)));
+            Attempt { paths: paths.collect(), ..Attempt::default() }
+        };
+        return vec![attempt(&[Key::Cage, Key::Sum, Key::Members]), attempt(&[Key::Cage])];
+    } else if key == Key::Cells && group.paths.is_empty() {
+        return vec![Attempt::default()];
+    } else if key == Key::Cells {
         let masks = stated(Key::Given, Source::plain).into_iter().map(|mask| mask_test(&mask, group));
         return grid_attempts(group, masks.collect());
     }
     let constant = match (key, &group.rules[..]) {
-        (Key::Rules, [rules]) => {
-            Some(rules.variants().filter(|&name| name != "jigsaw").collect::<Vec<_>>().join(" "))
-        }
-        (Key::Regions, [rules]) => Some(region_map(rules)),
+        (Key::Rules, [rules, ..]) => Some(
+            rules
+                .variants()
+                .filter(|&name| name != "jigsaw" && name != "killer")
+                .collect::<Vec<_>>()
+                .join(" "),
+        ),
+        (Key::Regions, [rules]) if !rules.board().is_overlapping() => Some(region_map(rules)),
         _ => None,
     };
     // Answers may stand apart and in order, or be the cells that a mask hides.
     let (answers, cells) = &group.solutions;
     let elsewhere = (key == Key::Solution).then(|| {
         if cells.is_empty() {
-            group.paths[0].1.to_string()
+            group.paths.first().map_or("()".into(), |(_, cells)| cells.to_string())
         } else {
             format!("let $puzzle := position() return ({})[$puzzle]/{}", answers.path(), cells.join("/"))
                 .trim_end_matches("/.")

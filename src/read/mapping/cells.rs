@@ -3,8 +3,9 @@
 use super::coordinates::Placement;
 use super::{Field, Fields, Key, Layout, Notation, Places};
 use crate::model::{CellSource, Text};
+use crate::read::constraints;
 use crate::read::grid::{Alphabet, Draft, Flaw, Mark, Symbol, Tally, keep_givens, regions_from};
-use crate::read::vocabulary::Role;
+use crate::read::vocabulary::{Role, term_of};
 
 /// Each number is an index into [`Fields`].
 #[derive(Clone)]
@@ -60,6 +61,17 @@ impl CellMapping {
         let regions =
             labels.filter(|labels| !labels.contains(&None)).and_then(|labels| regions_from(&labels));
         draft = draft.with_rules(regions.transpose()?);
+        let terms = fields
+            .all
+            .iter()
+            .filter(|field| !field.texts.is_empty())
+            .map(|field| (term_of(&field.path), field));
+        let of_constraints = terms.filter(|&(term, _)| term.is_list() || term.is_sum());
+        let of_constraints: Vec<_> =
+            of_constraints.map(|(term, field)| (term, placement.arranged(&field.texts, None))).collect();
+        if !of_constraints.is_empty() {
+            draft.details_mut().clues = constraints::in_cells(&of_constraints);
+        }
         if !self.places.are_listed() {
             draft.order = None;
             let details = draft.details_mut();

@@ -148,10 +148,8 @@ impl Cells<'_> {
         let extent = places.iter().map(|&(row, column)| row.max(column) + 1).max().unwrap_or(0);
         let highest = usize::from(Tally::of(self.digits, Rules::MAX_SIZE).highest);
         let is_full = size_for(places.len()) == Some(extent);
-        if extent == SAMURAI_SIZE && places.len() > extent * 4 && highest <= 9 && !is_full {
-            return Err(Flaw::unsupported("samurai"));
-        }
-        let size = if is_full {
+        let is_samurai = extent == SAMURAI_SIZE && places.len() > 2 * extent && highest <= 9;
+        let size = if is_full || is_samurai {
             extent
         } else {
             layout.size.unwrap_or_else(|| usual_size(places.len(), extent, highest))

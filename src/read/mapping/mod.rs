@@ -4,6 +4,7 @@
 //! seen as a table of [`Fields`], and a [`CellMapping`] says which field is what. Inference and a
 //! user's mapping both end in these two.
 
+mod cages;
 mod cells;
 mod coordinates;
 mod fields;

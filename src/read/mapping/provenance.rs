@@ -78,6 +78,11 @@ impl MappedProvenance {
         self.outside.extend((!place.contains(&record.span)).then_some(place));
     }
 
+    /// Notes its cages, each on its own, since those of other puzzles may stand among them.
+    pub fn add_constraints(&mut self, cages: &[Item], document: &Loaded) {
+        cages.chunks(1).for_each(|cage| self.add(cage, document));
+    }
+
     pub fn add_grids(&mut self, draft: &mut Draft, cells: &[Item], solution: &[Item], document: &Loaded) {
         self.add(solution, document);
         let mut grids = draft.take_written();

@@ -4,15 +4,16 @@ use std::collections::HashMap;
 
 use super::path::{Path, namespace_for};
 use super::provenance::{MappedProvenance, cell_sources_of};
-use super::{CellMapping, Field, Fields, Key, Layout, Mapping, Places, string};
+use super::{CellMapping, Field, Fields, Key, Layout, Mapping, Places, cages, string};
 use crate::model::{Label, Problem, Rules, Syntax, Text};
+use crate::read::constraints;
 use crate::read::fault::{Fault, Result};
-use crate::read::grid::{Draft, Flaw, Reading, Symbol, size_for, split};
+use crate::read::grid::{Boards, Clue, Corners, Draft, Flaw, Reading, Symbol, size_for, split};
 use crate::read::source::window::Window;
 use crate::read::syntax::Parser;
 use crate::read::syntax::dom::{Loaded, Loading};
 use crate::read::syntax::sink::Sink;
-use crate::read::vocabulary::{Role, truth_of};
+use crate::read::vocabulary::{Role, Variants, truth_of};
 use crate::xpath::limits::on_large_stack;
 use crate::xpath::{self, Focus, Item, Kind, Sequence};
 
@@ -29,6 +30,7 @@ pub struct Selected {
     pub rules: Option<Text>,
     /// Unless the reading has taken them from its cells.
     pub regions: Option<Text>,
+    pub clues: Vec<Clue>,
     pub provenance: Option<MappedProvenance>,
 }
 
@@ -38,17 +40,20 @@ pub fn select(
     parser: &mut Parser,
     window: &Window,
     syntax: Syntax,
-    layout: Layout,
+    (layout, boards): (Layout, Boards),
     mut take: impl FnMut(Selected),
 ) -> Result<Vec<Key>> {
     if mapping.get(Key::Row).is_some() != mapping.get(Key::Column).is_some() {
         return Err(Fault::general(Problem::Mapping, "a mapping needs both row and column, or neither"));
     }
+    if mapping.get(Key::Cage).is_none() && mapping.get(Key::Sum).or(mapping.get(Key::Members)).is_some() {
+        return Err(Fault::general(Problem::Mapping, "a mapping with sum or members needs cage too"));
+    }
     on_large_stack(|| {
         let document = load(parser, window, layout.locates, &mut ())?;
         let mut selector = Selector::new(mapping, layout)?;
         let puzzles = selector.evaluate(Key::Puzzle, Focus::on(&Item::Node(document.root.clone())))?;
-        let mut all = Focus::each(&puzzles).map(|puzzle| selector.puzzle(puzzle, &document, syntax));
+        let mut all = Focus::each(&puzzles).map(|puzzle| selector.puzzle(puzzle, &document, syntax, &boards));
         if layout.locates {
             let mut all: Vec<Selected> = all.collect::<Result<_>>()?;
             MappedProvenance::distribute(all.iter_mut().filter_map(|selected| selected.provenance.as_mut()));
@@ -140,7 +145,8 @@ impl<'a> Selector<'a> {
     fn text_of(&self, key: Key) -> Option<&str> {
         self.mapping.get(key).or(match key {
             Key::Puzzle => Some(DEFAULT_PUZZLE),
-            Key::Cells => Some(DEFAULT_CELLS),
+            // A killer may have no givens.
+            Key::Cells if self.mapping.get(Key::Cage).is_none() => Some(DEFAULT_CELLS),
             _ => None,
         })
     }
@@ -173,7 +179,29 @@ impl<'a> Selector<'a> {
         is_mapped.then(|| Focus::each(cells).map(first).collect()).transpose()
     }
 
-    fn puzzle(&mut self, puzzle: Focus<'_>, document: &Loaded, syntax: Syntax) -> Result<Selected> {
+    fn clues(&mut self, cages: &[Item], puzzle: u64) -> Result<Vec<Clue>> {
+        let mut clues = Vec::new();
+        for (item, cage) in cages.iter().zip(Focus::each(cages)) {
+            let mut select =
+                |key: Key| self.mapping.get(key).is_some().then(|| self.evaluate(key, cage)).transpose();
+            let (sum, members) = (select(Key::Sum)?, select(Key::Members)?);
+            clues.extend(cages::clues_of(
+                item,
+                offset_of(item).unwrap_or(puzzle),
+                sum.as_deref(),
+                members.as_deref(),
+            ));
+        }
+        Ok(clues)
+    }
+
+    fn puzzle(
+        &mut self,
+        puzzle: Focus<'_>,
+        document: &Loaded,
+        syntax: Syntax,
+        boards: &Boards,
+    ) -> Result<Selected> {
         let located = puzzle.item.filter(|_| self.layout.locates);
         let mut provenance = located.and_then(|item| MappedProvenance::new(item, syntax, document));
         let offset = puzzle.item.and_then(offset_of).unwrap_or(0);
@@ -192,10 +220,20 @@ impl<'a> Selector<'a> {
         let (cells, solution) = (self.evaluate(Key::Cells, puzzle)?, self.evaluate(Key::Solution, puzzle)?);
         let (mut regions, mut answer) =
             (texts_of(&self.evaluate(Key::Regions, puzzle)?), texts_of(&solution));
-        let mut reading = self.grid(&cells, offset, &mut answer, &mut regions)?;
+        let named = rules.as_deref().and_then(Variants::listed).and_then(|variants| variants.arrangement);
+        let boards = Boards { corners: boards.corners.clone().or(named.map(Corners::Named)), ..*boards };
+        let cages = self.evaluate(Key::Cage, puzzle)?;
+        let clues = self.clues(&cages, offset)?;
+        provenance.iter_mut().for_each(|provenance| provenance.add_constraints(&cages, document));
+        let mut reading = if cells.is_empty() && !clues.is_empty() {
+            Ok(boards.blank(self.layout.size.or_else(|| constraints::side_for(&clues))))
+        } else {
+            self.grid(&cells, (offset, &boards), &mut answer, &mut regions)?
+        };
+        boards.lay(&mut reading);
         if let (Ok(draft), true) = (&mut reading, answer.iter().any(|text| !text.trim().is_empty())) {
-            match whole_grid(&answer, None) {
-                Ok(stored) if stored.size() == draft.size() => {
+            match whole_grid(&answer, None, &boards) {
+                Ok(stored) if stored.values.len() == draft.values.len() => {
                     draft.store_solution(&stored.values);
                     if self.layout.locates {
                         let sources = cell_sources_of(&solution, &answer, !are_rows(&answer), offset);
@@ -213,6 +251,7 @@ impl<'a> Selector<'a> {
             offset,
             labels,
             rules,
+            clues,
             regions: (!regions.is_empty())
                 .then(|| regions.join(if regions.len() > Rules::MAX_SIZE { "," } else { "\n" }).into()),
             provenance: provenance.filter(|mapped| !mapped.provenance.grids.is_empty()),
@@ -223,12 +262,13 @@ impl<'a> Selector<'a> {
     fn grid(
         &mut self,
         cells: &[Item],
-        puzzle: u64,
+        (puzzle, boards): (u64, &Boards),
         solution: &mut Vec<Text>,
         regions: &mut Vec<Text>,
     ) -> Result<Reading> {
         if cells.is_empty() {
-            return Ok(Err(Flaw::damaged(format_args!("{} selects nothing here", self.quoted(Key::Cells)))));
+            let key = if self.text_of(Key::Cells).is_some() { Key::Cells } else { Key::Cage };
+            return Ok(Err(Flaw::damaged(format_args!("{} selects nothing here", self.quoted(key)))));
         }
         let values = match self.of_each(Key::Value, cells)? {
             Some(values) => values.into_iter().map(Option::unwrap_or_default).collect(),
@@ -241,7 +281,7 @@ impl<'a> Selector<'a> {
         if axes.is_none() && given.is_none() && values.len() == 1 {
             let start =
                 cells[0].as_node().filter(|node| node.kind() == Kind::Text).map(|node| node.offset() as u64);
-            let mut reading = whole_grid(&values, start);
+            let mut reading = whole_grid(&values, start, boards);
             if let (Ok(draft), Some(sources)) = (&mut reading, sources) {
                 draft.locate(sources);
             }
@@ -252,6 +292,16 @@ impl<'a> Selector<'a> {
         } else {
             symbols_in(&values)
         };
+        let listed: Vec<Symbol> = symbols.iter().map(|&(symbol, _)| symbol).collect();
+        let offset_of_cell = |index: usize| offset_of(&cells[symbols[index].1]);
+        if let Some(mut reading) =
+            boards.read_list(&listed, offset_of_cell).filter(|_| axes.is_none() && given.is_none())
+        {
+            if let (Ok(draft), Some(sources)) = (&mut reading, sources) {
+                draft.locate(sources);
+            }
+            return Ok(reading);
+        }
         let mut fields =
             Fields::new(symbols.iter().map(|&(_, cell)| offset_of(&cells[cell]).unwrap_or(0)).collect());
         fields.sources = sources;
@@ -281,18 +331,21 @@ impl<'a> Selector<'a> {
             value: Some(add(Key::Value, Role::Value, Vec::new())),
         };
         if let Some(value) = fields.all.last_mut() {
-            value.symbols = symbols.iter().map(|&(symbol, _)| symbol).collect();
+            value.symbols = listed;
         }
         Ok(mapping.extract(&fields, self.layout).map(|extracted| extracted.draft))
     }
 }
 
 /// A grid from one string, from its rows, or from its cells in order.
-fn whole_grid(texts: &[Text], start: Option<u64>) -> Reading {
+fn whole_grid(texts: &[Text], start: Option<u64>, boards: &Boards) -> Reading {
     if let [text] = texts {
-        return string::extract(text, start);
+        return string::extract(text, start, boards);
     }
     let symbols: Vec<Symbol> = symbols_in(texts).into_iter().map(|(symbol, _)| symbol).collect();
+    if let Some(reading) = boards.read_list(&symbols, |_| None) {
+        return reading;
+    }
     size_for(symbols.len())
         .map_or_else(|| Err(Flaw::miscounted(&symbols, 9)), |_| Draft::from_symbols(&symbols, |_| None))
 }

@@ -1,13 +1,13 @@
 //! A whole grid in one text: run together, as a list, or in lines.
 
 use crate::model::{CLASSIC_CELLS, Rules};
-use crate::read::grid::{Draft, Flaw, Reading, Symbol, Tally, size_for, size_near, split};
+use crate::read::grid::{Boards, Draft, Flaw, Reading, Symbol, Tally, size_for, size_near, split};
 
 /// The length of a 4x4 grid.
 pub const SHORTEST: usize = 16;
 
 /// `offset` is where the text starts, if that is known.
-pub fn extract(whole: &str, offset: Option<u64>) -> Reading {
+pub fn extract(whole: &str, offset: Option<u64>, boards: &Boards) -> Reading {
     if let Some(values) =
         split::classic(whole.as_bytes()).or_else(|| split::spaced(whole).filter(|_| whole.contains("  ")))
     {
@@ -23,6 +23,12 @@ pub fn extract(whole: &str, offset: Option<u64>) -> Reading {
         return Err(Flaw::tallied("this is no grid of digits", Tally::default()));
     }
     let mut cells = split::cells(text);
+    let start = offset.map(|offset| offset + (whole.len() - text.len()) as u64);
+    if let Some(reading) =
+        boards.read_list(&cells.symbols, |index| Some(start? + u64::from(cells.offsets[index])))
+    {
+        return reading;
+    }
     if size_for(cells.len()).is_none() && cells.symbols.last() == Some(&Symbol::Empty) {
         cells.symbols.pop();
     }
@@ -43,7 +49,6 @@ pub fn extract(whole: &str, offset: Option<u64>) -> Reading {
     if symbols.len() == CLASSIC_CELLS {
         Symbol::read_as_flags(symbols);
     }
-    let start = offset.map(|offset| offset + (whole.len() - text.len()) as u64);
     let draft = Draft::from_symbols(symbols, |index| Some(start? + u64::from(cells.offsets[index])))?;
     Ok(draft.with_rules(boxes))
 }

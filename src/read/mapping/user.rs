@@ -16,6 +16,8 @@ use crate::xpath::limits::on_large_stack;
 /// | `puzzle` | the root | a node for each puzzle |
 /// | `cells` | the puzzle | its cells in order, its rows as text, or one string with the whole grid |
 /// | `row`, `column`, `value`, `given` | a cell | its place, its digit, and whether it is a given |
+/// | `cage` | the puzzle | a node for each cage, or one that lists them all |
+/// | `sum`, `members` | a cage | its sum, and its cells |
 /// | `solution`, `rules`, `regions`, `id`, `name`, `collection`, `author`, `level`, `date` | the puzzle | those |
 ///
 /// ```

@@ -1,7 +1,7 @@
 //! What a source says about its puzzles: their labels, their rules and how their cells are listed.
 
 use crate::model::{Hint, Label, LabelTexts, Rules, Text};
-use crate::read::grid::{Flaw, Symbol, jigsaw_of, size_for, size_near, split};
+use crate::read::grid::{Clue, Flaw, Symbol, jigsaw_of, size_for, size_near, split};
 use crate::read::mapping::{Layout, string};
 use crate::read::options::CellOrder;
 use crate::read::vocabulary::{Role, Variants, hinted_variant, names_exact_size, order_named, truth_of};
@@ -22,6 +22,8 @@ pub enum Fact {
     /// A field for the date that is empty, as of a puzzle that is not scheduled yet.
     NoDate,
     Variants(Variants),
+    /// Cages and the other constraints that are listed cell by cell.
+    Clues(Vec<Clue>),
     Regions(Result<Rules, Flaw>),
     Boxes {
         width: Option<usize>,
@@ -104,7 +106,8 @@ impl Fact {
             Self::Order(_) => FIRST + 6,
             Self::Created(_) => FIRST + 7,
             Self::NoDate => FIRST + 8,
-            Self::Base(_) => FIRST + 9,
+            Self::Clues(_) => FIRST + 9,
+            Self::Base(_) => FIRST + 10,
         }
     }
 
@@ -150,7 +153,7 @@ fn variants(role: Role, value: &str) -> Option<Variants> {
         Role::Variant if value.split_whitespace().count() <= MOST_WORDS_IN_VARIANT => {
             Some(Variants::unsupported(&one_line(value)))
         }
-        Role::Variant => Variants::unsupported_in_prose(value).or_else(mentioned),
+        Role::Variant => Variants::in_prose(value).or_else(mentioned),
         _ => mentioned(),
     })
 }
@@ -186,6 +189,7 @@ pub struct Stated {
 #[derive(Clone, Default)]
 pub struct StatedRules {
     pub variants: Variants,
+    pub clues: Vec<Clue>,
     pub regions: Option<Result<Rules, Flaw>>,
     pub box_width: Option<usize>,
     pub box_height: Option<usize>,
@@ -206,6 +210,7 @@ impl Stated {
                 self.exact_size = self.size.filter(|_| is_exact).or(self.exact_size);
             }
             Fact::Variants(variants) => self.rules.get_or_insert_default().variants.add(variants),
+            Fact::Clues(clues) => self.rules.get_or_insert_default().clues.extend_from_slice(clues),
             Fact::Regions(regions) => self.rules.get_or_insert_default().regions = Some(regions.clone()),
             Fact::Boxes { width, height } => {
                 let rules = self.rules.get_or_insert_default();
@@ -239,6 +244,7 @@ impl Stated {
             if !is_complete {
                 let inner = std::mem::replace(&mut rules.variants, outer.variants.clone());
                 rules.variants.add(&inner);
+                rules.clues.splice(..0, outer.clues.iter().cloned());
             }
             let has_layout = is_complete || rules.box_width.or(rules.box_height).is_some();
             rules.regions = rules.regions.take().or_else(|| outer.regions.clone().filter(|_| !has_layout));

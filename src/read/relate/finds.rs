@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::model::{
-    CLASSIC_CELLS, Diagnostic, Label, Labels, Member, Message, Position, Problem, Provenance, SourceRange,
-    Text,
+    CLASSIC_CELLS, Diagnostic, Label, Labels, Member, Message, Position, Problem, Provenance, Rules,
+    SourceRange, Text,
 };
 use crate::read::grid::Draft;
 use crate::read::infer::{PathKind, Precedents, Reason, Verdict};
@@ -42,6 +42,8 @@ pub struct Extras {
     pub owner: Option<u64>,
     /// Labels from a list beside the puzzles or from a mapping. They replace those of its scopes.
     pub labels: Vec<(Label, Option<Text>)>,
+    /// Whether an element that has no other puzzle lists constraints for it.
+    pub has_clues: bool,
     /// Its key in JSON, as in `"gentle": "5.3…"`, which fills in for a missing name or date.
     pub key_as_label: Option<(Label, Text)>,
 }
@@ -70,6 +72,17 @@ impl Find {
     pub fn is_unanswered(&self) -> bool {
         !self.is_joined
             && self.draft().is_some_and(|draft| !draft.is_complete() && draft.solution().is_none())
+    }
+
+    /// Whether it has cages or the like, which make it a puzzle of its own however few its digits are.
+    pub fn has_own_constraints(&self) -> bool {
+        let lists_cells =
+            |rules: &Rules| rules.constraints().iter().any(|constraint| !constraint.cells().is_empty());
+        let details = self.draft().and_then(Draft::details);
+        self.extras.as_ref().is_some_and(|extras| extras.has_clues)
+            || details.is_some_and(|details| {
+                !details.clues.is_empty() || details.rules.as_ref().is_some_and(lists_cells)
+            })
     }
 
     pub fn neighbours(&self) -> &[u64] {

@@ -1,8 +1,10 @@
 //! From a draft to a puzzle, once all is known that bears on it.
 
 use super::facts::{Stated, StatedRules};
+use super::rules::RuleSources;
 use crate::model::{Diagnostic, Grid, Hint, Location, Message, Problem, Provenance, Puzzle, Rules};
-use crate::read::grid::{Draft, Flaw, OpenQuestions};
+use crate::read::constraints::{Failure, Resolver};
+use crate::read::grid::{Draft, OpenQuestions};
 use crate::read::infer::{PathKind, Precedents};
 use crate::read::options::{CellOrder, ReadOptions};
 use crate::read::vocabulary::Variants;
@@ -19,7 +21,7 @@ pub struct Finisher<'a> {
 impl Finisher<'_> {
     #[inline(always)]
     pub fn finish(&self, draft: Draft, provenance: Option<Box<Provenance>>) -> Result<Puzzle, Diagnostic> {
-        let ReadOptions { layout, order, diagonals, hyper, .. } = self.options;
+        let ReadOptions { layout, order, diagonals, hyper, arrangement, corners, .. } = self.options;
         let is_plain = self.stated.rules.is_none()
             && self.stated.hint.is_none()
             && self.stated.exact_size.is_none()
@@ -28,11 +30,15 @@ impl Finisher<'_> {
             && layout.is_none()
             && order.is_none()
             && !diagonals
-            && !hyper;
+            && !hyper
+            && arrangement.is_none()
+            && corners.is_empty();
         let mut puzzle = if is_plain && draft.details().is_none() && draft.size() == 9 {
             Puzzle::new(Grid::of_values(Rules::CLASSIC, draft.values))
         } else {
-            self.puzzle(draft, provenance).map_err(|flaw| self.diagnose(flaw.problem, flaw.message))?
+            self.puzzle(draft, provenance).map_err(|Failure(flaw, position)| {
+                self.diagnose(flaw.problem, flaw.message).at(position.or(Some(self.location.1)))
+            })?
         };
         let Location(member, position) = self.location;
         puzzle.set_position(position);
@@ -47,7 +53,7 @@ impl Finisher<'_> {
     }
 
     #[inline(never)]
-    fn puzzle(&self, mut draft: Draft, mut provenance: Option<Box<Provenance>>) -> Result<Puzzle, Flaw> {
+    fn puzzle(&self, mut draft: Draft, mut provenance: Option<Box<Provenance>>) -> Result<Puzzle, Failure> {
         let no_rules = StatedRules::default();
         let stated = self.stated.rules.as_deref().unwrap_or(&no_rules);
         let questions = draft.take_questions();
@@ -60,14 +66,22 @@ impl Finisher<'_> {
             draft.details_mut().ranks = (0..draft.values.len()).collect();
         }
         if !questions.are_digits_from_zero
-            && draft.rules().is_none_or(|rules| rules.cages().next().is_none())
+            && stated.clues.is_empty()
+            && draft
+                .rules()
+                .is_none_or(|rules| rules.cages().next().is_none() && !rules.board().is_overlapping())
             && self.precedents.counts_digits_from_zero(self.kind)
             && draft.highest() < draft.size()
         {
             draft.raise_digits();
         }
-        let rules = self.rules(&mut draft, stated)?;
+        let (no_variants, is_arrangement_guessed) = (Variants::default(), questions.arrangement);
+        let variants = if self.options.classic { &no_variants } else { &stated.variants };
+        let sources = RuleSources { options: self.options, stated: self.stated, rules: stated, variants };
+        let rules = sources.without_lists(&draft)?;
         self.settle_order(&mut draft, questions, stated, &rules);
+        let rules = self.with_clues(&mut draft, stated, rules)?;
+        sources.check(&mut draft, &rules, is_arrangement_guessed)?;
         let details = draft.take_details();
         let mut puzzle = Puzzle::new(Grid::of_values(rules.clone(), draft.values));
         if let Some(solution) = details.solution {
@@ -122,71 +136,25 @@ impl Finisher<'_> {
         }
     }
 
-    fn rules(&self, draft: &mut Draft, stated: &StatedRules) -> Result<Rules, Flaw> {
-        let (options, size, no_variants) = (self.options, draft.size(), Variants::default());
-        let variants = if options.classic { &no_variants } else { &stated.variants };
-        let is_given =
-            |variant: &str| draft.rules().is_some_and(|rules| rules.variants().any(|given| given == variant));
-        if let Some(variant) = variants.unsupported.as_ref().filter(|variant| !is_given(variant)) {
-            return Err(Flaw::unsupported(variant).with_hint(Hint::IgnoreRules));
+    /// Adds the constraints that are listed cell by cell.
+    fn with_clues(&self, draft: &mut Draft, stated: &StatedRules, rules: Rules) -> Result<Rules, Failure> {
+        let in_cells = draft.details().map_or(&[][..], |details| &details.clues);
+        if self.options.classic || (in_cells.is_empty() && stated.clues.is_empty()) {
+            return Ok(rules);
         }
-        // The size of a 16x16 may be stated as that of its boxes, and that of a 4x4 as its number of cells.
-        let fits = |stated: usize| [stated, stated * stated].contains(&size) || stated == size * size;
-        let is_overruled = options.classic || options.layout.is_some();
-        if let Some(stated) = self.stated.exact_size.filter(|&stated| !fits(stated.into()) && !is_overruled) {
-            let cause = format!("it is {size}x{size}, but its stated size is {stated}");
-            return Err(Flaw::damaged(cause).with_hint(Hint::StateSize));
-        }
-        let is_kept = |of_grid: &&Rules| {
-            !options.classic || of_grid.variants().next().is_none() || of_grid.board().is_overlapping()
+        let resolver = Resolver {
+            rules: &rules,
+            draft,
+            base: self.options.base.or(stated.base),
+            axes: self.options.axes,
+            order: self.options.order.or(stated.order),
+            base_of_givens: draft
+                .details()
+                .and_then(|details| details.base)
+                .or(self.precedents.base(self.kind)),
         };
-        let of_grid = draft.rules().filter(is_kept);
-        let regions = stated.regions.as_ref().filter(|_| !options.classic);
-        let mut rules = match (draft.overlapping_rules().or(options.layout.as_ref()).or(of_grid), regions) {
-            (Some(rules), _) => rules.clone(),
-            (None, Some(regions)) => regions.clone()?,
-            (None, None) if variants.jigsaw => {
-                let cause = "this jigsaw puzzle does not give its regions";
-                return Err(Flaw::refused(Hint::StateRegions.after(cause)));
-            }
-            (None, None) => stated.boxes(size)?,
-        };
-        if rules.size() != size {
-            let cause = format!("it is {size}x{size}, but the stated boxes or regions are for {rules}");
-            return Err(Flaw::damaged(cause));
-        }
-        if let Some(of_grid) = of_grid {
-            rules = rules.and(of_grid.constraints().to_vec()).map_err(Flaw::damaged)?;
-        }
-        if variants.diagonals == Some(true) || options.diagonals {
-            rules = rules.and_diagonals();
-        }
-        if variants.hyper == Some(true) || options.hyper {
-            rules = rules.and_hyper().map_err(Flaw::damaged)?;
-        }
-        // Whoever states a rule has settled what the words around the puzzle meant.
-        let is_settled = options.classic
-            || rules.variants().next().is_some()
-            || variants.diagonals.or(variants.hyper).is_some();
-        if let Some(variant) = variants.mentioned.or(self.stated.hint.filter(|_| !is_settled)) {
-            let cause = format!(
-                "words near the puzzle mention {variant}, but state no such rule, so it was not applied"
-            );
-            draft.assume(Hint::StateRules.after(cause));
-        }
+        let (rules, notes) = resolver.resolve(&[&stated.clues[..], in_cells].concat())?;
+        notes.into_iter().for_each(|note| draft.assume(note));
         Ok(rules)
-    }
-}
-
-impl StatedRules {
-    fn boxes(&self, size: usize) -> Result<Rules, Flaw> {
-        let other_side = |side: Option<usize>| size.checked_div(side?);
-        let width = self.box_width.or(other_side(self.box_height));
-        let height = self.box_height.or(other_side(self.box_width));
-        let Some((width, height)) = width.zip(height) else {
-            return Rules::for_size(size).map_err(|error| Flaw::damaged(error).with_hint(Hint::StateRegions));
-        };
-        let boxes = Rules::with_boxes(width, height).ok().filter(|boxes| boxes.size() == size);
-        boxes.ok_or_else(|| Flaw::damaged(format!("a {size}x{size} grid has no boxes of {width}x{height}")))
     }
 }

@@ -63,7 +63,7 @@ pub fn join_unnamed_answer(finds: &mut Finds, grids: Range<u64>) -> Option<u64> 
         && answer.may_be_answer()
         && answer.is_sure()
         && answer.kind.name != puzzle.kind.name
-        && answer.draft()?.size() == puzzle.draft()?.size()
+        && answer.draft()?.values.len() == puzzle.draft()?.values.len()
         && !answer.keys().any(|(kind, _)| kind != KeyKind::Id);
     is_pair.then(|| finds.join(grids.start, grids.start + 1, Relation::Solution))?;
     Some(grids.start)
@@ -94,6 +94,7 @@ pub fn join_copies(finds: &mut Finds, grids: Range<u64>) -> Option<u64> {
     let is_copy = |find: &Find| {
         find.draft().zip(first.draft()).is_some_and(|(a, b)| a.values == b.values && a.rules() == b.rules())
             && find.kind.name != first.kind.name
+            && !find.has_own_constraints()
             && find.keys().all(|(kind, _)| kind == KeyKind::Title)
     };
     if !is_held || copies.len() == MOST_COPIES || !copies.iter().all(|&copy| is_copy(&finds[copy])) {

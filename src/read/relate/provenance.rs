@@ -15,6 +15,7 @@ use super::scope::Scope;
 use super::scopes::Scopes;
 use super::track::Side;
 use crate::model::{GridRole, Key, Label, Medium, Provenance, SourceRange, Text, WrittenStatement};
+use crate::read::grid::{Clue, Content};
 use crate::read::infer::PathKind;
 use crate::read::tree::mix;
 use crate::read::vocabulary::names_level;
@@ -60,7 +61,7 @@ impl ProvenanceBuilder {
     /// For the puzzle that is being released.
     pub fn finish(self, number: u64, groups: &mut Groups, scopes: &Scopes, finds: &Finds) -> Box<Provenance> {
         let Self { mut provenance, outer_depth, holders, .. } = self;
-        provenance.statements.extend(statements_for(number, scopes));
+        provenance.statements.extend(statements_for(number, scopes).chain(cage_paths_for(number, scopes)));
         provenance.grids[0].holders = holders.iter().map(|holder| holder.range.clone()).collect();
         leave_out_heading(&mut provenance, number, groups, finds);
 
@@ -108,6 +109,12 @@ impl ProvenanceBuilder {
                 provenance.widen(&statement.span);
             }
         }
+        for range in constraints_for(number, scopes, finds) {
+            if !(provenance.whole.start <= range.span.start && range.span.end <= provenance.whole.end) {
+                provenance.elsewhere.push(range.clone());
+            }
+            provenance.constraints.push(range);
+        }
         provenance.into()
     }
 }
@@ -125,6 +132,41 @@ fn leave_out_heading(provenance: &mut Provenance, number: u64, groups: &mut Grou
     {
         provenance.whole.start = body;
     }
+}
+
+/// The elements that list constraints for a puzzle and no other.
+fn constraints_for(puzzle: u64, scopes: &Scopes, finds: &Finds) -> Vec<SourceRange> {
+    let mut ranges = Vec::new();
+    for (Scope { grids, .. }, track) in scopes.tracks_for(puzzle) {
+        let reach = track.reach(puzzle);
+        if let Fact::Clues(clues) = &track.statement().fact
+            && !finds.has_other_puzzle(puzzle, reach.start.max(grids.start)..reach.end.min(grids.end))
+        {
+            ranges.extend(
+                clues.iter().filter_map(|clue| clue.written.clone()).filter(|range| !range.span.is_empty()),
+            );
+        }
+    }
+    ranges.dedup();
+    ranges
+}
+
+/// Where its cages are, and from there their sums and their members.
+fn cage_paths_for(puzzle: u64, scopes: &Scopes) -> Vec<WrittenStatement> {
+    let clues = scopes.tracks_for(puzzle).flat_map(|(scope, track)| {
+        let clues = if let Fact::Clues(clues) = &track.statement().fact { &clues[..] } else { &[] };
+        clues.iter().map(move |clue| (scope.depth.saturating_sub(OUTER_SCOPES), clue))
+    });
+    let clues: Vec<(usize, &Clue)> = clues.collect();
+    let Some(&(depth, cage)) = clues.iter().find(|(_, clue)| clue.is_cage()) else { return Vec::new() };
+    let [path, mut sum, members] = cage.paths.clone();
+    if let Some((_, sums)) = clues.iter().find(|(_, clue)| matches!(clue.content, Content::Sum { .. })) {
+        sum = Text::from("../".repeat(path.split('/').count())) + &*sums.paths[0];
+    }
+    let paths = [(Key::Cage, depth, path), (Key::Sum, usize::MAX, sum), (Key::Members, usize::MAX, members)];
+    let written =
+        |(key, depth, path)| WrittenStatement { key, text: Text::new(), depth, path, follows: false };
+    paths.into_iter().filter(|(.., path)| !path.is_empty()).map(written).collect()
 }
 
 fn statements_for(puzzle: u64, scopes: &Scopes) -> impl Iterator<Item = WrittenStatement> {

@@ -15,9 +15,9 @@ use super::provenance::Groups;
 use super::scope::Scope;
 use super::scopes::Scopes;
 use super::track::Statement;
-use super::{neighbours, samurai};
+use super::{neighbours, overlap};
 use crate::model::{Diagnostic, Hint, Label, Location, Message, Problem, Puzzle, Text};
-use crate::read::grid::Draft;
+use crate::read::grid::{Boards, Draft};
 use crate::read::infer::{Doubt, PathKind, Reason, Verdict};
 use crate::read::limits::LOOK_AHEAD;
 use crate::read::options::ReadOptions;
@@ -141,12 +141,23 @@ impl Queue {
         (scope.depth == self.depth() + 1).then_some((labels, scope.has_fallback_name))
     }
 
+    /// To be called before an element ends. Returns the puzzle, if its grids are all parts of one.
+    #[inline]
+    pub fn join_overlapping(&mut self, first: u64, boards: &Boards) -> Option<u64> {
+        let (grids, fewest) =
+            (first..self.count(), if boards.are_stated() { 2 } else { overlap::SAMURAI_GRIDS });
+        (grids.end - grids.start >= fewest as u64).then(|| overlap::join(&mut self.finds, grids, boards))?
+    }
+
     /// Ends an element. The same givens twice are one puzzle if it `is_record`, and two if it may be a list.
     pub fn close(&mut self, is_record: bool) {
         let scope = self.scopes.innermost();
         scope.grids.end = self.finds.numbers().end;
         let late = scope.late_tracks(&self.finds).next().map(|track| track.statement().path.clone());
         let (grids, sole) = (scope.grids.clone(), self.finds.sole_in(scope.grids.clone()));
+        if sole.is_some() {
+            scope.tracks.iter_mut().for_each(|track| track.gather_clues(grids.start));
+        }
         // The labels of an element with one grid are keys of that grid.
         for track in &scope.tracks {
             if let (Some(sole), Fact::Label(label, text)) = (sole, track.latest())
@@ -177,8 +188,6 @@ impl Queue {
             self.finds[sole].depth = self.depth();
             let outer_start = if self.depth() > 0 { self.scopes.innermost().grids.start } else { 0 };
             neighbours::join_previous(&mut self.finds, sole, outer_start);
-        } else if grids.end - grids.start >= samurai::GRIDS as u64 {
-            samurai::refuse(&mut self.finds, grids);
         }
     }
 

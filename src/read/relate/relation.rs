@@ -47,6 +47,12 @@ impl Find {
         let is_named_solution = self.part == Part::Solution && owner.part != Part::Solution;
         match (&self.reading, &owner.reading) {
             _ if matches!(owner.reason(), Some(Reason::Mask | Reason::Diagram)) => None,
+            _ if self.has_own_constraints()
+                && matches!(self.part, Part::Unnamed | Part::Puzzle)
+                && !self.may_be_answer() =>
+            {
+                None
+            }
             (Ok(mask), Ok(grid)) if is_mask(mask) => {
                 as_mask(mask, self.part, grid).filter(|_| is_beside && !self.is_like(owner))
             }
@@ -81,7 +87,7 @@ impl Find {
         let agrees = extends(&grid.values, &givens.values);
         let is_stored = givens.solution() == Some(&grid.values);
         match self.part {
-            Part::Solution if grid.size() != givens.size() => Some(Relation::DamagedSolution),
+            Part::Solution if grid.values.len() != givens.values.len() => Some(Relation::DamagedSolution),
             Part::Solution if is_stored || givens.solution().is_none() => Some(Relation::Solution),
             _ if is_stored && !self.is_like(owner) => Some(Relation::Solution),
             Part::Progress | Part::History if agrees && !self.is_like(owner) => Some(Relation::Progress),
@@ -176,6 +182,9 @@ impl Relation {
 
 /// Of two stored solutions a wrong one is kept, so that it is reported.
 fn add_solution(draft: &mut Draft, solution: &[u8]) {
+    if solution.len() != draft.values.len() {
+        return draft.note_damaged_solution();
+    }
     let boxes = draft.rules().cloned().or_else(|| Rules::for_size(draft.size()).ok());
     let is_sound = |stored: &[u8]| extends(stored, &draft.values) && clash_count(stored, boxes.as_ref()) == 0;
     if draft.solution().is_none_or(|stored| stored != solution && is_sound(stored) && !is_sound(solution)) {
@@ -201,7 +210,7 @@ fn as_mask(mask: &Draft, part: Part, grid: &Draft) -> Option<Relation> {
     let leaves_enough =
         |bit: u8| cells().filter(|&(_, &flag)| flag == bit).count() * CELLS_PER_GIVEN >= mask.values.len();
     let bit = match part {
-        _ if mask.size() != grid.size() => return None,
+        _ if mask.values.len() != grid.values.len() => return None,
         _ if repeats_blanks(0) || repeats_blanks(1) => return Some(Relation::Nothing),
         Part::GivenMask => 1,
         Part::BlankMask | Part::Progress => 0,

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::facts::{Fact, Stated};
 use super::finds::Finds;
 use super::track::{Side, Statement, Track};
-use crate::model::{Label, Text};
+use crate::model::{Hint, Label, Text};
+use crate::read::grid::{Clue, Content, Flaw};
 use crate::read::vocabulary::hinted_variant;
 
 /// The end of a scope that is still open.
@@ -71,7 +72,10 @@ impl Scope {
             self.tracks[index].side =
                 Some(if start > first && is_ended { Side::Following } else { Side::Leading });
             // It stands at both ends, or at neither. One statement between two puzzles starts a section.
-            let is_symmetric = if is_ended { start <= first } else { start > first && end > start };
+            // Cages start none.
+            let are_clues = matches!(self.tracks[index].statement().fact, Fact::Clues(_));
+            let is_symmetric =
+                if is_ended { start <= first } else { start > first && (end > start || are_clues) };
             if is_symmetric && !is_heading && self.grids.end != OPEN {
                 ambiguous = Some(index);
             }
@@ -110,12 +114,23 @@ impl Scope {
             if !track.applies_to(puzzle) {
                 track.may_have_missed |= track.side == Some(Side::Following);
             } else if track.statement().rank <= ranks[fact.topic()]
-                && (reach.start.max(self.grids.start) >= *start || matches!(fact, Fact::Variants(_)))
+                && (reach.start.max(self.grids.start) >= *start
+                    || matches!(fact, Fact::Variants(_) | Fact::Clues(_)))
             {
                 (*start, ranks[fact.topic()]) = (reach.start.max(*start), track.statement().rank);
                 stated.add(fact);
-                if let Fact::Description(text) = fact {
-                    description = Some(text.clone());
+                let covered = reach.start.max(self.grids.start)..reach.end.min(self.grids.end);
+                match fact {
+                    Fact::Description(text) => description = Some(text.clone()),
+                    Fact::Clues(clues)
+                        if clues.iter().any(Clue::is_cage) && finds.has_other_puzzle(puzzle, covered) =>
+                    {
+                        let cause =
+                            "these cages stand beside several puzzles, and nothing says whose they are";
+                        let content = Content::Flaw(Flaw::refused(Hint::MapCages.after(cause)));
+                        stated.add(&Fact::Clues(vec![Clue { content, ..clues[0].clone() }]));
+                    }
+                    _ => {}
                 }
             }
         }

@@ -97,7 +97,19 @@ impl Track {
         let (_, earlier) = self.later.back_mut().unwrap_or(&mut self.head);
         match (&mut earlier.fact, &statement.fact) {
             (Fact::Variants(earlier), Fact::Variants(variants)) => earlier.add(variants),
+            (Fact::Clues(clues), Fact::Clues(more)) => {
+                clues.extend_from_slice(more);
+                earlier.span.end = statement.span.end.max(earlier.span.end);
+            }
             _ => *earlier = statement,
+        }
+    }
+
+    /// In an element with one puzzle, the constraints on both sides of it are its own. `start` is the first grid there.
+    pub fn gather_clues(&mut self, start: u64) {
+        if matches!(self.statement().fact, Fact::Clues(_)) && self.side.is_none() {
+            self.head.0 = start;
+            std::mem::take(&mut self.later).into_iter().for_each(|(_, statement)| self.add(start, statement));
         }
     }
 

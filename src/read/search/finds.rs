@@ -103,7 +103,7 @@ impl Walk<'_> {
     }
 
     #[inline]
-    fn locate(&self, offset: u64) -> Position {
+    pub(super) fn locate(&self, offset: u64) -> Position {
         self.search.sheet.as_ref().map_or_else(|| self.window.locate(offset), |sheet| sheet.locate(offset))
     }
 

@@ -15,7 +15,9 @@ impl Walk<'_> {
     /// The window must hold the whole document.
     pub fn read_mapped(&mut self, mapping: &Mapping, parser: &mut Parser) -> Result<()> {
         let (window, syntax, layout) = (self.window, self.syntax(), self.ancestry().layout(self.options));
-        let used = select(mapping, parser, window, syntax, layout, |selected| self.add_selected(selected))?;
+        let used = select(mapping, parser, window, syntax, (layout, self.boards()), |selected| {
+            self.add_selected(selected)
+        })?;
         self.search.used_keys.extend(used);
         Ok(())
     }
@@ -46,7 +48,7 @@ impl Walk<'_> {
     }
 
     fn add_selected(&mut self, selected: Selected) {
-        let Selected { mut reading, offset, labels, rules, regions, provenance } = selected;
+        let Selected { mut reading, offset, labels, rules, regions, mut clues, provenance } = selected;
         let variants = rules.and_then(|rules| {
             let listed = Variants::listed(&rules);
             if listed.is_none() && !self.options.classic {
@@ -59,9 +61,11 @@ impl Walk<'_> {
             .into_iter()
             .filter_map(|(label, text)| Some((Key::Label(label), Fact::label(label, &text)?)));
         let regions = regions.map(|map| (Key::Regions, Fact::regions("the mapping", &map)));
+        clues.iter_mut().for_each(|clue| clue.position = Some(self.locate(clue.offset)));
+        let clues = (!clues.is_empty()).then_some((Key::Cage, Fact::Clues(clues)));
         let number = self.search.queue.count();
         self.search.queue.open(false);
-        for (source, (key, fact)) in (0..).zip(labels.chain(variants).chain(regions)) {
+        for (source, (key, fact)) in (0..).zip(labels.chain(variants).chain(regions).chain(clues)) {
             self.search.queue.state(Statement::new(fact, source, key.name().into()));
         }
         // Each is named as a puzzle, so none is taken for another's solution.

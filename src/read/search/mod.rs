@@ -4,6 +4,7 @@
 //! No element is searched twice, and one that is too large to hold is searched like any other.
 
 mod ancestry;
+mod constraints;
 mod finds;
 mod keys;
 mod lists;
@@ -26,8 +27,9 @@ use crate::read::options::ReadOptions;
 use crate::read::relate::{Fact, Queue, Statement};
 use crate::read::source::window::Window;
 use crate::read::tree::{Element, Visitor};
-use crate::read::vocabulary::{Role, Variants, rank_of};
+use crate::read::vocabulary::{Role, rank_of};
 use ancestry::Ancestry;
+use constraints::{Expected, Listed};
 use lists::{ClosedList, List};
 use properties::Property;
 use routine::Routines;
@@ -55,7 +57,11 @@ struct Frame {
     table: Option<Box<Table>>,
     /// The index of the frame of the table whose rows its children are.
     table_frame: Option<usize>,
-    /// A variant that is not supported, and whether cages or the like show that a puzzle is meant.
+    expected: Expected,
+    /// Whether one of its children lists the sums for a map of cages.
+    has_sums: bool,
+    listed: Option<Box<Listed>>,
+    /// A variant that it names, and whether cages or the like show that a puzzle is meant.
     unsupported: Option<(Text, bool)>,
     /// The family of the children that made a grid while the element was still open. One more shows it was cut off.
     cut_off: Option<u64>,
@@ -229,7 +235,7 @@ impl Walk<'_> {
                 field if field.role.is_property() && element.is_leaf() => self.state(field, 0..0),
                 field => self.child_as(element, field.role),
             }
-        } else if !self.extend_run(element) {
+        } else if !self.state_list(element) && !self.extend_run(element) {
             match properties::as_field(element) {
                 Some(field) if field.role.is_property() => self.state(field, element.span()),
                 field => self.child_as(element, field.map_or(element.role(), |field| field.role)),
@@ -243,14 +249,15 @@ impl Walk<'_> {
         {
             return;
         }
-        if properties::lists_cages(element) {
-            return self.state_cages("cages", element);
-        }
-        let first = self.search.queue.count();
-        if !properties::is_statement(element) {
+        let (first, mut has_listed) = (self.search.queue.count(), false);
+        if properties::is_statement(element) && !(role == Role::Cages && self.search.frames.len() == 1) {
+            if role == Role::Variant {
+                self.state_lists_among_rules(element, "", 0);
+            }
+        } else {
             self.open(element, role);
             self.contents(element);
-            self.close(Some(element));
+            has_listed = self.close(Some(element));
             if role == element.role() {
                 self.learn_routine(element, first);
             }
@@ -264,7 +271,7 @@ impl Walk<'_> {
         } else if let Some(date) = properties::date_line(element) {
             self.state(date, element.span());
         }
-        if unsupported::lists_cells(element) {
+        if !has_listed && unsupported::lists_cells(element) {
             self.state_unknown_rule(element.name(), element.span());
         }
     }
@@ -284,21 +291,29 @@ impl Walk<'_> {
         if ancestry.part != outer.part || matches!(role, Role::Puzzle | Role::Givens) {
             ancestry.part_since = self.search.queue.count();
         }
-        properties::add_layout_of_children(element, is_json, &mut ancestry.layout);
+        let mut expected = self.frame().expected.clone();
+        properties::add_layout_of_children(element, is_json, &mut ancestry.layout, &mut |fact| {
+            expected.add(fact)
+        });
         let table_frame = self.frame().table_frame.filter(|_| !matches!(role, Role::Row | Role::Table));
         self.search.queue.open(own_role == Role::Puzzle && !ancestry.is_in_result);
         let step =
             properties::as_field(element).map_or_else(|| element.name().step.clone(), |field| field.path);
         let (name, first) = (element.name().raw.clone(), self.search.queue.count());
         let (span, depth) = (element.span(), self.search.queue.depth());
-        let frame = Frame { name, step, ancestry, span, depth, first, table_frame, ..Frame::default() };
+        let frame =
+            Frame { name, step, ancestry, span, depth, first, table_frame, expected, ..Frame::default() };
         self.search.frames.push(frame);
+        self.look_ahead(element);
         properties::of_element(element, is_json, &mut |property| self.state(property, 0..0));
         self.attributes(element);
     }
 
     /// Makes a property a statement of the innermost element, if it says anything.
     fn state(&mut self, Property { role, name, value, source, path }: Property<'_>, span: Span) {
+        if self.state_list_in_text(role, (name, &value), (source, &path), &span) {
+            return;
+        }
         let frame = self.frame();
         let is_html_size = || ["font", "basefont", "input", "select", "hr"].contains(&&*frame.name);
         let Some(fact) = Fact::of(role, name, &value).filter(|_| role != Role::Size || !is_html_size())
@@ -309,9 +324,13 @@ impl Walk<'_> {
         if !matches!(fact, Fact::Label(..) | Fact::Description(_) | Fact::Created(_) | Fact::NoDate) {
             frame.routines.forget();
         }
-        if let Fact::Variants(Variants { unsupported: Some(variant), .. }) = &fact {
+        frame.expected.add(&fact);
+        if let Fact::Variants(variants) = &fact
+            && let Some(variant) = variants.name()
+        {
+            frame.listed.get_or_insert_default().variants.add(variants);
             let had_cages = frame.unsupported.as_ref().is_some_and(|&(_, has_cages)| has_cages);
-            frame.unsupported = Some((variant.clone(), had_cages || role == Role::Cages));
+            frame.unsupported = Some((variant, had_cages || role == Role::Cages));
         }
         let is_heading = matches!(name.as_bytes(), [b'h' | b'H', b'1'..=b'6'] | b"text:h");
         self.search.queue.state(Statement { fact, source, path, rank: rank_of(name), is_heading, span });
@@ -332,7 +351,8 @@ impl Walk<'_> {
         self.frame().allows_runs = element.child_count() >= FEWEST_IN_RUN || element.is_open();
         let is_expected = self.precedents().has_alike(self.ancestry().kind, None);
         let (layout, evidence) = (self.ancestry().layout(self.options), self.ancestry().evidence());
-        let context = Context { layout, evidence, is_expected };
+        let boards = self.boards();
+        let context = Context { boards: &boards, layout, evidence, is_expected };
         if may_be_grid && let Some(proposal) = infer::propose(element, context) {
             return self.grid_and_children(element, proposal);
         }
@@ -388,25 +408,31 @@ impl Walk<'_> {
         if !element.is_open() {
             self.end_run();
         }
-        if !self.has_puzzle_since(first) && self.frame().run.is_none() {
+        if !self.has_puzzle_since(first) && self.frame().run.is_none() && !self.has_cages() {
             self.discard_flawed_since(first);
             self.push(candidate, verdict, setting);
         }
     }
 
-    /// Ends the innermost frame. A large element is gone by now.
-    pub fn close(&mut self, element: Option<Element<'_>>) {
+    /// Ends the innermost frame. A large element is gone by now. Returns whether it listed constraints for its parent.
+    pub fn close(&mut self, element: Option<Element<'_>>) -> bool {
         self.end_run();
         self.end_table(element);
+        self.join_overlapping(element);
+        let listed = self.close_constraints(element);
         let (first, Ancestry { role, kind, .. }) = (self.frame().first, *self.ancestry());
-        let unsupported = self.frame().unsupported.take().filter(|_| !self.has_substantial_grid_since(first));
+        let unsupported = self
+            .frame()
+            .unsupported
+            .take()
+            .filter(|_| listed.is_none() && !self.has_substantial_grid_since(first));
         let for_parent =
             unsupported.and_then(|(variant, is_shown)| self.refuse_without_grid(variant, is_shown, element));
         if role == Role::Puzzle && self.has_puzzle_since(first) {
             self.search.queue.finds.precedents.add(kind, None);
-        } else if let Some(element) =
-            element.filter(|_| role == Role::Puzzle && self.search.queue.count() == first && self.may_read())
-        {
+        } else if let Some(element) = element.filter(|_| {
+            role == Role::Puzzle && self.search.queue.count() == first && listed.is_none() && self.may_read()
+        }) {
             let flaw =
                 Flaw::tallied(format_args!("<{}> holds no grid", element.name().raw), Tally::default());
             self.add(Candidate::new(Err(flaw), Shape::Cells, element.offset()));
@@ -421,5 +447,6 @@ impl Walk<'_> {
         if let Some((name, element)) = for_parent.as_deref().zip(element) {
             self.state_cages(name, element);
         }
+        listed.zip(element).map(|(listed, element)| self.state_for_child(*listed, element)).is_some()
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::model::Text;
+use crate::read::constraints::{self, Surroundings, Value};
 use crate::read::grid::{is_diagram, size_for, split};
 use crate::read::mapping::{Layout, string};
 use crate::read::relate::Fact;
@@ -12,8 +13,6 @@ use crate::read::vocabulary::{Role, role_of, truth_of};
 /// More descendants than a little inline markup make an element a section of its name, not a label.
 const MOST_IN_LABEL: usize = 8;
 
-/// Nine cells, each with its row and column, and a few more properties.
-const MOST_IN_CAGE: usize = 40;
 const FIELD_NAMES: [&str; 6] = ["field", "column", "property", "prop", "param", "attribute"];
 
 /// Stands for regions that cannot be read, so that they are reported as such.
@@ -86,16 +85,16 @@ pub fn under_key<'a>(key: &'a str, element: Element<'a>) -> Property<'a> {
     Property { role, name: key, value: value.into(), source: role as u64, path: path.into() }
 }
 
-/// Whether it lists cages, each with its sum and its cells, whatever it is called.
-#[inline]
-pub fn lists_cages(element: Element<'_>) -> bool {
-    let is_cage = |cage: Element<'_>| {
-        let has = |names: [&str; 2]| {
-            names.iter().any(|name| cage.attribute(name).is_some() || cage.child(name).is_some())
-        };
-        has(["sum", "total"]) && has(["cells", "cell"]) && cage.descendants().nth(MOST_IN_CAGE).is_none()
-    };
-    element.child_count() > 1 && element.children().all(is_cage)
+/// Regions that have sums are cages.
+fn has_cages(regions: Element<'_>) -> bool {
+    Value::of(regions).children().any(constraints::is_cage)
+}
+
+/// Such a child of a group is stated as a whole, and its parts are no properties.
+fn lists_constraints(child: Element<'_>, group: Element<'_>) -> bool {
+    let (value, around) =
+        (Value::of(child), Surroundings { parent: &group.name().raw, ..Surroundings::default() });
+    constraints::may_list(value, around) && constraints::listed_in(value, around).is_some()
 }
 
 /// As in `{"type": "diagonal", "enabled": false}`.
@@ -127,8 +126,13 @@ pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     }
     for (name, value) in element.attributes() {
         // An office program names its tables `Table1` and so on.
+        let is_empty_list = name.term.is_list() && value.trim().is_empty();
         let is_automatic = || name.raw == "table:name" && role_of(value) == Role::Table;
-        if name.role.is_property() && name.role != Role::Description && !is_automatic() {
+        if (name.role.is_property() || name.term.is_list())
+            && name.role != Role::Description
+            && !is_automatic()
+            && !is_empty_list
+        {
             // As in `<level name="easy">`.
             let names_level = name.role == Role::Name && element.role() == Role::Level;
             take(Property::attribute(if names_level { Role::Level } else { name.role }, name, value));
@@ -136,15 +140,24 @@ pub fn of_element<'a>(element: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     }
 }
 
-/// Cells cannot be placed without their size and base, wherever among them those are stated.
+/// Cells cannot be placed without their size, base and variant, wherever among them those are stated.
 #[inline]
-pub fn add_layout_of_children(element: Element<'_>, is_json: bool, layout: &mut Layout) {
+pub fn add_layout_of_children(
+    element: Element<'_>,
+    is_json: bool,
+    layout: &mut Layout,
+    variant: &mut dyn FnMut(&Fact),
+) {
     for child in element.children().filter(|child| child.role().is_property() && !child.role().is_label()) {
         of_child(child, is_json, &mut |Property { role, name, value, .. }| {
             if !role.is_label()
                 && let Some(fact) = Fact::of(role, name, &value)
             {
                 fact.add_to(layout);
+                // A `<samurai>` with content is a puzzle of its own, and says nothing of its siblings.
+                if matches!(child.role(), Role::Kind | Role::Variant | Role::Info) || is_statement(child) {
+                    variant(&fact);
+                }
             }
         });
     }
@@ -158,6 +171,7 @@ pub fn is_statement(child: Element<'_>) -> bool {
             !child.descendants().any(|inner| matches!(inner.role(), Role::Puzzle | Role::Givens))
                 && (child.role() == Role::Cages || !child.is_leaf())
         }
+        Role::Regions if has_cages(child) => false,
         Role::Regions => child.is_leaf() || region_map(child).is_some(),
         role => role.is_property() && child.is_bare() && child.text().len() < string::SHORTEST,
     }
@@ -174,6 +188,7 @@ pub fn of_child<'a>(child: Element<'a>, is_json: bool, take: Take<'a, '_>) {
         Role::Date if is_empty => take(property("")),
         _ if is_empty && (is_json || !matches!(role, Role::Unsupported | Role::Diagonal | Role::Hyper)) => {}
         Role::MayBeClues => {}
+        Role::Regions if has_cages(child) => {}
         Role::Unsupported | Role::Cages | Role::Diagonal | Role::Hyper => {
             let value = if child.is_leaf() { child.attribute("value").unwrap_or(child.text()) } else { "" };
             take(property(value));
@@ -223,6 +238,7 @@ fn of_group<'a>(group: Element<'a>, is_json: bool, take: Take<'a, '_>) {
     group.attributes().for_each(|(name, value)| take(Property::attribute(role_in_group(name), name, value)));
     for child in group.children() {
         match role_in_group(child.name()) {
+            _ if lists_constraints(child, group) => {}
             role if role == child.role() && role.is_property() => of_child(child, is_json, take),
             _ if is_switched_off(child) => {}
             Role::Variant if !child.is_leaf() => of_group(child, is_json, take),

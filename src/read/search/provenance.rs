@@ -58,6 +58,22 @@ impl Walk<'_> {
         grids.iter_mut().rfind(|grid| element.contains(&grid.holders.last().unwrap_or(&grid.range).span))
     }
 
+    /// Joins overlapping grids that are written one by one. An element that has just those is then their puzzle's.
+    #[inline]
+    pub(super) fn join_overlapping(&mut self, element: Option<Element<'_>>) {
+        let (first, boards) = (self.frame().first, self.boards());
+        let Some((number, element)) = self.search.queue.join_overlapping(first, &boards).zip(element) else {
+            return;
+        };
+        let (range, outer_depth) = self.range_of_frame();
+        if (self.is_json() || !self.is_container(element))
+            && let Some(builder) = self.search.queue.finds.builder(number)
+        {
+            (builder.provenance.record, builder.outer_depth) = (range, outer_depth);
+            (builder.holders, builder.is_enclosed) = (Vec::new(), false);
+        }
+    }
+
     /// To be called when the innermost element has ended. A large one is gone by then.
     pub(super) fn note_holder(&mut self, element: Option<Element<'_>>) {
         let (first, kind) = (self.frame().first, self.ancestry().kind);
@@ -114,8 +130,12 @@ impl Walk<'_> {
             |child: Element<'_>| grids.iter().any(|grid| child.span().contains(&grid.range.span.start));
         let is_grid = |name: &Name| grids.iter().any(|grid| grid.attribute.as_ref() == Some(&name.raw));
         builder.holders.last().is_some_and(|inner| inner.has_other_data)
-            || element.attributes().any(|(name, _)| name.role == Role::Other && !is_grid(name))
-            || element.children().any(|child| child.role() == Role::Other && !holds_grid(child))
+            || element
+                .attributes()
+                .any(|(name, _)| name.role == Role::Other && !name.term.is_list() && !is_grid(name))
+            || element.children().any(|child| {
+                child.role() == Role::Other && !child.name().term.is_list() && !holds_grid(child)
+            })
     }
 
     /// Notes an element around the one puzzle in it. It may be that puzzle's record, unless it is:
@@ -130,8 +150,9 @@ impl Walk<'_> {
         let is_in_table = self.frame().table_frame.is_some();
         let is_chosen = self.options.element.as_deref().is_some_and(|name| element.name().is(name));
         let has_child = |role: Role| element.children().any(|child| child.role() == role);
-        let is_about_one =
-            has_child(Role::Solution) || (element.role() == Role::Puzzle && !has_child(Role::Puzzle));
+        let is_about_one = has_child(Role::Solution)
+            || has_child(Role::Cages)
+            || (element.role() == Role::Puzzle && !has_child(Role::Puzzle));
         let may_be_pack = depth == 1 && !self.is_json() && !is_about_one;
         let Some(builder) = self.search.queue.finds.builder(number).filter(|builder| !builder.is_enclosed)
         else {

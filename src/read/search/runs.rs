@@ -10,7 +10,7 @@ use crate::read::infer::{Candidate, Setting, Shape, rows};
 use crate::read::mapping::string;
 use crate::read::relate::{Fact, Statement};
 use crate::read::tree::Element;
-use crate::read::vocabulary::{Part, Role, Variants, hinted_variant};
+use crate::read::vocabulary::{Part, Role, Variants, hinted_variant, term_of};
 
 /// The rows of two 4x4 grids. A single grid among fewer children has been found as a whole.
 pub const FEWEST_IN_RUN: usize = 8;
@@ -109,7 +109,7 @@ impl Walk<'_> {
         // The cells of one grid would have been found as a whole, so fewer than two are a list of numbers.
         let is_list = loose.is_of_cells && !loose.has_begun && rows.len() < 2 * rows[0].symbols.len();
         let shape = if loose.is_of_cells { Shape::Run } else { Shape::RowsOfText };
-        let grids = if is_list { Vec::new() } else { loose.run.take(is_over, shape) };
+        let grids = if is_list { Vec::new() } else { loose.run.take(is_over, shape, &self.boards()) };
         // A grid of several `<g>` must set no precedent for a grid in one `<g>`, so it gets a name of its own.
         let kind = self.ancestry().kind_of(crate::read::tree::mix(loose.family, loose.family));
         if grids.is_empty() {
@@ -147,7 +147,10 @@ impl Walk<'_> {
                     self.note_mentioned_variant(element);
                 }
                 if table.run.is_long() {
-                    self.add_all(table.run.take(false, Shape::Table), ancestry.setting(self.options));
+                    self.add_all(
+                        table.run.take(false, Shape::Table, &self.boards()),
+                        ancestry.setting(self.options),
+                    );
                 }
                 self.search_cells(&table, element);
             }
@@ -182,7 +185,10 @@ impl Walk<'_> {
         self.open(row, Role::Row);
         for (cell, column, _) in table.columns_of(row) {
             match table.heading_of(column) {
-                Some((role, heading)) if role.is_property() => {
+                Some((role, heading))
+                    if role.is_property()
+                        || (term_of(heading).is_list() && cell.text().contains(['r', 'R'])) =>
+                {
                     let path = format!("{}[{}]", cell.name().step, column + 1).into();
                     let value = table::text_of(cell);
                     if role == Role::Date || !value.trim().is_empty() {
@@ -204,7 +210,7 @@ impl Walk<'_> {
     /// Takes the last grids of the innermost frame, if it is a table.
     pub(super) fn end_table(&mut self, element: Option<Element<'_>>) {
         let Some(mut table) = self.frame().table.take() else { return };
-        let mut grids = table.run.take(true, Shape::Table);
+        let mut grids = table.run.take(true, Shape::Table, &self.boards());
         let setting = self.ancestry().setting(self.options);
         match element.filter(|_| grids.len() == 1) {
             Some(element) => {

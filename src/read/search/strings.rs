@@ -4,7 +4,8 @@ use super::Walk;
 use super::properties::Property;
 use super::unsupported::cells_named_in;
 use crate::model::{CLASSIC_CELLS, CellSource, Key, Medium, Span, Text};
-use crate::read::grid::{Draft, split};
+use crate::read::constraints::Value;
+use crate::read::grid::{Boards, Draft, split};
 use crate::read::infer::text::{Findings, Scanner};
 use crate::read::infer::{Candidate, Evidence, Setting, Shape, Verdict, judge};
 use crate::read::mapping::string;
@@ -19,7 +20,10 @@ fn is_digit(text: &str) -> bool {
 impl Walk<'_> {
     pub(super) fn attributes(&mut self, element: Element<'_>) {
         for (name, value) in element.attributes() {
-            if self.may_read() && !matches!(name.role, Role::Ignored | Role::Regions) {
+            if name.term.is_list() && self.clues_in(Value::attribute(name, value, element.offset())).is_some()
+            {
+                continue;
+            } else if self.may_read() && !matches!(name.role, Role::Ignored | Role::Regions) {
                 self.attribute(element, name, value);
             }
             if matches!(name.role, Role::Other | Role::MayBeClues) && cells_named_in(value) > 1 {
@@ -38,7 +42,8 @@ impl Walk<'_> {
             let step = || Some(name.attribute_step());
             return self.count_loose_digits(count, setting.kind.path, step, element.offset());
         }
-        let mut candidates = vec![(Candidate::of_string(value, None, element.offset()), value)];
+        let mut candidates =
+            vec![(Candidate::of_string(value, None, element.offset(), &self.boards()), value)];
         if candidates[0].0.reading.is_err() && split::classic_runs(value).next().is_some() {
             let shape = if setting.expects_puzzle() { Shape::Line } else { Shape::Link };
             let linked = |(at, values)| {
@@ -85,7 +90,8 @@ impl Walk<'_> {
             let count = usize::from(is_digit(text));
             return self.count_loose_digits(count, setting.kind.path, || None, element.offset());
         }
-        let mut candidate = Candidate::of_string(text, Some(element.content().start), element.offset());
+        let mut candidate =
+            Candidate::of_string(text, Some(element.content().start), element.offset(), &self.boards());
         let verdict = judge(&mut candidate, setting, self.precedents());
         let has_several_words =
             || text.trim_ascii().contains(|symbol: char| !symbol.is_alphanumeric() && symbol != '.');
@@ -189,7 +195,8 @@ impl Findings for InText<'_, '_> {
         } else if role == Role::Other && self.walk.options.locates {
             self.unused.push((0, name.into()));
         }
-        if self.setting.role != Role::Script {
+        // A column of cages is empty for a classic puzzle.
+        if self.setting.role != Role::Script && !(role == Role::Cages && value.trim().is_empty()) {
             let property =
                 Property { role, name, value: value.into(), source: role as u64, path: name.into() };
             self.walk.state(property, line);
@@ -202,5 +209,9 @@ impl Findings for InText<'_, '_> {
 
     fn close(&mut self) {
         self.walk.search.queue.close(false);
+    }
+
+    fn boards(&self) -> Boards {
+        self.walk.boards()
     }
 }

@@ -1,8 +1,8 @@
-//! Elements that belong to a variant which is not supported, such as the cages of a killer.
+//! Elements that belong to a variant which is not supported, such as a thermometer, or that name one and hold no puzzle.
 
 use super::Walk;
 use super::properties::Property;
-use crate::model::{Span, Syntax, Text};
+use crate::model::{Hint, Span, Syntax, Text};
 use crate::read::grid::Flaw;
 use crate::read::infer::{Candidate, Shape};
 use crate::read::relate::{Fact, Statement};
@@ -103,8 +103,9 @@ impl Walk<'_> {
             && self.ancestry().part != Part::History
             && may_name_cells(&name.raw)
         {
-            let fact = Fact::Variants(Variants::unsupported(local_name(&name.raw)));
-            let statement = Statement::new(fact, name.family, name.step.clone());
+            let variants = Variants::unsupported(local_name(&name.raw));
+            self.frame().listed.get_or_insert_default().variants.add(&variants);
+            let statement = Statement::new(Fact::Variants(variants), name.family, name.step.clone());
             self.frame().routines.forget();
             self.search.queue.state(Statement { span, ..statement });
         }
@@ -133,7 +134,13 @@ impl Walk<'_> {
         };
         if is_meant && self.may_read() && (is_in_pack || role == Role::Puzzle) {
             let offset = element.map_or(self.window.end(), Element::offset);
-            self.add(Candidate::new(Err(Flaw::unsupported(&variant)), Shape::Cells, offset));
+            let flaw = match Variants::listed(&variant).filter(|variants| variants.unsupported.is_none()) {
+                Some(_) => Flaw::refused(
+                    Hint::Inspect.after(format!("this {variant} puzzle is in a form that is not supported")),
+                ),
+                None => Flaw::unsupported(&variant),
+            };
+            self.add(Candidate::new(Err(flaw), Shape::Cells, offset));
             return None;
         }
         is_meant.then_some(variant)

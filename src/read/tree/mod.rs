@@ -304,6 +304,13 @@ impl<'a> Element<'a> {
         })
     }
 
+    /// `None` for the root of its record. It takes time for each earlier sibling.
+    pub fn parent(self) -> Option<Self> {
+        let holds_it = |outer: &Self| outer.index < self.index && self.index < outer.node.next;
+        let root = self.tree.root().filter(holds_it);
+        std::iter::successors(root, |outer| outer.all_children().find(holds_it)).last()
+    }
+
     /// The first child with this local name.
     pub fn child(self, local: &str) -> Option<Self> {
         self.children().find(|child| child.name().is(local))

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::model::Text;
 use crate::read::syntax::sink::local_name;
-use crate::read::vocabulary::{Role, is_level, role_of, stem};
+use crate::read::vocabulary::{Role, Term, is_level, role_of, stem, term_of};
 
 const SLOTS: usize = 256;
 
@@ -15,6 +15,7 @@ pub struct Name {
     /// Equal only for the same name.
     pub hash: u64,
     pub role: Role,
+    pub term: Term,
     /// Whether it names a cell, as `b7` and `r2c7` do.
     pub is_address: bool,
     /// Whether it is a word such as `easy`.
@@ -38,6 +39,7 @@ impl Name {
             family: stem.bytes().fold(0, |hash, byte| mix(hash, byte.into())),
             hash: xxhash_rust::xxh3::xxh3_64(raw.as_bytes()),
             role,
+            term: term_of(raw),
             is_address,
             is_level: is_level(raw),
             step,

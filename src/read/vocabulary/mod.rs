@@ -3,13 +3,15 @@
 
 mod names;
 mod rules;
+mod terms;
 mod values;
 
 pub use names::{
-    Role, is_reference, label_of_list, may_name_cells, names_earlier_day, names_exact_size,
-    names_marked_cells, rank_of, role_of, stem,
+    Role, is_decoration, is_reference, label_of_list, may_name_cells, names_earlier_day, names_exact_size,
+    names_group, names_marked_cells, rank_of, role_of, stem,
 };
-pub use rules::{Variants, hinted_variant};
+pub use rules::{Variants, hinted_variant, names_other_rule};
+pub use terms::{Term, term_of};
 pub use values::{Part, is_level, names_level, order_named, truth_of, words_in};
 
 /// Whether a list of words with spaces between them has this one, in any case.

@@ -62,7 +62,7 @@ pub enum Role {
     BoxHeight,
     Diagonal,
     Hyper,
-    /// A variant that is not supported, or a switch for one.
+    /// Another variant, such as killer or kropki, or a switch for one.
     Unsupported,
     /// The extra clues of such a variant.
     Cages,
@@ -273,6 +273,19 @@ pub fn names_marked_cells(name: &str) -> bool {
         role_of(kind) == Role::Other
             && !has_word("all filled open missing remaining removed wrong invalid", kind)
     })
+}
+
+/// Whether a part of a cage or a cell only says how it looks.
+pub fn is_decoration(name: &str) -> bool {
+    const WORDS: &str =
+        "color colour fill stroke style outline outlinec fontc background border comment note count xmlns";
+    let stem = stem(name);
+    has_word(WORDS, &stem) || stem.ends_with("color") || stem.ends_with("colour")
+}
+
+/// Whether a name is a common one for some cells that belong together, or for a list of such groups.
+pub fn names_group(name: &str) -> bool {
+    has_word("group region area zone block shape set cluster piece", stem(name).trim_end_matches('s'))
 }
 
 /// A name in lower case, without its prefix, punctuation or trailing number.

@@ -1,7 +1,7 @@
 //! The names of rules and variants.
 
 use super::{has_word, stem, words_in};
-use crate::model::Text;
+use crate::model::{Arrangement, Text};
 
 const CLASSIC: &str = "classic standard normal regular plain default none basic traditional vanilla";
 /// Words that say nothing in a list of rules. The last are those of a table's `rules` attribute.
@@ -9,13 +9,20 @@ const NEUTRAL: &str = "sudoku puzzle rule rules apply and row rows column column
 const DIAGONAL: &str = "x diagonal diagonals xsudoku sudokux";
 const HYPER: &str = "hyper hypersudoku windoku nrc";
 const JIGSAW: &str = "jigsaw irregular squiggly nonomino geometric aztec";
-const UNSUPPORTED: &str = "samurai tinysamurai killer killersudoku roxdoku mathdoku kenken calcudoku kakuro futoshiki \
+/// The variants whose rules a puzzle must list, each with the words for it.
+const WITH_LISTS: [(&str, &str); 4] = [
+    ("killer", "killer killersudoku sumdoku sumoku addoku samunamupure cage cages killercage killercages"),
+    ("odd-even", "oddeven evenodd odd even parity"),
+    ("extra-houses", "extrahouses extraregion extraregions extra"),
+    ("overlapping", "overlapping twodoku gattai"),
+];
+const UNSUPPORTED: &str = "tinysamurai roxdoku mathdoku kenken calcudoku kakuro futoshiki \
     thermo kropki consecutive nonconsecutive sandwich arrow antiknight knight antiking percent asterisk centerdot \
-    disjoint butterfly sohei twodoku gattai overlapping argyle girandola evenodd oddeven greaterthan \
-    renban xv whisper whispers palindrome skyscraper skyscrapers littlekiller quadruple windmill sukaku";
+    disjoint argyle girandola greaterthan \
+    renban xv whisper whispers palindrome skyscraper skyscrapers littlekiller quadruple sukaku";
 /// Words that only the rules of such a variant have.
 const IN_UNSUPPORTED_RULES: &str =
-    "cage cages sum sums knight king thermometer thermometers arrows adjacent parity odd";
+    "knight king thermometer thermometers arrows adjacent product multiply difference";
 /// The names that suggest a variant even in a title.
 const TELLING: [&str; 12] = [
     "antiknight",
@@ -39,7 +46,13 @@ pub struct Variants {
     pub is_complete: bool,
     pub diagonals: Option<bool>,
     pub hyper: Option<bool>,
+    /// One diagonal alone.
+    pub falling: bool,
+    pub rising: bool,
     pub jigsaw: bool,
+    pub arrangement: Option<Arrangement>,
+    /// The variants that it is said to be, whose cages or cells must then be found.
+    pub claims: Vec<&'static str>,
     /// A variant that is known and not supported.
     pub unsupported: Option<Text>,
     /// A variant that is only mentioned, and so is reported and not applied.
@@ -59,7 +72,15 @@ impl Variants {
         for (index, &word) in words.iter().enumerate() {
             let is_times =
                 word.len() == 1 && index > 0 && words.get(index + 1).is_some_and(|next| is_size(next));
+            let follows = |earlier: &str| index > 0 && has_word(earlier, words[index - 1]);
             match word {
+                _ if has_word("falling", word) => variants.falling = true,
+                _ if has_word("rising", word) => variants.rising = true,
+                _ if follows("falling rising") && has_word("diagonal", word) => {}
+                _ if follows("extra") && has_word("house houses region regions", word) => {}
+                _ if follows("little tiny") => variants.unsupported = Some(stem(value).into()),
+                _ if has_word("little tiny", word) && index + 1 < words.len() => {}
+                _ if variants.claim(word) => {}
                 _ if has_word(NEUTRAL, word) || is_size(word) || (is_times && is_size(words[index - 1])) => {}
                 _ if has_word(CLASSIC, word) => variants.is_complete = true,
                 _ if has_word(DIAGONAL, word) => variants.diagonals = Some(true),
@@ -72,24 +93,56 @@ impl Variants {
         Some(variants)
     }
 
+    /// Takes a word for a killer, a samurai or the like, and returns whether it is one.
+    fn claim(&mut self, word: &str) -> bool {
+        let arrangement =
+            Arrangement::ALL.into_iter().find(|named| named.as_str().eq_ignore_ascii_case(word));
+        let claim = WITH_LISTS.into_iter().find(|(_, words)| has_word(words, word)).map(|(name, _)| name);
+        self.arrangement = arrangement.or(self.arrangement);
+        self.claims.extend(claim.filter(|claim| !self.claims.contains(claim)));
+        arrangement.is_some() || claim.is_some()
+    }
+
+    /// The variant that it names, if that is more than a switch for diagonals or hyper boxes.
+    pub fn name(&self) -> Option<Text> {
+        let supported = self.claims.first().copied().or(self.arrangement.map(Arrangement::as_str));
+        self.unsupported.clone().or(supported.map(Text::from))
+    }
+
     pub fn unsupported(name: &str) -> Self {
         Self { unsupported: Some(name.into()), ..Self::default() }
     }
 
-    /// The first word of some sentences that belongs to no rule which is supported.
-    pub fn unsupported_in_prose(prose: &str) -> Option<Self> {
-        let mut words = prose.split(|symbol: char| !symbol.is_alphanumeric());
-        words
-            .find(|word| has_word(UNSUPPORTED, word) || has_word(IN_UNSUPPORTED_RULES, word))
-            .map(Self::implied_by)
+    /// The rules that some sentences have words for, but for those that are only switched on.
+    pub fn in_prose(prose: &str) -> Option<Self> {
+        let words = || prose.split(|symbol: char| !symbol.is_alphanumeric());
+        let mut variants = Self::default();
+        // "Even" and "extra" are everyday words.
+        words().filter(|word| !has_word("even extra", word)).for_each(|word| _ = variants.claim(word));
+        let is_other = |word: &&str| {
+            has_word(UNSUPPORTED, word)
+                || has_word(IN_UNSUPPORTED_RULES, word)
+                || (has_word("sum sums", word) && !variants.claims.contains(&"killer"))
+        };
+        let repeats = ["may repeat", "can repeat"].iter().any(|words| prose.to_lowercase().contains(words));
+        let other = words().find(is_other).map(Self::implied_by).and_then(|other| other.unsupported);
+        variants.unsupported =
+            other.or((repeats && variants.has_effect()).then(|| "repeats in cages".into()));
+        variants.has_effect().then_some(variants)
     }
 
-    /// The variant that an element such as `<cages>` or `<samuraiSudoku>` belongs to.
+    /// The variants that an element such as `<cages>` or `<samuraiSudoku>` belongs to.
     pub fn implied_by(name: &str) -> Self {
-        let stem = stem(name);
-        let known = UNSUPPORTED.split_ascii_whitespace().filter(|variant| stem.contains(variant));
-        let known = known.min_by_key(|variant| (stem.find(variant), std::cmp::Reverse(variant.len())));
-        Self::unsupported(known.unwrap_or(if stem.contains("cage") { "killer" } else { &stem }))
+        let (stem, mut variants) = (stem(name), Self::default());
+        let other = UNSUPPORTED.split_ascii_whitespace().filter(|variant| stem.contains(variant));
+        if let Some(other) =
+            other.min_by_key(|variant| (stem.find(variant), std::cmp::Reverse(variant.len())))
+        {
+            return Self::unsupported(other);
+        }
+        let parts = ["killer", "cage", "samurai", "evenodd", "extraregion"];
+        parts.into_iter().filter(|part| stem.contains(part)).for_each(|part| _ = variants.claim(part));
+        if variants.has_effect() { variants } else { Self::unsupported(&stem) }
     }
 
     pub fn mentioning(variant: &'static str) -> Self {
@@ -98,7 +151,12 @@ impl Variants {
 
     /// Whether it would change or refuse a classic puzzle.
     pub fn has_effect(&self) -> bool {
-        self.diagonals == Some(true) || self.hyper == Some(true) || self.jigsaw || self.unsupported.is_some()
+        self.diagonals == Some(true)
+            || self.hyper == Some(true)
+            || self.jigsaw
+            || self.falling
+            || self.rising
+            || self.name().is_some()
     }
 
     /// Adds what is said later, or further in.
@@ -107,9 +165,21 @@ impl Variants {
         self.diagonals = other.diagonals.or(self.diagonals);
         self.hyper = other.hyper.or(self.hyper);
         self.jigsaw |= other.jigsaw;
+        (self.falling, self.rising) = (self.falling || other.falling, self.rising || other.rising);
+        self.arrangement = other.arrangement.or(self.arrangement);
+        self.claims
+            .extend(other.claims.iter().filter(|claim| !self.claims.contains(claim)).collect::<Vec<_>>());
         self.unsupported = other.unsupported.clone().or(self.unsupported.take());
         self.mentioned = other.mentioned.or(self.mentioned);
     }
+}
+
+/// Whether sums and cells under this name are those of another rule than a cage's.
+pub fn names_other_rule(name: &str) -> bool {
+    const PARTS: &str = "line diag dot little product xsum frame outside path pair repeat";
+    let stem = stem(name);
+    let mut words = PARTS.split(' ').chain(UNSUPPORTED.split_ascii_whitespace());
+    !stem.contains("sudoku") && words.any(|word| stem.contains(word))
 }
 
 /// The variant that a title such as `Diagonal Sudoku of the week` mentions and does not deny.

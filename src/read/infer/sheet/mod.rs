@@ -1,16 +1,18 @@
 //! Finds the grids in rows of cells, past the headings, labels and margins that people add.
 //! Tables and text grids share it.
 
+mod overlap;
 mod run;
 mod sparse;
 
 use std::ops::Range;
 
+pub use overlap::overlapping;
 pub use run::{Run, Style};
 use sparse::sparse;
 
 use crate::model::{CellSource, Rules};
-use crate::read::grid::{Draft, Flaw, Mark, Reading, SAMURAI_SIZE, Symbol, Tally, keep_givens};
+use crate::read::grid::{Draft, Flaw, Mark, Reading, Symbol, keep_givens};
 
 /// The empty rows between two grids.
 const MOST_ROWS_BETWEEN: usize = 3;
@@ -95,9 +97,6 @@ fn is_ruler(symbols: impl Iterator<Item = Symbol>) -> bool {
 
 /// The grids in rows that spell out every cell, as text grids and HTML tables do.
 pub fn dense(rows: &[Row]) -> Vec<Block> {
-    if let Some(samurai) = overlapping(rows) {
-        return vec![samurai];
-    }
     let width = usual_width(rows);
     let Range { start: top, end: bottom } = without_titles(rows, width);
     let body = &rows[top..bottom];
@@ -229,15 +228,4 @@ fn misshapen(rows: &[Row], width: usize, row: usize, column: usize) -> Option<Bl
     let cause = format!("it has {} rows of {width} cells, not {size} of {size}", rows.len());
     let flaw = (rows.len() > 1).then(|| Flaw::in_cells(cause, &symbols_of(rows), size))?;
     Some(Block { row, column, reading: Err(flaw) })
-}
-
-/// The rows of a samurai puzzle, which is five grids of 9x9 in one of 21x21. Its gaps may be left out.
-fn overlapping(rows: &[Row]) -> Option<Block> {
-    let body = || rows.iter().filter(|row| !row.is_empty() && !row.is_heading());
-    let is_wide = |row: &Row| row.symbols.len() >= 2 * 9;
-    (body().count() == SAMURAI_SIZE && body().any(is_wide)).then_some(())?;
-    let tally = Tally::of(&body().flat_map(|row| row.symbols.iter().copied()).collect::<Vec<_>>(), 9);
-    let tally = Tally { size: SAMURAI_SIZE as u16, cells: SAMURAI_SIZE.pow(2) as u16, ..tally };
-    let flaw = Flaw { tally: Some(tally), ..Flaw::unsupported("samurai") };
-    (tally.highest <= 9 && tally.are_cells()).then_some(Block { row: 0, column: 0, reading: Err(flaw) })
 }

@@ -1,7 +1,8 @@
 //! Rows that arrive one by one, and may be those of any number of grids.
 
-use super::{Block, Row, dense, has_gaps, sparse, usual_width};
+use super::{Block, Row, dense, has_gaps, overlapping, sparse, usual_width};
 use crate::model::Rules;
+use crate::read::grid::Boards;
 use crate::read::infer::{Candidate, Shape};
 
 /// A run that has more rows, or spans more bytes, is taken in portions.
@@ -39,14 +40,16 @@ impl Run {
     }
 
     /// Takes out the grids. Unless the run `is_over`, the last rows stay.
-    pub fn take(&mut self, is_over: bool, shape: Shape) -> Vec<Candidate> {
+    pub fn take(&mut self, is_over: bool, shape: Shape, boards: &Boards) -> Vec<Candidate> {
         let count = if is_over || self.rows.len() <= 2 * UNSETTLED_ROWS {
             self.rows.len()
         } else {
             self.settled_rows()
         };
         let rows = &self.rows[..count];
-        let blocks = if self.style == Style::Dense { dense(rows) } else { sparse(rows) };
+        let is_dense = self.style == Style::Dense;
+        let blocks = overlapping(rows, boards, !is_dense)
+            .unwrap_or_else(|| if is_dense { dense(rows) } else { sparse(rows) });
         let candidate = |Block { row, column, reading }| {
             let cell = rows[row].offsets.get(column).filter(|_| self.style == Style::Workbook);
             Candidate::new(reading, shape, cell.copied().unwrap_or(rows[row].offset))

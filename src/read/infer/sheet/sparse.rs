@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Block, Row, cut, is_ruler, misshapen, overlapping};
+use super::{Block, Row, cut, is_ruler, misshapen};
 use crate::model::Rules;
 use crate::read::grid::Symbol;
 
@@ -11,9 +11,6 @@ const LABELLED_WIDTHS: [usize; 6] = [5, 7, 10, 13, 17, 26];
 
 /// The grids, from the top down and then from the left.
 pub fn sparse(rows: &[Row]) -> Vec<Block> {
-    if let Some(samurai) = overlapping(rows) {
-        return vec![samurai];
-    }
     let mut blocks = Vec::new();
     // The first row that the next grid can start in.
     let mut min_row = 0;

@@ -2,7 +2,7 @@
 
 use super::WIDEST_ROW;
 use crate::model::{CLASSIC_CELLS, CellSource, Rules, Span};
-use crate::read::grid::{Draft, Flaw, Reading, Symbol, Tally, split};
+use crate::read::grid::{Boards, Draft, Flaw, Reading, SAMURAI_SIZE, Symbol, Tally, split};
 use crate::read::infer::sheet::{Row, Run, located};
 use crate::read::infer::{Candidate, Shape};
 
@@ -52,8 +52,12 @@ impl Block {
         let (Self { height, width, .. }, band) = (&*self, self.since_gap);
         let could_go_on =
             height + 1 < width + usize::from(band <= 1) && band * band <= width + 1 && *width <= WIDEST_ROW;
+        // The middle rows of a samurai may leave out their holes.
+        let is_in_samurai = *height < SAMURAI_SIZE
+            && band <= 3
+            && self.run.rows.iter().any(|row| row.symbols.len() == SAMURAI_SIZE);
         self.since_gap = 0;
-        could_go_on
+        could_go_on || is_in_samurai
     }
 
     /// Its lines with their borders, if they are asked for.
@@ -62,11 +66,11 @@ impl Block {
     }
 
     /// Takes out the grids. Unless the run `is_over`, its last rows stay.
-    pub fn take(&mut self, is_over: bool) -> Vec<Candidate> {
+    pub fn take(&mut self, is_over: bool, boards: &Boards) -> Vec<Candidate> {
         let Some(start) = self.run.offset() else { return Vec::new() };
         self.drop_borders();
         let (rows, boxes_across) = (&self.run.rows, self.boxes_across);
-        if let Some(small) = small_grids(rows) {
+        if let Some(small) = small_grids(rows).filter(|_| !boards.are_stated()) {
             *self = Self::default();
             return small;
         }
@@ -84,7 +88,7 @@ impl Block {
         }
         let otherwise =
             (rows.len() <= CLASSIC_CELLS).then(|| wrapped(rows).or_else(|| aligned(rows))).flatten();
-        let mut grids = self.run.take(is_over, Shape::TextGrid);
+        let mut grids = self.run.take(is_over, Shape::TextGrid, boards);
         if let Some(reading) = otherwise.filter(|_| grids.iter().all(|grid| grid.reading.is_err())) {
             grids = vec![Candidate::new(reading, Shape::TextGrid, start)];
         }
@@ -108,6 +112,9 @@ impl Block {
 
 /// The bars of a drawing show the shape of its boxes.
 fn with_drawn_boxes(draft: Draft, boxes_across: usize) -> Draft {
+    if draft.overlapping_rules().is_some() {
+        return draft;
+    }
     let size = draft.size();
     let drawn = size.checked_div(boxes_across).and_then(|width| Rules::with_boxes(width, boxes_across).ok());
     draft.with_rules(drawn.filter(|rules| rules.size() == size && !rules.is_classic()))

@@ -1,13 +1,15 @@
 //! The named columns of a CSV file that has a puzzle on each row.
 
 use super::Grids;
-use crate::model::{CellSource, Span, Text, csv};
+use crate::model::{CellSource, Rules, Span, Text, csv};
+use crate::read::constraints::{self, Value};
+use crate::read::grid::{Boards, Corners};
 use crate::read::infer::rows::CELL_TEXT;
 use crate::read::infer::{Candidate, Shape};
 use crate::read::known::result;
 use crate::read::mapping::string;
 use crate::read::syntax::csv::{Field, Splitter};
-use crate::read::vocabulary::{Part, Role, role_of};
+use crate::read::vocabulary::{Part, Role, Term, role_of, term_of};
 
 const LONGEST_HEADER: usize = 1000;
 const LONGEST_NAME: usize = 80;
@@ -34,7 +36,7 @@ impl Columns {
     /// A header has several names, and one of them is a puzzle's.
     pub fn from_header(line: &str) -> Option<Self> {
         let separator = Splitter::separator_in(line)?;
-        let is_puzzle = |name: &str| role_of(name).holds_puzzle();
+        let is_puzzle = |name: &str| role_of(name).holds_puzzle() || term_of(name) == Term::Cages;
         // A splitter is dear to build, and most lines with a comma are prose.
         (line.len() <= LONGEST_HEADER && line.split(separator).any(is_puzzle)).then_some(())?;
         let mut splitter = Splitter::new(separator);
@@ -68,7 +70,7 @@ impl Columns {
     }
 
     /// What a row with all its fields has in the columns of the puzzle and its solution.
-    pub fn grids(&mut self, line: &str, offset: u64, locates: bool) -> Option<Grids> {
+    pub fn grids(&mut self, line: &str, offset: u64, locates: bool, mut boards: Boards) -> Option<Grids> {
         let fields = self.splitter.fields(line);
         let is_grid_row = !self.is_result
             && fields.iter().filter(|field| field.text.trim().len() <= CELL_TEXT).count() >= 9;
@@ -79,18 +81,44 @@ impl Columns {
         // A row with one field filled is a heading. One with more has lost its puzzle, if that is empty.
         let is_record = fields.iter().filter(|field| !field.text.trim().is_empty()).count() > 1;
         let shape = if self.is_result { Shape::Known(result::FORMAT) } else { Shape::Field };
+        let values = || {
+            fields
+                .iter()
+                .zip(&self.names)
+                .map(|(field, (role, name))| Value::field(*role, name, &field.text, offset))
+        };
+        let corners = values().filter(|value| value.term == Term::Grids).find_map(constraints::corners_in);
+        boards.corners = boards
+            .corners
+            .or(corners.filter(|corners| !corners.is_empty()).map(|corners| Corners::Listed(corners.into())));
+        boards.size = boards.size.or(values()
+            .filter(|value| value.role == Role::Size)
+            .find_map(Value::number)
+            .filter(|size| (Rules::MIN_SIZE..=Rules::MAX_SIZE).contains(size)));
         // A column such as `clues` may only count them.
         let longest = |is_wanted: fn(Role) -> bool| {
             let wanted = fields.iter().zip(&self.names).filter(|(_, (role, _))| is_wanted(*role));
             let (Field { text, range }, _) = wanted.max_by_key(|(field, _)| field.text.len())?;
             let start = offset + (range.start + usize::from(line[range.clone()].starts_with('"'))) as u64;
-            let mut candidate = Candidate { shape, ..Candidate::of_string(text, Some(start), start) };
+            let mut candidate =
+                Candidate { shape, ..Candidate::of_string(text, Some(start), start, &boards) };
             if locates {
                 candidate.locate_in(text, |at| CellSource::InLines(start + at as u64));
             }
             (is_record || !text.trim().is_empty()).then_some(candidate)
         };
         let solution = longest(|role| role == Role::Solution).filter(|solution| solution.reading.is_ok());
+        let has_givens = values().any(|value| value.role.holds_puzzle() && !value.text.trim().is_empty());
+        if let Some(cages) =
+            values().find(|value| !has_givens && value.term == Term::Cages && !value.text.trim().is_empty())
+        {
+            let side = boards.size.or_else(|| constraints::side_for(&constraints::cages_in(cages)));
+            return Some((
+                Candidate::new(Ok(boards.blank(side)), Shape::Cages, offset),
+                Part::Unnamed,
+                solution,
+            ));
+        }
         Some((longest(Role::holds_puzzle)?, Part::Unnamed, solution))
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::model::CLASSIC_CELLS;
-use crate::read::grid::{Draft, Flaw, Reading, Symbol, split};
+use crate::read::grid::{Boards, Draft, Flaw, Reading, Symbol, split};
 use crate::read::infer::{Candidate, Precedents, Setting, Shape, Verdict, judge};
 use crate::read::known;
 use crate::read::mapping::string;
@@ -24,12 +24,12 @@ pub struct Found {
 }
 
 /// The puzzles on a line that starts at `offset`.
-pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
+pub fn puzzles_in(line: &str, offset: u64, boards: &Boards) -> Vec<Found> {
     let (mut puzzles, mut from) = (Vec::new(), 0);
     loop {
         let known = known::in_line(&line[from..]);
         let until = known.as_ref().map_or(line.len(), |(cells, _)| from + cells.start);
-        let grids = grids_in(&line[from..until], offset + from as u64).into_iter();
+        let grids = grids_in(&line[from..until], offset + from as u64, boards).into_iter();
         puzzles.extend(
             grids.map(|found| Found { cells: from + found.cells.start..from + found.cells.end, ..found }),
         );
@@ -40,7 +40,7 @@ pub fn puzzles_in(line: &str, offset: u64) -> Vec<Found> {
 }
 
 /// Those that are written cell by cell.
-fn grids_in(line: &str, offset: u64) -> Vec<Found> {
+fn grids_in(line: &str, offset: u64, boards: &Boards) -> Vec<Found> {
     if line.len() < string::SHORTEST {
         return Vec::new();
     }
@@ -58,7 +58,7 @@ fn grids_in(line: &str, offset: u64) -> Vec<Found> {
         let spaced = split::spaced(part).map(|values| Ok(Draft::classic(values)));
         // Digits far apart are a row with spaces for blanks.
         let is_row = part.contains("   ") && !part.contains(['0', '.']);
-        found(part, spaced.or_else(|| (!is_row).then(|| string::extract(part, Some(start))))?)
+        found(part, spaced.or_else(|| (!is_row).then(|| string::extract(part, Some(start), boards)))?)
     };
     // Nearly always, the puzzle comes first and a short comment follows.
     if let Some((cells, rest)) = line.split_at_checked(CLASSIC_CELLS)

@@ -9,7 +9,7 @@ mod row;
 
 use super::{Candidate, Shape};
 use crate::model::{CLASSIC_CELLS, CellSource, Medium, SourceRange, Span, Values};
-use crate::read::grid::{Draft, Pattern, is_invisible, split};
+use crate::read::grid::{Boards, Draft, Pattern, is_invisible, split};
 use crate::read::known::{are_candidates, wrapped_length};
 use crate::read::vocabulary::{Part, Role};
 use block::Block;
@@ -34,6 +34,8 @@ pub trait Findings {
     /// What comes from here to [`close`](Self::close) belongs together, and is named by its id if it `has_fallback_name`.
     fn open(&mut self, has_fallback_name: bool);
     fn close(&mut self);
+    /// The overlapping grids that have been stated so far.
+    fn boards(&self) -> Boards;
 }
 
 #[derive(Default)]
@@ -198,7 +200,8 @@ impl Scanner {
             self.has_prose = true;
             return self.captions.comment(comment, offset);
         }
-        let mut puzzles = if is_border { Vec::new() } else { line::puzzles_in(line, offset) };
+        let mut puzzles =
+            if is_border { Vec::new() } else { line::puzzles_in(line, offset, &findings.boards()) };
         if let Some(columns) = self.captions.columns.as_mut().filter(|columns| columns.has(Role::Regions)) {
             puzzles.retain(|found| columns.role_at(line, found.cells.start) != Role::Regions);
         }
@@ -206,8 +209,8 @@ impl Scanner {
         if !is_border
             && self.block.run.offset().is_none()
             && let Some(columns) = &mut self.captions.columns
-            && (are_unlikely || columns.is_result)
-            && let Some(grids) = columns.grids(line, offset, self.locates)
+            && (are_unlikely || columns.is_result || columns.has(Role::Cages))
+            && let Some(grids) = columns.grids(line, offset, self.locates, findings.boards())
         {
             let place = self.place(span, Some(line));
             labelled(grids, self.captions.for_line(line, "", "").0, place, findings);
@@ -270,10 +273,13 @@ impl Scanner {
 
     /// Hands on the grids of the current run of rows.
     fn take_grids(&mut self, is_over: bool, findings: &mut impl Findings) {
-        let candidates =
-            self.candidates.take().map(|(rows, offset)| Candidate::of_string(&rows, None, offset));
+        let candidates = self
+            .candidates
+            .take()
+            .map(|(rows, offset)| Candidate::of_string(&rows, None, offset, &Boards::default()));
         let with_borders = self.block.span();
-        let grids: Vec<Candidate> = self.block.take(is_over).into_iter().chain(candidates).collect();
+        let grids: Vec<Candidate> =
+            self.block.take(is_over, &findings.boards()).into_iter().chain(candidates).collect();
         let with_borders = with_borders.filter(|_| grids.len() == 1);
         if let [Candidate { reading: Ok(draft), offset, .. }] = &grids[..]
             && draft.details().is_none()

@@ -1,0 +1,222 @@
+//! One cage: a sum and a list of cells.
+//!
+//! ```text
+//! <cage sum="3" cells="r1c1 r1c2"/>      {"total": 3, "cells": [0, 1]}      [3, ["A1", "A2"]]      3=r1c1+r1c2
+//! ```
+
+use super::addresses::{self, addresses_in};
+use super::value::Value;
+use super::{Surroundings, unknown_form};
+use crate::model::{Rules, Text};
+use crate::read::grid::{Address, Clue, Content, Flaw, GroupKind};
+use crate::read::syntax::json;
+use crate::read::vocabulary::{
+    Role, Term, Variants, is_decoration, may_name_cells, names_group, names_other_rule, stem, term_of,
+    truth_of,
+};
+
+/// Whether it has a sum and lists cells, unlike a cell that has the sum of its cage.
+#[inline]
+pub fn is_cage(value: Value<'_>) -> bool {
+    let lists_cells = || value.parts().any(|part| part.term == Term::Members) || value.text.trim().len() > 2;
+    value.parts().any(|part| part.term.is_sum()) && lists_cells()
+}
+
+/// The outer `None` is for a text that is no sum, and the inner one for a cage that has none.
+pub fn sum_in(text: &str) -> Option<Option<u32>> {
+    match text.trim() {
+        "" | "0" | "?" | "-" | "-1" | "null" => Some(None),
+        text => text.trim_end_matches('+').trim_end_matches(".0").parse().ok().map(Some),
+    }
+}
+
+fn cage(sum: Option<u32>, members: Vec<Address>, offset: u64) -> Clue {
+    Clue::new(Content::Group(GroupKind::Cage(sum), members), offset)
+}
+
+/// Under a name that says nothing, only a sum and cells together make a cage.
+pub fn by_shape(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>> {
+    let is_sum = |part: &Value<'_>| part.term.is_sum() || (around.expects_cages && part.role == Role::Value);
+    let sum = value.parts().find(is_sum)?;
+    let may_be_cage =
+        matches!(value.role, Role::Other | Role::Box | Role::Givens | Role::Variant | Role::Unsupported)
+            && [value.name, around.parent]
+                .into_iter()
+                .all(|name| may_name_cells(name) && !names_other_rule(name))
+            && !value.parts().any(|part| part.term.is_list());
+    let is_list_named = value.parts().any(|part| part.term == Term::Members && !part.is_too_long());
+    let Some(clues) = may_be_cage.then(|| read(value))? else {
+        return (sum.term == Term::Sum && is_list_named).then(|| vec![unknown_form(value)]);
+    };
+    let Some(Content::Group(_, members)) = clues.first().map(|clue| &clue.content) else {
+        return (sum.term.is_sum() && (clues[0].is_cage() || around.expects_cages)).then_some(clues);
+    };
+    let is_sure = match (sum.term, members[0]) {
+        (Term::Sum, _) => true,
+        // A given is a value and a cell too.
+        (Term::None, _) => is_list_named && [value.name, around.parent].into_iter().any(names_group),
+        (_, Address::Index(_)) => is_list_named || around.expects_cages || names_group(value.name),
+        _ => true,
+    };
+    is_sure.then_some(clues)
+}
+
+/// Under the name of a cage, or in a list of them.
+pub fn named(value: Value<'_>) -> Vec<Clue> {
+    let is_plain = value.parts().next().is_none();
+    let clues = if is_plain { in_text(value, false) } else { in_tuple(value).or_else(|| read(value)) };
+    // In `{"17": [0, 1]}` the key may be a sum or a label.
+    let lacks_sum = |clues: &[Clue]| matches!(clues[0].content, Content::Group(GroupKind::Cage(None), _));
+    let is_clear = |clues: &Vec<Clue>| !(lacks_sum(clues) && value.name.starts_with(char::is_numeric));
+    clues.filter(is_clear).unwrap_or_else(|| vec![unknown_form(value)])
+}
+
+/// Cages such as `3=r1c1+r1c2` between spaces, or such as `3: A1 A2` on lines of their own.
+pub fn in_text(value: Value<'_>, are_several: bool) -> Option<Vec<Clue>> {
+    let one = |text: &str| {
+        let (sum, members) = match text.split_once('=').or_else(|| text.split_once(':')) {
+            Some((sum, members)) if sum_in(sum).is_some() => (sum_in(sum)?, members),
+            Some((members, sum)) if text.contains('=') => (sum_in(sum)?, members),
+            _ => (None, text),
+        };
+        Some(cage(sum, addresses::in_text(members)?, value.offset))
+    };
+    let (text, is_filled) = (value.text.trim(), |part: &&str| !part.trim().is_empty());
+    let is_whole = |word: &str| word.ends_with(char::is_numeric) && word.contains(['r', 'R']);
+    let has_bare_cell = || text.split_whitespace().any(|word| !word.contains(['=', '+']));
+    if are_several && text.split_whitespace().all(is_whole) && (text.contains('+') || !has_bare_cell()) {
+        text.split_whitespace().map(one).collect()
+    } else if are_several {
+        text.split(['\n', ';', '|'])
+            .filter(is_filled)
+            .map(one)
+            .collect::<Option<Vec<_>>>()
+            .filter(|all| !all.is_empty())
+    } else {
+        one(text).map(|cage| vec![cage])
+    }
+}
+
+/// A list of cells, perhaps with a bare number at one end.
+fn in_tuple(value: Value<'_>) -> Option<Vec<Clue>> {
+    let items: Vec<Value<'_>> = value.parts().collect();
+    items.iter().all(|item| item.name == json::ITEM).then_some(())?;
+    let (sum, members) = match (&items[..], items.iter().filter(|item| item.number().is_some()).count()) {
+        ([sum, members @ ..] | [members @ .., sum], 1) if sum.number().is_some() && !members.is_empty() => {
+            (sum_in(sum.text)?, members)
+        }
+        _ => return Some(vec![cage(None, addresses_in(value)?, value.offset)]),
+    };
+    Some(vec![cage(sum, members_of(members)?, value.offset)])
+}
+
+/// One list of cells, or several cells.
+fn members_of(parts: &[Value<'_>]) -> Option<Vec<Address>> {
+    let members = match parts {
+        [list] => addresses_in(*list)?,
+        _ => parts.iter().copied().map(addresses::in_item).collect::<Option<Vec<_>>>()?.concat(),
+    };
+    Some(members).filter(|members| !members.is_empty())
+}
+
+/// The rule that a part such as `operator="*"` or `unique="false"` makes of a cage.
+fn other_rule(part: Value<'_>) -> Option<Text> {
+    let (name, text) = (stem(part.name), part.text.trim());
+    let is_addition = ["", "+", "=", "add", "addition", "plus", "sum"].contains(&&*text.to_lowercase());
+    let is_cage = || {
+        term_of(text) == Term::Cage
+            || Variants::listed(text).is_some_and(|variants| variants.unsupported.is_none())
+    };
+    match &*name {
+        "op" | "operator" | "operation" => (!is_addition).then(|| "mathdoku".into()),
+        "unique" | "distinct" | "norepeats" => {
+            (truth_of(text) == Some(false)).then(|| "repeats in cages".into())
+        }
+        "direction" | "dir" => Some("littlekiller".into()),
+        _ if name.contains("repeat") || name.contains("duplicate") => {
+            (truth_of(text) != Some(false)).then(|| "repeats in cages".into())
+        }
+        _ => (part.role == Role::Kind && !is_addition && !is_cage()).then(|| text.into()),
+    }
+}
+
+/// The parts of an element, by what they are to its cage.
+#[derive(Default)]
+struct Parts<'a> {
+    sum: Option<Value<'a>>,
+    /// Numbers under other names, one of which may be the sum.
+    numbers: Vec<Value<'a>>,
+    members: Vec<Value<'a>>,
+    label: Option<&'a str>,
+}
+
+impl<'a> Parts<'a> {
+    fn of(value: Value<'a>) -> Self {
+        let mut parts = Self::default();
+        let is_repeated = |part: Value<'_>| value.parts().filter(|other| other.name == part.name).count() > 1;
+        let has_named_list = value.parts().any(|part| part.term == Term::Members);
+        for part in value.parts().filter(|part| !is_decoration(part.name)) {
+            let is_bare = part.parts().next().is_none();
+            match (part.term, part.role) {
+                (Term::Sum | Term::Total, _) if parts.sum.is_none() => parts.sum = Some(part),
+                (Term::Members, _) => parts.members.push(part),
+                (_, Role::Id | Role::Name | Role::Index) if is_bare && !is_repeated(part) => {
+                    parts.label = parts.label.or(Some(part.text.trim()))
+                }
+                // They say where the sum is drawn, or else which the one cell is.
+                (_, Role::Row | Role::Column) if is_bare => {}
+                (_, role) if role.is_property() || role == Role::Class => {}
+                _ if is_bare && (part.text.trim().is_empty() || part.text.trim().parse::<bool>().is_ok()) => {
+                }
+                _ if part.number().is_some() && is_bare && !is_repeated(part) => parts.numbers.push(part),
+                _ if has_named_list && is_bare && addresses::in_text(part.text).is_none() => {}
+                _ => parts.members.push(part),
+            }
+        }
+        parts
+    }
+}
+
+/// `None` if it has no one list of cells. A cage of a map has only its label and its sum.
+fn read(value: Value<'_>) -> Option<Vec<Clue>> {
+    (!value.is_too_long()).then_some(())?;
+    let Parts { mut sum, mut numbers, members, label } = Parts::of(value);
+    members.iter().all(|member| member.name == members[0].name).then_some(())?;
+    let (has_text, mut assumption) = (!value.text.trim().is_empty(), None);
+    if has_text && !members.is_empty() {
+        numbers.push(value.own_text());
+    }
+    let named = numbers.iter().find(|number| matches!(number.role, Role::Value | Role::Givens));
+    sum = match (sum.or(named.copied()), &numbers[..]) {
+        (None, [only]) => {
+            assumption = Some(format!("in each cage, {} was taken as the sum", only.name));
+            Some(*only)
+        }
+        (None, [_, _, ..]) => return None,
+        (sum, _) => sum,
+    };
+    // As in `<sum value="3"/>`.
+    let total_in =
+        |sum: Value<'_>| sum_in(sum.parts().next().filter(|_| sum.text.is_empty()).unwrap_or(sum).text);
+    let total = sum.map_or(Some(None), total_in)?;
+    let (cells, members_path) = match members.first() {
+        Some(first) => (members_of(&members)?, first.step()),
+        None if has_text => (addresses::in_text(value.text)?, "text()".into()),
+        None => match (addresses::by_axes(value), sum) {
+            (Some(only), _) => (vec![only], Text::new()),
+            (None, Some(_)) if value.term == Term::Cage || label.is_some() => {
+                let content = Content::Sum { label: label.map(Text::from), sum: total, is_sure: true };
+                return Some(vec![Clue::new(content, value.offset)]);
+            }
+            _ => return None,
+        },
+    };
+    (cells.len() <= Rules::MAX_SIZE).then_some(())?;
+    if let Some(rule) = value.parts().find_map(other_rule) {
+        return Some(vec![Clue::new(Content::Flaw(Flaw::unsupported(&rule)), value.offset)]);
+    }
+    let sum_path = sum.map(|sum| if sum.name == value.name { ".".into() } else { sum.step() });
+    let paths = [Text::new(), sum_path.unwrap_or_default(), members_path];
+    let assumption = assumption.map(|cause| Clue::new(Content::Assumption(cause), value.offset));
+    Some([Clue { paths, ..cage(total, cells, value.offset) }].into_iter().chain(assumption).collect())
+}

@@ -1,0 +1,163 @@
+//! Cages, further houses, and odd and even cells, by their shape.
+//!
+//! [`listed_in`] turns an element, an attribute or a column into [`Clue`]s, whose cells are still as the source names them.
+//! Once the board is known, [`Resolver`] settles how those names count, and makes constraints of them.
+
+mod addresses;
+mod cage;
+mod counting;
+mod in_cells;
+mod map;
+mod resolve;
+mod value;
+
+pub use addresses::addresses_in;
+pub use cage::{is_cage, sum_in};
+pub use counting::side_for;
+pub use in_cells::in_cells;
+use map::cage_map;
+pub use map::sums_in;
+pub use resolve::{Failure, Resolver};
+pub use value::Value;
+
+use crate::model::{Cell, Hint};
+use crate::read::grid::{Address, Clue, Content, Flaw, GroupKind};
+use crate::read::vocabulary::{Role, Term, term_of, truth_of};
+
+/// What the elements around a value say that bears on its meaning.
+#[derive(Clone, Copy, Default)]
+pub struct Surroundings<'a> {
+    /// The name of the element that it is in.
+    pub parent: &'a str,
+    /// Whether the puzzle is said to be a killer, or has shown a cage already.
+    pub expects_cages: bool,
+    /// Whether a list of sums stands beside it.
+    pub has_sums: bool,
+}
+
+/// A quick test, which nearly all that [`listed_in`] would pass over fails.
+#[inline]
+pub fn may_list(value: Value<'_>, around: Surroundings<'_>) -> bool {
+    value.term.is_list()
+        || around.has_sums
+        || value.parts().any(|part| part.term.is_sum() || part.term == Term::Members)
+}
+
+/// `None` if the value is something else. What is named for cages and cannot be read gives a flaw.
+pub fn listed_in(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>> {
+    // As in `<constraint type="odd" cells="r1c1"/>`.
+    let kind = value.parts().find(|part| part.role == Role::Kind).map(|kind| term_of(kind.text));
+    let typed = kind.filter(|term| term.is_list() && value.parts().any(|part| part.term == Term::Members));
+    let whole = |kind: GroupKind| {
+        let members = map::marked_cells(value).or_else(|| addresses_in(value));
+        let has_numbers = |part: Value<'_>| !part.role.holds_puzzle() && part.text.contains(char::is_numeric);
+        let is_list = || {
+            has_numbers(value) || value.parts().any(|part| has_numbers(part) || part.parts().any(has_numbers))
+        };
+        let unknown =
+            || is_list().then(|| Content::Flaw(Flaw::unsupported(value.name).with_hint(Hint::IgnoreRules)));
+        Some(vec![Clue::new(
+            members.map(|members| Content::Group(kind, members)).or_else(unknown)?,
+            value.offset,
+        )])
+    };
+    let clues = match typed.unwrap_or(value.term) {
+        _ if is_switch(value) => None,
+        Term::Cage | Term::Cages => Some(cages_in(value)),
+        Term::Sum if value.parts().any(|part| part.term == Term::Members) => Some(cages_in(value)),
+        Term::Sums | Term::Totals => sums_in(value),
+        Term::Odd => whole(GroupKind::Odd),
+        Term::Even => whole(GroupKind::Even),
+        Term::Parity => map::parities(value),
+        Term::Houses => houses_in(value).filter(|houses| are_extra(houses)),
+        Term::ExtraHouses => houses_in(value),
+        Term::Grids => {
+            corners_in(value).map(|corners| vec![Clue::new(Content::Corners(corners), value.offset)])
+        }
+        _ if around.has_sums && !matches!(value.role, Role::Solution | Role::Progress | Role::Givens) => {
+            cage_map(value, false).map(|map| vec![map]).or_else(|| cage::by_shape(value, around))
+        }
+        _ => cage::by_shape(value, around),
+    };
+    clues.filter(|clues| !clues.is_empty())
+}
+
+/// As in `cages="true"`, `"cages": 29` and `"odd": []`.
+fn is_switch(value: Value<'_>) -> bool {
+    let text = value.text.trim();
+    value.parts().next().is_none()
+        && (text.is_empty()
+            || truth_of(text).is_some()
+            || text.parse::<usize>().is_ok_and(|count| count < 1000))
+}
+
+pub fn corners_in(value: Value<'_>) -> Option<Vec<Cell>> {
+    value.parts().next().is_none().then(|| value.text.split_whitespace().map(Cell::parse).collect())?
+}
+
+/// One cage, a list of them, or a map. A wrapper may hold a map and its sums.
+pub fn cages_in(value: Value<'_>) -> Vec<Clue> {
+    let is_part_of_one =
+        |part: Value<'_>| part.term.is_sum() || (part.term == Term::Members && !part.is_too_long());
+    let is_plural = value.term == Term::Cages;
+    if value.children().any(|child| matches!(child.term, Term::Sums | Term::Totals)) {
+        let around = Surroundings { has_sums: true, expects_cages: true, ..Surroundings::default() };
+        let parts = value.parts().filter(|part| !part.role.is_property() || part.term.is_list());
+        let clues = |part| listed_in(part, around).unwrap_or_else(|| vec![unknown_form(part)]);
+        return parts.flat_map(|part| within(part, clues(part))).collect();
+    } else if let Some(map) = cage_map(value, true) {
+        return vec![map];
+    } else if value.children().next().is_none() && (is_plural || !value.parts().any(is_part_of_one)) {
+        if let Some(cages) = cage::in_text(value, is_plural) {
+            return cages;
+        } else if is_plural && value.text.trim().is_empty() {
+            return Vec::new();
+        }
+    }
+    let is_list = value.children().next().is_some()
+        && (is_plural || !value.parts().any(is_part_of_one))
+        && (is_plural || value.children().any(|child| child.parts().any(is_part_of_one)));
+    if is_list {
+        let cages = value.children().filter(|child| !child.role.is_label());
+        cages.flat_map(|child| within(child, cage::named(child))).collect()
+    } else {
+        cage::named(value)
+    }
+}
+
+/// Makes the paths of some clues start one step further out.
+pub fn within(value: Value<'_>, mut clues: Vec<Clue>) -> Vec<Clue> {
+    for Clue { paths: [path, ..], .. } in &mut clues {
+        *path = if path.is_empty() { value.step() } else { value.step() + "/" + &**path };
+    }
+    clues
+}
+
+fn unknown_form(value: Value<'_>) -> Clue {
+    let name = value.name;
+    let cause = format!("the cages of this killer puzzle are in a form that is not supported, in \"{name}\"");
+    Clue::new(Content::Flaw(Flaw::refused(Hint::MapCages.after(cause))), value.offset)
+}
+
+fn houses_in(value: Value<'_>) -> Option<Vec<Clue>> {
+    let house = |members, offset| Clue::new(Content::Group(GroupKind::House, members), offset);
+    if value.parts().next().is_none() && value.text.contains('+') {
+        let houses = value.text.split_whitespace().map(addresses::in_text);
+        return houses.map(|members| Some(house(members?, value.offset))).collect();
+    }
+    let of_child = |child: Value<'_>| addresses_in(child).filter(|members| members.len() > 2);
+    let several: Option<Vec<Clue>> =
+        value.children().map(|child| Some(house(of_child(child)?, child.offset))).collect();
+    several.filter(|houses| !houses.is_empty()).or_else(|| Some(vec![house(of_child(value)?, value.offset)]))
+}
+
+/// Under the plain name, as many houses as a grid has boxes may be its boxes, or the digits in them.
+fn are_extra(houses: &[Clue]) -> bool {
+    houses.iter().all(|house| match &house.content {
+        Content::Group(_, members) => {
+            matches!(members[..], [Address::Prefixed(..), ..]) && houses[0].offset == house.offset
+                || houses.len() < members.len()
+        }
+        _ => false,
+    })
+}
