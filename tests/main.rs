@@ -27,6 +27,7 @@ mod statements;
 mod streaming;
 mod support;
 mod variant_formats;
+mod variant_reading;
 mod variant_solver;
 mod withholding;
 mod write_back;

@@ -7,7 +7,9 @@ use super::outline::{Node, Outline};
 use super::row::Row;
 use super::slot::{Slot, json_value};
 use super::source::Source;
-use crate::model::{Addition, CellSource, Entry, Finding, Medium, Provenance, Span, Syntax, WrittenGrid};
+use crate::model::{
+    Addition, CellSource, Entry, Finding, GridRole, Medium, Provenance, Span, Syntax, WrittenGrid,
+};
 use crate::read::lexicon::{Role, role_of};
 use crate::xpath::split_qname;
 
@@ -72,6 +74,13 @@ impl Adder<'_> {
         }
     }
 
+    /// A killer may have none, and then only its cages must not be overwritten.
+    fn may_hold_givens(&self, name: &str) -> bool {
+        self.provenance.givens().is_some()
+            || self.entry.givens().clue_count() > 0
+            || role_of(name) == Role::Cages
+    }
+
     fn is_filled(&self, span: &Span) -> bool {
         self.filling.iter().any(|edit| span.start <= edit.span.start && edit.span.end <= span.end)
     }
@@ -93,7 +102,10 @@ impl Adder<'_> {
                     .any(|(_, cell)| matches!(cell, CellSource::InLines(at) if span.contains(at)))
             };
             match row.span_of(column) {
-                Some(span) if self.provenance.givens().is_none_or(|givens| holds(givens, &span)) => {
+                Some(span)
+                    if self.provenance.givens().is_none_or(|givens| holds(givens, &span))
+                        && self.may_hold_givens(name) =>
+                {
                     return Err(overwrites(name));
                 }
                 Some(span) if self.is_filled(&span) => {}
@@ -182,11 +194,17 @@ impl Adder<'_> {
     /// Brings up to date what the puzzle has under the name.
     fn replace(&self, field: &Field<'_>, finding: Finding, text: &str) -> Result<Vec<Edit>, Refusal> {
         let holds = |written: &&WrittenGrid| fill::is_written_in(self.source, written, &field.span());
-        match (self.provenance.givens().filter(holds), self.provenance.answers().find(holds), field.value()) {
+        match (
+            self.provenance.grids_in(GridRole::Givens).find(holds),
+            self.provenance.answers().find(holds),
+            field.value(),
+        ) {
             (Some(_), None, _) => Err(overwrites(&field.name)),
             (.., old) if self.is_filled(&field.span()) || old.as_deref() == Some(text) => Ok(Vec::new()),
-            (_, Some(answer), _) if finding == Finding::Solution => {
-                fill::corrections(self.source, answer, self.entry)
+            (_, Some(_), _) if finding == Finding::Solution => {
+                let answers = self.provenance.answers().filter(holds);
+                let edits = answers.map(|answer| fill::corrections(self.source, answer, self.entry));
+                Ok(edits.collect::<Result<Vec<_>, _>>()?.concat())
             }
             (.., None) => Err(format!("its {} holds more than one value", field.name).into()),
             (.., Some(old)) => {

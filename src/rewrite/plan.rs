@@ -1,5 +1,6 @@
 //! Works out what is to change for some puzzles. Any number of threads may do so at once.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use super::add;
@@ -12,7 +13,8 @@ use super::outline::{Elements, Outline};
 use super::source::{Cache, Source};
 use super::verify::Expectations;
 use crate::model::{
-    Changes, Diagnostic, Entry, Hint, Outcome, Position, Problem, Provenance, Puzzle, Span, Syntax,
+    Addition, Changes, Diagnostic, Entry, Finding, Hint, Outcome, Position, Problem, Provenance, Puzzle,
+    Span, Syntax,
 };
 use crate::read::Transcript;
 use crate::render::Show;
@@ -151,11 +153,12 @@ impl<'a> Planner<'a> {
         entry: &Entry<'_>,
         changes: &Changes,
     ) -> Result<Vec<Edit>, Refusal> {
-        let Filling { mut edits, is_apart } =
+        let Filling { mut edits, is_apart, lacks_field } =
             if changes.fill { fill::filling(source, provenance, entry)? } else { Filling::default() };
         if is_apart || edits.is_empty() {
             plan.expectations.keep(entry.puzzle, fill::solution_of(entry), changes);
         } else {
+            plan.expectations.keep_rules(entry.puzzle);
             plan.first_filled = plan.first_filled.or(entry.puzzle.position());
         }
         if self.chooses {
@@ -167,7 +170,11 @@ impl<'a> Planner<'a> {
         }
         plan.has_solution_apart |= is_apart;
         plan.done += 1;
-        edits.extend(add::edits(source, provenance, entry, &changes.add, &edits)?);
+        let mut additions = Cow::Borrowed(&changes.add[..]);
+        if lacks_field && !changes.adds(Finding::Solution) {
+            additions.to_mut().push(Addition { finding: Finding::Solution, name: "solution".to_owned() });
+        }
+        edits.extend(add::edits(source, provenance, entry, &additions, &edits)?);
         Ok(edits)
     }
 

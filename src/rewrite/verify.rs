@@ -1,6 +1,7 @@
 //! A rewrite keeps whatever it does not know, which may be a second copy of an answer, or may change what a
 //! neighbour means. So the result is read before it is released.
 
+use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{Read, Seek};
 
@@ -23,6 +24,8 @@ pub struct Expectations {
     kept: Vec<Kept>,
     /// The index of each that has a stored solution, and where that stands in the source.
     answers_at: Vec<(usize, u64)>,
+    /// The rules of the puzzles whose blanks are filled, if they list cells. Each has its line and column.
+    filled: Vec<(u64, [u32; 2])>,
     secrets: Secrets,
     shown: Vec<Digest>,
     /// The records of the dropped puzzles, each run of them as one.
@@ -30,6 +33,7 @@ pub struct Expectations {
 }
 
 struct Kept {
+    /// With its rules.
     givens: u64,
     is_found: bool,
     /// Either may be its stored solution.
@@ -80,10 +84,12 @@ impl Kept {
     }
 
     fn refusal(&self, cause: &str) -> Diagnostic {
-        Refusal::from(cause)
-            .into_diagnostic()
-            .at(Some(Position { line: self.line.into(), column: self.column.into() }))
+        refusal_at([self.line, self.column], cause)
     }
+}
+
+fn refusal_at([line, column]: [u32; 2], cause: &str) -> Diagnostic {
+    Refusal::from(cause).into_diagnostic().at(Some(Position { line: line.into(), column: column.into() }))
 }
 
 impl Expectations {
@@ -118,11 +124,22 @@ impl Expectations {
         });
     }
 
+    /// With its blanks filled it is another grid, which must still have the same cages and the same board.
+    pub fn keep_rules(&mut self, puzzle: &Puzzle) {
+        let rules = puzzle.givens().rules();
+        if !rules.is_classic() && rules.lists().iter().any(|list| !list.is_empty()) {
+            self.filled.push((hash(rules), line_and_column(puzzle)));
+        }
+    }
+
     /// The result must not hold the answer of a puzzle, nor its givens if it `is_dropped`.
     pub fn withhold(&mut self, puzzle: &Puzzle, outcome: &Outcome, is_dropped: bool) {
         let [line, _] = line_and_column(puzzle);
         if is_dropped {
-            self.secrets.add(puzzle.givens(), true, line);
+            // A killer's blank grid is like any other.
+            if puzzle.givens().clue_count() > 0 {
+                self.secrets.add(puzzle.givens(), true, line);
+            }
             let record = puzzle.provenance().map(|provenance| provenance.whole.clone()).unwrap_or_default();
             let run = self.dropped.pop_if(|last| (last.end..last.end + LONGEST_GAP).contains(&record.start));
             self.dropped.push(run.unwrap_or(record.clone()).start..record.end);
@@ -140,6 +157,7 @@ impl Expectations {
         self.answers_at
             .extend(other.answers_at.iter().map(|&(index, offset)| (self.kept.len() + index, offset)));
         self.kept.append(&mut other.kept);
+        self.filled.append(&mut other.filled);
         self.secrets.append(other.secrets);
         self.shown.append(&mut other.shown);
         self.dropped.append(&mut other.dropped);
@@ -152,7 +170,7 @@ impl Expectations {
         options: &ReadOptions,
         were_filled: bool,
     ) -> Result<(), Diagnostic> {
-        if self.kept.is_empty() {
+        if self.kept.is_empty() && self.filled.is_empty() {
             return Ok(());
         }
         // Tomorrow's record may have today's answer, and take it along when it is dropped.
@@ -180,12 +198,17 @@ impl Expectations {
         self.kept.iter_mut().for_each(|kept| kept.is_found = false);
         // A fault counts only at the end, since the reader may yet find that it must read the whole.
         let (mut fault, mut has_stranger) = (None, false);
+        let mut rules_of_strangers = HashSet::new();
         while let Some(item) = reader.next() {
             match item {
                 Ok(puzzle) => match self.tick_off(&puzzle) {
                     Match::Same => {}
                     Match::Changed(refusal) => fault = fault.or(Some(refusal)),
-                    Match::Stranger => has_stranger = true,
+                    Match::Stranger => {
+                        has_stranger = true;
+                        rules_of_strangers
+                            .extend((!self.filled.is_empty()).then(|| hash(puzzle.givens().rules())));
+                    }
                 },
                 Err(error) if error.problem() == Problem::TooFarApart => return Err(error),
                 Err(error) if reader.has_failed() => {
@@ -200,7 +223,9 @@ impl Expectations {
         let stranger = (has_stranger && !were_filled).then(|| {
             Refusal::from("the result would hold a puzzle that the source does not").into_diagnostic()
         });
-        fault.or(lost).or(stranger).map_or(Ok(()), Err)
+        let changed = self.filled.iter().find(|(rules, _)| !rules_of_strangers.contains(rules));
+        let changed = changed.map(|&(_, place)| refusal_at(place, "the result would give it other rules"));
+        fault.or(lost).or(changed).or(stranger).map_or(Ok(()), Err)
     }
 
     fn tick_off(&mut self, puzzle: &Puzzle) -> Match {

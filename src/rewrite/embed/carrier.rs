@@ -83,9 +83,11 @@ impl<'a> Carrier<'a> {
         host: &Host,
     ) -> Result<Self, &'static str> {
         let role = if grid.role == GridRole::Givens { Role::Puzzle } else { Role::Solution };
+        // As `<killer>` and `<samurai>` are.
+        let is_named = |own: Role| own == role || (role, own) == (Role::Puzzle, Role::Unsupported);
         let holders = grid.holders.iter().filter_map(|holder| outline.at(holder.span.start).ok());
         let mut carrier = element_of(outline, grid).map(|node| Self::new(node, grid));
-        for holder in holders.filter(|holder| holder.role() == role && !holder.span().is_empty()) {
+        for holder in holders.filter(|holder| is_named(holder.role()) && !holder.span().is_empty()) {
             let outer = Self::new(holder, grid);
             let is_enough = |inner: &Self| {
                 let hides = |&answer: &Node<'_>| {
@@ -170,9 +172,10 @@ impl<'a> Carrier<'a> {
                 .map(|(_, text)| text.clone())
         };
         let is_kept = |(name, text): &&(String, String)| {
-            let is_datum = name
-                .strip_prefix("data-")
-                .is_some_and(|key| !is_among("size box regions rules", key) && text.len() <= LONGEST_DATUM);
+            let is_datum = name.strip_prefix("data-").is_some_and(|key| {
+                !is_among("size box regions rules grids cages houses odd even", key)
+                    && text.len() <= LONGEST_DATUM
+            });
             is_among(KEPT_ATTRIBUTES, name) || (is_table && (is_among("title summary", name) || is_datum))
         };
         let caption = self.node.children().find(|&child| is_table && plain_name(child) == "caption");

@@ -51,7 +51,7 @@ impl<'a> Embedding<'a> {
     fn answers(&self) -> impl Iterator<Item = &'a WrittenGrid> {
         self.provenance.grids[1..]
             .iter()
-            .filter(|grid| !matches!(grid.role, GridRole::Copy | GridRole::Regions))
+            .filter(|grid| !matches!(grid.role, GridRole::Givens | GridRole::Copy | GridRole::Regions))
     }
 
     /// The innermost element around a grid.
@@ -99,6 +99,18 @@ impl<'a> Embedding<'a> {
                 );
             }
         }
+        // The table shows the whole board with its cages, so its other parts go.
+        for grid in self.provenance.grids[1..].iter().filter(|grid| grid.role == GridRole::Givens) {
+            if !carrier.node.span().contains(&grid.range.span.start) {
+                edits.push(
+                    self.removal(grid, &span)
+                        .ok_or("one of its grids cannot be parted from the words around it")?,
+                );
+            }
+        }
+        let lists =
+            self.provenance.constraints.iter().filter(|list| !carrier.node.span().contains(&list.span.start));
+        edits.extend(lists.map(|list| Edit::new(list.span.clone(), "")));
         let is_root = carrier.names.len() == 1 && !surroundings.fit.keeps_element;
         match tables((span, surroundings), show) {
             (_, 2..) if is_root => {

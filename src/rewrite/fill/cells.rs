@@ -45,7 +45,7 @@ impl<'a> Cells<'a> {
                 _ => continue,
             };
             if slots.iter().any(|slot| !slot.role().is_label() && Flat::has_entity(&slot.value())) {
-                let cell = model::Cell::at(index, task.givens.size());
+                let cell = model::Cell::at(index, task.givens.rules().width());
                 return Err(format!("{cell} is made by an entity").into());
             }
             all.push(Cell { index, digit, node, slots });

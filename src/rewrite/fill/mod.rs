@@ -16,7 +16,7 @@ mod strings;
 use super::edit::{Edit, Refusal};
 use super::outline::Outline;
 use super::source::Source;
-use crate::model::{CellSource, Entry, Grid, Outcome, Provenance, Span, WrittenGrid};
+use crate::model::{CellSource, Entry, Grid, GridRole, Outcome, Provenance, Span, WrittenGrid};
 use cells::Cells;
 use empty_field::FieldFiller;
 use spelling::Spelling;
@@ -41,6 +41,7 @@ impl Task<'_> {
             && cells.iter().zip(givens).all(|(&(digit, _), &given)| digit == 0 || given == 0);
         let right = self.solution.values().iter().copied().enumerate();
         right
+            .filter(|&(cell, _)| cells[cell].1 != CellSource::Outside)
             .filter(|&(cell, digit)| cells[cell].0 != digit && !(lacks_givens && givens[cell] != 0))
             .collect()
     }
@@ -88,7 +89,14 @@ pub fn as_string(source: Source<'_>, solution: &Grid, provenance: &Provenance) -
     // Only a large grid has several alphabets.
     let givens = provenance.givens().filter(|givens| solution.size() > 9 && is_of_strings(givens));
     let spelling = givens.and_then(|givens| strings::alphabet_of(source, givens)).unwrap_or(Spelling::USUAL);
-    provenance.cell_order.iter().map(|&cell| spelling.spell(solution.values()[cell])).collect()
+    let spell = |&cell: &usize| {
+        if solution.rules().board().is_hole(cell) {
+            "-".to_owned()
+        } else {
+            spelling.spell(solution.values()[cell])
+        }
+    };
+    provenance.cell_order.iter().map(spell).collect()
 }
 
 /// Corrects a grid that stands beside the givens.
@@ -107,6 +115,8 @@ pub struct Filling {
     pub edits: Vec<Edit>,
     /// Whether the solution stands apart from the givens, and not in their blanks.
     pub is_apart: bool,
+    /// Whether the source has no place for it yet.
+    pub lacks_field: bool,
 }
 
 /// A puzzle without a solution is left as it is.
@@ -114,7 +124,10 @@ pub fn filling(source: Source<'_>, provenance: &Provenance, entry: &Entry<'_>) -
     let Some(solution) = solution_of(entry) else { return Ok(Filling::default()) };
     let is_damaged = entry.puzzle.has_damaged_solution();
     let givens = entry.givens();
-    let task = provenance.givens().map(|written| Task { written, givens, solution, is_puzzle: true });
+    // Overlapping grids may be written one by one.
+    let task = |written| Task { written, givens, solution, is_puzzle: true };
+    let tasks: Vec<Task<'_>> = provenance.grids_in(GridRole::Givens).map(task).collect();
+    let task = tasks.first().copied().filter(|_| tasks.len() == 1);
     let has_answer = provenance.answers().next().is_some();
     if entry.puzzle.stored_solution().is_none() || !has_answer {
         let filler = FieldFiller {
@@ -125,19 +138,23 @@ pub fn filling(source: Source<'_>, provenance: &Provenance, entry: &Entry<'_>) -
             is_damaged,
         };
         if let Some(edit) = filler.edit()? {
-            return Ok(Filling { edits: vec![edit], is_apart: true });
+            return Ok(Filling { edits: vec![edit], is_apart: true, lacks_field: false });
         }
     }
-    let edits = match task {
+    let edits = match tasks[..] {
         _ if is_damaged => return Err("its stored solution is damaged, and is not a field of its own".into()),
         _ if has_answer => {
             let all = provenance.answers().map(|answer| corrections(source, answer, entry));
             all.collect::<Result<Vec<_>, _>>()?.concat()
         }
-        Some(task) => task.edits(source)?,
-        None => return Err("its cells are not written one by one".into()),
+        // A killer without a grid gets a field for its solution.
+        [] if givens.clue_count() == 0 => {
+            return Ok(Filling { edits: Vec::new(), is_apart: true, lacks_field: true });
+        }
+        [] => return Err("its cells are not written one by one".into()),
+        _ => tasks.iter().map(|task| task.edits(source)).collect::<Result<Vec<_>, _>>()?.concat(),
     };
-    Ok(Filling { edits, is_apart: has_answer })
+    Ok(Filling { edits, is_apart: has_answer, lacks_field: false })
 }
 
 /// For a grid with an element, a value or an attribute for each cell.

@@ -29,12 +29,12 @@ impl Axis {
     const ALL: [Self; 5] = [Self::Row, Self::Column, Self::Index, Self::IndexByColumns, Self::Box];
 
     pub fn of(self, cell: usize, rules: &Rules) -> i64 {
-        let size = rules.size();
+        let size = rules.width();
         (match self {
             Self::Row => cell / size,
             Self::Column => cell % size,
             Self::Index => cell,
-            Self::IndexByColumns => cell % size * size + cell / size,
+            Self::IndexByColumns => cell % size * rules.height() + cell / size,
             Self::Box => rules.board().region_of(cell),
         }) as i64
     }

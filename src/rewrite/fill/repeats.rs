@@ -26,7 +26,7 @@ fn first_column_of(node: Node<'_>) -> usize {
 
 /// Gives each of some cells an element of its own, with its digit. They come in row-major order.
 pub fn edits<'a>(cells: &Cells<'a>, changes: &[(&Cell<'a>, u8)]) -> Result<Vec<Edit>, Refusal> {
-    let size = cells.rules.size();
+    let size = cells.rules.width();
     let edit = |run: &[(&Cell<'a>, u8)]| {
         let (first, node) = (run[0].0, run[0].0.node);
         let counter = counter_of(node)

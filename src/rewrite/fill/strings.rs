@@ -16,6 +16,8 @@ use crate::rewrite::source::Source;
 /// The texts of a grid, which have been seen to hold its digits.
 struct Strings {
     texts: Vec<Arc<Flat>>,
+    /// The index on the board of each of the cells.
+    indices: Vec<usize>,
     /// For each cell, which text it is in and where. An empty field has an empty range.
     cells: Vec<(usize, Range<usize>)>,
     spelling: Spelling,
@@ -37,7 +39,11 @@ pub fn edits(source: Source<'_>, task: Task<'_>) -> Result<Vec<Edit>, Refusal> {
 
 /// The string of a grid that is one, with its blanks filled.
 pub fn filled_copy(source: Source<'_>, task: Task<'_>) -> Option<String> {
-    task.written.cells.iter().all(|(_, cell)| matches!(cell, CellSource::InElement(..))).then_some(())?;
+    task.written
+        .cells
+        .iter()
+        .all(|(_, cell)| matches!(cell, CellSource::InElement(..) | CellSource::Outside))
+        .then_some(())?;
     let strings = Strings::find(source, task.written).ok().filter(|strings| strings.texts.len() == 1)?;
     let (text, first) = (&strings.texts[0].text, strings.cells.iter().map(|(_, range)| range.start).min()?);
     // A link, or a record with marks and notes, is more than its grid.
@@ -78,12 +84,17 @@ fn is_pencilled(word: &str, size: usize) -> bool {
         && word.trim_start_matches('u').bytes().all(|byte| matches!(byte, b'1'..=b'9'))
 }
 
+/// Those that are written in it, each with its index on the board.
+fn cells_of(written: &WrittenGrid) -> impl Iterator<Item = (usize, &(u8, CellSource))> {
+    written.cells.iter().enumerate().filter(|(_, (_, source))| *source != CellSource::Outside)
+}
+
 impl Strings {
     fn find(source: Source<'_>, written: &WrittenGrid) -> Result<Self, Refusal> {
         let (size, mut hosts, mut starts) = (written.cells.len().isqrt(), Vec::new(), Vec::new());
         let is_in_lines = written.cells.iter().any(|(_, cell)| matches!(cell, CellSource::InLines(_)));
         let lines = is_in_lines.then(|| source.lines(&written.range));
-        for (cell, &(_, cell_source)) in written.cells.iter().enumerate() {
+        for (cell, &(_, cell_source)) in cells_of(written) {
             starts.push(match (cell_source, &lines) {
                 (CellSource::InLines(offset), Some((_, base))) if offset >= *base => {
                     (0, (offset - base) as usize)
@@ -146,14 +157,20 @@ impl Strings {
         let cells: Vec<_> = starts.iter().map(range).collect::<Option<_>>()?;
         let words = cells.iter().map(|(text, range)| &texts[*text].text[range.clone()]);
         let (known, others): (Vec<_>, Vec<_>) =
-            written.cells.iter().map(|&(digit, _)| digit).zip(words).partition(|&(digit, _)| digit != 0);
+            cells_of(written).map(|(_, &(digit, _))| digit).zip(words).partition(|&(digit, _)| digit != 0);
         let is_cell = |word: &str| {
             (Symbol::of_text(word) != Symbol::Text && !Flat::has_entity(word))
                 || is_pencilled(word, starts.len().isqrt())
         };
         let spelling =
             Spelling::of(&known, run_together).filter(|_| others.iter().all(|&(_, word)| is_cell(word)))?;
-        Some(Self { texts, cells, spelling, run_together })
+        Some(Self {
+            texts,
+            indices: cells_of(written).map(|(index, _)| index).collect(),
+            cells,
+            spelling,
+            run_together,
+        })
     }
 
     fn words(&self) -> impl Iterator<Item = &str> {
@@ -184,7 +201,8 @@ impl Strings {
     /// For each change: a text, a range of it, and what replaces that.
     fn replacements(&self, task: Task<'_>) -> impl Iterator<Item = (usize, Range<usize>, String)> {
         let (prefix, suffix) = self.entry_marks().filter(|_| task.is_puzzle).unwrap_or_default();
-        task.changes().into_iter().map(move |(cell, digit)| {
+        task.changes().into_iter().map(move |(index, digit)| {
+            let cell = self.indices.partition_point(|&other| other < index);
             let ((text, range), (before, after)) = (self.cells[cell].clone(), self.around(cell));
             let old = &self.texts[text].text[range.clone()];
             let is_marked = self.run_together && old.starts_with(|symbol| matches!(symbol, '1'..='9'));
