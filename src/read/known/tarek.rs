@@ -90,6 +90,8 @@ fn is_certain(cells: &str) -> bool {
 pub fn at_start(text: &str) -> Option<Passage> {
     // No other pointer can stand in the top left cell.
     text.bytes().next().filter(|&first| sum_of(first).is_some() || b">v.".contains(&first))?;
+    // This spares other grids the count of their cells.
+    memchr::memchr3(b'<', b'>', b'^', &text.as_bytes()[..text.len().min(2 * CLASSIC_CELLS)])?;
     let length = whole_length(text).or_else(|| damaged_length(text))?;
     let cells = wrapped::without_spaces(&text[..length]);
     let grid = has_signature(&cells).then(|| decode(&cells))?;
