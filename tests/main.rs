@@ -26,6 +26,7 @@ mod source;
 mod statements;
 mod streaming;
 mod support;
+mod variant_explain;
 mod variant_formats;
 mod variant_reading;
 mod variant_solver;

@@ -11,18 +11,21 @@ pub fn find<'a>(board: &'a Board, technique: Technique) -> Option<Finding<'a>> {
     Sum::of_cages(board).find_map(|sum| in_sum(sum, technique))
 }
 
-/// A step removes no more than its sentence shows: by the combinations, by all the ways to fill the cells if there
-/// are few, or else for one cell and any that lose the same digits.
+/// A step removes no more than its sentence shows. That lists the ways to fill the cells or the combinations, if there
+/// are few. Otherwise it is about one cell, and any others that lose the same digits.
 pub fn in_sum(sum: Sum<'_>, technique: Technique) -> Option<Finding<'_>> {
     let (fillings, candidates) = (sum.fillings(), sum.candidates());
     let nth = (0..candidates.len()).find(|&nth| candidates[nth] != fillings.digits[nth])?;
     let any = fillings.digits.iter().fold(0, |any, digits| any | digits);
-    let (kept, more) = if candidates.iter().any(|digits| digits & !any != 0)
-        && let Some(combinations) = fillings.combinations.as_deref().and_then(words::few_combinations)
-    {
-        (vec![any; candidates.len()], format!(", and the candidates allow only {combinations}"))
-    } else if let Some(orders) = few_orders(&sum, &fillings.digits) {
+    let combinations = fillings.combinations.as_deref().and_then(words::few_combinations);
+    let combinations = combinations.filter(|_| candidates.iter().any(|digits| digits & !any != 0));
+    let order_matters = candidates.iter().zip(&fillings.digits).any(|(digits, kept)| digits & any != *kept);
+    let orders =
+        (order_matters || combinations.is_none()).then(|| few_orders(&sum, &fillings.digits)).flatten();
+    let (kept, more) = if let Some(orders) = orders {
         (fillings.digits.clone(), format!(", and the candidates allow only {orders}, in that order"))
+    } else if let Some(combinations) = combinations {
+        (vec![any; candidates.len()], format!(", and the candidates allow only {combinations}"))
     } else {
         let lost = candidates[nth] & !fillings.digits[nth];
         let is_alike = |&other: &usize| candidates[other] & !fillings.digits[other] == lost;
