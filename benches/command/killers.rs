@@ -18,12 +18,13 @@ pub fn strings(count: usize) -> Vec<String> {
 
 /// Large cages, and a given wherever two solutions differ.
 fn generated(rng: &mut Rng) -> Grid {
-    let solution = reference::Variant::grids((3, 3), &[(0, 0)]).filled(rng);
+    let board = reference::Variant::grids((3, 3), &[(0, 0)]);
+    let solution = board.filled(rng);
     let cage = |(cells, sum): (Vec<usize>, u32)| {
         let cells = cells.iter().map(|index| Cell::new(index / 9 + 1, index % 9 + 1)).collect();
         Constraint::Cage(Cage { cells, sum: Some(sum) })
     };
-    let rules = Rules::CLASSIC.and(reference::cages(rng, &solution, 9, 8).into_iter().map(cage));
+    let rules = Rules::CLASSIC.and(reference::cages(rng, &solution, board.width, 8).into_iter().map(cage));
     let (rules, mut givens) = (rules.expect("the cages are sound"), [0; 81]);
     loop {
         let grid = Grid::new(rules.clone(), &givens).expect("the givens are digits");

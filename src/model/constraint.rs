@@ -34,7 +34,7 @@ pub struct Cage {
 }
 
 impl Constraint {
-    /// The word for puzzles that have it, as `--where rules=` takes it.
+    /// The word for puzzles that have it.
     pub(crate) const fn variant(&self) -> &'static str {
         match self {
             Self::FallingDiagonal | Self::RisingDiagonal => "diagonal",
@@ -85,7 +85,7 @@ impl Constraint {
                 let total: u32 = cells.iter().map(|&cell| u32::from(value_of(cell))).sum();
                 if cells.iter().any(|&cell| value_of(cell) == 0) { total >= sum } else { total != sum }
             }),
-            Self::Odd(cell) => value_of(*cell) > 0 && value_of(*cell) % 2 == 0,
+            Self::Odd(cell) => value_of(*cell) > 0 && value_of(*cell).is_multiple_of(2),
             Self::Even(cell) => value_of(*cell) % 2 == 1,
         }
     }
