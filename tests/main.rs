@@ -28,6 +28,7 @@ mod streaming;
 mod support;
 mod variant_explain;
 mod variant_formats;
+mod variant_pages;
 mod variant_reading;
 mod variant_solver;
 mod withholding;
