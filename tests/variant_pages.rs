@@ -94,7 +94,7 @@ fn pages_read_back_with_all_their_rules() {
     for options in
         ["--theme modern", "--theme play --show puzzle", "--fragment", "--fragment --show both", "--to embed"]
     {
-        let (puzzles, errors) = read(pipe(options, drawn()).ok());
+        let (puzzles, errors) = read(format!("<!DOCTYPE html>{}", pipe(options, drawn()).ok()));
         assert_eq!((givens(puzzles), errors), (original.clone(), vec![]), "{options}");
     }
 }
