@@ -6,9 +6,11 @@ pub mod board;
 mod cages;
 mod figure;
 mod lattice;
+mod scale;
 mod text;
 
-pub use figure::{Captions, Figure, Scale, too_small};
+pub use figure::{Captions, Figure, too_small};
+pub use scale::Scale;
 pub use text::{Align, Block, Measure, Style, Weight};
 
 use crate::model::Digit;
