@@ -1,9 +1,10 @@
 // Embedded tables: against the schemas of their documents, and in hosts with styles of their own.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { PUZZLE, SOLUTION, file, folder, inProject, open, render, run, style, testInBoth } from "./support.js";
+import { PUZZLE, SOLUTION, file, fixture, folder, inProject, open, render, run, style, testInBoth } from "./support.js";
 
 const rows = (grid, row, cell) => grid.match(/.{9}/g).map((own) => `<${row}>${[...own].map((digit) => `<${cell}>${digit.replace(".", "")}</${cell}>`).join("")}</${row}>`).join("");
 const cals = (grid) => `<tgroup cols="9"><tbody>${rows(grid, "row", "entry")}</tbody></tgroup>`;
@@ -66,6 +67,13 @@ function invalid(schema, documents) {
 }
 
 for (const [name, { schema, document, hosts, carriers, tables, embedded }] of Object.entries(VOCABULARIES)) {
+  test(`cages, parity and holes are valid in ${name}`, () => {
+    const puzzles = readFileSync(fixture("pages/drawn.xml"), "utf8").replace(/<\/?puzzles>/g, "");
+    const { status, stdout, stderr } = run(["--to", "embed"], document(puzzles));
+    assert.equal(status, 0, stderr);
+    assert.deepEqual(invalid(schema, [stdout]), []);
+  });
+
   test(`valid ${name} stays valid and reads back, or its puzzle is left with a message`, () => {
     const forms = (grid) => [...carriers.map((carrier) => nest(carrier, grid)), ...tables(grid)];
     const bodies = hosts.split(" ").flatMap((host) => forms(PUZZLE).flatMap((puzzle, index) =>
