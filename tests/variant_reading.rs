@@ -91,6 +91,8 @@ fn spellings() -> (Vec<String>, Vec<String>) {
         format!(r#""cages":[{}]"#, json_cages()),
         format!(r#""groups":[{}]"#, json_cages().replace("sum", "total")),
         format!(r#""killer":{{"cages":[{}]}}"#, json_cages()),
+        format!(r#""type":"killer","islands":[{}]"#, json_cages().replace("sum", "value")),
+        format!(r#""groups":[{}]"#, listed("[{sum},[{cells}]]", ",", |(r, c)| format!("[{r},{c}]"), ",")),
         format!(r#""clues":[{}]"#, json_cages()),
         format!(r#""sums":[{}]"#, json_cages().replace("sum", "value")),
         format!(r#""constraints":[{}]"#, json_cages().replace("{", r#"{"type":"cage","#)),
@@ -128,6 +130,7 @@ fn spellings() -> (Vec<String>, Vec<String>) {
             "<zones>{}</zones>",
             listed("<zone><sum>{sum}</sum><cells>{cells}</cells></zone>", "", with_axes, "")
         ),
+        listed("<region value='{sum}'>{cells}</region>", "", with_axes, ""),
         listed("<group target='{sum}'>{cells}</group>", "", lettered, ","),
         listed("<cage cells='{cells}'>{sum}</cage>", "", as_in_sheet, " "),
         listed("<shape sum='{sum}'>{cells}</shape>", "", |(row, column)| (9 * row + column).to_string(), " "),
@@ -263,7 +266,7 @@ fn a_base_or_an_axis_that_nothing_shows_is_not_guessed() {
         .replace(r#""sum":9"#, r#""sum":7"#)
         .replace("]}]}", &format!(r#"]}}],"solution":"{SOLUTION}"}}"#));
     assert_eq!(first_cell(&solved, ReadOptions::default()), Cell::new(1, 4));
-    let by_listing = only(format!("{{{}}}", spellings().0[6]));
+    let by_listing = only(format!("{{{}}}", spellings().0[8]));
     assert_eq!(by_listing.notes()[0].hint(), Some(&Hint::StateAxes));
 }
 
@@ -461,7 +464,7 @@ fn a_mapping_says_where_the_cages_are_and_inspect_proposes_one() {
     assert_eq!(only_with(&format!("<q>{cages}</q>"), options).givens().rules(), &killer());
 
     let (json, xml) = spellings();
-    let inputs = [0, 1, 6, 15, 16].map(|form| format!(r#"{{"grid":"{PUZZLE}",{}}}"#, json[form]));
+    let inputs = [0, 1, 8, 17, 18].map(|form| format!(r#"{{"grid":"{PUZZLE}",{}}}"#, json[form]));
     for input in inputs.into_iter().chain([0, 1, 3].map(|form| format!("<killer>{}</killer>", xml[form]))) {
         let run = inspect(input.as_bytes(), &ReadOptions::default()).runs.remove(0);
         assert!(run.sources.iter().any(|(what, _)| *what == "cage") && run.mapping.is_some(), "{run:?}");

@@ -11,15 +11,15 @@ use crate::model::{Rules, Text};
 use crate::read::grid::{Address, Clue, Content, Flaw, GroupKind};
 use crate::read::syntax::json;
 use crate::read::vocabulary::{
-    Role, Term, Variants, is_decoration, may_name_cells, names_group, names_other_rule, stem, term_of,
-    truth_of,
+    Role, Term, Variants, is_decoration, may_name_cells, names_group, names_other_rule, role_of, stem,
+    term_of, truth_of,
 };
 
 /// Whether it has a sum and lists cells, unlike a cell that has the sum of its cage.
 #[inline]
 pub fn is_cage(value: Value<'_>) -> bool {
     let lists_cells = || value.parts().any(|part| part.term == Term::Members) || value.text.trim().len() > 2;
-    value.parts().any(|part| part.term.is_sum()) && lists_cells()
+    (value.parts().any(|part| part.term.is_sum()) && lists_cells()) || is_number_with_list(value)
 }
 
 /// The outer `None` is for a text that is no sum, and the inner one for a cage that has none.
@@ -34,31 +34,63 @@ fn cage(sum: Option<u32>, members: Vec<Address>, offset: u64) -> Clue {
     Clue::new(Content::Group(GroupKind::Cage(sum), members), offset)
 }
 
-/// Under a name that says nothing, only a sum and cells together make a cage.
+/// As `[3, [0, 1]]` is.
+#[inline]
+pub fn is_number_with_list(value: Value<'_>) -> bool {
+    let has = |test: fn(Value<'_>) -> bool| {
+        value.children().take(2).any(|item| item.name == json::ITEM && test(item))
+    };
+    has(|item| item.children().next().is_some())
+        && has(|item| item.number().is_some())
+        && value.children().nth(2).is_none()
+}
+
+/// Under a name that says nothing, only a sum and cells together make a cage. Where cages are expected, or under a
+/// name such as `group`, the sum may have any name too.
 pub fn by_shape(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>> {
-    let is_sum = |part: &Value<'_>| part.term.is_sum() || (around.expects_cages && part.role == Role::Value);
-    let sum = value.parts().find(is_sum)?;
+    let (names, sum) = ([value.name, around.parent], value.parts().find(|part| part.term.is_sum()));
+    let has_number = || value.parts().any(|part| !part.role.is_label() && part.number().is_some());
+    let is_expected = || around.expects_cages || names.into_iter().any(names_group);
     let may_be_cage =
         matches!(value.role, Role::Other | Role::Box | Role::Givens | Role::Variant | Role::Unsupported)
-            && [value.name, around.parent]
-                .into_iter()
-                .all(|name| may_name_cells(name) && !names_other_rule(name))
+            && (sum.is_some() || (has_number() && is_expected()))
+            && names.into_iter().all(|name| may_name_cells(name) && !names_other_rule(name))
             && !value.parts().any(|part| part.term.is_list());
+    may_be_cage.then_some(())?;
+    let Some(sum) = sum else { return with_unnamed_sum(value, around) };
     let is_list_named = value.parts().any(|part| part.term == Term::Members && !part.is_too_long());
-    let Some(clues) = may_be_cage.then(|| read(value))? else {
+    let Some(clues) = read(value) else {
         return (sum.term == Term::Sum && is_list_named).then(|| vec![unknown_form(value)]);
     };
-    let Some(Content::Group(_, members)) = clues.first().map(|clue| &clue.content) else {
-        return (sum.term.is_sum() && (clues[0].is_cage() || around.expects_cages)).then_some(clues);
-    };
-    let is_sure = match (sum.term, members[0]) {
-        (Term::Sum, _) => true,
-        // A given is a value and a cell too.
-        (Term::None, _) => is_list_named && [value.name, around.parent].into_iter().any(names_group),
-        (_, Address::Index(_)) => is_list_named || around.expects_cages || names_group(value.name),
+    let is_sure = match &clues[0].content {
+        Content::Group(_, members) if sum.term == Term::Total && matches!(members[0], Address::Index(_)) => {
+            is_list_named || is_expected()
+        }
+        Content::Sum { .. } => around.expects_cages,
         _ => true,
     };
     is_sure.then_some(clues)
+}
+
+/// A given is a number and a cell too, and a numbered box is a number and as many cells as there are digits.
+fn with_unnamed_sum(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>> {
+    let is_list = |part: Value<'_>| part.name.ends_with('s') || part.children().nth(2).is_some();
+    let is_among_digits = !matches!(
+        role_of(around.parent),
+        Role::Other | Role::Regions | Role::Puzzle | Role::Variant | Role::Unsupported
+    );
+    let is_numbered = value.parts().any(|part| matches!(part.role, Role::Number | Role::Row | Role::Column));
+    let mut clues = match is_number_with_list(value) {
+        _ if is_among_digits || (is_numbered && !around.expects_cages) => return None,
+        true => in_tuple(value)?,
+        false => value.parts().any(is_list).then(|| read(value))??,
+    };
+    let Content::Group(GroupKind::Cage(Some(sum)), members) = &clues[0].content else { return None };
+    let is_distinct = (1..members.len()).all(|cell| !members[..cell].contains(&members[cell]));
+    (is_distinct && *sum as usize >= members.len() * (members.len() + 1) / 2).then_some(())?;
+    let cause = "each number with a list of cells was taken as the sum of a cage";
+    clues.insert(1, Clue::new(Content::Assumption(cause.to_owned()), value.offset));
+    Some(clues)
 }
 
 /// Under the name of a cage, or in a list of them.

@@ -40,7 +40,9 @@ pub struct Surroundings<'a> {
 pub fn may_list(value: Value<'_>, around: Surroundings<'_>) -> bool {
     value.term.is_list()
         || around.has_sums
+        || around.expects_cages
         || value.parts().any(|part| part.term.is_sum() || part.term == Term::Members)
+        || cage::is_number_with_list(value)
 }
 
 /// `None` if the value is something else. What is named for cages and cannot be read gives a flaw.

@@ -121,7 +121,10 @@ impl Resolver<'_> {
                 sure_sum = sure_sum.or(is_sure.then_some(clue));
             }
         }
-        for clue in clues {
+        // A map may only repeat what a list of cages says.
+        let is_listed =
+            sums.is_empty() && groups.iter().any(|group| matches!(group.kind, GroupKind::Cage(Some(_))));
+        for clue in clues.iter().filter(|_| !is_listed) {
             let Content::Map(labels, address) = &clue.content else { continue };
             let damaged = |cause: String| Failure(Flaw::damaged(cause).into(), clue.position);
             if labels.len() != self.rules.cell_count() {

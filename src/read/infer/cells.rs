@@ -126,6 +126,10 @@ impl Cells<'_, '_> {
     fn are_houses(&self, Extracted { draft, indices }: &Extracted) -> bool {
         let Some(groups) = self.levels.groups.last().map(|level| &level.elements) else { return true };
         let (size, mut rest) = (draft.size(), &indices[..]);
+        // So many groups of cells without digits may be cages.
+        if groups.len() > size && draft.given_count() == 0 {
+            return false;
+        }
         self.levels.last.parents.chunk_by(|a, b| a == b).all(|members| {
             let indices = rest.split_off(..members.len()).unwrap_or_default();
             let spread = |axis: fn(usize, usize) -> usize| {

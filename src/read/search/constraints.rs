@@ -76,7 +76,8 @@ impl Walk<'_> {
     #[inline]
     pub(super) fn look_ahead(&mut self, element: Element<'_>) {
         for part in Value::of(element).parts().filter(|part| part.term.is_list()) {
-            self.frame().has_sums |= matches!(part.term, Term::Sums | Term::Totals);
+            self.frame().has_sums |=
+                matches!(part.term, Term::Sums | Term::Totals | Term::Cage | Term::Cages);
             if let Some(corners) = constraints::corners_in(part)
                 .filter(|corners| part.term == Term::Grids && !corners.is_empty())
             {
@@ -114,8 +115,9 @@ impl Walk<'_> {
         (source, path): (u64, &Text),
         span: &Span,
     ) -> bool {
+        let may_list = matches!(role, Role::Cages | Role::MayBeClues | Role::Unsupported | Role::Other);
         let offset = if span.is_empty() { self.frame().span.start } else { span.start };
-        let value = (!role.is_label() && text.len() > 2).then(|| Value::field(role, name, text, offset));
+        let value = (may_list && text.len() > 2).then(|| Value::field(role, name, text, offset));
         let Some(mut clues) =
             value.filter(|value| value.term.is_list()).and_then(|value| self.clues_in(value))
         else {

@@ -58,7 +58,7 @@ struct Frame {
     /// The index of the frame of the table whose rows its children are.
     table_frame: Option<usize>,
     expected: Expected,
-    /// Whether one of its children lists the sums for a map of cages.
+    /// Whether one of its children may list the sums for a map of cages.
     has_sums: bool,
     listed: Option<Box<Listed>>,
     /// A variant that it names, and whether cages or the like show that a puzzle is meant.

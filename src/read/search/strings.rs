@@ -211,6 +211,7 @@ impl Findings for InText<'_, '_> {
         self.walk.search.queue.close(false);
     }
 
+    #[inline]
     fn boards(&self) -> Boards {
         self.walk.boards()
     }

@@ -106,6 +106,8 @@ impl Walk<'_> {
             let variants = Variants::unsupported(local_name(&name.raw));
             self.frame().listed.get_or_insert_default().variants.add(&variants);
             let statement = Statement::new(Fact::Variants(variants), name.family, name.step.clone());
+            // A killer that lists cells in an unknown form is a puzzle, though it has no grid.
+            self.frame().unsupported.iter_mut().for_each(|(_, is_shown)| *is_shown = true);
             self.frame().routines.forget();
             self.search.queue.state(Statement { span, ..statement });
         }

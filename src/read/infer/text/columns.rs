@@ -19,6 +19,9 @@ const LONGEST_FIELD: usize = 1000;
 pub struct Columns {
     splitter: Splitter,
     names: Vec<(Role, Text)>,
+    /// The columns that list the corners of overlapping grids, and cages.
+    corners: Option<usize>,
+    pub cages: Option<usize>,
     /// Whether gridpress wrote the file.
     pub is_result: bool,
     /// Whether it could be a sentence, such as `Sudoku, by Ann`.
@@ -36,7 +39,8 @@ impl Columns {
     /// A header has several names, and one of them is a puzzle's.
     pub fn from_header(line: &str) -> Option<Self> {
         let separator = Splitter::separator_in(line)?;
-        let is_puzzle = |name: &str| role_of(name).holds_puzzle() || term_of(name) == Term::Cages;
+        let is_puzzle =
+            |name: &str| matches!(role_of(name), role if role.holds_puzzle() || role == Role::Cages);
         // A splitter is dear to build, and most lines with a comma are prose.
         (line.len() <= LONGEST_HEADER && line.split(separator).any(is_puzzle)).then_some(())?;
         let mut splitter = Splitter::new(separator);
@@ -46,9 +50,20 @@ impl Columns {
         let is_result = names.join(",").starts_with(csv::HEADER);
         let role =
             |name: &str| if is_result && result::is_derived(name) { Role::Other } else { role_of(name) };
+        let [corners, cages] =
+            [Term::Grids, Term::Cages].map(|term| names.iter().position(|name| term_of(name) == term));
         let names = names.into_iter().map(|name| (role(&name), name)).collect();
         let may_be_prose = line.contains(&format!("{separator} "));
-        let columns = Self { splitter, names, is_result, may_be_prose, has_had_row: false, header: 0..0 };
+        let columns = Self {
+            splitter,
+            names,
+            corners,
+            cages,
+            is_result,
+            may_be_prose,
+            has_had_row: false,
+            header: 0..0,
+        };
         (has_several && !has_content).then_some(columns)
     }
 
@@ -81,20 +96,18 @@ impl Columns {
         // A row with one field filled is a heading. One with more has lost its puzzle, if that is empty.
         let is_record = fields.iter().filter(|field| !field.text.trim().is_empty()).count() > 1;
         let shape = if self.is_result { Shape::Known(result::FORMAT) } else { Shape::Field };
-        let values = || {
-            fields
-                .iter()
-                .zip(&self.names)
-                .map(|(field, (role, name))| Value::field(*role, name, &field.text, offset))
+        let filled = |column: Option<usize>| {
+            let ((role, name), text) = (&self.names[column?], &fields[column?].text);
+            (!text.trim().is_empty()).then(|| Value::field(*role, name, text, offset))
         };
-        let corners = values().filter(|value| value.term == Term::Grids).find_map(constraints::corners_in);
-        boards.corners = boards
-            .corners
-            .or(corners.filter(|corners| !corners.is_empty()).map(|corners| Corners::Listed(corners.into())));
-        boards.size = boards.size.or(values()
-            .filter(|value| value.role == Role::Size)
-            .find_map(Value::number)
-            .filter(|size| (Rules::MIN_SIZE..=Rules::MAX_SIZE).contains(size)));
+        let (corners, cages) = (filled(self.corners).and_then(constraints::corners_in), filled(self.cages));
+        if corners.is_some() || cages.is_some() {
+            let size =
+                filled(self.names.iter().position(|&(role, _)| role == Role::Size)).and_then(Value::number);
+            boards.corners = boards.corners.or(corners.map(|corners| Corners::Listed(corners.into())));
+            boards.size =
+                boards.size.or(size.filter(|size| (Rules::MIN_SIZE..=Rules::MAX_SIZE).contains(size)));
+        }
         // A column such as `clues` may only count them.
         let longest = |is_wanted: fn(Role) -> bool| {
             let wanted = fields.iter().zip(&self.names).filter(|(_, (role, _))| is_wanted(*role));
@@ -108,10 +121,13 @@ impl Columns {
             (is_record || !text.trim().is_empty()).then_some(candidate)
         };
         let solution = longest(|role| role == Role::Solution).filter(|solution| solution.reading.is_ok());
-        let has_givens = values().any(|value| value.role.holds_puzzle() && !value.text.trim().is_empty());
-        if let Some(cages) =
-            values().find(|value| !has_givens && value.term == Term::Cages && !value.text.trim().is_empty())
-        {
+        let has_givens = || {
+            fields
+                .iter()
+                .zip(&self.names)
+                .any(|(field, (role, _))| role.holds_puzzle() && !field.text.trim().is_empty())
+        };
+        if let Some(cages) = cages.filter(|_| !has_givens()) {
             let side = boards.size.or_else(|| constraints::side_for(&constraints::cages_in(cages)));
             return Some((
                 Candidate::new(Ok(boards.blank(side)), Shape::Cages, offset),

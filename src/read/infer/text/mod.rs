@@ -209,7 +209,7 @@ impl Scanner {
         if !is_border
             && self.block.run.offset().is_none()
             && let Some(columns) = &mut self.captions.columns
-            && (are_unlikely || columns.is_result || columns.has(Role::Cages))
+            && (are_unlikely || columns.is_result || columns.cages.is_some())
             && let Some(grids) = columns.grids(line, offset, self.locates, findings.boards())
         {
             let place = self.place(span, Some(line));
