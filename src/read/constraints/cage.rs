@@ -72,9 +72,11 @@ pub fn by_shape(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>>
     is_sure.then_some(clues)
 }
 
-/// A given is a number and a cell too, and a numbered box is a number and as many cells as there are digits.
+/// A numbered row or box is a number and a list too, but of digits that may repeat, or of more cells than its number.
 fn with_unnamed_sum(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>> {
-    let is_list = |part: Value<'_>| part.name.ends_with('s') || part.children().nth(2).is_some();
+    let is_list = |part: Value<'_>| {
+        part.term == Term::Members || part.name.ends_with('s') || part.children().nth(2).is_some()
+    };
     let is_among_digits = !matches!(
         role_of(around.parent),
         Role::Other | Role::Regions | Role::Puzzle | Role::Variant | Role::Unsupported
@@ -87,7 +89,7 @@ fn with_unnamed_sum(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Cl
     };
     let Content::Group(GroupKind::Cage(Some(sum)), members) = &clues[0].content else { return None };
     let is_distinct = (1..members.len()).all(|cell| !members[..cell].contains(&members[cell]));
-    (is_distinct && *sum as usize >= members.len() * (members.len() + 1) / 2).then_some(())?;
+    (members.len() < Rules::MIN_SIZE || (is_distinct && *sum as usize > members.len())).then_some(())?;
     let cause = "each number with a list of cells was taken as the sum of a cage";
     clues.insert(1, Clue::new(Content::Assumption(cause.to_owned()), value.offset));
     Some(clues)

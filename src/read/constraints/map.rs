@@ -161,12 +161,15 @@ pub fn parities(value: Value<'_>) -> Option<Vec<Clue>> {
 /// A label, if it has one, and a sum.
 pub type Sum<'a> = (Option<&'a str>, Option<u32>);
 
+/// Its sum, and its places in the map.
+type MappedCage = (Option<u32>, Vec<usize>);
+
 fn in_order<'a>(labels: &[&'a str], sums: &[Sum<'_>]) -> Vec<Sum<'a>> {
     labels.iter().zip(sums).map(|(&label, &(_, sum))| (Some(label), sum)).collect()
 }
 
 /// The cages of a map, each with its sum. Fails with the cause.
-pub fn cages_of(labels: &[Option<Text>], sums: &[Sum<'_>]) -> Result<Vec<(Option<u32>, Vec<usize>)>, String> {
+pub fn cages_of(labels: &[Option<Text>], sums: &[Sum<'_>]) -> Result<Vec<MappedCage>, String> {
     let mut distinct: Vec<&str> = Vec::new();
     for label in labels.iter().flatten() {
         distinct.extend((!distinct.contains(&&**label)).then_some(&**label));
