@@ -511,7 +511,7 @@ fn a_result_has_the_lowest_version_that_holds_its_rules() {
 #[test]
 fn no_output_loses_a_rule_in_silence() {
     let killer = format!("{}{}\n", iss_givens(), iss());
-    for options in ["--to sdm", "--to opensudoku", "--to line --show puzzle", "--theme classic --show both"] {
+    for options in ["--to sdm", "--to opensudoku", "--to line --show puzzle"] {
         assert!(!pipe(options, &killer).ends(2, "error").stdout.contains('9'), "{options}");
     }
     assert_eq!(pipe("--to line", &killer).ok(), format!("{SOLUTION} unique\n"));

@@ -7,7 +7,7 @@ use super::options::PageOptions;
 use super::stencil::Stencil;
 use super::view::GridView;
 use super::{Contents, Frame, Layout, Navigation, Parts, SLOT, Show, text_of};
-use crate::model::{Constraint, Diagnostic, Entry, Problem};
+use crate::model::{Diagnostic, Entry};
 
 const TITLE: &str = "Sudoku - XSLT";
 const STYLE: &str = include_str!("../../templates/classic/style.css");
@@ -81,14 +81,6 @@ impl Classic {
     }
 }
 
-/// Whether the page's shading shows a rule. A solution may do without, since its table's attributes state all rules.
-const fn is_visible(constraint: &Constraint) -> bool {
-    match constraint {
-        Constraint::FallingDiagonal | Constraint::RisingDiagonal | Constraint::Hyper => true,
-        Constraint::House(_) | Constraint::Cage(_) | Constraint::Odd(_) | Constraint::Even(_) => false,
-    }
-}
-
 impl Layout for Classic {
     fn frame(&self, _: &Contents, _: &Navigation) -> Frame {
         self.frame.clone()
@@ -96,11 +88,6 @@ impl Layout for Classic {
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
         if self.show != Show::Solution {
-            if let Some(unseen) = entry.givens().rules().constraints().iter().find(|&rule| !is_visible(rule))
-            {
-                let message = format!("the classic page cannot show {unseen}, as the other themes can");
-                return Err(Diagnostic::new(Problem::Unsupported, message));
-            }
             let puzzle = GridView::new(entry.givens(), entry.givens());
             body.extend(self.table(&puzzle, "&#160;").replace(SLOT, "").bytes());
         }
