@@ -74,7 +74,7 @@ impl Adder<'_> {
         }
     }
 
-    /// A killer may have none, and then only its cages must not be overwritten.
+    /// Whether writing to this column could destroy the puzzle. A killer without givens can lose only its cages.
     fn may_hold_givens(&self, name: &str) -> bool {
         self.provenance.givens().is_some()
             || self.entry.givens().clue_count() > 0

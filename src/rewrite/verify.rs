@@ -33,7 +33,7 @@ pub struct Expectations {
 }
 
 struct Kept {
-    /// With its rules.
+    /// A hash of its givens and its rules.
     givens: u64,
     is_found: bool,
     /// Either may be its stored solution.

@@ -27,7 +27,7 @@ fn at_depth(value: Value<'_>, depth: usize) -> Option<Vec<Address>> {
     let parts: Vec<Value<'_>> = value.parts().filter(says_more).collect();
     let is_axis = |part: &&Value<'_>| matches!(part.role, Role::Row | Role::Column);
     let addresses = if parts.iter().filter(is_axis).count() == 2 {
-        // A digit beside them could be a given or the solution.
+        // A cell with a digit beside its row and column may be a given or part of the solution, not a cage's.
         let is_blank = |text: &str| matches!(text.trim(), "" | "0");
         let mut others = parts.iter().filter(|part| !is_axis(part) && !part.role.is_label());
         (is_blank(value.text) && others.all(|part| is_blank(part.text))).then_some(())?;
@@ -54,6 +54,7 @@ fn at_depth(value: Value<'_>, depth: usize) -> Option<Vec<Address>> {
     })
 }
 
+/// Whether its name makes two numbers two cells, as in `"cells": [3, 4]`, and not a row and a column.
 fn is_list(value: Value<'_>) -> bool {
     value.term == Term::Members && value.name.ends_with('s') && !value.name.starts_with("coord")
 }
@@ -74,7 +75,8 @@ fn letter(text: &str) -> Option<usize> {
     letter.is_ascii_alphabetic().then(|| usize::from(letter.to_ascii_uppercase() - b'A') + 1)
 }
 
-/// Each number of a text, with the letters right before it, and what stands before those.
+/// Each number as (separator, letters, number): `A1, B2` gives `("", "A", 1)` and `(", ", "B", 2)`.
+/// `None` if there is no number, if the first is negative, or if a word has none.
 fn numbers_in(text: &str) -> Option<Vec<(&str, &str, usize)>> {
     let (mut rest, mut numbers) = (text, Vec::new());
     while let Some(start) = rest.find(char::is_alphanumeric) {
@@ -88,6 +90,14 @@ fn numbers_in(text: &str) -> Option<Vec<(&str, &str, usize)>> {
     Some(numbers).filter(|numbers| numbers.first().is_some_and(|(before, ..)| !before.ends_with('-')))
 }
 
+/// The cells of a text, which must all be spelled in one way:
+///
+/// ```text
+/// r1c1 r1c2                Prefixed
+/// A1 A2                    Lettered
+/// 0,0 0,1   (0,1)   0-1    Pair
+/// 0 1 2     0,1            Index
+/// ```
 pub fn in_text(text: &str) -> Option<Vec<Address>> {
     let numbers = numbers_in(text)?;
     let (pairs, odd_one) = numbers.as_chunks::<2>();
@@ -114,7 +124,8 @@ pub fn in_text(text: &str) -> Option<Vec<Address>> {
         .then(|| numbers.iter().map(|&(.., index)| Address::Index(index)).collect())
 }
 
-/// `A1-A2` is two cells, but `A1-A3` may be three.
+/// `None` if the cells may hold a range: `A1-A2` is two cells, but `A1-A3` may be three.
+/// In a chain such as `A1-A3-C3` the dash only separates. Each cell comes with the separator before it.
 fn without_ranges(
     cells: Vec<(&str, usize, usize)>,
     address: fn(usize, usize) -> Address,

@@ -34,7 +34,7 @@ fn cage(sum: Option<u32>, members: Vec<Address>, offset: u64) -> Clue {
     Clue::new(Content::Group(GroupKind::Cage(sum), members), offset)
 }
 
-/// As `[3, [0, 1]]` is.
+/// Whether it is a JSON pair of a number and a list, in either order, such as `[3, [0, 1]]`.
 #[inline]
 pub fn is_number_with_list(value: Value<'_>) -> bool {
     let has = |test: fn(Value<'_>) -> bool| {
@@ -45,8 +45,8 @@ pub fn is_number_with_list(value: Value<'_>) -> bool {
         && value.children().nth(2).is_none()
 }
 
-/// Under a name that says nothing, only a sum and cells together make a cage. Where cages are expected, or under a
-/// name such as `group`, the sum may have any name too.
+/// Reads a cage that is not called one. It needs both a sum and cells, as in `<item sum="3" cells="A1 A2"/>`.
+/// Where cages are expected, or under a name such as `group`, the sum may have any name.
 pub fn by_shape(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>> {
     let (names, sum) = ([value.name, around.parent], value.parts().find(|part| part.term.is_sum()));
     let has_number = || value.parts().any(|part| !part.role.is_label() && part.number().is_some());
@@ -72,7 +72,10 @@ pub fn by_shape(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>>
     is_sure.then_some(clues)
 }
 
-/// A numbered row or box is a number and a list too, but of digits that may repeat, or of more cells than its number.
+/// Takes a number beside a list of cells as their sum, with a note that says so.
+///
+/// A numbered row such as `[2, [5, 3, 0, 0]]` has that shape too. So a list as long as the smallest row counts only
+/// if no entry repeats and the number is greater than its length.
 fn with_unnamed_sum(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>> {
     let is_list = |part: Value<'_>| {
         part.term == Term::Members || part.name.ends_with('s') || part.children().nth(2).is_some()
@@ -95,7 +98,7 @@ fn with_unnamed_sum(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Cl
     Some(clues)
 }
 
-/// Under the name of a cage, or in a list of them.
+/// Reads what is called a cage, or stands in a list of cages. If it cannot be read, the one clue is a flaw.
 pub fn named(value: Value<'_>) -> Vec<Clue> {
     let is_plain = value.parts().next().is_none();
     let clues = if is_plain { in_text(value, false) } else { in_tuple(value).or_else(|| read(value)) };

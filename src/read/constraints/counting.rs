@@ -19,7 +19,8 @@ const fn index(address: Address) -> Option<usize> {
     if let Address::Index(index) = address { Some(index) } else { None }
 }
 
-/// The rows of a grid that has nothing but these cages, if they cover enough of it to show that.
+/// The number of rows of a killer that has no grid, judged by how many cells its cages have and how far they reach.
+/// `None` if they could be a small grid or just a corner of a 9x9.
 pub fn side_for(clues: &[Clue]) -> Option<usize> {
     let mut cells = Vec::new();
     for clue in clues.iter().filter(|clue| clue.is_cage()) {
@@ -44,7 +45,10 @@ pub fn side_for(clues: &[Clue]) -> Option<usize> {
     covered.or(large).or((extent > 6).then_some(9))
 }
 
-/// Some numbers that look like indices are pairs: `[3, 4]` among lists of pairs, and `34` where there is also `99`.
+/// Turns indices that are really a row and a column into pairs:
+///
+/// - `[3, 4]` is one cell if other groups are lists of pairs;
+/// - `34` is row 3, column 4 if several numbers, such as `97 98 99`, are too high to be indices on the board.
 pub fn find_pairs(mut groups: Vec<&mut Vec<Address>>, board: Option<&Board>) {
     let all = || groups.iter().flat_map(|members| members.iter().copied());
     let has_pairs = all().any(|address| matches!(address, Address::Pair(..)));
@@ -64,7 +68,8 @@ pub fn find_pairs(mut groups: Vec<&mut Vec<Address>>, board: Option<&Board>) {
     }
 }
 
-/// The number of the first row, column or cell, if one of the addresses that are written like `sample` shows it.
+/// Whether the addresses that are spelled like `sample` count from 0 or from 1.
+/// On a 9x9, a 0 shows the former, and row or column 9 or index 81 the latter. `None` if neither occurs.
 pub fn base_shown(addresses: &[Address], sample: Address, board: &Board) -> Option<usize> {
     let alike = addresses
         .iter()

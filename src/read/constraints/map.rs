@@ -71,16 +71,23 @@ pub fn label_of(entry: &str) -> Option<Text> {
     (!matches!(entry, "" | "." | "-" | "_" | "-1")).then(|| entry.into())
 }
 
-/// A map that is not `named` for cages must have more labels than a grid has digits or regions.
+/// Reads a grid of cage labels. Unless it `is_named` for cages, it needs more labels than a grid has digits and a
+/// blank, or it could be the givens or a jigsaw's regions.
 pub fn cage_map(value: Value<'_>, is_named: bool) -> Option<Clue> {
     let labels: Vec<Option<Text>> = entries_of(value)?.into_iter().map(label_of).collect();
     let distinct = labels.iter().flatten().collect::<BTreeSet<_>>().len();
-    // In a list of the cells of each cage, no entry comes twice.
+    // Labels repeat in a map. In a list of each cage's cells, which may be as long, no entry does.
     let is_map = 4 * distinct <= 3 * labels.len() && (is_named || distinct > labels.len().isqrt() + 1);
     is_map.then(|| Clue::new(Content::Map(labels, Address::InMap), value.offset))
 }
 
-/// The sums for a map: in the order of its labels, each under its label, or as a grid. They may have cells instead.
+/// The sums for a map of cages. An item that lists its own cells is read as a whole cage.
+///
+/// ```text
+/// [3, 8]                        in the order of the labels
+/// {"A": 3, "B": 8}   A=3 B=8    by label
+/// [[3, 0, 8, 0], …]             as a grid, each in a cell of its cage
+/// ```
 pub fn sums_in(value: Value<'_>) -> Option<Vec<Clue>> {
     let is_sure = value.term != Term::Totals;
     let sum = |label: Option<&str>, text: &str, offset: u64| {
@@ -168,7 +175,9 @@ fn in_order<'a>(labels: &[&'a str], sums: &[Sum<'_>]) -> Vec<Sum<'a>> {
     labels.iter().zip(sums).map(|(&label, &(_, sum))| (Some(label), sum)).collect()
 }
 
-/// The cages of a map, each with its sum. Fails with the cause.
+/// Gives each cage of a map its sum. Fails with the cause.
+///
+/// Sums without labels go by the sorted labels: with the map `BBAA…` and the sums `3, 7, …`, cage A has 3.
 pub fn cages_of(labels: &[Option<Text>], sums: &[Sum<'_>]) -> Result<Vec<MappedCage>, String> {
     let mut distinct: Vec<&str> = Vec::new();
     for label in labels.iter().flatten() {

@@ -55,6 +55,7 @@ impl Resolver<'_> {
         self.add_mapped_cages(clues, &mut groups)?;
         find_pairs(groups.iter_mut().map(|group| &mut group.members).collect(), Some(self.rules.board()));
         let cells = self.cells(&groups)?;
+        // `[2, 7]` and `B7` leave open which axis comes first, so the rules are built both ways and compared.
         let is_open = |address: &Address| matches!(address, Address::Pair(..) | Address::Lettered(..));
         let swap = |(group, cells): (&Group, &Vec<Cell>)| {
             let swapped = |(address, cell): (&Address, &Cell)| {
@@ -87,7 +88,11 @@ impl Resolver<'_> {
         Ok((if is_row_first { row_first } else { column_first }?, notes))
     }
 
-    /// Whether the row comes first, and the reason if that is no proof.
+    /// Whether the row comes first, with the reason if that is only a guess. `None` if nothing tells.
+    ///
+    /// `readings` are the rules with the row first and with the column first. `listing` is whether the cells are in
+    /// reading order with the row first. The options, a reading that fails and the stored solution settle it; failing
+    /// those, `listing` and then the givens suggest it.
     fn settle_axes(
         &self,
         readings: [&Result<Rules, Failure>; 2],
@@ -113,6 +118,7 @@ impl Resolver<'_> {
         is_certain.map(|is_row_first| (is_row_first, None)).or(by_listing).or_else(by_givens)
     }
 
+    /// Matches the sums that stand apart to their cages: those of a map, or else the listed ones that lack a sum.
     fn add_mapped_cages(&self, clues: &[Clue], groups: &mut Vec<Group>) -> Result<(), Failure> {
         let (mut sums, mut sure_sum) = (Vec::new(), None);
         for clue in clues {
@@ -155,11 +161,11 @@ impl Resolver<'_> {
         })
     }
 
-    /// The cells of each group, with the row first wherever that is open.
+    /// The cells of each group. `[2, 7]` and `B7` are taken as row first, and the caller may swap them.
     fn cells(&self, groups: &[Group]) -> Result<Vec<Vec<Cell>>, Failure> {
         let board = self.rules.board();
         let all: Vec<Address> = groups.iter().flat_map(|group| group.members.iter().copied()).collect();
-        // Some skip I, which looks like 1.
+        // Some sources skip I, which looks like 1, so that J is the ninth letter.
         let has_letter = |wanted: usize| {
             all.iter().any(|address| matches!(address, Address::Lettered(letter, _) if *letter == wanted))
         };
@@ -203,7 +209,8 @@ impl Resolver<'_> {
         groups.iter().map(&mut cells).collect()
     }
 
-    /// The index on the board of each place in a list of all cells. Empty if they are the same.
+    /// For cells that are listed by columns or by boxes, the index on the board of the first, the second and so on.
+    /// Empty for reading order.
     fn places(&self, order: Option<CellOrder>) -> Vec<usize> {
         let is_square = self.rules.width() == self.rules.height();
         let Some(order) = order.filter(|&order| is_square && order != CellOrder::Rows) else {
@@ -215,7 +222,7 @@ impl Resolver<'_> {
         places
     }
 
-    /// Each group is tried on its own first, so that a flaw gets its place.
+    /// The rules with a constraint for each group. Each is tried alone first, so that an error points at its group.
     fn with(&self, groups: &[Group], cells: &[Vec<Cell>]) -> Result<Rules, Failure> {
         let (mut all, mut cages) = (Vec::new(), HashMap::new());
         for (group, cells) in groups.iter().zip(cells) {

@@ -52,6 +52,8 @@ impl Boards {
         self.corners.is_some()
     }
 
+    /// The boards to try, in order: the stated corners at the stated size and at 9x9, or else the named 9x9
+    /// arrangements that have holes.
     pub fn all(&self) -> Vec<Rules> {
         // A butterfly has no holes, so nothing tells it from a 12x12.
         static WITH_HOLES: LazyLock<Vec<Rules>> = LazyLock::new(|| {
@@ -86,7 +88,8 @@ impl Boards {
         self.are_stated() || cells == SAMURAI_SIZE * SAMURAI_SIZE || cells == SAMURAI_CELLS
     }
 
-    /// `places_on` is `None` for a board that the cells do not have the shape of.
+    /// Reads the symbols onto the first board that they fit, and prefers one that has no digit in a hole.
+    /// `places_on` says which symbol goes where on a board, or gives `None` if they do not have its shape.
     pub fn read(
         &self,
         symbols: &[Symbol],
@@ -117,7 +120,8 @@ impl Boards {
         draft
     }
 
-    /// The same as [`read_list`](Self::read_list) for a grid that was read as one large square. Any other reading stays as it is.
+    /// Turns a grid that was read as one large square, such as a 21x21, into overlapping grids if it fits a board.
+    /// Any other reading stays as it is.
     #[inline]
     pub fn lay(&self, reading: &mut Reading) {
         if let Ok(draft) = reading
@@ -155,13 +159,13 @@ impl Filled {
         self.rules.board().cells().map(|index| self.symbols[index]).collect()
     }
 
-    /// Unlike one grid that is as large as the board.
+    /// Whether its digits fit one of its grids: a samurai's stop at 9, and those of a true 21x21 do not.
     fn has_small_digits(&self) -> bool {
         let tally = Tally::of(&self.cells(), self.rules.size());
         tally.are_cells() && usize::from(tally.highest) <= self.rules.size()
     }
 
-    /// A number that stands in every hole is only a way to spell them.
+    /// The first hole that holds a digit, unless all holes hold that same number, which is then just their spelling.
     fn digit_in_hole(&self) -> Option<usize> {
         let holes = || (0..self.symbols.len()).filter(|&index| self.rules.board().is_hole(index));
         let found = holes().find(|&index| self.symbols[index].number() > Some(0))?;

@@ -18,7 +18,7 @@ pub enum Address {
     Index(usize),
     /// Its place in a map that has an entry for each cell, from 0.
     InMap(usize),
-    /// The same, where that entry is part of the cell that holds the digit.
+    /// The same for what a cell of the grid says of itself, as in `<cell cage="3">`. It is in the order of the digits.
     WithDigit(usize),
 }
 
@@ -58,7 +58,7 @@ pub struct Clue {
     pub position: Option<Position>,
     /// The element that it is part of, if that holds nothing but constraints.
     pub written: Option<SourceRange>,
-    /// As XPath: the cage from the element that states it, and from there the sum and the members.
+    /// The XPaths of `cage`, `sum` and `members`. The first starts at the stating element, the others at the cage.
     pub paths: [Text; 3],
 }
 

@@ -197,7 +197,7 @@ impl Draft {
         self.details_mut().written.push(grid);
     }
 
-    /// The sources may leave out the holes.
+    /// Pairs each value with where it is written. `sources` may have an entry for each hole, or for none.
     fn written_grid(
         &self,
         role: GridRole,
@@ -216,7 +216,7 @@ impl Draft {
         WrittenGrid { role, cells: values.iter().enumerate().map(cell).collect(), ..WrittenGrid::default() }
     }
 
-    /// Makes one large square the overlapping grids of another reading of the same cells.
+    /// Takes the board and the values of `laid`, which is this large square read again as overlapping grids.
     pub(super) fn take_board_of(&mut self, mut laid: Self) {
         let (Details { rules, questions, .. }, details) = (laid.take_details(), self.details_mut());
         let Some(rules) = rules else { return };

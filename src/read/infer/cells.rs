@@ -126,7 +126,7 @@ impl Cells<'_, '_> {
     fn are_houses(&self, Extracted { draft, indices }: &Extracted) -> bool {
         let Some(groups) = self.levels.groups.last().map(|level| &level.elements) else { return true };
         let (size, mut rest) = (draft.size(), &indices[..]);
-        // So many groups of cells without digits may be cages.
+        // More groups than a grid has rows, and no digit in any: these may be cages.
         if groups.len() > size && draft.given_count() == 0 {
             return false;
         }

@@ -19,7 +19,7 @@ enum Claim {
     EmptyValue,
 }
 
-/// As a cell's cage, the sum in it, or its parity.
+/// Whether a field gives a cell's cage, sum or parity, so that its numbers are not the cell's digit.
 fn is_constraint(field: &Field<'_>) -> bool {
     let term = term_of(&field.path);
     term.is_list() || term == Term::Sum

@@ -6,7 +6,7 @@ use super::{Candidate, Context, Shape, rows};
 use crate::model::{CellSource, Key};
 use crate::read::grid::{SAMURAI_SIZE, Symbol};
 
-/// Cells that have more than a digit are read as one large square, and then laid on the board.
+/// Cells with attributes or children are left to `cells::propose`, whose large square `Boards::lay` then converts.
 #[inline]
 pub fn propose(levels: &Levels<'_>, context: Context<'_>) -> Option<Candidate> {
     let (elements, Context { boards, layout, .. }) = (&levels.last.elements, context);

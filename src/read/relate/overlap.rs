@@ -10,11 +10,11 @@ use crate::model::{Board, Cell, CellSource, GridRole, Problem, Rules};
 use crate::read::grid::{Boards, Draft};
 
 pub const SAMURAI_GRIDS: usize = 5;
-/// So many digits that agree in shared boxes do not do so by chance.
+/// This many equal digits in shared boxes are taken to be no coincidence.
 const FEWEST_SHARED: usize = 4;
-/// Grids are those of a damaged samurai if so many digits agree for each that does not.
+/// Each shared cell in which the grids differ takes this many more equal digits, for them to be a samurai still.
 const SHARED_PER_SLIP: usize = 4;
-/// The first cell of each corner box of a 9x9. The opposite corner is at the other end.
+/// The first cell of each corner box of a 9x9. `CORNERS[3 - n]` is diagonally opposite `CORNERS[n]`.
 const CORNERS: [usize; 4] = [0, 6, 54, 60];
 
 /// How well some grids fit together in one order.
@@ -45,7 +45,7 @@ fn indices_of(board: &Board) -> Vec<Vec<usize>> {
     board.corners().iter().map(grid).collect()
 }
 
-/// Every order of some grids, starting with the one that they have.
+/// Every permutation of some grids, the written order first. More than five would have too many, and get only that.
 fn orders(count: usize) -> Vec<Vec<usize>> {
     if count > SAMURAI_GRIDS {
         return vec![(0..count).collect()];
@@ -165,11 +165,13 @@ pub fn join(finds: &mut Finds, grids: Range<u64>, boards: &Boards) -> Option<u64
     sole
 }
 
+/// Whether five grids that nothing calls a samurai agree well enough in their shared boxes to be one.
 fn is_samurai(finds: &Finds, numbers: &[u64], rules: &Rules) -> bool {
     let drafts =
         numbers.iter().filter_map(|&number| finds[number].draft()).filter(|draft| draft.values.len() == 81);
     let grids: Vec<&[u8]> = drafts.map(|draft| &draft.values[..]).collect();
-    // All four shared boxes may be blank. In a pack of one pattern, the corners of every grid would be.
+    // If all four shared boxes are blank, only the middle grid has four blank corners. In a pack of classic puzzles
+    // with one pattern of givens, every grid would.
     let blank = grids.iter().filter(|grid| has_blank_corners(grid)).count();
     grids.len() == SAMURAI_GRIDS && (blank == 1 || share_a_box(&grids)) && {
         let (_, fit, _) = best_order(rules.board(), &grids);

@@ -64,6 +64,7 @@ impl RuleSources<'_> {
         Corners::of(self.options).or(listed).or(self.variants.arrangement.map(Corners::Named))
     }
 
+    /// The boxes or regions, and where the grids lie if there are several.
     fn board(&self, draft: &Draft) -> Result<Rules, Flaw> {
         let (options, size, corners) = (self.options, draft.size(), self.corners());
         let only_boxes = |rules: &Rules| {
@@ -72,7 +73,7 @@ impl RuleSources<'_> {
         let of_grid =
             if options.classic { draft.rules().and_then(only_boxes) } else { draft.rules().cloned() };
         let regions = self.rules.regions.as_ref().filter(|_| !options.classic);
-        // Overlapping grids that were found by their holes have the usual boxes only for want of others.
+        // A board that was recognised by its holes got the usual boxes by default, so stated ones replace them.
         let has_boxes = regions.is_some()
             || self.variants.jigsaw
             || self.rules.box_width.or(self.rules.box_height).is_some();

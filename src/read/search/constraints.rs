@@ -92,7 +92,8 @@ impl Walk<'_> {
         constraints::may_list(value, around).then(|| constraints::listed_in(value, around))?
     }
 
-    /// States the constraints that a child lists, and returns whether it is such a list. The root is a puzzle instead.
+    /// States the constraints that a child lists, and returns whether it is such a list.
+    /// The root never is: a document of only `<cages>` is a puzzle.
     #[inline]
     pub(super) fn state_list(&mut self, child: Element<'_>) -> bool {
         let value = Value::of(child);
@@ -172,7 +173,10 @@ impl Walk<'_> {
         self.search.queue.state(Statement { span, ..Statement::new(fact, source, path) });
     }
 
-    /// To be called before the innermost element ends. Returns its rules if they belong to the puzzle around it.
+    /// Settles whose constraints the innermost element has listed. To be called before it ends.
+    ///
+    /// If it has a grid, they are that grid's. If not, they are returned for the puzzle around it, or else its cages
+    /// make a killer without givens.
     #[inline]
     pub(super) fn close_constraints(&mut self, element: Option<Element<'_>>) -> Option<Box<Listed>> {
         let (has_cages, first) = (self.has_cages(), self.frame().first);
@@ -258,7 +262,8 @@ impl Walk<'_> {
     }
 }
 
-/// The name of a part that is named for givens and has a digit, though it gave no grid.
+/// The name of a part that seems to hold givens, though no grid was read from it.
+/// Solving the cages alone would drop those givens in silence.
 fn unread_givens<'a>(element: Element<'a>, clues: &[Clue]) -> Option<&'a str> {
     let is_clue = |offset: u64| {
         clues.iter().any(|clue| clue.written.as_ref().is_some_and(|written| written.span.contains(&offset)))

@@ -1,4 +1,4 @@
-//! Elements that belong to a variant which is not supported, such as a thermometer, or that name one and hold no puzzle.
+//! Elements of an unsupported variant, such as a thermometer, and those that name a variant but hold no puzzle.
 
 use super::Walk;
 use super::properties::Property;

@@ -113,7 +113,7 @@ impl Variants {
         Self { unsupported: Some(name.into()), ..Self::default() }
     }
 
-    /// The rules that some sentences have words for, but for those that are only switched on.
+    /// The variants that some sentences speak of, such as killer for "cage". Diagonals, hyper and jigsaw do not count.
     pub fn in_prose(prose: &str) -> Option<Self> {
         let words = || prose.split(|symbol: char| !symbol.is_alphanumeric());
         let mut variants = Self::default();

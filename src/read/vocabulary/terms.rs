@@ -43,7 +43,8 @@ impl Term {
     }
 }
 
-/// This is asked for each field of each row of CSV, so it allocates nothing.
+/// The term that a name stands for, whatever its case, digits, punctuation or `data-` prefix.
+/// It runs for each field of each row of CSV, so it allocates nothing.
 pub fn term_of(name: &str) -> Term {
     let (mut letters, mut length) = ([0; LONGEST], 0);
     for byte in local_name(name).bytes().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()) {

@@ -60,6 +60,8 @@ fn read(rows: &[Row], boards: &Boards, are_sparse: bool) -> Option<Reading> {
     Some(located(reading, rows, sources))
 }
 
+/// Which of the rows' symbols, counted through all the rows, goes to each index of the board.
+/// Empty columns on the left are a margin. `None` if the rows do not have the board's shape.
 fn places_on(board: &Board, rows: &[Row], are_sparse: bool) -> Option<Places> {
     let width = board.width();
     let columns_of = |row: usize| (0..width).filter(move |column| !board.is_hole(row * width + column));
