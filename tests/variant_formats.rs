@@ -363,7 +363,15 @@ fn solo_gives_sizes_jigsaws_and_saved_games() {
         description.len(),
         each(SOLUTION.chars(), |digit| format!("{digit},")).trim_end_matches(',')
     );
-    assert_eq!(grids_in(&saved.repeat(2)), vec![empty(killer_rules()); 2]);
+    for saved in [&saved[..], &saved[saved.find("GAME").unwrap()..]] {
+        assert_eq!(grids_in(&saved.repeat(2)), vec![empty(killer_rules()); 2]);
+    }
+}
+
+#[test]
+fn a_link_that_shows_its_own_address_is_one_puzzle() {
+    let link = format!("https://example.org/?q={}", iss());
+    assert_eq!(grids_in(&format!("<p><a href='{link}'>{link}</a></p>")), [empty(killer_rules())]);
 }
 
 fn ksudoku(kind: &str, side: usize, graph: &str, values: &str) -> String {

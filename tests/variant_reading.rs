@@ -246,6 +246,8 @@ fn odd_and_even_cells_and_further_houses_are_read() {
     ] {
         assert_eq!(only(&input).givens().rules(), &expected, "{input}");
     }
+    let lone_number = only_error(format!("<p><grid>{PUZZLE}</grid><odd>5</odd></p>"));
+    assert!(lone_number.to_string().contains("a cell or a count"), "{lone_number}");
     let rising = Rules::CLASSIC.and([Constraint::RisingDiagonal]).unwrap();
     assert_eq!(only(format!("<p rules='rising-diagonal'>{PUZZLE}</p>")).givens().rules(), &rising);
 }

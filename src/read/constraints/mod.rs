@@ -64,6 +64,14 @@ pub fn listed_in(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>
         )])
     };
     let clues = match typed.unwrap_or(value.term) {
+        Term::Odd | Term::Even if is_switch(value) && truth_of(value.text.trim()).is_none() => {
+            let cause = format!(
+                "\"{}\" has one number, which may be a cell or a count; write a cell as r1c2",
+                value.name
+            );
+            let flaw = Flaw::refused(cause).with_hint(Hint::IgnoreRules);
+            (!value.text.trim().is_empty()).then(|| vec![Clue::new(Content::Flaw(flaw), value.offset)])
+        }
         _ if is_switch(value) => None,
         Term::Cage | Term::Cages => Some(cages_in(value)),
         Term::Sum if value.parts().any(|part| part.term == Term::Members) => Some(cages_in(value)),

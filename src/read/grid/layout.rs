@@ -56,10 +56,15 @@ pub fn clash_count(values: &[u8], rules: Option<&Rules>) -> usize {
     }
     let size = values.len().isqrt();
     let mut seen = [[0u32; Rules::MAX_SIZE]; 3];
+    // The classic boxes are worked out with constants, since dividing by a variable is slow.
+    let region_of = |index: usize| match rules {
+        Some(rules) if rules.is_classic() => index / 27 * 3 + index % 9 / 3,
+        Some(rules) => rules.board().region_of(index),
+        None => index / size,
+    };
     let filled = values.iter().enumerate().filter(|&(_, &value)| value != 0);
     let clashes = filled.filter(|&(index, &value)| {
-        let houses =
-            [index / size, index % size, rules.map_or(index / size, |rules| rules.board().region_of(index))];
+        let houses = [index / size, index % size, region_of(index)];
         let taken = seen.iter_mut().zip(houses).map(|(seen, house)| {
             let before = seen[house];
             seen[house] |= 1 << value;

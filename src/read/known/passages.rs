@@ -38,7 +38,9 @@ pub struct Found {
 /// Every format has a letter or a pointer in its first line, and most lines of other puzzles have neither.
 #[inline]
 fn may_have_one(line: &str) -> bool {
-    line.bytes().fold(false, |any, byte| any | byte.is_ascii_alphabetic() | (byte == b'<') | (byte == b'>'))
+    // Letters and pointers come after the digits in ASCII, and the highest byte is quick to find.
+    line.bytes().fold(0, u8::max) >= b'<'
+        && line.bytes().any(|byte| byte.is_ascii_alphabetic() || matches!(byte, b'<' | b'>'))
 }
 
 /// Whether a line may end within a string. If it does not, it need not wait for the lines after it.
@@ -49,7 +51,11 @@ fn may_run_on(line: &str) -> bool {
 
 /// The places in a line where a word may start.
 fn word_starts(line: &str) -> impl Iterator<Item = usize> {
-    let is_separator = |symbol: char| symbol.is_whitespace() || ",;:|=#\"'`([{<>“‘«".contains(symbol);
+    let is_separator = |symbol: char| {
+        !symbol.is_ascii_alphanumeric()
+            && symbol != '.'
+            && (symbol.is_whitespace() || ",;:|=#\"'`([{<>“‘«".contains(symbol))
+    };
     let after = line.char_indices().filter(move |&(_, symbol)| is_separator(symbol));
     std::iter::once(0).chain(after.map(|(at, symbol)| at + symbol.len_utf8())).filter(|&at| at < line.len())
 }

@@ -10,7 +10,8 @@ use crate::model::{Cell, Grid, GridError, Rules};
 use crate::read::grid::Flaw;
 
 pub const FORMAT: &str = "a game of Solo";
-const SAVED: &str = "SAVEFILE:41:Simon Tatham's Portable Puzzle Collection";
+/// A saved game starts with the first, or with the second if someone has cut off its head.
+const SAVED: [&str; 2] = ["SAVEFILE:41:Simon Tatham's Portable Puzzle Collection", "GAME    :4:Solo"];
 /// Solo's own seeds have 15, and a puzzle's serial number has fewer.
 const FEWEST_IN_SEED: usize = 10;
 const LONGEST: usize = 8 * Rules::MAX_SIZE * Rules::MAX_SIZE;
@@ -65,7 +66,7 @@ fn is_part(byte: u8) -> bool {
 }
 
 pub fn at_start(text: &str) -> Option<Passage> {
-    if text.starts_with(SAVED) {
+    if SAVED.iter().any(|start| text.starts_with(start)) {
         return saved_game(text);
     }
     let length = text.bytes().take(16).take_while(u8::is_ascii_alphanumeric).count();
@@ -113,8 +114,10 @@ fn saved_game(text: &str) -> Option<Passage> {
         let (key, rest) = line.trim().split_once(':').filter(|(key, _)| key.len() == "SAVEFILE".len())?;
         Some((key.trim_end(), number_at_start(rest)?.1.strip_prefix(':')?))
     }
-    let records = text.lines().skip(1).map_while(record);
-    let records: Vec<(&str, &str)> = records.take_while(|(key, _)| *key != "SAVEFILE").collect();
+    let mut records = text.lines().map_while(record);
+    let first = records.next()?;
+    let further = records.take_while(|&(key, _)| key != first.0 && key != "SAVEFILE");
+    let records: Vec<(&str, &str)> = std::iter::once(first).chain(further).collect();
     let value = |wanted: &str| records.iter().find(|(key, _)| *key == wanted).map(|&(_, value)| value);
     value("GAME").filter(|&game| game == "Solo")?;
     let parameters = value("CPARAMS").or(value("PARAMS")).and_then(Parameters::of);

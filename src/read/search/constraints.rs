@@ -187,7 +187,11 @@ impl Walk<'_> {
         empty.into_iter().for_each(|number| finds.mark_joined(number));
         let has_released = first < finds.numbers().start;
         // The rules on an answer's own table are that answer's, and make no further puzzle.
-        let is_answer = self.search.frames.last().is_some_and(|frame| frame.ancestry.setting(self.options).part == Part::Solution);
+        let is_answer = self
+            .search
+            .frames
+            .last()
+            .is_some_and(|frame| frame.ancestry.setting(self.options).part == Part::Solution);
         match grids[..] {
             [] if has_released || is_answer => {}
             [] if element.is_some_and(|element| !has_cages || self.belongs_to_parent(element)) => {

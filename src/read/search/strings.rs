@@ -23,6 +23,9 @@ impl Walk<'_> {
             if name.term.is_list() && self.clues_in(Value::attribute(name, value, element.offset())).is_some()
             {
                 continue;
+            } else if name.raw == "href" && element.text().trim_ascii() == value {
+                // A link that shows its own address is one puzzle, which the text gives.
+                continue;
             } else if self.may_read() && !matches!(name.role, Role::Ignored | Role::Regions) {
                 self.attribute(element, name, value);
             }
