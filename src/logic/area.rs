@@ -6,7 +6,7 @@ use super::layout::{Layout, SumCage, house_sum};
 use crate::model::HouseKind;
 
 const MOST_LINES: usize = 8;
-/// In a 9x9, more boxes have the same border as the boxes that they leave.
+/// In a 9x9, five or more boxes have the same border as the four or fewer others, so they seldom say more.
 const MOST_BOXES: usize = 4;
 
 /// Houses whose cells add up to a known total, and how the cages lie in them.
@@ -25,7 +25,7 @@ pub struct Area {
 
 pub struct Crossing {
     pub cage: SumCage,
-    /// Its cells on each side of the border, as places of the cage.
+    /// Its cells on each side of the border. Bit n stands for the cage's nth cell.
     pub inside: u32,
     pub outside: u32,
 }

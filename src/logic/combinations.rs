@@ -44,10 +44,11 @@ pub fn list(digits: u32, cells: usize, total: i32, budget: &Budget) -> Option<Ve
     Some(found)
 }
 
-/// For each cell, the digits that it holds in some way of giving each cell a candidate of its own from a combination.
+/// For each cell, the digits that it can hold when the cells share out a combination. `None` if they cannot.
 ///
-/// One way is found first. In any other, cells pass their digits round in cycles. So with the candidates `12`, `12`
-/// and `123`, the first two cells can swap, but the third keeps 3, as no other cell could take that from it.
+/// One matching of cells to digits is found first. Any other differs from it by cycles in which cells pass their
+/// digits on. So with the candidates `12`, `12` and `123`, the first two cells can swap, but the third keeps 3, as no
+/// other cell could take that from it.
 pub fn fit(combination: u32, candidates: &[u32]) -> Option<Vec<u32>> {
     let options: Vec<u32> = candidates.iter().map(|digits| digits & combination).collect();
     let mut holders = [None; u32::BITS as usize];
@@ -72,7 +73,7 @@ pub fn fit(combination: u32, candidates: &[u32]) -> Option<Vec<u32>> {
     Some(fitting)
 }
 
-/// Gives a cell a digit, if need be by moving that digit's holder on to another.
+/// Gives a cell a digit, if need be by moving that digit's holder on to another: an augmenting path.
 fn assign(cell: usize, options: &[u32], holders: &mut [Option<usize>], tried: &mut u32) -> bool {
     while options[cell] & !*tried != 0 {
         let digit = lowest(options[cell] & !*tried);

@@ -97,7 +97,8 @@ impl Equation {
         (0..candidates.len()).map(within).collect()
     }
 
-    /// Visits each choice of a digit for every cell that satisfies it, unless there are too many to try.
+    /// Visits each *order*: a digit for every cell, such that the equation holds. Returns `false`, and visits none, if
+    /// there are too many to try.
     pub fn for_each_order(
         &self,
         layout: &Layout,

@@ -1,6 +1,7 @@
 //! Which cells, houses and cages meet, worked out once for a rule set.
 //!
 //! A *group* is a house or a cage: no digit repeats in it. Only a house must also hold every digit.
+//! A set of a group's *places* is a bit set, in which bit n stands for its nth cell.
 
 use std::borrow::Cow;
 use std::ops::Range;

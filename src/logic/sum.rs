@@ -92,6 +92,7 @@ impl<'a> Sum<'a> {
         }
         // A bit for each choice says whether that cage is counted.
         let all = (1usize << choice_count) - 1;
+        // Unless innies and outies may mix, only two choices are of use: no cage, and all of them.
         let step = if scope.sides.contains(&Side::Both) { 1 } else { all.max(1) };
         for counted in (0..=all).step_by(step) {
             board.budget.spend(area.crossing.len());
@@ -107,7 +108,8 @@ impl<'a> Sum<'a> {
         }
     }
 
-    /// `None` if no cage is counted, since the houses then say nothing new.
+    /// `chosen` has a bit for each crossing cage with open cells on both sides, which is set if that cage is counted.
+    /// `None` if no cage at all is counted, since the houses then say nothing new.
     fn of_area(board: &'a Board, area: &'a Area, mut chosen: usize, side: Side) -> Option<Self> {
         let layout = board.layout;
         let (mut innies, mut outies, mut counted) = (area.loose.clone(), Vec::new(), Vec::new());
@@ -160,7 +162,7 @@ impl<'a> Sum<'a> {
         self.board.fillings(&self.equation, self.candidates())
     }
 
-    /// The candidates of its cells that are not among the digits for each.
+    /// The candidates to remove, as (cell, digit), so that its nth cell keeps only `digits[n]`.
     pub fn marks_beyond(&self, digits: &[u32]) -> Vec<(usize, usize)> {
         let beyond = |(&cell, kept): (&usize, &u32)| {
             ones(self.board.candidates(cell) & !kept).map(move |digit| (cell, digit))

@@ -62,7 +62,8 @@ impl Arrangement {
 
     /// The top left cells of its grids, in reading order, for boxes of this width and height.
     pub(crate) fn corners(self, (width, height): (usize, usize)) -> Vec<Cell> {
-        // In boxes. A grid is as many boxes tall as a box is wide, and shares its last one.
+        // The offsets, in boxes, at which two grids share one box. With boxes 3 wide and 2 tall, a grid is 3 boxes
+        // tall and 2 wide, so the next is 2 down and 1 across.
         let (down, across) = (width - 1, height - 1);
         let boxes = match self {
             Self::Samurai => {

@@ -132,7 +132,7 @@ impl Rules {
         houses.chain(self.cages().map(|cage| self.indices(&cage.cells))).collect()
     }
 
-    /// For each index, the digits that its cell may hold whatever the others do. Bit 0 stands for 1, and a hole has none.
+    /// For each index, the digits that its cell's parity allows. Bit 0 stands for 1, and a hole has none.
     pub(crate) fn allowed_digits(&self) -> Vec<u32> {
         const ODD: u32 = 0x5555_5555;
         let mut allowed = vec![0; self.cell_count()];

@@ -1,7 +1,9 @@
 //! Rules as named texts, for the formats that have only attributes or columns.
 //!
 //! ```text
-//! grids="r1c1 r1c13 r7c7"      cages="17=r1c1+r1c2 r5c5+r5c6"      houses="r1c1+r1c4+…"      odd="r1c1 r2c2"      even="r3c3"
+//! grids="r1c1 r1c13 r7c7"           the top left cell of each grid
+//! cages="17=r1c1+r1c2 r5c5+r5c6"    a cage of 17, and one without a sum
+//! houses="r1c1+r1c4+…"  odd="r1c1 r2c2"  even="r3c3"
 //! ```
 
 use super::{Cage, Cell, Constraint, Rules};

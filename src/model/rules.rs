@@ -5,8 +5,8 @@ use super::{Arrangement, Board, Cage, Cell, Constraint, Digit, GridError};
 
 /// A board, and the constraints on its digits.
 ///
-/// The board is one square grid, or several that overlap. Each row and column of each grid holds each digit once, and so
-/// do either rectangular boxes or jigsaw regions. All further rules are [`Constraint`]s.
+/// The board is one square grid, or several that overlap. Each row and column of each grid holds each digit once, and
+/// so do either rectangular boxes or jigsaw regions. All further rules are [`Constraint`]s.
 ///
 /// ```
 /// use gridpress::{Cage, Cell, Constraint, Rules};

@@ -59,9 +59,9 @@ enum Kind {
     PartOfLine,
     /// With its sum, or 0.
     Cage(u16),
-    /// All the cells that must leave this remainder when they are halved.
+    /// All the even cells (0), or all the odd ones (1).
     Parity(u16),
-    /// With as much of its value as the rules can tell.
+    /// With its value if a cage has a sum, else with its parity if cells are odd or even, else with 0.
     Digit(u16),
 }
 
@@ -128,7 +128,7 @@ impl Groups {
             };
             all.push((kind, house.cells));
         }
-        // The sum of so many digits, as it is counted.
+        // The sum of `count` digits after any reversal: in a 9x9, 1+2 = 3 becomes 9+8 = 17.
         let counted =
             |sum: usize, count: usize| if is_reversed { count * (grid.size() + 1) - sum } else { sum } as u16;
         let (mut has_sums, mut parities) = (false, [Vec::new(), Vec::new()]);

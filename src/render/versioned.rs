@@ -1,4 +1,4 @@
-//! The version of a result. Its head states that, and yet its puzzles decide it.
+//! The version of a result. The head states it but the puzzles decide it, so the first of them are held back.
 //!
 //! A result has the lowest version that holds its rules, so that earlier releases read what they can.
 

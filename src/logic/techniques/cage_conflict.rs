@@ -77,6 +77,8 @@ pub fn in_sum<'a>(sum: Sum<'a>, rivals: &[Rival], technique: Technique) -> Optio
     })
 }
 
+/// The cell or other cage that a combination would leave with nothing. A cell loses a digit to the combination if it
+/// sees all the places of that digit.
 fn victim(sum: &Sum, combination: &Combination, rivals: &[Rival]) -> Option<Victim> {
     let (board, layout) = (sum.board, sum.board.layout);
     let takes_from = |cell, digit| {

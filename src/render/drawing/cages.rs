@@ -9,18 +9,18 @@ use crate::render::view::{CellView, GridView};
 /// In cells: from a cell's side to the outline, and from one dash to the next.
 const INSET: f32 = 0.11;
 const PERIOD: f32 = 0.15;
-/// The part of that which is dash.
+/// The share of each period that is inked.
 const DASH: f32 = 0.6;
 /// In cells: the usual size of a sum, and the most that stays clear of the digit.
 const SUM: [f32; 2] = [0.25, 0.32];
-/// In cells: its left and top, its greatest width, and the space between it and the outline.
+/// In cells: a sum's offset from the cell's left and top, its greatest width, and its gap to the outline.
 const SUM_PLACE: f32 = 0.095;
 const WIDEST_SUM: f32 = 0.8;
 const CLEARANCE: f32 = 0.03;
-/// In sizes of the type.
+/// In ems.
 const DIGIT_HEIGHT: f32 = 0.714;
 
-/// In sizes of the type, and no less than in any usual font.
+/// In ems, and no less than in any usual font.
 fn width_of(text: &str) -> f32 {
     let width = |symbol| match symbol {
         ' ' => 0.3,

@@ -12,7 +12,7 @@ const MOST_COMBINATIONS: usize = 600;
 pub struct Cage {
     /// The sets of digits that make its sum. Empty sets fill up the last lanes.
     combinations: Vec<[Digits; LANES]>,
-    /// Some of its cells, as a bit for each, and the cells outside that see just those.
+    /// The cells outside that see two or more of its cells, grouped by which they see. Bit n stands for its nth cell.
     neighbours: Vec<(u32, Vec<usize>)>,
 }
 
@@ -35,7 +35,7 @@ impl Tally {
         Self { once, twice, placed }
     }
 
-    /// Places each digit that the cells need and only one can hold.
+    /// Places the hidden singles: each `needed` digit that only one of the cells can hold.
     #[inline(always)]
     fn place(&self, needed: Digits, cells: &[usize], state: &mut State) -> Deduced {
         let hidden = needed & !self.twice & !self.placed;
@@ -72,7 +72,8 @@ fn combine(count: i32, total: i32, highest: i32, chosen: Digits, all: &mut Vec<D
 }
 
 impl Cage {
-    /// Any sum is one if all its cells see each other.
+    /// A derived sum acts as a cage too, if its cells all see each other. `None` if they do not, if it takes cells
+    /// away, or if it has too many combinations.
     pub fn of(Sum { plus: cells, minus, total }: &Sum, problem: &Problem) -> Option<Self> {
         let sees_the_rest =
             |&cell: &usize| cells.iter().all(|&other| other == cell || problem.sees(cell, other));
@@ -122,8 +123,12 @@ impl Cage {
         Ok(())
     }
 
-    /// The digits that some combination has, and those that every one has. One counts if it has
-    /// only digits that are `present`, and one for each cell.
+    /// The digits that some live combination has, and those that every live one has. A combination is live if all its
+    /// digits are `present` and it has a candidate of each cell.
+    ///
+    /// ```text
+    /// 8 in three cells with the candidates 1234, 1234 and 12345:  1+2+5 and 1+3+4 are live, so 1 is needed
+    /// ```
     #[inline(always)]
     fn digits(&self, cells: &[usize], present: Digits, state: &State) -> (Digits, Digits) {
         let mask = |holds: bool| if holds { Digits::MAX } else { 0 };

@@ -12,7 +12,7 @@ use super::problem::{Digits, is_single};
 use super::state::{Contradiction, Deduced, State};
 use super::sums::Sum;
 
-/// With more open cells than this, nearly every step is possible that is not too large or too small.
+/// With more open cells than this, only the bounds are checked, since an exact test would seldom remove more.
 const FEW_OPEN: usize = 3;
 
 pub struct Equation {
@@ -36,7 +36,7 @@ impl Term {
         if self.is_minus { (-high, -low) } else { (low, high) }
     }
 
-    /// Bit 0 stands for no step.
+    /// Its candidates as steps: 2, 3 and 6 give the bits 0, 1 and 4, or 4, 3 and 0 if it is taken away.
     #[inline(always)]
     fn steps(self, state: &State) -> u32 {
         let digits = state.cells[self.cell];
@@ -98,7 +98,10 @@ impl Equation {
         })
     }
 
-    /// Keeps the steps that are part of some way to make up what is lacking. Sets of sums are bits too.
+    /// Keeps the steps that are part of some way to make up what is lacking.
+    ///
+    /// This is subset sum on bit sets, where bit n stands for a total of n steps. A pass forwards finds the totals
+    /// that can be reached, and a pass backwards keeps the steps that lead from those to `lacking`.
     fn apply_exactly(&self, lacking: i32, state: &mut State) -> Deduced {
         // Each open term, with the sums that those before it can make.
         let (mut open, mut count, mut reached) = ([(Term::default(), 0); FEW_OPEN], 0, 1u64);

@@ -24,7 +24,8 @@ const RECENCY: f32 = 1.0002;
 const BLAME: f32 = 6.0;
 /// Before any dead end, a cell gets this for each of its rules, divided by the square of that rule's number of cells.
 const HEAD_START: f32 = 100.0;
-/// Divided by the cells of a board, this is how many dead ends here take as long as one of the general search.
+/// Divided by the cells of a board, this is how many dead ends here take as long as one of the general search:
+/// about 50 on a 9x9.
 const CHEAPNESS: u64 = 4000;
 
 enum Rule {
@@ -38,8 +39,9 @@ pub struct Search {
     rules: Vec<(Rule, Vec<usize>)>,
     peers: Vec<Vec<usize>>,
     state: State,
-    /// For each guess that is open: the cell and its other candidates, and in `saved` all cells as they were before.
+    /// For each open guess: its cell, and the digits to keep there if the guess fails.
     branches: Vec<(usize, Digits)>,
+    /// For each open guess, the candidates of all cells before it, end to end.
     saved: Vec<Digits>,
     /// For each cell, its part in the dead ends so far.
     weights: Vec<f32>,
@@ -137,7 +139,8 @@ impl Search {
         }
     }
 
-    /// The open cell with the most weight for each candidate, and the lower half of those. A sum gains more from that than from one digit.
+    /// The open cell with the most weight per candidate (the dom/wdeg heuristic), and its candidates in the lower half
+    /// of their range: 1, 2 and 3 of 1, 2, 3 and 9. Either branch then moves a bound of each sum that has the cell.
     fn guess(&self) -> Option<(usize, Digits)> {
         let mut best = (-1.0, None);
         for (cell, (&digits, &weight)) in self.state.cells.iter().zip(&self.weights).enumerate() {

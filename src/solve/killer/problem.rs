@@ -17,7 +17,7 @@ pub struct Problem {
     /// For each cell, in order, those that cannot hold the same digit.
     pub peers: Vec<Vec<usize>>,
     pub houses: Vec<Vec<usize>>,
-    /// Houses that lie side by side and share no cell, such as the first three rows, each set by their numbers.
+    /// Where the rule of 45 is applied. Each area is some `houses` that share no cell, by index, such as rows 1 to 3.
     pub areas: Vec<Vec<usize>>,
     /// The cages that have a sum.
     pub cages: Vec<(Vec<usize>, i32)>,

@@ -12,7 +12,7 @@ pub struct State {
     solved: Vec<usize>,
     /// A bit for each rule that must look again.
     waiting: Vec<u64>,
-    /// For each cell, as many words as `waiting` has, with a bit for each rule about that cell.
+    /// For each cell, the rules that must look again when it changes, as a bit set as long as `waiting`.
     watchers: Vec<u64>,
 }
 

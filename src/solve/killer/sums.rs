@@ -1,7 +1,7 @@
 //! The sums that follow from the cages by the rule of 45.
 //!
-//! The digits of some houses have a known total. Take away the cages that lie inside, and the rest belongs to the
-//! cells that stick in, less those that stick out:
+//! The digits of some houses have a known total. Take away some of their cages, and the rest is the sum of the
+//! cells that are left inside (the *innies*), less the cells of those cages that stick out (the *outies*):
 //!
 //! ```text
 //! a a a b b b c c d      with a = 12, b = 15 and c = 14:
@@ -21,7 +21,7 @@ pub struct Sum {
     pub total: i32,
 }
 
-/// How to count a cage that lies partly inside an area.
+/// Which cells of a cage that crosses an area's border enter the sum: its innies or its outies.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Count {
     CellsInside,
@@ -29,7 +29,7 @@ enum Count {
     WhicheverAreFewer,
 }
 
-/// Those of the cages, and those that follow and are short enough to be of use.
+/// The sums of the cages, and the derived sums that are short enough to be of use.
 pub fn of(problem: &Problem) -> Vec<Sum> {
     let stated =
         |(cells, total): &(Vec<usize>, i32)| Sum { plus: cells.clone(), minus: Vec::new(), total: *total };
