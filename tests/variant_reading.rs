@@ -499,7 +499,10 @@ fn a_killer_is_filled_dropped_and_sorted_with_its_cages() {
 
     let (grid, cages) = (format!("<grid>{PUZZLE}</grid>"), xml_cages());
     let filled = only(pipe("--to source --fill", format!("<p>{grid}{cages}</p>")).ok());
-    assert_eq!((filled.givens().rules(), &*filled.givens().to_string()), (&killer(), SOLUTION));
+    assert_eq!(
+        (filled.givens().rules(), &*filled.stored_solution().unwrap().to_string()),
+        (&killer(), SOLUTION)
+    );
     for input in [
         format!("<book><p name='b'>{grid}{cages}</p><p name='a'>{grid}</p></book>"),
         format!("<book><name>b</name>{cages}{grid}<name>a</name><cage sum='9' cells='r1c1'/>{grid}</book>"),
@@ -552,4 +555,57 @@ fn results_read_back_with_their_rules() {
             assert_eq!(only(&result).givens(), only(&input).givens(), "{format}");
         }
     }
+}
+
+#[test]
+fn a_full_grid_beside_cages_is_never_shown() {
+    let cages = listed("<cage sum='{sum}' cells='{cells}'/>", "", prefixed, " ");
+    for name in ["completed", "grid", "key"] {
+        let input = format!("<killer><{name}>{SOLUTION}</{name}>{cages}</killer>");
+        let puzzle = only(&input);
+        assert_eq!(puzzle.givens(), &Grid::new(killer(), &[0; 81]).unwrap(), "{name}");
+        assert_eq!((&puzzle.labels().id, &puzzle.labels().name), (&None, &None), "{name}");
+        assert!(!pipe("--to embed --show puzzle", &input).stdout.contains(SOLUTION), "{name}");
+    }
+}
+
+#[test]
+fn rules_on_a_line_or_under_another_name_are_applied() {
+    let cages = listed("{sum}={cells}", " ", prefixed, "+");
+    let in_words = listed(r#"{"addsTo":{sum},"squares":["{cells}"]}"#, ",", prefixed, r#"",""#);
+    let prose = "<rules>Digits in a cage add up to its sum. No digit may repeat in a cage.</rules>";
+    for input in [
+        format!("{PUZZLE}\ncages: {cages}\n"),
+        format!("<p grid='{PUZZLE}' sums='{cages}'/>"),
+        format!("<p grid='{PUZZLE}' cages='{cages}'>{prose}</p>"),
+        format!("puzzle,sums\n{PUZZLE},{cages}\n"),
+        format!(r#"{{"grid":"{PUZZLE}","pens":[{in_words}]}}"#),
+    ] {
+        assert_eq!(only(&input).givens().rules(), &killer(), "{input}");
+    }
+    let even = Rules::CLASSIC.and([Constraint::Even(Cell::new(1, 2))]).unwrap();
+    assert_eq!(only(format!("{PUZZLE}\neven: r1c2\n")).givens().rules(), &even);
+}
+
+#[test]
+fn a_rule_that_is_not_understood_is_never_dropped() {
+    let (cages, cage) = (listed("{sum}={cells}", " ", prefixed, "+"), "<cage sum='8' cells='r1c1 r1c2'/>");
+    for (input, cause) in [
+        (format!("{PUZZLE}\nthermo: {cages}\n"), "thermo"),
+        (format!("{PUZZLE}\nCages:\n8 = r1c1 r1c2\n"), "lines of their own"),
+        (format!("puzzle,pens\n{PUZZLE},{cages}\n"), "pens"),
+        (format!("<p grid='{PUZZLE}' pens='{cages}'/>"), "pens"),
+        (format!(r#"{{"grid":"{PUZZLE}","pens":[{{"gives":8,"squares":["A1","A2"]}}]}}"#), "pens"),
+        (format!(r#"{{"grid":"{PUZZLE}","cages":[["r1c1","r1c2"]],"totals":[8,9]}}"#), "2 sums"),
+        (format!("<p grid='{PUZZLE}'><cages operator='*'>{cage}</cages></p>"), "mathdoku"),
+        (format!("<p grid='{PUZZLE}' allowRepeats='true'>{cage}</p>"), "repeats"),
+        (format!("<p grid='{PUZZLE}'>{}</p>", cage.replace("sum", "product")), "mathdoku"),
+        (format!("<p grid='{PUZZLE}'>{}</p>", cage.replace("c2", "cl")), "r1cl"),
+        (format!("<p grid='{PUZZLE}'><cage sum='5'><cell row='A' col='0'/></cage></p>"), "not supported"),
+    ] {
+        pipe("--to line", &input).ends(2, cause);
+    }
+    pipe("--to line", &format!("Samurai X\n{}", include_str!("../fixtures/samurai.txt")))
+        .ends(0, "mention diagonal");
+    pipe("--to line", format!("<p grid='{PUZZLE}' even='r1c1'/>")).ends(1, "its givens break");
 }

@@ -164,7 +164,11 @@ fn verdict(entry: &Entry<'_>) -> Option<Diagnostic> {
         }
         Outcome::Multiple(_) => Diagnostic::new(Problem::Multiple, "the puzzle has multiple solutions"),
         Outcome::Unsolvable => {
-            Diagnostic::new(Problem::Unsolvable, "the puzzle is unsolvable, though no two givens clash")
+            let cause = match entry.givens().broken_constraint() {
+                Some(constraint) => format!("the puzzle is unsolvable: its givens break {constraint}"),
+                None => "the puzzle is unsolvable, though no two givens clash".to_owned(),
+            };
+            Diagnostic::new(Problem::Unsolvable, cause)
         }
         Outcome::Invalid(clash) => {
             Diagnostic::new(Problem::Invalid, format!("the puzzle is invalid: {clash}"))

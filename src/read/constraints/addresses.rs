@@ -66,6 +66,8 @@ pub fn by_axes(value: Value<'_>) -> Option<Address> {
     let counted = |text: &str| text.parse().ok().or_else(|| letter(text));
     match (row.parse(), column.parse()) {
         (Ok(row), Ok(column)) => Some(Address::Axes(row, column)),
+        // Letters count from A, so a number beside one cannot count from 0.
+        (Ok(0), _) | (_, Ok(0)) => None,
         _ => Some(Address::Prefixed(counted(row)?, counted(column)?)),
     }
 }
@@ -73,6 +75,29 @@ pub fn by_axes(value: Value<'_>) -> Option<Address> {
 fn letter(text: &str) -> Option<usize> {
     let &[letter] = text.as_bytes() else { return None };
     letter.is_ascii_alphabetic().then(|| usize::from(letter.to_ascii_uppercase() - b'A') + 1)
+}
+
+/// How many cells a text names, if it is nothing but names such as `r1c3`, perhaps with sums as in `3=r1c1+r1c2`.
+pub fn cells_named_in(text: &str) -> usize {
+    fn after_number(text: &str) -> Option<&str> {
+        Some(text.trim_start_matches(|symbol: char| symbol.is_ascii_digit()))
+            .filter(|rest| rest.len() < text.len())
+    }
+    fn after_cell(text: &str) -> Option<&str> {
+        after_number(after_number(text.strip_prefix(['r', 'R'])?)?.strip_prefix(['c', 'C'])?)
+    }
+    let (mut rest, mut count) = (text, 0);
+    loop {
+        rest = rest.trim_start_matches(|symbol: char| !symbol.is_alphanumeric());
+        match (
+            after_cell(rest),
+            after_number(rest).and_then(|rest| rest.trim_start().strip_prefix(['=', ':'])),
+        ) {
+            (Some(next), _) => (rest, count) = (next, count + 1),
+            (None, Some(next)) => rest = next,
+            (None, None) => return if rest.is_empty() { count } else { 0 },
+        }
+    }
 }
 
 /// Each number as (separator, letters, number): `A1, B2` gives `("", "A", 1)` and `(", ", "B", 2)`.

@@ -86,7 +86,9 @@ fn with_unnamed_sum(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Cl
     );
     let is_numbered = value.parts().any(|part| matches!(part.role, Role::Number | Role::Row | Role::Column));
     let mut clues = match is_number_with_list(value) {
-        _ if is_among_digits || (is_numbered && !around.expects_cages) => return None,
+        _ if is_among_digits || value.role == Role::Givens || (is_numbered && !around.expects_cages) => {
+            return None;
+        }
         true => in_tuple(value)?,
         false => value.parts().any(is_list).then(|| read(value))??,
     };
@@ -166,6 +168,7 @@ fn other_rule(part: Value<'_>) -> Option<Text> {
     };
     match &*name {
         "op" | "operator" | "operation" => (!is_addition).then(|| "mathdoku".into()),
+        "product" | "difference" | "quotient" => Some("mathdoku".into()),
         "unique" | "distinct" | "norepeats" => {
             (truth_of(text) == Some(false)).then(|| "repeats in cages".into())
         }
@@ -175,6 +178,19 @@ fn other_rule(part: Value<'_>) -> Option<Text> {
         }
         _ => (part.role == Role::Kind && !is_addition && !is_cage()).then(|| text.into()),
     }
+}
+
+/// Refuses a puzzle or a list whose part, such as `operator="*"` or `allowRepeats="true"`, changes all its cages.
+pub fn other_rule_for_all(value: Value<'_>) -> Option<Clue> {
+    let is_about_cages = |part: &Value<'_>| {
+        let name = stem(part.name);
+        let is_permission =
+            name.contains("repeat") && !name.starts_with("no") && truth_of(part.text).is_some();
+        name == "operator" || name == "operation" || is_permission
+    };
+    let rule =
+        value.parts().filter(|part| !part.text.is_empty()).filter(is_about_cages).find_map(other_rule)?;
+    Some(Clue::new(Content::Flaw(Flaw::unsupported(&rule)), value.offset))
 }
 
 /// The parts of an element, by what they are to its cage.

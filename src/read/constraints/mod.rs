@@ -1,7 +1,7 @@
 //! Cages, further houses, and odd and even cells, by their shape.
 //!
-//! [`listed_in`] turns an element, an attribute or a column into [`Clue`]s, whose cells are still as the source names them.
-//! Once the board is known, [`Resolver`] settles how those names count, and makes constraints of them.
+//! [`listed_in`] turns an element, an attribute or a column into [`Clue`]s, whose cells are still as the source
+//! names them. Once the board is known, [`Resolver`] settles how those names count, and makes constraints of them.
 
 mod addresses;
 mod cage;
@@ -11,8 +11,8 @@ mod map;
 mod resolve;
 mod value;
 
-pub use addresses::addresses_in;
-pub use cage::{is_cage, sum_in};
+pub use addresses::{addresses_in, cells_named_in};
+pub use cage::{is_cage, other_rule_for_all, sum_in};
 pub use counting::side_for;
 pub use in_cells::in_cells;
 use map::cage_map;
@@ -75,6 +75,7 @@ pub fn listed_in(value: Value<'_>, around: Surroundings<'_>) -> Option<Vec<Clue>
         _ if is_switch(value) => None,
         Term::Cage | Term::Cages => Some(cages_in(value)),
         Term::Sum if value.parts().any(|part| part.term == Term::Members) => Some(cages_in(value)),
+        Term::Sums | Term::Totals if cells_named_in(value.text) > 0 => cage::in_text(value, true),
         Term::Sums | Term::Totals => sums_in(value),
         Term::Odd => whole(GroupKind::Odd),
         Term::Even => whole(GroupKind::Even),
@@ -110,7 +111,9 @@ pub fn cages_in(value: Value<'_>) -> Vec<Clue> {
     let is_part_of_one =
         |part: Value<'_>| part.term.is_sum() || (part.term == Term::Members && !part.is_too_long());
     let is_plural = value.term == Term::Cages;
-    if value.children().any(|child| matches!(child.term, Term::Sums | Term::Totals)) {
+    if let Some(refusal) = other_rule_for_all(value) {
+        return vec![refusal];
+    } else if value.children().any(|child| matches!(child.term, Term::Sums | Term::Totals)) {
         let around = Surroundings { has_sums: true, expects_cages: true, ..Surroundings::default() };
         let parts = value.parts().filter(|part| !part.role.is_property() || part.term.is_list());
         let clues = |part| listed_in(part, around).unwrap_or_else(|| vec![unknown_form(part)]);
@@ -145,7 +148,17 @@ pub fn within(value: Value<'_>, mut clues: Vec<Clue>) -> Vec<Clue> {
 
 fn unknown_form(value: Value<'_>) -> Clue {
     let name = value.name;
-    let cause = format!("the cages of this killer puzzle are in a form that is not supported, in \"{name}\"");
+    let is_mistyped = |part: &Value<'_>| match part.term {
+        _ if part.text.trim().is_empty() => false,
+        Term::Sum | Term::Total => sum_in(part.text).is_none(),
+        Term::Members => addresses::in_text(part.text).is_none(),
+        _ => false,
+    };
+    let mut cause =
+        format!("the cages of this killer puzzle are in a form that is not supported, in \"{name}\"");
+    if let Some(Value { name, text, .. }) = value.parts().find(is_mistyped) {
+        cause += &format!(": its {name} cannot be \"{:.40}\"", text.trim());
+    }
     Clue::new(Content::Flaw(Flaw::refused(Hint::MapCages.after(cause))), value.offset)
 }
 

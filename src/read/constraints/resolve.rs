@@ -154,6 +154,10 @@ impl Resolver<'_> {
             open.iter_mut().zip(sums).for_each(|(group, (_, sum))| group.kind = GroupKind::Cage(sum));
             return Ok(());
         }
+        if let Some(cage) = open.first().filter(|_| !has_map && sure_sum.is_none() && !sums.is_empty()) {
+            let cause = format!("it lists {} cages without a sum, and {} sums", open.len(), sums.len());
+            return Err(Failure(Flaw::damaged(cause).into(), cage.position));
+        }
         sure_sum.map_or(Ok(()), |clue| {
             let cause =
                 "these \"sums\" come with neither their cells nor a map of cages, which is not supported";

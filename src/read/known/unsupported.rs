@@ -1,5 +1,6 @@
 //! Formats that hold a puzzle and are not read. Each is refused by name, so that none passes for a file without one.
 
+use crate::read::constraints::cells_named_in;
 use crate::read::grid::{Flaw, Reading};
 use crate::read::tree::Element;
 
@@ -17,7 +18,9 @@ fn refusal(format: &str) -> Reading {
 pub fn in_line(line: &str) -> Option<Reading> {
     let by_start = STARTS.into_iter().find(|(start, _)| line.starts_with(start));
     let by_link = || LINKS.into_iter().find(|(link, _)| line.starts_with("http") && line.contains(link));
-    by_start.or_else(by_link).map(|(_, format)| refusal(format))
+    let is_cage = line.trim_start().starts_with(char::is_numeric) && cells_named_in(line) > 1;
+    let cage = is_cage.then_some("cages on lines of their own, without `cages:` in front,");
+    by_start.or_else(by_link).map(|(_, format)| format).or(cage).map(refusal)
 }
 
 pub fn in_element(element: Element<'_>) -> Option<Reading> {

@@ -45,7 +45,7 @@ fn solves(answer: &Find, puzzle: &Find) -> bool {
     // A complete grid among the games of a pack is a game of its own, if their answers are known.
     let is_second_copy = || givens.solution() == Some(&solution.values) && !answer.is_like(puzzle);
     extends(&solution.values, &givens.values)
-        && givens.given_count() > 0
+        && (givens.given_count() > 0 || givens.solution() == Some(&solution.values))
         && puzzle.reason() != Some(Reason::Mask)
         && (puzzle.is_unanswered() || (!puzzle.is_joined && is_second_copy()))
 }

@@ -1,6 +1,6 @@
 //! What a source says about its puzzles: their labels, their rules and how their cells are listed.
 
-use crate::model::{Hint, Label, LabelTexts, Rules, Text};
+use crate::model::{CLASSIC_CELLS, Hint, Label, LabelTexts, Rules, Text};
 use crate::read::grid::{Clue, Flaw, Symbol, jigsaw_of, size_for, size_near, split};
 use crate::read::mapping::{Layout, string};
 use crate::read::options::CellOrder;
@@ -80,7 +80,10 @@ impl Fact {
     }
 
     pub fn label(label: Label, value: &str) -> Option<Self> {
-        label_text(label, value).map(|text| Self::Label(label, text))
+        // A killer's `<key>` may be its solution, which a title would give away.
+        let is_solution =
+            value.len() >= CLASSIC_CELLS && value.bytes().all(|byte| matches!(byte, b'1'..=b'9'));
+        label_text(label, value).filter(|_| !is_solution).map(|text| Self::Label(label, text))
     }
 
     pub fn regions(name: &str, map: &str) -> Self {

@@ -2,7 +2,7 @@
 
 use super::facts::{Stated, StatedRules};
 use super::rules::RuleSources;
-use crate::model::{Diagnostic, Grid, Hint, Location, Message, Problem, Provenance, Puzzle, Rules};
+use crate::model::{Diagnostic, Grid, GridRole, Hint, Location, Message, Problem, Provenance, Puzzle, Rules};
 use crate::read::constraints::{Failure, Resolver};
 use crate::read::grid::{Draft, OpenQuestions};
 use crate::read::infer::{PathKind, Precedents};
@@ -82,6 +82,9 @@ impl Finisher<'_> {
         self.settle_order(&mut draft, questions, stated, &rules);
         let rules = self.with_clues(&mut draft, stated, rules)?;
         sources.check(&mut draft, &rules, is_arrangement_guessed)?;
+        if rules.cages().any(|cage| cage.sum.is_some()) && draft.solution().is_none() {
+            take_full_grid_as_solution(&mut draft, &rules);
+        }
         let details = draft.take_details();
         let mut puzzle = Puzzle::new(Grid::of_values(rules.clone(), draft.values));
         if let Some(solution) = details.solution {
@@ -156,5 +159,15 @@ impl Finisher<'_> {
         let (rules, notes) = resolver.resolve(&[&stated.clues[..], in_cells].concat())?;
         notes.into_iter().for_each(|note| draft.assume(note));
         Ok(rules)
+    }
+}
+
+/// A killer needs no givens, so a full grid beside its cages is its answer. As givens, it would be printed.
+fn take_full_grid_as_solution(draft: &mut Draft, rules: &Rules) {
+    if rules.board().cells().all(|cell| draft.values[cell] != 0) {
+        let blanks = vec![0; draft.values.len()][..].into();
+        draft.details_mut().solution = Some(std::mem::replace(&mut draft.values, blanks));
+        draft.details_mut().written.iter_mut().for_each(|grid| grid.role = GridRole::Solution);
+        draft.assume("the full grid beside the cages was taken as the solution, and not as givens");
     }
 }

@@ -140,11 +140,13 @@ impl RuleSources<'_> {
             );
         }
         // Whoever states a rule has settled what the words around the puzzle meant.
+        // A killer or a samurai shows by its shape, and settles only which of those two it is.
+        let has_shape = |variant: &str| ["killer", "samurai"].contains(&variant);
         let is_settled = self.options.classic
-            || rules.variants().next().is_some()
+            || rules.variants().any(|variant| !has_shape(variant) || self.stated.hint.is_some_and(has_shape))
             || variants.diagonals.or(variants.hyper).is_some();
-        let mentioned = variants.mentioned.filter(|variant| !has_variant(rules, variant));
-        if let Some(variant) = mentioned.or(self.stated.hint.filter(|_| !is_settled)) {
+        let mut mentioned = variants.mentioned.into_iter().chain(self.stated.hint.filter(|_| !is_settled));
+        if let Some(variant) = mentioned.find(|variant| !has_variant(rules, variant)) {
             let cause = format!(
                 "words near the puzzle mention {variant}, but state no such rule, so it was not applied"
             );

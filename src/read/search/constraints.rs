@@ -180,6 +180,11 @@ impl Walk<'_> {
     #[inline]
     pub(super) fn close_constraints(&mut self, element: Option<Element<'_>>) -> Option<Box<Listed>> {
         let (has_cages, first) = (self.has_cages(), self.frame().first);
+        if let Some(element) = element.filter(|_| has_cages)
+            && let Some(refusal) = constraints::other_rule_for_all(Value::of(element))
+        {
+            self.state_clues(vec![refusal], 0, Text::new(), 0..0);
+        }
         let listed = self.frame().listed.take().filter(|listed| !listed.clues.is_empty())?;
         let finds = &mut self.search.queue.finds;
         let is_empty = |number: &u64| has_cages && finds[*number].reason() == Some(Reason::NoCells);

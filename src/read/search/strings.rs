@@ -2,16 +2,15 @@
 
 use super::Walk;
 use super::properties::Property;
-use super::unsupported::cells_named_in;
 use crate::model::{CLASSIC_CELLS, CellSource, Key, Medium, Span, Text};
-use crate::read::constraints::Value;
+use crate::read::constraints::{Value, cells_named_in};
 use crate::read::grid::{Boards, Draft, split};
 use crate::read::infer::text::{Findings, Scanner};
 use crate::read::infer::{Candidate, Evidence, Setting, Shape, Verdict, judge};
 use crate::read::mapping::string;
 use crate::read::syntax::json;
 use crate::read::tree::{Element, Name};
-use crate::read::vocabulary::{Part, Role};
+use crate::read::vocabulary::{Part, Role, may_name_cells, term_of};
 
 fn is_digit(text: &str) -> bool {
     matches!(text.trim_ascii().as_bytes(), [b'1'..=b'9'])
@@ -198,6 +197,13 @@ impl Findings for InText<'_, '_> {
         } else if role == Role::Other && self.walk.options.locates {
             self.unused.push((0, name.into()));
         }
+        // In a text file, a key or a column of unknown name that lists cells may be a rule.
+        let is_unknown_rule = self.run.is_none()
+            && matches!(role, Role::Other | Role::MayBeClues)
+            && cells_named_in(value) > 1
+            && !term_of(name).is_list()
+            && may_name_cells(name);
+        let role = if is_unknown_rule { Role::Unsupported } else { role };
         // A column of cages is empty for a classic puzzle.
         if self.setting.role != Role::Script && !(role == Role::Cages && value.trim().is_empty()) {
             let property =

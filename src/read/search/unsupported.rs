@@ -3,36 +3,20 @@
 use super::Walk;
 use super::properties::Property;
 use crate::model::{Hint, Span, Syntax, Text};
+use crate::read::constraints::cells_named_in;
 use crate::read::grid::Flaw;
 use crate::read::infer::{Candidate, Shape};
 use crate::read::relate::{Fact, Statement};
 use crate::read::syntax::json;
 use crate::read::syntax::sink::local_name;
 use crate::read::tree::{Element, Name};
-use crate::read::vocabulary::{Part, Role, Variants, may_name_cells, names_marked_cells};
+use crate::read::vocabulary::{Part, Role, Term, Variants, may_name_cells, names_marked_cells};
 
 /// An element that is named for a variant and holds no more than this is a score or a setting, not a puzzle.
 const MOST_IN_REMARK: usize = 8;
 
 /// Only this many descendants of a possible rule are looked at.
 const MOST_IN_RULE: usize = 2000;
-
-/// How many cells a value names, if it is nothing but names such as `r1c3`.
-pub fn cells_named_in(value: &str) -> usize {
-    /// What follows a letter and a number.
-    fn after(text: &str, letter: [char; 2]) -> Option<&str> {
-        let number = text.strip_prefix(letter)?;
-        Some(number.trim_start_matches(|symbol: char| symbol.is_ascii_digit()))
-            .filter(|rest| rest.len() < number.len())
-    }
-    let is_separator = |symbol: char| !symbol.is_alphanumeric();
-    let (mut rest, mut count) = (value.trim_start_matches(is_separator), 0);
-    while let Some(next) = after(rest, ['r', 'R']).and_then(|column| after(column, ['c', 'C'])) {
-        rest = next.trim_start_matches(is_separator);
-        count += 1;
-    }
-    if rest.is_empty() { count } else { 0 }
-}
 
 /// Whether a word is a cell's name as a spreadsheet has it, or nothing.
 fn is_like_b2(word: &str) -> bool {
@@ -68,13 +52,17 @@ pub fn lists_cells(element: Element<'_>) -> bool {
         match name.role {
             Role::Id | Role::Name | Role::Ignored => 0,
             _ if name.is("cells") && has_numbers() && value.trim().contains([' ', ',']) => 2,
-            _ if name.is("cells") && has_addresses() => 2,
+            _ if name.term == Term::Members && has_addresses() => 2,
             _ if name.is("cell") || name.is("cells") => 2 * cells_named_in(value),
             _ => cells_named_in(value),
         }
     };
     let is_list = |part: Element<'_>| {
-        part.child_count() > 1 && (part.name().is("cells") || names_marked_cells(&part.name().raw))
+        let has_addresses = || part.children().all(|cell| cell.text().len() == 2 && is_like_b2(cell.text()));
+        part.child_count() > 1
+            && (part.name().is("cells")
+                || names_marked_cells(&part.name().raw)
+                || (part.name().term == Term::Members && has_addresses()))
     };
     let leaves = parts().filter(|part| part.is_leaf()).map(|leaf| (leaf.name(), leaf.text()));
     let has_digit = |value: &str| value.contains(|symbol: char| symbol.is_ascii_digit());

@@ -124,7 +124,11 @@ impl Variants {
                 || has_word(IN_UNSUPPORTED_RULES, word)
                 || (has_word("sum sums", word) && !variants.claims.contains(&"killer"))
         };
-        let repeats = ["may repeat", "can repeat"].iter().any(|words| prose.to_lowercase().contains(words));
+        let allows_repeats = |clause: &str| {
+            let before = ["may repeat", "can repeat"].iter().find_map(|words| clause.split_once(words));
+            before.is_some_and(|(before, _)| !words_in(before).any(|word| has_word("no none", word)))
+        };
+        let repeats = prose.to_lowercase().split(['.', ',', ';']).any(allows_repeats);
         let other = words().find(is_other).map(Self::implied_by).and_then(|other| other.unsupported);
         variants.unsupported =
             other.or((repeats && variants.has_effect()).then(|| "repeats in cages".into()));
@@ -185,15 +189,19 @@ pub fn names_other_rule(name: &str) -> bool {
 /// The variant that a title such as `Diagonal Sudoku of the week` mentions and does not deny.
 pub fn hinted_variant(title: &str) -> Option<&'static str> {
     let mut previous = "";
-    words_in(title).find_map(|word| {
+    let mentioned = words_in(title).filter_map(|word| {
         let before = std::mem::replace(&mut previous, word);
         let is_pair = |first: &str, second: &str| {
             before.eq_ignore_ascii_case(first) && word.eq_ignore_ascii_case(second)
         };
         let named = TELLING.into_iter().find(|name| name.eq_ignore_ascii_case(word));
+        let has_x =
+            ["sudoku", "samurai", "killer"].iter().any(|name| is_pair(name, "x") || is_pair("x", name));
         named
-            .or((is_pair("sudoku", "x") || is_pair("x", "sudoku")).then_some("diagonal"))
+            .or(has_x.then_some("diagonal"))
             .or(["knight", "king"].into_iter().any(|piece| is_pair("anti", piece)).then_some("a chess rule"))
             .filter(|_| !has_word("no non not", before))
-    })
+    });
+    // Cages and overlapping grids show in the puzzle itself, so in `Killer X` the other rule is the one to miss.
+    mentioned.min_by_key(|variant| ["killer", "samurai"].contains(variant))
 }

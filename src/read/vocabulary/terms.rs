@@ -59,7 +59,7 @@ pub fn term_of(name: &str) -> Term {
         | "cagelayout" | "cagenumbers" | "kaefige" | "käfige" | "jaulas" | "gabbie" | "kooien"
         | "gaiolas" => Term::Cages,
         "sum" | "cagesum" | "cagetotal" | "targetsum" | "totalsum" | "summe" | "somme" | "suma" | "somma"
-        | "soma" | "som" => Term::Sum,
+        | "soma" | "som" | "addsto" | "addsupto" | "sumsto" => Term::Sum,
         "total" | "target" | "totale" | "totaal" => Term::Total,
         "sums" | "cagesums" | "cagetotals" | "cagevalues" | "summen" | "sommes" | "sumas" => Term::Sums,
         "totals" | "targets" => Term::Totals,

@@ -5,8 +5,9 @@ use serde_json::{Map, Value};
 use super::Findings;
 use super::columns::Columns;
 use crate::model::{Span, Status, Text};
+use crate::read::constraints::cells_named_in;
 use crate::read::grid::split;
-use crate::read::vocabulary::{Part, Role, is_level, role_of, words_in};
+use crate::read::vocabulary::{Part, Role, is_level, role_of, term_of, words_in};
 
 /// Longer lines are prose, not titles.
 const LONGEST_TITLE: usize = 120;
@@ -131,6 +132,18 @@ impl Captions {
             if !line.contains(", ") {
                 return;
             }
+        }
+        // A rule that lists its cells, as in `cages: 3=r1c1+r1c2 …`, may be of any length.
+        if let Some((key, cells)) = line.split_once([':', '=']).map(|(key, cells)| (key.trim(), cells.trim()))
+            && key.len() <= LONGEST_HEADING
+            && match role_of(key) {
+                Role::Cages | Role::Unsupported => {
+                    line.len() > LONGEST_TITLE && cells.contains(char::is_numeric)
+                }
+                role => !role.is_label() && cells_named_in(cells) > usize::from(!term_of(key).is_list()),
+            }
+        {
+            return findings.property(role_of(key), key, cells, span);
         }
         let first_word = words_in(line).next().filter(|_| line.len() <= LONGEST_TITLE);
         let Some(role) = first_word.map(role_of) else { return };
