@@ -609,3 +609,17 @@ fn a_rule_that_is_not_understood_is_never_dropped() {
         .ends(0, "mention diagonal");
     pipe("--to line", format!("<p grid='{PUZZLE}' even='r1c1'/>")).ends(1, "its givens break");
 }
+
+#[test]
+fn answers_find_a_killer_without_givens_and_the_five_grids_of_a_samurai() {
+    let cages =
+        SOLUTION.chars().enumerate().map(|(cell, sum)| format!("{sum}={}", prefixed((cell / 9, cell % 9))));
+    let killer = format!("<killer name='K' cages='{}'/>", cages.collect::<Vec<_>>().join(" "));
+    let samurai = include_str!("../fixtures/samurai.txt");
+    let page = pipe("--theme modern", format!("<week>{killer}<samurai>{samurai}</samurai></week>")).ok();
+    pipe("check", page).ends(0, "2 puzzles checked, 0 failed");
+
+    let [givens, answers] = [given_at, solved_at].map(|digit| five_grids(digit).join("\n"));
+    let puzzle = only(format!("{givens}\n\nSolution\n{answers}\n"));
+    assert!(puzzle.notes().is_empty() && puzzle.stored_solution().is_some());
+}

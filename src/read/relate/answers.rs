@@ -147,7 +147,8 @@ impl Answers {
         let likely =
             [self.next_in_order(finds), near].into_iter().flatten().filter(fits).max_by_key(preference);
         likely.or_else(|| {
-            let solved = self.by_givens.candidates(finds, answer).filter(fits);
+            let blank = finds.blank_by_solution.get(&answer[..]).copied();
+            let solved = self.by_givens.candidates(finds, answer).chain(blank).filter(fits);
             solved.max_by_key(|puzzle| (preference(puzzle), Reverse(*puzzle)))
         })
     }

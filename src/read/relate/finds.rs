@@ -1,6 +1,6 @@
 //! The grids that have been found and not yet released. Each has a number, counted from 0.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -154,6 +154,8 @@ pub struct Finds {
     pub latest_puzzle: Option<u64>,
     /// A run of finds that are all joined or answers, so that no search for a neighbour walks it twice.
     skipped: Range<u64>,
+    /// The puzzles without givens by their solutions, which is all that a second copy of an answer can go by.
+    pub blank_by_solution: HashMap<Vec<u8>, u64>,
 }
 
 impl Finds {
@@ -233,6 +235,11 @@ impl Finds {
     pub fn pop(&mut self) -> Option<(u64, Find)> {
         let find = self.finds.pop_front()?;
         self.sure_count -= usize::from(find.is_sure());
+        if !self.blank_by_solution.is_empty()
+            && let Some(solution) = find.draft().and_then(Draft::solution)
+        {
+            self.blank_by_solution.remove(solution);
+        }
         self.start += 1;
         Some((self.start - 1, find))
     }

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::finds::{Find, Finds};
+use super::relation::extends;
 use crate::model::{Board, Cell, CellSource, GridRole, Problem, Rules};
 use crate::read::grid::{Boards, Draft};
 
@@ -158,11 +159,28 @@ pub fn join(finds: &mut Finds, grids: Range<u64>, boards: &Boards) -> Option<u64
         if all.len().is_multiple_of(parts)
             && (is_stated || all.chunks(parts).all(|five| is_samurai(finds, five, &rules)))
         {
+            if !are_answers && all.len() == parts {
+                take_lone_answer(finds, &all, grids.clone());
+            }
             all.chunks(parts).for_each(|numbers| join_one(finds, numbers, &rules));
             sole = all.first().copied().filter(|_| !are_answers && all.len() == parts);
         }
     }
     sole
+}
+
+/// A heading such as `Solution` names only the first of five answers. The others have joined their grids by now, and
+/// that one must too, before its grid is merged.
+fn take_lone_answer(finds: &mut Finds, parts: &[u64], grids: Range<u64>) {
+    let Some(answer) = finds.unjoined_in(grids).find(|&number| finds[number].is_answer()) else { return };
+    let is_solved = |part: &&u64| {
+        let drafts = finds[answer].draft().zip(finds[**part].draft());
+        finds[**part].is_unanswered()
+            && drafts.is_some_and(|(answer, part)| extends(&answer.values, &part.values))
+    };
+    if let Some(&part) = parts.iter().find(is_solved) {
+        finds.join_answer(part, answer);
+    }
 }
 
 /// Whether five grids that nothing calls a samurai agree well enough in their shared boxes to be one.

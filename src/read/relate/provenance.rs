@@ -151,7 +151,7 @@ fn constraints_for(puzzle: u64, scopes: &Scopes, finds: &Finds) -> Vec<SourceRan
     ranges
 }
 
-/// The paths that `--map` would need for a puzzle's cages: `cage`, and from there `sum` and `members`.
+/// The paths that a mapping would need for a puzzle's cages: `cage`, and from there `sum` and `members`.
 fn cage_paths_for(puzzle: u64, scopes: &Scopes) -> Vec<WrittenStatement> {
     let clues = scopes.tracks_for(puzzle).flat_map(|(scope, track)| {
         let clues = if let Fact::Clues(clues) = &track.statement().fact { &clues[..] } else { &[] };

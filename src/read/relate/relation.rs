@@ -146,7 +146,12 @@ impl Finds {
             self[other].draft().map(|draft| (draft.values.clone(), draft.solution().map(Values::from)));
         let Ok(draft) = &mut self[owner].reading else { return };
         match (relation, grid) {
-            (Relation::Solution, Some((values, _))) => add_solution(draft, &values),
+            (Relation::Solution, Some((values, _))) => {
+                add_solution(draft, &values);
+                if draft.given_count() == 0 {
+                    self.blank_by_solution.insert(values.to_vec(), owner);
+                }
+            }
             (Relation::Progress | Relation::Copy, Some((values, solution))) => {
                 let is_entry = |&(&value, &given): &(&u8, &u8)| value != 0 && given == 0;
                 let entries = values.iter().zip(draft.values.iter()).filter(is_entry).count();
