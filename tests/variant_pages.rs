@@ -109,6 +109,7 @@ fn a_vocabulary_that_cannot_draw_a_rule_lists_it() {
     ] {
         let document = pipe("--to embed", format!("{start}{puzzle}{end}")).ok();
         assert!(document.contains("cage r1c1 r1c2, sum 11; r9c9 odd."), "{document}");
+        pipe("--to line", document).ends(2, "rules in words");
     }
 }
 

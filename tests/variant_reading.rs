@@ -605,7 +605,7 @@ fn a_rule_that_is_not_understood_is_never_dropped() {
     ] {
         pipe("--to line", &input).ends(2, cause);
     }
-    pipe("--to line", &format!("Samurai X\n{}", include_str!("../fixtures/samurai.txt")))
+    pipe("--to line", format!("Samurai X\n{}", include_str!("../fixtures/samurai.txt")))
         .ends(0, "mention diagonal");
     pipe("--to line", format!("<p grid='{PUZZLE}' even='r1c1'/>")).ends(1, "its givens break");
 }

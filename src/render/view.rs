@@ -211,6 +211,12 @@ impl<'a> GridView<'a> {
         self.rules.board().is_overlapping()
     }
 
+    /// A last class for a table that has no attributes for its rules, so that it is never read back as classic.
+    pub fn rules_in_words(&self) -> &'static str {
+        let has_more_rules = self.rules.is_jigsaw() || !self.rules.constraints().is_empty();
+        if has_more_rules && !self.is_solution { " rules-in-words" } else { "" }
+    }
+
     /// Whether walls and shading cannot show its rules.
     pub fn needs_more_than_walls(&self) -> bool {
         self.is_overlapping()

@@ -1,7 +1,7 @@
 {#- A CALS table too, so only the walls are ruled and a dot marks each blank. -#}
 {%- let (grid, prefix) = (table.grid, "") -%}
 {%- if !table.is_rows_only -%}
-<table{% include "embed/kept.xml" %} frame="all" outputclass="sudoku{% if grid.is_solution %} solution{% endif %}">
+<table{% include "embed/kept.xml" %} frame="all" outputclass="sudoku{% if grid.is_solution %} solution{% endif %}{{ grid.rules_in_words() }}">
 {%- if table.has_title %}
 <title>{{ table.caption }}</title>
 {%- endif %}

@@ -2,7 +2,7 @@
 {%- let (grid, prefix) = (table.grid, table.prefix) -%}
 {%- let name = self.name() -%}
 {%- if !table.is_rows_only -%}
-<{{ prefix }}{{ name }}{% include "embed/kept.xml" %} frame="all" role="sudoku{% if grid.is_solution %} solution{% endif %}">
+<{{ prefix }}{{ name }}{% include "embed/kept.xml" %} frame="all" role="sudoku{% if grid.is_solution %} solution{% endif %}{{ grid.rules_in_words() }}">
 {%- if table.has_title %}
 <{{ prefix }}title>{{ table.caption }}</{{ prefix }}title>
 {%- endif %}

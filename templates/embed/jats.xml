@@ -5,7 +5,7 @@
 <caption><title>{{ table.caption }}</title></caption>
 {%- endif %}
 {% endif -%}
-<table{% if table.is_rows_only %}{% include "embed/kept.xml" %}{% endif %} content-type="sudoku{% if grid.is_solution %} solution{% endif %}" {% if grid.is_overlapping() %}frame="void" rules="none"{% else %}frame="box" rules="all"{% endif %} style="border-collapse:collapse;width:auto">
+<table{% if table.is_rows_only %}{% include "embed/kept.xml" %}{% endif %} content-type="sudoku{% if grid.is_solution %} solution{% endif %}{{ grid.rules_in_words() }}" {% if grid.is_overlapping() %}frame="void" rules="none"{% else %}frame="box" rules="all"{% endif %} style="border-collapse:collapse;width:auto">
 {%- if !table.has_title && !table.caption.is_empty() %}
 <thead><tr><th colspan="{{ grid.width() }}">{{ table.caption }}</th></tr></thead>
 {%- endif %}

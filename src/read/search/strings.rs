@@ -30,6 +30,9 @@ impl Walk<'_> {
             }
             if matches!(name.role, Role::Other | Role::MayBeClues) && cells_named_in(value) > 1 {
                 self.state_unknown_rule(name, 0..0);
+            } else if value.ends_with(" rules-in-words") {
+                // Such a table of ours has rules that only a person can read.
+                self.state_unsupported("rules in words", name, 0..0);
             }
         }
     }

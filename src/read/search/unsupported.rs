@@ -91,14 +91,19 @@ impl Walk<'_> {
             && self.ancestry().part != Part::History
             && may_name_cells(&name.raw)
         {
-            let variants = Variants::unsupported(local_name(&name.raw));
-            self.frame().listed.get_or_insert_default().variants.add(&variants);
-            let statement = Statement::new(Fact::Variants(variants), name.family, name.step.clone());
-            // A killer that lists cells in an unknown form is a puzzle, though it has no grid.
-            self.frame().unsupported.iter_mut().for_each(|(_, is_shown)| *is_shown = true);
-            self.frame().routines.forget();
-            self.search.queue.state(Statement { span, ..statement });
+            self.state_unsupported(local_name(&name.raw), name, span);
         }
+    }
+
+    /// Says that a child or an attribute shows a rule that is not supported.
+    pub(super) fn state_unsupported(&mut self, rule: &str, name: &Name, span: Span) {
+        let variants = Variants::unsupported(rule);
+        self.frame().listed.get_or_insert_default().variants.add(&variants);
+        let statement = Statement::new(Fact::Variants(variants), name.family, name.step.clone());
+        // A killer that lists cells in an unknown form is a puzzle, though it has no grid.
+        self.frame().unsupported.iter_mut().for_each(|(_, is_shown)| *is_shown = true);
+        self.frame().routines.forget();
+        self.search.queue.state(Statement { span, ..statement });
     }
 
     /// Reports an element that names a variant and has no grid as an unsupported puzzle. If it is more
