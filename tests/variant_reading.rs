@@ -623,3 +623,9 @@ fn answers_find_a_killer_without_givens_and_the_five_grids_of_a_samurai() {
     let puzzle = only(format!("{givens}\n\nSolution\n{answers}\n"));
     assert!(puzzle.notes().is_empty() && puzzle.stored_solution().is_some());
 }
+
+#[test]
+fn a_long_pack_of_samurai_as_five_grids_is_joined() {
+    let (puzzles, errors) = read((five_grids(given_at).join("\n") + "\n").repeat(30));
+    assert_eq!((puzzles.len(), errors), (30, vec![]));
+}

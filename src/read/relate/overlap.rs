@@ -11,6 +11,7 @@ use crate::model::{Board, Cell, CellSource, GridRole, Problem, Rules};
 use crate::read::grid::{Boards, Draft};
 
 pub const SAMURAI_GRIDS: usize = 5;
+const MOST_SEARCHED: u64 = 100;
 /// This many equal digits in shared boxes are taken to be no coincidence.
 const FEWEST_SHARED: usize = 4;
 /// Each shared cell in which the grids differ takes this many more equal digits, for them to be a samurai still.
@@ -135,6 +136,12 @@ fn merged(board: &Board, grids: &[&[u8]]) -> Result<Vec<u8>, (String, usize)> {
 /// Joins the puzzles of an element, and its answers, if they are such grids. Returns the puzzle if they make just one.
 pub fn join(finds: &mut Finds, grids: Range<u64>, boards: &Boards) -> Option<u64> {
     let is_grid = |find: &Find| find.is_sure() || find.draft().is_some();
+    // Each element around a pack gets here, so a long one is searched only if it starts with a samurai.
+    if !boards.are_stated() && grids.end - grids.start > MOST_SEARCHED {
+        let first = finds.unjoined_in(grids.clone()).filter(|&number| is_grid(&finds[number]));
+        is_samurai(finds, &first.take(SAMURAI_GRIDS).collect::<Vec<_>>(), boards.all().first()?)
+            .then_some(())?;
+    }
     let mut sole = None;
     for are_answers in [true, false] {
         let numbers = || {
