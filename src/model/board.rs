@@ -225,6 +225,15 @@ impl Board {
         (0..self.area()).filter(|&index| !self.is_hole(index))
     }
 
+    /// For each grid, the index of each of its cells.
+    pub fn grids(&self) -> Vec<Vec<usize>> {
+        let index = |corner: &Cell, cell: usize| {
+            (corner.row - 1 + cell / self.size) * self.width + corner.column - 1 + cell % self.size
+        };
+        let grid = |corner| (0..self.size.pow(2)).map(|cell| index(corner, cell)).collect();
+        self.corners().iter().map(grid).collect()
+    }
+
     /// The width and height of a box, or `None` for a jigsaw.
     pub const fn box_shape(&self) -> Option<(usize, usize)> {
         if let Regions::Boxes { width } = self.regions { Some((width, self.size / width)) } else { None }

@@ -13,7 +13,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::io::Read;
 
 use super::original::Original;
-use crate::model::{Cell, Diagnostic, Digit, Grid, Position};
+use crate::model::{Diagnostic, Grid, Position};
 use crate::read::Encoding;
 
 /// Fewer digits could be anything. A 4x4 grid has so many.
@@ -49,14 +49,13 @@ pub fn spellings(grid: &Grid) -> impl Iterator<Item = (Digest, usize, bool)> {
     let with_blanks = spelling(&mut values().filter(|&value| value <= 9), true);
     let without = spelling(&mut values().filter(|value| (1..=9).contains(value)), false);
     // Overlapping grids may be written one by one.
-    let (rules, size) = (grid.rules(), grid.size());
-    let of_one = |corner: &Cell| {
-        let cell = |nth: usize| Cell::new(corner.row + nth / size, corner.column + nth % size);
-        spelling(&mut (0..size * size).filter_map(|nth| grid.get(cell(nth)).map(Digit::get)), false)
+    let board = grid.rules().board();
+    let parts = if board.is_overlapping() { board.grids() } else { Vec::new() };
+    let of_one = |indices: &Vec<usize>| {
+        spelling(&mut indices.iter().map(|&index| grid.values()[index]).filter(|&value| value != 0), false)
     };
-    let parts: Vec<_> =
-        rules.corners().iter().filter(|_| rules.board().is_overlapping()).map(of_one).collect();
-    [with_blanks, without, (size > 9).then(as_numbers).flatten()].into_iter().chain(parts).flatten()
+    let parts: Vec<_> = parts.iter().map(of_one).collect();
+    [with_blanks, without, (grid.size() > 9).then(as_numbers).flatten()].into_iter().chain(parts).flatten()
 }
 
 #[derive(Clone, Copy)]

@@ -12,6 +12,14 @@ use crate::read::options::ReadOptions;
 pub const SAMURAI_SIZE: usize = 21;
 const SAMURAI_CELLS: usize = 369;
 
+impl Tally {
+    /// The same counts, for a damaged puzzle that takes up a samurai's square.
+    pub const fn of_samurai(self) -> Self {
+        let side = SAMURAI_SIZE as u16;
+        Self { size: side, cells: side * side, ..self }
+    }
+}
+
 /// Where the grids of a puzzle lie, as the options or the source state it.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Corners {
@@ -176,8 +184,7 @@ impl Filled {
         let (board, size, cells) = (self.rules.board(), self.rules.size(), self.cells());
         let name = self.rules.variants().next().unwrap_or_default();
         let flaw = |cause: String, index: usize| {
-            let side = SAMURAI_SIZE as u16;
-            let tally = Tally { size: side, cells: side * side, ..Tally::of(&cells, size) };
+            let tally = Tally::of(&cells, size).of_samurai();
             Flaw { tally: (!is_stated).then_some(tally), ..Flaw::damaged(cause) }.at(offset_of(index))
         };
         if let Some(index) = self.digit_in_hole() {

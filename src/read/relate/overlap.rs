@@ -11,6 +11,7 @@ use crate::model::{Board, Cell, CellSource, GridRole, Problem, Rules};
 use crate::read::grid::{Boards, Draft};
 
 pub const SAMURAI_GRIDS: usize = 5;
+/// An element with more grids than this is a pack.
 const MOST_SEARCHED: u64 = 100;
 /// This many equal digits in shared boxes are taken to be no coincidence.
 const FEWEST_SHARED: usize = 4;
@@ -38,15 +39,6 @@ impl Fit {
     }
 }
 
-/// For each grid of a board, the index of each of its cells.
-fn indices_of(board: &Board) -> Vec<Vec<usize>> {
-    let index = |corner: &Cell, cell: usize| {
-        (corner.row - 1 + cell / board.size()) * board.width() + corner.column - 1 + cell % board.size()
-    };
-    let grid = |corner| (0..board.size().pow(2)).map(|cell| index(corner, cell)).collect();
-    board.corners().iter().map(grid).collect()
-}
-
 /// Every permutation of some grids, the written order first. More than five would have too many, and get only that.
 fn orders(count: usize) -> Vec<Vec<usize>> {
     if count > SAMURAI_GRIDS {
@@ -66,7 +58,7 @@ fn orders(count: usize) -> Vec<Vec<usize>> {
 /// Which of the grids lies at each corner of the board, how well they fit so, and whether that order is sure.
 fn best_order(board: &Board, grids: &[&[u8]]) -> (Vec<usize>, Fit, bool) {
     let (mut first_holders, mut shared) = (vec![None; board.area()], Vec::new());
-    for (corner, indices) in indices_of(board).into_iter().enumerate() {
+    for (corner, indices) in board.grids().into_iter().enumerate() {
         for (cell, index) in indices.into_iter().enumerate() {
             let first = *first_holders[index].get_or_insert((corner, cell));
             shared.extend((first.0 != corner).then_some([first, (corner, cell)]));
@@ -116,7 +108,7 @@ fn share_a_box(grids: &[&[u8]]) -> bool {
 /// The values of the board. Fails with the cause, and the corner of the grid that disagrees with an earlier one.
 fn merged(board: &Board, grids: &[&[u8]]) -> Result<Vec<u8>, (String, usize)> {
     let mut values = vec![0; board.area()];
-    for (corner, indices) in indices_of(board).into_iter().enumerate() {
+    for (corner, indices) in board.grids().into_iter().enumerate() {
         for (cell, (index, &digit)) in
             indices.into_iter().zip(grids[corner]).enumerate().filter(|(_, (_, digit))| **digit != 0)
         {
@@ -238,7 +230,7 @@ fn join_one(finds: &mut Finds, numbers: &[u64], rules: &Rules) {
         }
         Ok(draft)
     });
-    for (&grid, indices) in order.iter().zip(indices_of(board)) {
+    for (&grid, indices) in order.iter().zip(board.grids()) {
         let written =
             finds.builder(numbers[grid]).into_iter().flat_map(|builder| &mut builder.provenance.grids);
         for written in written.filter(|written| written.cells.len() == indices.len()) {

@@ -94,13 +94,13 @@ fn misshapen((row, rows): (usize, &[Row]), are_sparse: bool) -> Option<Block> {
     let is_whole = |row: &Row| row.symbols.len() == SAMURAI_SIZE;
     (!are_sparse && rows.len().abs_diff(SAMURAI_SIZE) <= 1 && rows.iter().any(is_whole)).then_some(())?;
     let symbols: Vec<Symbol> = symbols_of(rows);
-    let (tally, side) = (Tally::of(&symbols, 9), SAMURAI_SIZE as u16);
+    let tally = Tally::of(&symbols, 9);
     let odd = rows.iter().find(|row| ![9, 15, TWO_GRIDS, SAMURAI_SIZE].contains(&row.symbols.len()));
     let cause = match odd {
         Some(odd) => format!("this row has {} cells, as no row of a samurai does", odd.symbols.len()),
         None => format!("its {} rows do not have the shape of a samurai", rows.len()),
     };
-    let flaw = Flaw::tallied(cause, Tally { size: side, cells: side * side, ..tally });
+    let flaw = Flaw::tallied(cause, tally.of_samurai());
     let reading = Err(flaw.at(odd.map(|odd| odd.offset)));
     (tally.highest <= 9 && tally.are_cells()).then_some(Block { row, column: 0, reading })
 }
