@@ -89,6 +89,11 @@ impl Puzzle {
         self.extras.as_ref()?.stored_solution.as_ref()
     }
 
+    /// `None` if it has no date, or none that is clear in that order.
+    pub(crate) fn date(&self, order: Option<super::DateOrder>) -> Option<super::Date> {
+        super::Date::parse(self.labels().date.as_deref()?, order).ok()
+    }
+
     /// What a player has entered, if the source is a game in progress. The cells of the givens are blank.
     pub fn entries(&self) -> Option<&Grid> {
         self.extras.as_ref()?.entries.as_ref()

@@ -13,6 +13,13 @@ pub struct Series {
     pub level: Option<Text>,
 }
 
+impl Series {
+    /// What goes before the word "puzzle" in a message: `hard killer `, or nothing.
+    pub fn adjectives(&self) -> String {
+        self.level.as_deref().iter().chain(&self.rules).map(|word| format!("{word} ")).collect()
+    }
+}
+
 /// Keeps only what does set puzzles apart on most of their days. So neither a killer in place of Sunday's puzzle, nor a
 /// level that rises through the week, starts a series of its own.
 pub fn drop_incidental<'a>(puzzles: impl IntoIterator<Item = (Option<Date>, &'a mut Series)>) {

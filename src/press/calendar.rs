@@ -13,10 +13,6 @@ const NOTICE: i64 = 14;
 /// A kind whose last puzzle is older has been given up.
 const GIVEN_UP: i64 = -7;
 
-pub fn date_of(puzzle: &Puzzle, order: Option<DateOrder>) -> Option<Date> {
-    Date::parse(puzzle.labels().date.as_deref()?, order).ok()
-}
-
 /// A puzzle without a date is in none.
 pub fn series_of(entry: &Entry<'_>) -> Series {
     let labels = entry.puzzle.labels();
@@ -69,15 +65,10 @@ pub struct LastDays(Mutex<BTreeMap<String, Date>>);
 impl LastDays {
     pub fn add(&self, puzzles: &[Puzzle], order: Option<DateOrder>) {
         let kind = |puzzle: &Puzzle| {
-            let level = puzzle.labels().level.as_deref().map(str::to_lowercase);
-            level
-                .into_iter()
-                .chain(puzzle.givens().rules().variants().map(String::from))
-                .map(|word| word + " ")
-                .collect::<String>()
+            let level = puzzle.labels().level.as_ref().map(Text::to_lowercase);
+            Series { rules: puzzle.givens().rules().variants().collect(), level }.adjectives()
         };
-        let dated =
-            puzzles.iter().filter_map(|puzzle| date_of(puzzle, order).map(|date| (kind(puzzle), date)));
+        let dated = puzzles.iter().filter_map(|puzzle| puzzle.date(order).map(|date| (kind(puzzle), date)));
         let (dated, mut days) = (Vec::from_iter(dated), lock(&self.0));
         for (level, date) in dated {
             days.entry(level).and_modify(|last| *last = date.max(*last)).or_insert(date);

@@ -123,7 +123,7 @@ fn check_all(
     let examine = |entry: Entry<'_>| {
         let mut problems = problems_of(run, &entry, options);
         let key = RepeatKey::of(entry.givens(), options.duplicates, options.equivalents, &mut problems);
-        let date = options.days.then(|| calendar::date_of(entry.puzzle, run.query.date_order)).flatten();
+        let date = options.days.then(|| entry.puzzle.date(run.query.date_order)).flatten();
         (key, date.map(|date| Box::new((date, calendar::series_of(&entry)))), problems)
     };
     let work = |batch: &Batch| batch.entries().map(examine).collect::<Vec<_>>();

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::batch::Batch;
 use super::batches::Batches;
-use super::calendar::{Predecessors, date_of, series_of};
+use super::calendar::{Predecessors, series_of};
 use super::input::Input;
 use super::ordered;
 use super::reread::Out;
@@ -65,7 +65,7 @@ pub fn read_predecessors(
         Run { query: &query, selection: &Selection::default(), ceiling: None, ..run.reading_whole() };
     let describe = |entry: Entry<'_>| {
         (
-            date_of(entry.puzzle, query.date_order),
+            entry.puzzle.date(query.date_order),
             series_of(&entry),
             entry.puzzle.clone(),
             entry.outcome.solution().cloned(),

@@ -22,8 +22,7 @@ pub fn faults(mut all: Vec<Scheduled>) -> Vec<Diagnostic> {
     all.sort_by(|one, other| (&one.series, one.date).cmp(&(&other.series, other.date)));
     let mut faults = Vec::new();
     for of_series in all.chunk_by(|one, other| one.series == other.series) {
-        let Series { rules, level } = &of_series[0].series;
-        let kind: String = level.as_deref().iter().chain(rules).map(|word| format!("{word} ")).collect();
+        let kind = of_series[0].series.adjectives();
         let follows = |pair: &[Scheduled]| pair[0].date.plus(1) == Some(pair[1].date);
         // A weekly extra has gaps by design.
         let steps = || of_series.windows(2).filter(|pair| pair[0].date != pair[1].date);

@@ -154,7 +154,7 @@ impl Builder<'_> {
     pub fn list(&self, entry: &Entry<'_>, listing: &mut Listing) -> Option<Diagnostic> {
         self.options.is_site().then_some(())?;
         let date = entry.puzzle.labels().date.as_deref().map(|text| date_of(text, self.run.query.date_order));
-        listing.add(entry, date.clone().and_then(Result::ok), series_of(entry));
+        listing.add(entry, date.clone().and_then(Result::ok), || series_of(entry));
         date?
             .err()
             .filter(|fault| fault.severity() == Severity::Error)

@@ -43,15 +43,11 @@ pub struct Look {
     pub embargo: Option<(Date, Option<DateOrder>)>,
 }
 
-fn date_of(entry: &Entry<'_>, order: Option<DateOrder>) -> Option<Date> {
-    Date::parse(entry.puzzle.labels().date.as_deref()?, order).ok()
-}
-
 impl Look {
     /// A puzzle whose date is not known to be past keeps its answer to itself.
     fn show_for(&self, entry: &Entry<'_>) -> Show {
         let Some((today, order)) = self.embargo else { return self.show };
-        if date_of(entry, order).is_some_and(|date| date.roughly_cmp(today).is_lt()) {
+        if entry.puzzle.date(order).is_some_and(|date| date.roughly_cmp(today).is_lt()) {
             self.show
         } else {
             Show::Puzzle
@@ -60,7 +56,7 @@ impl Look {
 
     /// For a puzzle whose answer would be held back for ever.
     fn warning(&self, entry: &Entry<'_>) -> Option<Diagnostic> {
-        let is_undated = date_of(entry, self.embargo?.1).is_none();
+        let is_undated = entry.puzzle.date(self.embargo?.1).is_none();
         is_undated.then(|| {
             Diagnostic::warning(Problem::Date, "the puzzle has no clear date, so its answer never appears")
         })

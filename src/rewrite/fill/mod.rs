@@ -139,9 +139,11 @@ pub fn filling(source: Source<'_>, provenance: &Provenance, entry: &Entry<'_>) -
             is_damaged,
         };
         let by_grid = if tasks.len() > 1 { filler.edits_by_grid(&tasks)? } else { None };
-        if let Some(edits) =
-            by_grid.map_or_else(|| filler.edit().map(|edit| Some(vec![edit?])), |edits| Ok(Some(edits)))?
-        {
+        let edits = match by_grid {
+            Some(edits) => edits,
+            None => Vec::from_iter(filler.edit()?),
+        };
+        if !edits.is_empty() {
             return Ok(Filling { edits, is_apart: true, lacks_field: false });
         }
     }

@@ -30,9 +30,10 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn add(&mut self, entry: &Entry<'_>, date: Option<Date>, series: Series) {
+    /// `series` may have to rate the puzzle, so it is called only for the first.
+    pub fn add(&mut self, entry: &Entry<'_>, date: Option<Date>, series: impl FnOnce() -> Series) {
         (self.only, self.series) =
-            if self.count == 0 { (Some(OwnedEntry::of(entry).into()), series) } else { Default::default() };
+            if self.count == 0 { (Some(OwnedEntry::of(entry).into()), series()) } else { Default::default() };
         let added = Labels { pack: entry.puzzle.pack().map(Into::into), ..entry.puzzle.labels().clone() };
         if self.count == 0 {
             (self.labels, self.number) = (added.clone(), entry.number);
