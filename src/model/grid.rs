@@ -13,7 +13,10 @@ pub struct Grid {
 }
 
 /// The cells of a square, row by row, with 0 for a blank. The common size stays off the heap.
+///
+/// After a tag of one byte, the cells would be moved in overlapping pieces, and reading such pieces back stalls the CPU.
 #[derive(Clone, PartialEq, Eq, Hash)]
+#[repr(u64)]
 pub enum Values {
     Nine([u8; CLASSIC_CELLS]),
     Other(Box<[u8]>),

@@ -22,6 +22,9 @@ fn places(size: usize, order: CellOrder, boxes: Option<&Rules>) -> Vec<usize> {
     let mut places: Vec<usize> = (0..size * size).collect();
     match (order, boxes.filter(|boxes| boxes.size() == size).cloned().or_else(|| Rules::for_size(size).ok()))
     {
+        (CellOrder::Boxes, Some(rules)) if rules.is_classic() => places
+            .iter_mut()
+            .for_each(|nth| *nth = *nth / 27 * 27 + *nth % 9 / 3 * 9 + *nth / 9 % 3 * 3 + *nth % 3),
         (CellOrder::Columns, _) => places.sort_by_key(|place| place % size),
         (CellOrder::Boxes, Some(rules)) => places.sort_by_cached_key(|&place| rules.board().region_of(place)),
         _ => {}

@@ -62,10 +62,21 @@ impl Part {
             (Part::Progress, "progress current saved user player"),
             (Part::Puzzle, "givens clues problem question initial unsolved"),
         ];
+        has_letters_in_a_row(value, "user".len()).then_some(())?;
         words_in(value)
             .filter(|word| word.len() >= "user".len() && word.starts_with(char::is_alphabetic))
             .find_map(|word| Some(PARTS.iter().find(|(_, words)| has_word(words, word))?.0))
     }
+}
+
+/// Whether a text may have a word of so many bytes. This is much quicker than looking at its words.
+#[inline]
+pub fn has_letters_in_a_row(text: &str, count: usize) -> bool {
+    let mut run = 0;
+    text.bytes().any(|byte| {
+        run = if byte >= b'A' { run + 1 } else { 0 };
+        run == count
+    })
 }
 
 /// The words of a value such as `class="cell given"`.
