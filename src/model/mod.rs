@@ -1,6 +1,7 @@
 //! The values that reading, solving and rendering share. This module imports none of them.
 
 mod addition;
+mod anchors;
 mod board;
 mod cell;
 mod constraint;
@@ -32,6 +33,7 @@ mod syntax;
 
 pub use addition::{Addition, AdditionError};
 pub(crate) use addition::{Changes, Finding};
+pub(crate) use anchors::Anchors;
 pub use board::Arrangement;
 pub(crate) use board::Board;
 pub use cell::{Cell, Clash};
@@ -59,7 +61,7 @@ pub(crate) use location::{Location, Member, Span};
 pub use observer::Observer;
 pub use outcome::{Outcome, Status};
 pub(crate) use provenance::{
-    CellSource, GridRole, Medium, Provenance, SourceRange, WrittenGrid, WrittenStatement,
+    CellSource, GridRole, Located, Medium, Provenance, SourceRange, WrittenGrid, WrittenStatement,
 };
 pub use puzzle::Puzzle;
 pub use rules::Rules;

@@ -10,7 +10,25 @@
 //! whole     |_______________________________________________________________________|
 //! ```
 
-use super::{Key, Span, Syntax, Text};
+use std::sync::Arc;
+
+use super::{Anchors, Key, Span, Syntax, Text};
+
+/// A puzzle's provenance. The puzzles of a pack that are written alike share that of the first, since it is large.
+#[derive(Clone, Debug)]
+pub struct Located {
+    pub shared: Arc<Provenance>,
+    /// The puzzle's own.
+    pub anchors: Anchors,
+}
+
+impl Located {
+    /// The puzzle's own span for one in the shared provenance.
+    #[inline]
+    pub fn own(&self, span: &Span) -> Span {
+        self.shared.anchors.translate_span(span, &self.anchors)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Provenance {
@@ -41,6 +59,7 @@ pub struct Provenance {
     pub answer_field: Option<(u64, Option<String>)>,
     /// The row-major index of each cell of a solution, as a string beside the puzzle would list them.
     pub cell_order: Vec<usize>,
+    pub anchors: Anchors,
 }
 
 /// Some elements or lines of a source.
@@ -155,7 +174,34 @@ impl Provenance {
             columns: Vec::new(),
             answer_field: None,
             cell_order: Vec::new(),
+            anchors: Anchors::NONE,
         }
+    }
+
+    /// That of a puzzle which is written alike, from its anchors and the digits of its givens and its solution.
+    pub fn moved_to(&self, anchors: Anchors, givens: &[u8], solution: Option<&[u8]>) -> Self {
+        let mut moved = Self { anchors, ..self.clone() };
+        let translate = |offset: &mut u64| *offset = self.anchors.translate(*offset, &anchors);
+        moved.whole = self.anchors.translate_span(&self.whole, &anchors);
+        moved.record.translate(&self.anchors, &anchors);
+        moved.elements.iter_mut().for_each(translate);
+        for (grid, digits) in moved.grids.iter_mut().zip([givens].into_iter().chain(solution)) {
+            grid.element.iter_mut().for_each(translate);
+            for range in grid.holders.iter_mut().chain([&mut grid.range]) {
+                range.translate(&self.anchors, &anchors);
+            }
+            for ((digit, source), &own) in grid.cells.iter_mut().zip(digits) {
+                *digit = own;
+                match source {
+                    CellSource::Element(at)
+                    | CellSource::InElement(at, _)
+                    | CellSource::Attribute(at, _)
+                    | CellSource::InLines(at) => translate(at),
+                    CellSource::Absent | CellSource::Outside => {}
+                }
+            }
+        }
+        moved
     }
 
     pub fn widen(&mut self, beside: &Span) {
@@ -190,6 +236,11 @@ impl Provenance {
 }
 
 impl SourceRange {
+    /// Makes it the same range of a record that is written alike.
+    pub fn translate(&mut self, from: &Anchors, to: &Anchors) {
+        (self.span, self.parent) = (from.translate_span(&self.span, to), from.translate(self.parent, to));
+    }
+
     pub const fn contains(&self, span: &Span) -> bool {
         self.span.start <= span.start && span.end <= self.span.end
     }

@@ -1,7 +1,8 @@
+use std::borrow::Cow;
 use std::num::NonZeroU32;
 use std::sync::{Arc, LazyLock};
 
-use super::{Diagnostic, Grid, Labels, Location, Member, Position, Problem, Provenance};
+use super::{Diagnostic, Grid, Labels, Located, Location, Member, Position, Problem, Provenance};
 
 /// A grid of givens, with what its source says about it.
 #[derive(Clone, Debug)]
@@ -20,7 +21,7 @@ pub(crate) struct Extras {
     pub stored_solution: Option<Grid>,
     pub entries: Option<Grid>,
     pub notes: Vec<Diagnostic>,
-    pub provenance: Option<Box<Provenance>>,
+    pub located: Option<Located>,
     pub member: Option<Member>,
     far_position: Option<Position>,
 }
@@ -111,8 +112,22 @@ impl Puzzle {
         self.extras.as_ref().map_or(&[], |extras| &extras.notes)
     }
 
-    pub(crate) fn provenance(&self) -> Option<&Provenance> {
-        self.extras.as_ref()?.provenance.as_deref()
+    pub(crate) fn located(&self) -> Option<&Located> {
+        self.extras.as_ref()?.located.as_ref()
+    }
+
+    /// With its own places and digits, even if it shares one.
+    pub(crate) fn provenance(&self) -> Option<Cow<'_, Provenance>> {
+        let Located { shared, anchors } = self.located()?;
+        Some(if shared.anchors == *anchors {
+            Cow::Borrowed(shared)
+        } else {
+            Cow::Owned(shared.moved_to(
+                *anchors,
+                self.givens.values(),
+                self.stored_solution().map(Grid::values),
+            ))
+        })
     }
 
     pub(crate) fn extras(&mut self) -> &mut Extras {

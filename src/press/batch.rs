@@ -63,6 +63,15 @@ impl Batch {
         self.puzzles.push(puzzle);
     }
 
+    /// Lets a function `add` puzzles, which are numbered from `first`. Returns how many they are.
+    pub fn push_plain(&mut self, first: u64, add: impl FnOnce(&mut Vec<Puzzle>)) -> usize {
+        add(&mut self.puzzles);
+        let count = self.puzzles.len() - self.numbers.len();
+        self.numbers.extend(first..first + count as u64);
+        self.found += count as u64;
+        count
+    }
+
     pub fn push_error(&mut self, number: Option<u64>, error: Diagnostic) {
         self.errors.push(Unread { after: self.puzzles.len(), number, error });
     }
@@ -79,7 +88,7 @@ impl Batch {
                 self.push_error(None, note.clone().in_file(self.file.as_ref()));
             }
         }
-        self.left_out.extend(puzzle.provenance().is_some().then_some(puzzle));
+        self.left_out.extend(puzzle.located().is_some().then_some(puzzle));
     }
 
     /// Drops the puzzles, since their input cannot be trusted.

@@ -84,6 +84,7 @@ impl<'a> Run<'a> {
         let mut run = Self::new(press);
         run.read.locates = !matches!(operation, Operation::Compose(_));
         if let Operation::Rewrite(changes) = operation {
+            run.read.skips_statements = true;
             run.ceiling = changes.adds(Finding::Rating).then_some(NO_CEILING);
             run.want_grades(changes.adds(Finding::Grade));
             run.shows_ratings = run.ceiling.is_some();

@@ -75,6 +75,11 @@ impl<R: Read> Reader<R> {
         Self { input: Input::Unopened(input), engine: Box::new(Engine::new(options)) }
     }
 
+    /// To be called after it has given a puzzle. Adds up to `most` classic ones that follow, as far as that is quick.
+    pub(crate) fn next_plain(&mut self, puzzles: &mut Vec<Puzzle>, most: usize) {
+        self.engine.search.queue.next_plain(&self.engine.options, puzzles, most);
+    }
+
     /// How much of the input has been read, in bytes of UTF-8.
     pub(crate) fn progress(&self) -> u64 {
         self.engine.earlier_bytes + self.engine.document.offset

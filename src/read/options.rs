@@ -78,6 +78,8 @@ settings! {
         pub(crate) file: Option<Arc<Path>>,
         /// Gives each puzzle its provenance, and records what was passed over.
         pub(crate) locates: bool,
+        /// Lets a provenance lack the statements in the puzzle's own element, which a routine does not record.
+        pub(crate) skips_statements: bool,
         /// Gets each further file that an input includes.
         pub(crate) included: IncludedFiles,
         /// Takes an XSLT stylesheet to hold no puzzle.

@@ -11,7 +11,7 @@ use super::margins::{Margins, has_content, is_structured, may_be_heading};
 use super::outline::Outline;
 use super::source::Source;
 use crate::model::{
-    Diagnostic, Medium, Position, Problem, Provenance, Puzzle, Severity, SourceRange, Span, Syntax,
+    Diagnostic, Located, Medium, Position, Problem, Puzzle, Severity, SourceRange, Span, Syntax,
 };
 use crate::read::Transcript;
 use crate::read::lexicon::mix;
@@ -35,18 +35,20 @@ pub struct Piece {
 }
 
 /// An answer that stands apart is dropped with its puzzle, and sorted among the other answers.
-pub fn pieces_of(
+pub fn add_pieces(
+    pieces: &mut Vec<Piece>,
     source: Source<'_>,
     puzzle: &Puzzle,
-    provenance: &Provenance,
+    located: &Located,
     fate: Fate,
-) -> Result<Vec<Piece>, Refusal> {
+) -> Result<(), Refusal> {
+    let provenance = &*located.shared;
     let piece = |span: &Span, range: &SourceRange, is_distant: bool| {
-        let mut span = source.exact(span, range);
+        let mut span = source.exact(&located.own(span), range);
         let is_line = matches!(range.medium, Medium::Lines { header: None, .. });
         // In a list in source code, the last item may lack the comma that the others have.
-        let item = source.text(span.clone()).trim_end().strip_suffix(',');
-        let item = item.filter(|item| is_line && item.ends_with(['"', '\'', ']', ')', '}']));
+        let item = is_line.then(|| source.text(span.clone()).trim_end().strip_suffix(',')).flatten();
+        let item = item.filter(|item| item.ends_with(['"', '\'', ']', ')', '}']));
         span.end = item.map_or(span.end, |item| span.start + item.len() as u64);
         // Answers change places among those in the same element. The `!` keeps that key apart from the puzzles'.
         let section = if is_distant { !range.parent } else { provenance.section };
@@ -69,7 +71,8 @@ pub fn pieces_of(
         _ => {}
     }
     let distant = provenance.elsewhere.iter().map(|range| piece(&range.span, range, true));
-    Ok(std::iter::once(whole).chain(distant).collect())
+    pieces.extend(std::iter::once(whole).chain(distant));
+    Ok(())
 }
 
 /// Refuses each of the first `count` pieces that overlaps a later one, unless both stay or both are dropped.

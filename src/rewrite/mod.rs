@@ -4,6 +4,7 @@
 //!
 //! 1. A [`Planner`] looks at that part of the [`Original`] again, this time for its exact bytes, and turns each
 //!    change into edits. Before a grid is touched, what stands there is compared with what was read.
+//!    In a pack, a [`routine`] repeats the edits of one puzzle for the next.
 //! 2. The [`Splicer`] makes the edits, in order.
 //! 3. It [reads its own result](verify), and releases that only if it holds what it should and nothing withheld.
 
@@ -18,6 +19,7 @@ mod margins;
 mod original;
 mod outline;
 mod plan;
+mod routine;
 mod row;
 mod secrets;
 mod slot;

@@ -10,6 +10,7 @@ use super::embed::{Embedding, Host, no_table};
 use super::fill::{self, Filling};
 use super::original::Original;
 use super::outline::{Elements, Outline};
+use super::routine::Routine;
 use super::source::{Cache, Source};
 use super::verify::Expectations;
 use crate::model::{
@@ -22,6 +23,9 @@ use crate::render::embed::Embed;
 
 /// So much text after a puzzle is at hand, for the rest of its line.
 pub const BYTES_AHEAD: u64 = 64 << 10;
+
+/// Why a puzzle has no provenance.
+const PACKED: &str = "it is in a container; unpack that first";
 
 /// What happens to each puzzle that is kept.
 #[derive(Clone, Copy)]
@@ -73,6 +77,22 @@ pub fn too_far_apart() -> Diagnostic {
     )
 }
 
+/// The edits of a filling, and then those for what is added.
+fn with_additions(
+    Filling { mut edits, lacks_field, .. }: Filling,
+    source: Source<'_>,
+    provenance: &Provenance,
+    entry: &Entry<'_>,
+    changes: &Changes,
+) -> Result<Vec<Edit>, Refusal> {
+    let mut additions = Cow::Borrowed(&changes.add[..]);
+    if lacks_field && !changes.adds(Finding::Solution) {
+        additions.to_mut().push(Addition { finding: Finding::Solution, name: "solution".to_owned() });
+    }
+    edits.extend(add::edits(source, provenance, entry, &additions, &edits)?);
+    Ok(edits)
+}
+
 impl<'a> Planner<'a> {
     pub fn new(change: Change<'a>, sorts: bool, chooses: bool, original: Original<'a>) -> Self {
         Self { change, sorts, chooses, original, cache: Cache::default(), host: OnceLock::new() }
@@ -91,8 +111,8 @@ impl<'a> Planner<'a> {
     pub fn plan(&self, kept: &[Entry<'_>], dropped: &[(&Puzzle, Outcome)]) -> Result<Plan, Diagnostic> {
         let puzzles = kept.iter().map(|entry| entry.puzzle).chain(dropped.iter().map(|&(puzzle, _)| puzzle));
         let extents = puzzles
-            .filter_map(Puzzle::provenance)
-            .map(Provenance::extent)
+            .filter_map(Puzzle::located)
+            .map(|located| located.own(&located.shared.extent()))
             .filter(|extent| !extent.is_empty());
         let extent =
             extents.reduce(|all, span| all.start.min(span.start)..all.end.max(span.end)).unwrap_or_default();
@@ -104,16 +124,15 @@ impl<'a> Planner<'a> {
         let mut plan = Plan { extent, ..Plan::default() };
         for (puzzle, outcome) in dropped {
             plan.expectations.withhold(puzzle, outcome, true);
-            self.add(&mut plan, &transcript, puzzle, Fate::Dropped, |_, _, _| Ok(Vec::new()));
+            self.add(&mut plan, &transcript, puzzle, Fate::Dropped, |_, _| Ok(Vec::new()));
         }
+        let mut routine = None;
         for entry in kept {
             let fate = if self.sorts { Fate::Ranked(entry.ordinal) } else { Fate::Stays };
-            self.add(&mut plan, &transcript, entry.puzzle, fate, |plan, source, provenance| {
-                match self.change {
-                    Change::InPlace(changes) => {
-                        self.change_in_place(plan, source, provenance, entry, changes)
-                    }
-                    Change::Embed(embed) => Ok(self.embed(plan, source, provenance, entry, embed)),
+            self.add(&mut plan, &transcript, entry.puzzle, fate, |plan, source| match self.change {
+                Change::InPlace(changes) => self.change_in_place(plan, source, entry, changes, &mut routine),
+                Change::Embed(embed) => {
+                    Ok(self.embed(plan, source, &*entry.puzzle.provenance().ok_or(PACKED)?, entry, embed))
                 }
             });
         }
@@ -126,17 +145,17 @@ impl<'a> Planner<'a> {
         transcript: &Transcript,
         puzzle: &Puzzle,
         fate: Fate,
-        edits: impl FnOnce(&mut Plan, Source<'_>, &Provenance) -> Result<Vec<Edit>, Refusal>,
+        edits: impl FnOnce(&mut Plan, Source<'_>) -> Result<Vec<Edit>, Refusal>,
     ) {
         let work = || -> Result<(), Refusal> {
-            let provenance = puzzle.provenance().ok_or("it is in a container; unpack that first")?;
-            let source = Source::new(transcript, provenance.syntax, &self.cache);
-            plan.pieces.extend(arrange::pieces_of(source, puzzle, provenance, fate)?);
-            for Edit { span, text, is_shared, quoted } in edits(plan, source, provenance)? {
+            let located = puzzle.located().ok_or(PACKED)?;
+            let source = Source::new(transcript, located.shared.syntax, &self.cache);
+            arrange::add_pieces(&mut plan.pieces, source, puzzle, located, fate)?;
+            for Edit { span, text, is_shared, quoted } in edits(plan, source)? {
                 let patches = if is_shared { &mut plan.shared_patches } else { &mut plan.patches };
                 // Words that the encoding lacks are written as references, so then the whole table is searched.
-                let quoted = quoted.and_then(|words| transcript.encode(&words).ok());
-                patches.push(Patch { span, bytes: transcript.encode(&text)?, quoted });
+                let quoted = quoted.and_then(|words| transcript.encode(words).ok());
+                patches.push(Patch { span, bytes: transcript.encode(text)?, quoted });
             }
             Ok(())
         };
@@ -149,17 +168,27 @@ impl<'a> Planner<'a> {
         &self,
         plan: &mut Plan,
         source: Source<'_>,
-        provenance: &Provenance,
         entry: &Entry<'_>,
         changes: &Changes,
+        routine: &mut Option<Routine>,
     ) -> Result<Vec<Edit>, Refusal> {
-        let Filling { mut edits, is_apart, lacks_field } =
-            if changes.fill { fill::filling(source, provenance, entry)? } else { Filling::default() };
-        if is_apart || edits.is_empty() {
-            plan.expectations.keep(entry.puzzle, fill::solution_of(entry), changes);
-        } else {
+        let (edits, fills_blanks) = match routine.as_ref().and_then(|routine| routine.edits(source, entry)) {
+            Some(edits) => (edits, changes.fill),
+            None => {
+                let provenance = &*entry.puzzle.provenance().ok_or(PACKED)?;
+                let filling =
+                    if changes.fill { fill::filling(source, provenance, entry)? } else { Filling::default() };
+                Routine::learn(routine, source, provenance, entry, changes, &filling);
+                plan.has_solution_apart |= filling.is_apart;
+                let fills_blanks = filling.fills_blanks();
+                (with_additions(filling, source, provenance, entry, changes)?, fills_blanks)
+            }
+        };
+        if fills_blanks {
             plan.expectations.keep_rules(entry.puzzle);
             plan.first_filled = plan.first_filled.or(entry.puzzle.position());
+        } else {
+            plan.expectations.keep(entry.puzzle, fill::solution_of(entry), changes, self.chooses);
         }
         if self.chooses {
             plan.expectations.show([
@@ -168,13 +197,7 @@ impl<'a> Planner<'a> {
                 entry.puzzle.stored_solution(),
             ]);
         }
-        plan.has_solution_apart |= is_apart;
         plan.done += 1;
-        let mut additions = Cow::Borrowed(&changes.add[..]);
-        if lacks_field && !changes.adds(Finding::Solution) {
-            additions.to_mut().push(Addition { finding: Finding::Solution, name: "solution".to_owned() });
-        }
-        edits.extend(add::edits(source, provenance, entry, &additions, &edits)?);
         Ok(edits)
     }
 

@@ -2,13 +2,13 @@
 //! neighbour means. So the result is read before it is released.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::{BuildHasher, Hash};
 use std::io::{Read, Seek};
 
 use super::edit::Refusal;
 use super::secrets::{Digest, Secret, Secrets, spellings};
 use crate::model::{
-    Changes, Diagnostic, Finding, Grid, GridRole, Label, Outcome, Position, Problem, Puzzle, Span,
+    Changes, Diagnostic, Finding, Grid, GridRole, Label, Located, Outcome, Position, Problem, Puzzle, Span,
 };
 use crate::read::lexicon::role_of;
 use crate::read::{ReadOptions, Reader};
@@ -22,6 +22,9 @@ const LONGEST_GAP: u64 = 16;
 #[derive(Default)]
 pub struct Expectations {
     kept: Vec<Kept>,
+    /// How many of those the result has had in their order, and whether the others have been sorted for a search.
+    in_order: usize,
+    is_sorted: bool,
     /// The index of each that has a stored solution, and where that stands in the source.
     answers_at: Vec<(usize, u64)>,
     /// The rules of the puzzles whose blanks are filled, if they list cells. Each has its line and column.
@@ -52,7 +55,7 @@ enum Match {
 }
 
 fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+    foldhash::quality::FixedState::default().hash_one(value)
 }
 
 fn answer_hash(answer: Option<&Grid>) -> u32 {
@@ -93,23 +96,24 @@ fn refusal_at([line, column]: [u32; 2], cause: &str) -> Diagnostic {
 }
 
 impl Expectations {
-    /// The result must read as this puzzle, but for the changes that were asked for.
-    pub fn keep(&mut self, puzzle: &Puzzle, solution: Option<&Grid>, changes: &Changes) {
+    /// The result must read as this puzzle, but for the changes that were asked for. It `may_drop` others.
+    pub fn keep(&mut self, puzzle: &Puzzle, solution: Option<&Grid>, changes: &Changes, may_drop: bool) {
         let (stored, [line, column]) = (puzzle.stored_solution(), line_and_column(puzzle));
         let new = solution.filter(|_| changes.fill || changes.adds(Finding::Solution)).or(stored);
-        let answer_at = puzzle.provenance().and_then(|provenance| {
-            provenance
-                .grids
-                .iter()
-                .find(|grid| grid.role == GridRole::Solution)
-                .map(|grid| grid.range.span.start)
+        let answer_at = puzzle.located().filter(|_| may_drop).and_then(|located| {
+            let answer = located.shared.grids.iter().find(|grid| grid.role == GridRole::Solution)?;
+            Some(located.own(&answer.range.span).start)
         });
         let old = if changes.fill { stored.and(new) } else { stored };
-        let sets_label = changes.add.iter().any(|addition| role_of(&addition.name).is_property());
-        let mut labels = if sets_label { [0; 6] } else { label_hashes(puzzle) };
+        let mut labels = label_hashes(puzzle);
+        if labels != [0; 6] && changes.add.iter().any(|addition| role_of(&addition.name).is_property()) {
+            labels = [0; 6];
+        }
         // Neither the title of a group nor a heading that stays behind is bound to one puzzle.
         labels[Label::Collection as usize] = 0;
-        if puzzle.provenance().is_some_and(|provenance| provenance.whole.start > provenance.record.span.start)
+        if puzzle
+            .located()
+            .is_some_and(|Located { shared, .. }| shared.whole.start > shared.record.span.start)
         {
             labels[Label::Name as usize] = 0;
         }
@@ -140,7 +144,8 @@ impl Expectations {
             if puzzle.givens().clue_count() > 0 {
                 self.secrets.add(puzzle.givens(), true, line);
             }
-            let record = puzzle.provenance().map(|provenance| provenance.whole.clone()).unwrap_or_default();
+            let record =
+                puzzle.located().map(|located| located.own(&located.shared.whole)).unwrap_or_default();
             let run = self.dropped.pop_if(|last| (last.end..last.end + LONGEST_GAP).contains(&record.start));
             self.dropped.push(run.unwrap_or(record.clone()).start..record.end);
         }
@@ -181,7 +186,6 @@ impl Expectations {
                 self.kept[index].answers[0] = answer_hash(None);
             }
         }
-        self.kept.sort_unstable_by_key(|kept| (kept.givens, kept.line, kept.column));
         let mut options = ReadOptions { locates: false, ..options.clone() };
         loop {
             result.rewind().map_err(Diagnostic::unreadable)?;
@@ -196,6 +200,7 @@ impl Expectations {
 
     fn compare(&mut self, mut reader: Reader<impl Read>, were_filled: bool) -> Result<(), Diagnostic> {
         self.kept.iter_mut().for_each(|kept| kept.is_found = false);
+        (self.in_order, self.is_sorted) = (0, false);
         // A fault counts only at the end, since the reader may yet find that it must read the whole.
         let (mut fault, mut has_stranger) = (None, false);
         let mut rules_of_strangers = HashSet::new();
@@ -230,8 +235,19 @@ impl Expectations {
 
     fn tick_off(&mut self, puzzle: &Puzzle) -> Match {
         let givens = hash(puzzle.givens());
+        let rest = &mut self.kept[self.in_order..];
+        match rest.first_mut() {
+            _ if self.is_sorted => {}
+            Some(next) if next.givens == givens && next.loss_in(puzzle).is_none() => {
+                (next.is_found, self.in_order) = (true, self.in_order + 1);
+                return Match::Same;
+            }
+            _ => rest.sort_unstable_by_key(|kept| (kept.givens, kept.line, kept.column)),
+        }
+        self.is_sorted = true;
         // Among the copies of a puzzle, those that were found come first.
-        let first = self.kept.partition_point(|kept| (kept.givens, !kept.is_found) < (givens, true));
+        let first =
+            self.in_order + rest.partition_point(|kept| (kept.givens, !kept.is_found) < (givens, true));
         let copies = self.kept[first..].iter().take(MOST_COPIES).take_while(|kept| kept.givens == givens);
         let (index, result) = match copies
             .clone()

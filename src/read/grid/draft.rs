@@ -44,10 +44,10 @@ pub struct Details {
 }
 
 impl Details {
-    /// The name of the cells' groups, if what those are is all that sets the draft apart from a plain one.
-    pub fn only_grouping(&self) -> Option<&Text> {
+    /// Whether they are no more than a solution, and the question of what the cells' groups are.
+    fn are_plain(&self) -> bool {
         let Self {
-            solution: None,
+            solution: _,
             entries: None,
             rules: None,
             regions: None,
@@ -61,21 +61,21 @@ impl Details {
             questions,
         } = self
         else {
-            return None;
-        };
-        let OpenQuestions {
-            base_shift: None,
-            size: false,
-            axes: None,
-            arrangement: false,
-            are_digits_from_zero: false,
-            grouping,
-        } = questions
-        else {
-            return None;
+            return false;
         };
         let lengths = [labels.len(), clues.len(), subgrids.len(), notes.len(), written.len(), ranks.len()];
-        grouping.as_ref().filter(|_| lengths == [0; 6]).map(|grouping| &grouping.name)
+        lengths == [0; 6]
+            && matches!(
+                questions,
+                OpenQuestions {
+                    base_shift: None,
+                    size: false,
+                    axes: None,
+                    arrangement: false,
+                    are_digits_from_zero: false,
+                    grouping: _,
+                }
+            )
     }
 }
 
@@ -208,7 +208,7 @@ impl Draft {
         self.values.iter().fold(0, |most, &value| value.max(most)).into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_complete(&self) -> bool {
         if let Some(rules) = self.overlapping_rules() {
             return rules.board().cells().all(|index| self.values[index] != 0);
@@ -221,6 +221,17 @@ impl Draft {
     #[inline]
     pub fn details(&self) -> Option<&Details> {
         self.details.as_deref()
+    }
+
+    /// Whether it is a 9x9 that has nothing but its givens, and perhaps a solution and a [`Grouping`].
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        matches!(self.values, Values::Nine(_)) && self.details().is_none_or(Details::are_plain)
+    }
+
+    #[inline]
+    pub fn grouping(&self) -> Option<&Grouping> {
+        self.details()?.questions.grouping.as_ref()
     }
 
     pub fn details_mut(&mut self) -> &mut Details {

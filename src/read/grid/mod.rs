@@ -15,7 +15,7 @@ mod symbols;
 pub use boards::{Boards, Places, SAMURAI_SIZE};
 pub use clue::{Address, Clue, Content, GroupKind};
 pub use corners::Corners;
-pub use draft::{Draft, OpenQuestions, Reading, Subgrid};
+pub use draft::{Draft, Grouping, OpenQuestions, Reading, Subgrid};
 pub use flaw::{Flaw, Tally};
 pub use layout::{
     clash_count, is_diagram, jigsaw_of, regions_from, reordered, rules_of_groups, size_for, size_near,

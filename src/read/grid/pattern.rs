@@ -1,5 +1,7 @@
 //! How a classic grid, or a part of one, was written. The next in its pack is likely to be written alike.
 
+use crate::model::CLASSIC_CELLS;
+
 /// A text in which some bytes are cells. `5,0,0` fits the pattern of `0,3,1`, and `5;0;0` does not.
 pub struct Pattern {
     /// With a zero for each cell.
@@ -10,12 +12,21 @@ pub struct Pattern {
 impl Pattern {
     /// Every digit and dot is a cell. `None` if the text is too long for a grid.
     pub fn of(text: &str) -> Option<Self> {
-        let is_cell = |byte: u8| byte.is_ascii_digit() || byte == b'.';
-        let places = (0..u16::try_from(text.len()).ok()?).zip(text.bytes());
-        (!text.contains('\0')).then(|| Self {
-            frame: text.bytes().map(|byte| if is_cell(byte) { 0 } else { byte }).collect(),
-            cells: places.filter(|&(_, byte)| is_cell(byte)).map(|(at, _)| at).collect(),
-        })
+        let cells = text.match_indices(|symbol: char| symbol.is_ascii_digit() || symbol == '.');
+        Self::with_cells(text, &cells.map(|(at, _)| at).collect::<Vec<_>>())
+    }
+
+    /// The bytes at some indices are cells.
+    pub fn with_cells(text: &str, cells: &[usize]) -> Option<Self> {
+        (u16::try_from(text.len()).is_ok() && !text.contains('\0')).then_some(())?;
+        let mut frame = text.as_bytes().to_vec();
+        cells.iter().for_each(|&at| frame[at] = 0);
+        Some(Self { frame, cells: cells.iter().map(|&at| at as u16).collect() })
+    }
+
+    /// The index of each cell's byte.
+    pub fn cells(&self) -> impl Iterator<Item = usize> {
+        self.cells.iter().map(|&at| at.into())
     }
 
     /// In bytes.
@@ -32,13 +43,28 @@ impl Pattern {
     pub fn take_cells(&self, text: &[u8], cells: &mut [u8]) -> bool {
         if text.len() != self.frame.len() {
             return false;
-        } else if self.cells.len() == text.len() {
-            cells.copy_from_slice(text);
-            return true;
         }
-        cells.iter_mut().zip(&self.cells).for_each(|(cell, &at)| *cell = text[usize::from(at)]);
-        text.iter()
-            .zip(&self.frame)
-            .fold(true, |fits, (&byte, &frame)| fits & ((frame == 0) | (frame == byte)))
+        let fits = |frame: &[u8], text: &[u8]| {
+            text.iter().zip(frame).fold(true, |fits, (&byte, &frame)| fits & ((frame == 0) | (frame == byte)))
+        };
+        match self.cells[..] {
+            [] => text == self.frame,
+            // One string of a fixed length is copied by a few vector instructions.
+            [first, .., last]
+                if cells.len() == CLASSIC_CELLS && usize::from(last - first) == CLASSIC_CELLS - 1 =>
+            {
+                let (start, end) = (usize::from(first), usize::from(last) + 1);
+                cells[..CLASSIC_CELLS].copy_from_slice(&text[start..][..CLASSIC_CELLS]);
+                text[..start] == self.frame[..start] && text[end..] == self.frame[end..]
+            }
+            _ if cells.len() == text.len() => {
+                cells.copy_from_slice(text);
+                true
+            }
+            _ => {
+                cells.iter_mut().zip(self.cells()).for_each(|(cell, at)| *cell = text[at]);
+                fits(&self.frame, text)
+            }
+        }
     }
 }

@@ -258,6 +258,6 @@ impl Groups {
             (givens.steps.len(), givens.shape, givens.paths.first().map(|(_, cells)| cells.clone()));
         let index = *self.indices.entry(likeness).or_insert(self.all.len());
         self.all.extend((index == self.all.len()).then(Group::default));
-        self.all[index].add(number, puzzle, provenance);
+        self.all[index].add(number, puzzle, &provenance);
     }
 }

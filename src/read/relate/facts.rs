@@ -136,18 +136,23 @@ impl Fact {
 }
 
 /// A label on one line. `None` if it says nothing.
+#[inline(always)]
 pub fn label_text(label: Label, value: &str) -> Option<Text> {
-    let text = match (label == Label::Date).then(|| value.parse::<i64>()) {
-        // As in `published="true"`.
-        Some(_) if truth_of(value).is_some() => return None,
-        // Milliseconds since 1970, unless the digits spell a year, month, day and time.
-        Some(Ok(milliseconds @ 100_000_000_000..10_000_000_000_000)) if !is_compact_time(value) => {
-            let moment = jiff::Timestamp::from_millisecond(milliseconds).ok()?;
-            jiff::tz::Offset::UTC.to_datetime(moment).date().to_string().into()
-        }
-        _ => one_line(value),
-    };
+    let text = if label == Label::Date { date_text(value)? } else { one_line(value) };
     (!text.is_empty()).then_some(text)
+}
+
+fn date_text(value: &str) -> Option<Text> {
+    match value.parse::<i64>() {
+        // As in `published="true"`.
+        _ if truth_of(value).is_some() => None,
+        // Milliseconds since 1970, unless the digits spell a year, month, day and time.
+        Ok(milliseconds @ 100_000_000_000..10_000_000_000_000) if !is_compact_time(value) => {
+            let moment = jiff::Timestamp::from_millisecond(milliseconds).ok()?;
+            Some(jiff::tz::Offset::UTC.to_datetime(moment).date().to_string().into())
+        }
+        _ => Some(one_line(value)),
+    }
 }
 
 /// A rule is applied only if a value is wholly a list of rule names. A `variant` that is not refuses its puzzle,
@@ -164,11 +169,15 @@ fn variants(role: Role, value: &str) -> Option<Variants> {
     })
 }
 
+#[inline(always)]
 fn one_line(text: &str) -> Text {
-    let is_tidy = |(&byte, &next): (&u8, &u8)| byte > b' ' || (byte == b' ' && next != b' ');
-    if text.as_bytes().iter().zip(text.as_bytes().iter().skip(1)).all(is_tidy) {
-        return text.trim_ascii().into();
-    }
+    let mut last = b' ';
+    let is_tidy = |byte: u8| (std::mem::replace(&mut last, byte) > b' ' && byte == b' ') | (byte > b' ');
+    if text.bytes().all(is_tidy) && last > b' ' { text.into() } else { joined_words(text) }
+}
+
+#[inline(never)]
+fn joined_words(text: &str) -> Text {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()
 }
 
@@ -252,7 +261,7 @@ impl Stated {
     /// Fills the gaps from what is said further out.
     pub fn inside(mut self, outer: &Self) -> Self {
         let is_undated = self.is_unscheduled && self.labels[Label::Date as usize].is_none();
-        self.labels = labels_inside(self.labels, outer.labels.each_ref());
+        add_outer_labels(self.labels.each_mut(), outer.labels.each_ref());
         self.labels[Label::Date as usize].take_if(|_| is_undated);
         (self.size, self.exact_size) = (self.size.or(outer.size), self.exact_size.or(outer.exact_size));
         self.created = self.created.or_else(|| outer.created.clone());
@@ -277,13 +286,14 @@ impl Stated {
 }
 
 /// Fills the gaps in inner labels from outer ones. Where both have a name, the outer name is the collection.
-pub fn labels_inside(mut inner: LabelTexts, outer: [&Option<Text>; 6]) -> LabelTexts {
+pub fn add_outer_labels(mut inner: [&mut Option<Text>; 6], outer: [&Option<Text>; 6]) {
     let [name, collection, ..] = &mut inner;
-    if name.is_some() && collection.is_none() && name != outer[Label::Name as usize] {
+    if name.is_some() && collection.is_none() && *name != outer[Label::Name as usize] {
         collection.clone_from(outer[Label::Name as usize]);
     }
-    for (inner, outer) in inner.iter_mut().zip(outer).filter(|(inner, _)| inner.is_none()) {
+    for (inner, outer) in
+        inner.into_iter().zip(outer).filter(|(inner, outer)| inner.is_none() && outer.is_some())
+    {
         inner.clone_from(outer);
     }
-    inner
 }

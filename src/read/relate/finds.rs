@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::facts::StatedRules;
+use super::trace::{ProvenanceBuilder, Trace};
 use crate::model::{
-    CLASSIC_CELLS, Diagnostic, Label, Labels, Member, Message, Position, Problem, Provenance, Rules,
-    SourceRange, Text,
+    CLASSIC_CELLS, Diagnostic, Label, Labels, Member, Message, Position, Problem, Rules, Text, Values,
 };
 use crate::read::grid::{Clue, Draft};
 use crate::read::infer::{PathKind, Precedents, Reason, Verdict};
@@ -31,7 +31,7 @@ pub struct Find {
 /// What most finds lack.
 #[derive(Default)]
 pub struct Extras {
-    pub provenance: Option<Box<ProvenanceBuilder>>,
+    pub trace: Option<Trace>,
     /// The XPath of its element, if it may have to be listed as a miss.
     pub path: Option<String>,
     pub member: Option<Member>,
@@ -50,6 +50,44 @@ pub struct Extras {
 }
 
 impl Find {
+    /// A grid that is sure to be a puzzle.
+    #[inline(always)]
+    pub fn sure(draft: Draft, position: Position, (kind, part): (PathKind, Part), depth: usize) -> Self {
+        let (reading, verdict) = (Ok(draft), Verdict::Puzzle);
+        Self { reading, position, kind, part, verdict, is_joined: false, depth, labels: None, extras: None }
+    }
+
+    #[inline(never)]
+    fn add_title(&mut self, title: Text) {
+        if self.may_be_answer() && Part::named_in(&title) == Some(Part::Solution) {
+            (self.verdict, self.part) = (Verdict::ANSWER, Part::Solution);
+        }
+        self.add_key(KeyKind::Title, title);
+    }
+
+    /// Its cells, if it is a puzzle with nothing but 81 of those and its labels.
+    #[inline(always)]
+    pub fn plain_givens(&self) -> Option<&[u8; CLASSIC_CELLS]> {
+        let draft = self.draft().filter(|draft| draft.details().is_none())?;
+        if let (Values::Nine(givens), true, None) = (&draft.values, self.is_sure(), &self.extras) {
+            Some(givens)
+        } else {
+            None
+        }
+    }
+
+    /// Its provenance so far, or that of the puzzle which it is written like.
+    pub fn builder(&self) -> Option<&ProvenanceBuilder> {
+        Some(match self.extras.as_ref()?.trace.as_ref()? {
+            Trace::Own(builder) => builder,
+            Trace::Like(model, _) => model,
+        })
+    }
+
+    pub fn take_builder(&mut self) -> Option<Box<ProvenanceBuilder>> {
+        Some(self.extras.as_mut()?.trace.take()?.into_own(self.draft()))
+    }
+
     pub fn is_answer(&self) -> bool {
         self.reason() == Some(Reason::Answer)
     }
@@ -232,16 +270,22 @@ impl Finds {
         sole.filter(|_| numbers.start >= self.start)
     }
 
-    #[inline]
-    pub fn push(&mut self, find: Find) {
+    /// `title` is the heading before it.
+    #[inline(always)]
+    pub fn push(&mut self, find: Find, title: Option<Text>) {
+        // It is looked at only in its place, so that it can be built there.
+        self.finds.push_back(find);
+        let Some(find) = self.finds.back_mut() else { return };
+        if let Some(title) = title {
+            find.add_title(title);
+        }
         if find.is_sure() {
             self.sure_count += 1;
             self.precedents.add(find.kind, find.draft());
         }
-        self.finds.push_back(find);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<(u64, Find)> {
         let find = self.finds.pop_front()?;
         self.sure_count -= usize::from(find.is_sure());
@@ -306,25 +350,4 @@ pub enum KeyKind {
     Id,
     Title,
     Date,
-}
-
-/// An element around a grid.
-pub struct Holder {
-    pub range: SourceRange,
-    pub kind: PathKind,
-    /// The depth of its parent's scope.
-    pub outer_depth: usize,
-    /// Whether it has data that is not known to be the puzzle's, and is not named or listed as a puzzle.
-    pub has_other_data: bool,
-}
-
-/// What is known of a find's provenance so far.
-pub struct ProvenanceBuilder {
-    pub provenance: Provenance,
-    /// The depth of the scope around its grid.
-    pub outer_depth: usize,
-    /// The elements that hold no other puzzle, innermost first.
-    pub holders: Vec<Holder>,
-    /// Whether `holders` is complete, because no element further out can be the puzzle's record.
-    pub is_enclosed: bool,
 }

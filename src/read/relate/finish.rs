@@ -1,10 +1,15 @@
 //! From a draft to a puzzle, once all is known that bears on it.
 
+use std::sync::Arc;
+
 use super::facts::{Stated, StatedRules};
 use super::rules::RuleSources;
-use crate::model::{Diagnostic, Grid, GridRole, Hint, Location, Message, Problem, Provenance, Puzzle, Rules};
+use super::trace::{ProvenanceBuilder, Shareable, Trace};
+use crate::model::{
+    Diagnostic, Grid, GridRole, Hint, Located, Location, Message, Problem, Provenance, Puzzle, Rules,
+};
 use crate::read::constraints::{Failure, Resolver};
-use crate::read::grid::{Clue, Draft, Flaw, OpenQuestions, Subgrid};
+use crate::read::grid::{Clue, Draft, Flaw, Grouping, OpenQuestions, Subgrid};
 use crate::read::infer::{PathKind, Precedents};
 use crate::read::options::{CellOrder, ReadOptions};
 use crate::read::vocabulary::Variants;
@@ -18,23 +23,46 @@ pub struct Finisher<'a> {
     pub location: Location<'a>,
 }
 
+/// Whether nothing outside a 9x9 grid bears on its rules, or on how its cells are read.
+#[inline(always)]
+pub fn are_rules_classic(options: &ReadOptions, stated: &Stated, precedents: &Precedents) -> bool {
+    let ReadOptions { layout, order, diagonals, hyper, arrangement, corners, .. } = options;
+    stated.rules.is_none()
+        && stated.hint.is_none()
+        && stated.exact_size.is_none()
+        && !precedents.has_digits_from_zero
+        && layout.is_none()
+        && order.is_none()
+        && !diagonals
+        && !hyper
+        && arrangement.is_none()
+        && corners.is_empty()
+}
+
 impl Finisher<'_> {
+    /// Whether the draft is a classic puzzle just as it stands.
+    #[inline(always)]
+    pub fn changes_nothing(&self, draft: &Draft) -> bool {
+        let may_be_boxes = |grouping: &Grouping| {
+            [grouping.fit, self.precedents.grouping(self.kind)].contains(&Some(CellOrder::Boxes))
+        };
+        are_rules_classic(self.options, self.stated, self.precedents)
+            && draft.is_plain()
+            && !draft.grouping().is_some_and(may_be_boxes)
+            && draft
+                .solution()
+                .is_none_or(|solution| solution.iter().fold(0, |most, &digit| digit.max(most)) <= 9)
+    }
+
     #[inline(always)]
     pub fn finish(&self, draft: Draft, provenance: Option<Box<Provenance>>) -> Result<Puzzle, Diagnostic> {
-        let ReadOptions { layout, order, diagonals, hyper, arrangement, corners, .. } = self.options;
-        let is_plain = self.stated.rules.is_none()
-            && self.stated.hint.is_none()
-            && self.stated.exact_size.is_none()
-            && provenance.is_none()
-            && !self.precedents.has_digits_from_zero
-            && layout.is_none()
-            && order.is_none()
-            && !diagonals
-            && !hyper
-            && arrangement.is_none()
-            && corners.is_empty();
-        let mut puzzle = if is_plain && draft.details().is_none() && draft.size() == 9 {
-            Puzzle::new(Grid::of_values(Rules::CLASSIC, draft.values))
+        let mut puzzle = if provenance.is_none() && self.changes_nothing(&draft) {
+            let solution = draft.solution().map(|solution| Grid::of_checked(Rules::CLASSIC, solution));
+            let mut puzzle = Puzzle::new(Grid::of_values(Rules::CLASSIC, draft.values));
+            if solution.is_some() {
+                puzzle.extras().stored_solution = solution;
+            }
+            puzzle
         } else {
             self.puzzle(draft, provenance).map_err(|Failure(flaw, position)| {
                 self.diagnose(flaw.problem, flaw.message).at(position.or(Some(self.location.1)))
@@ -46,6 +74,40 @@ impl Finisher<'_> {
             puzzle.extras().member = Some(member.clone());
         }
         Ok(puzzle)
+    }
+
+    /// The same for a find whose provenance is wanted. It shares the `previous` puzzle's if it can, and else has its
+    /// own made `complete`. Also returns what the next puzzle may share.
+    #[inline(never)]
+    pub fn finish_traced(
+        &self,
+        reading: Result<Draft, Diagnostic>,
+        trace: Trace,
+        previous: Option<Shareable>,
+        complete: impl FnOnce(ProvenanceBuilder) -> Box<Provenance>,
+    ) -> (Result<Puzzle, Diagnostic>, Option<Shareable>) {
+        let like = match (&trace, &reading) {
+            (Trace::Like(model, anchors), Ok(draft)) if self.changes_nothing(draft) => {
+                Some((model, *anchors))
+            }
+            _ => None,
+        };
+        if let Some(((model, anchors), previous)) = like.zip(previous)
+            && Arc::ptr_eq(model, &previous.model)
+        {
+            let mut item = reading.and_then(|draft| self.finish(draft, None));
+            if let Ok(puzzle) = &mut item {
+                puzzle.extras().located = Some(Located { shared: Arc::clone(&previous.provenance), anchors });
+            }
+            return (item, Some(previous));
+        }
+        let model = like.map(|(model, _)| Arc::clone(model));
+        let provenance = complete(*trace.into_own(reading.as_ref().ok()));
+        let item = reading.and_then(|draft| self.finish(draft, Some(provenance)));
+        let located = item.as_ref().ok().and_then(Puzzle::located);
+        let shareable =
+            model.zip(located).map(|(model, own)| Shareable { model, provenance: Arc::clone(&own.shared) });
+        (item, shareable)
     }
 
     fn diagnose(&self, problem: Problem, message: Message) -> Diagnostic {
@@ -96,7 +158,8 @@ impl Finisher<'_> {
         if let Some(mut provenance) = provenance {
             (provenance.grids, provenance.cell_order) = (details.written, (0..details.ranks.len()).collect());
             provenance.cell_order.sort_by_key(|&cell| details.ranks[cell]);
-            puzzle.extras().provenance = Some(provenance);
+            puzzle.extras().located =
+                Some(Located { anchors: provenance.anchors, shared: provenance.into() });
         }
         for (problem, message) in details.notes {
             puzzle.extras().notes.push(self.diagnose(problem, message));

@@ -20,11 +20,14 @@ mod rules;
 mod scope;
 mod scopes;
 mod subgrids;
+mod trace;
 mod track;
 
 pub use facts::{Fact, label_text};
-pub use finds::{Extras, Find, Holder, KeyKind, ProvenanceBuilder};
+pub use finds::{Extras, Find, KeyKind};
 pub use misses::PassedOver;
 pub use neighbours::join_lists;
 pub use queue::{Queue, StatedLabel};
+pub use relation::extends;
+pub use trace::{Holder, ProvenanceBuilder, Trace};
 pub use track::Statement;

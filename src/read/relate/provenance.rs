@@ -10,9 +10,10 @@
 use std::collections::HashSet;
 
 use super::facts::Fact;
-use super::finds::{Finds, Holder, ProvenanceBuilder};
+use super::finds::Finds;
 use super::scope::Scope;
 use super::scopes::Scopes;
+use super::trace::{Holder, ProvenanceBuilder, Trace};
 use super::track::Side;
 use crate::model::{GridRole, Key, Label, Medium, Provenance, SourceRange, Text, WrittenStatement};
 use crate::read::grid::{Clue, Content};
@@ -43,6 +44,10 @@ impl Groups {
 
     pub fn add_member(&mut self, name: u64) {
         self.members.insert(name);
+    }
+
+    pub fn has_member(&self, name: u64) -> bool {
+        self.members.contains(&name)
     }
 
     /// The holders of a puzzle up to its record.
@@ -124,7 +129,7 @@ fn leave_out_heading(provenance: &mut Provenance, number: u64, groups: &mut Grou
     let Medium::Lines { body, .. } = provenance.record.medium else { return };
     let follows_untitled = std::mem::replace(&mut groups.was_untitled, is_untitled(&provenance.record));
     let mut later = finds.unjoined_in(number + 1..u64::MAX);
-    let next = later.find_map(|next| finds[next].extras.as_ref()?.provenance.as_ref());
+    let next = later.find_map(|next| finds[next].builder());
     let leads_untitled = next.is_some_and(|next| is_untitled(&next.provenance.record));
     let mut titles = provenance.statements.iter().filter(|stated| stated.key == Key::Label(Label::Name));
     let is_level = titles.any(|title| names_level(&title.text));
@@ -191,13 +196,16 @@ fn statements_for(puzzle: u64, scopes: &Scopes) -> impl Iterator<Item = WrittenS
 impl Finds {
     pub fn builder(&mut self, number: u64) -> Option<&mut ProvenanceBuilder> {
         self.get(number)?;
-        self[number].extras.as_mut()?.provenance.as_deref_mut()
+        let own = Trace::Own(self[number].take_builder()?);
+        match self[number].extras_mut().trace.insert(own) {
+            Trace::Own(builder) => Some(builder),
+            Trace::Like(..) => None,
+        }
     }
 
     /// Moves the record of where a grid is written to the puzzle that it has joined.
     pub(super) fn add_written_grids(&mut self, owner: u64, other: u64, role: Option<GridRole>) -> Option<()> {
-        let ProvenanceBuilder { provenance, holders, .. } =
-            *self[other].extras.as_mut()?.provenance.take()?;
+        let ProvenanceBuilder { provenance, holders, .. } = *self[other].take_builder()?;
         self[other].extras_mut().owner = Some(owner);
         // It is adjacent if every grid between the two belongs to one of them.
         let owner_of = |number: u64| self.get(number)?.extras.as_ref()?.owner;

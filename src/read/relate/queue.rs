@@ -8,15 +8,16 @@ use std::sync::Arc;
 
 use super::answers::Answers;
 use super::facts::Fact;
-use super::finds::{Extras, Find, Finds, KeyKind};
-use super::finish::Finisher;
+use super::finds::{Extras, Find, Finds, KeyKind, only};
+use super::finish::{Finisher, are_rules_classic};
 use super::misses::{Misses, PassedOver};
 use super::provenance::Groups;
 use super::scope::Scope;
 use super::scopes::Scopes;
+use super::trace::{ProvenanceBuilder, Shareable};
 use super::track::Statement;
 use super::{neighbours, overlap};
-use crate::model::{Diagnostic, Hint, Label, Location, Message, Problem, Puzzle, Text};
+use crate::model::{Diagnostic, Grid, Hint, Label, Location, Message, Problem, Puzzle, Text};
 use crate::read::grid::{Boards, Draft};
 use crate::read::infer::{Doubt, PathKind, Reason, Verdict};
 use crate::read::limits::LOOK_AHEAD;
@@ -37,6 +38,8 @@ pub struct Queue {
     scopes: Scopes,
     answers: Answers,
     pub groups: Groups,
+    /// The provenance of the puzzle that was released last, if the next may share it.
+    shareable: Option<Shareable>,
     pub misses: Misses,
     /// Whether nothing is released before the input has ended.
     holds_all: bool,
@@ -95,18 +98,28 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, mut find: Find) {
-        if let Some(title) = self.title.take() {
-            if find.may_be_answer() && Part::named_in(&title) == Some(Part::Solution) {
-                (find.verdict, find.part) = (Verdict::ANSWER, Part::Solution);
-            }
-            find.add_key(KeyKind::Title, title);
-        }
+    pub fn push(&mut self, find: Find) {
         let (number, scope_start) = (self.count(), self.scopes.innermost().grids.start);
-        self.finds.push(find);
+        self.finds.push(find, self.title.take());
         if !self.answers.continues_pack(&self.finds, number) {
             self.relate(number, scope_start);
         }
+    }
+
+    /// Whether the latest grids are a puzzle in a kind of place and its solution, with no title since.
+    pub fn ends_with_solved(&self, place: (PathKind, Part)) -> bool {
+        let puzzle = only(self.finds.unjoined_in(self.count().saturating_sub(2)..self.count()));
+        let is_alike = |find: &Find| find.is_sure() && (find.kind, find.part) == place;
+        self.title.is_none() && puzzle.is_some_and(|puzzle| is_alike(&self.finds[puzzle]))
+    }
+
+    /// The find may have its solution already, but only if the queue [ends with one like it](Self::ends_with_solved).
+    pub fn push_from_routine(&mut self, find: Find) {
+        let Some(solution) = find.draft().and_then(Draft::solution) else { return self.push(find) };
+        // As after the full search, the solution counts as a grid.
+        let answer = Find::sure(Draft::new(solution), find.position, (find.kind, Part::Solution), find.depth);
+        self.finds.push(find, None);
+        self.finds.push(Find { verdict: Verdict::ANSWER, is_joined: true, ..answer }, None);
     }
 
     #[inline(never)]
@@ -126,10 +139,10 @@ impl Queue {
         self.late.get_or_insert_with(|| what.to_owned());
     }
 
-    /// For the routine: the labels that the element which has just ended gives its one grid, and that
+    /// For the routine: the labels that the element which has just ended gives its grids from one on, and that
     /// element's `has_fallback_name`. `None` if it states more than labels, such as a rule.
     pub fn labels_of_latest(&self, grid: u64) -> Option<(Vec<StatedLabel<'_>>, bool)> {
-        let is_of_grid = |scope: &&Scope| scope.grids.start == grid && scope.depth > self.depth();
+        let is_of_grid = |scope: &&Scope| scope.grids.start >= grid && scope.depth > self.depth();
         let Some(scope) = self.scopes.latest().filter(is_of_grid) else {
             return Some((Vec::new(), false));
         };
@@ -247,7 +260,7 @@ impl Queue {
             self.fail(Diagnostic::new(Problem::TooFarApart, Hint::ReadWhole.after(cause)));
         }
         self.drop_what_is_settled();
-        let Some((number, find)) = self.is_due().then(|| self.pop()).flatten() else {
+        let Some((number, find)) = (if self.is_due() { self.pop() } else { None }) else {
             return self.error.take().map(Err);
         };
         let mut item = self.release(number, find, options);
@@ -256,6 +269,32 @@ impl Queue {
             puzzle.extras().notes.append(&mut self.warnings);
         }
         Some(item)
+    }
+
+    /// To be called after [`next`](Self::next) has given a puzzle. Gives up to `most` more, for as long as they are just
+    /// classic givens and labels under the same statements. One by one, each would be moved many times.
+    pub fn next_plain(&mut self, options: &ReadOptions, puzzles: &mut Vec<Puzzle>, most: usize) {
+        let is_quiet =
+            self.late.is_none() && self.warnings.is_empty() && !self.answers.are_overdue(&self.finds);
+        if !is_quiet || !are_rules_classic(options, self.scopes.stated(), &self.finds.precedents) {
+            return;
+        }
+        let first = self.finds.numbers().start;
+        for number in first..self.scopes.next_change().min(self.count()).min(first + most as u64) {
+            let is_due = self.is_due();
+            let find = &mut self.finds[number];
+            let Some(&givens) = find.plain_givens().filter(|_| is_due) else { break };
+            self.answers.note_release(find, self.is_over);
+            // It is completed in its place, so that it is written only once.
+            puzzles.push(Puzzle::new(Grid::classic(givens)));
+            if let Some(puzzle) = puzzles.last_mut() {
+                puzzle.labels = self.scopes.labels(find.labels.take());
+                puzzle.set_position(find.position);
+            }
+            self.finds.pop();
+            self.finds.latest_puzzle = Some(number);
+        }
+        self.drop_what_is_settled();
     }
 
     #[inline(always)]
@@ -277,15 +316,30 @@ impl Queue {
         });
         self.answers.note_release(&find, self.is_over);
         find.refuse_if_cut_short(&self.finds.precedents);
-        let builder = find.extras.as_mut().and_then(|extras| extras.provenance.take());
-        let provenance =
-            builder.map(|builder| builder.finish(number, &mut self.groups, &self.scopes, &self.finds));
-        let (stated, labels) = self.scopes.stated(find.labels.take());
+        if options.locates && !self.scopes.are_unchanged() {
+            self.shareable = None;
+        }
+        let labels = self.scopes.labels(find.labels.take());
+        let trace = find.extras.as_mut().and_then(|extras| extras.trace.take());
         let location =
             Location(find.extras.as_ref().and_then(|extras| extras.member.as_ref()), find.position);
-        let precedents = &self.finds.precedents;
+        let (stated, precedents) = (self.scopes.stated(), &self.finds.precedents);
         let finisher = Finisher { options, stated, precedents, kind: find.kind, location };
-        let mut item = find.reading.and_then(|draft| finisher.finish(draft, provenance));
+        let mut item = match trace {
+            None => match find.reading {
+                Ok(draft) => finisher.finish(draft, None),
+                Err(error) => Err(error),
+            },
+            Some(trace) => {
+                let complete = |builder: ProvenanceBuilder| {
+                    builder.finish(number, &mut self.groups, &self.scopes, &self.finds)
+                };
+                let item;
+                (item, self.shareable) =
+                    finisher.finish_traced(find.reading, trace, self.shareable.take(), complete);
+                item
+            }
+        };
         if let Ok(puzzle) = &mut item {
             puzzle.labels = labels;
             find.extras.inspect(|extras| add_labels(puzzle, extras));

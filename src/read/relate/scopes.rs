@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::facts::{Stated, labels_inside};
+use super::facts::{Stated, add_outer_labels};
 use super::finds::Finds;
 use super::scope::Scope;
 use super::track::{Statement, Track};
@@ -57,6 +57,7 @@ impl Scopes {
     }
 
     /// The open scopes that have been reached are the first active ones.
+    #[inline]
     pub fn innermost(&mut self) -> &mut Scope {
         let depth = self.open.len() - 1;
         match self.open[depth].checked_sub(self.reached) {
@@ -115,23 +116,48 @@ impl Scopes {
         }
     }
 
-    /// What applies to that puzzle, and its labels. `of_find` are the labels that the routine has read.
+    /// Whether the same applies to that puzzle as to the last one whose labels were asked for.
+    pub const fn are_unchanged(&self) -> bool {
+        self.labels.is_some()
+    }
+
+    /// The number of the first grid to which something else may apply than to that puzzle.
+    pub fn next_change(&self) -> u64 {
+        let innermost = self.active.last().filter(|_| self.fresh == self.active.len());
+        let end = innermost.map_or(0, |active| active.valid_until.min(active.scope.grids.end));
+        self.waiting.front().map_or(end, |next| end.min(next.grids.start))
+    }
+
+    /// What applies to that puzzle.
     #[inline]
-    pub fn stated(&mut self, of_find: Option<Arc<Labels>>) -> (&Stated, Option<Arc<Labels>>) {
-        let stated = self.active.last().map_or(&self.outside, |active| &active.stated);
-        let pack =
-            || self.active.iter().find_map(|active| active.stated.labels[Label::Collection as usize].clone());
-        let outer = self.labels.get_or_insert_with(|| {
-            self.has_used_creation |= stated.created.is_some() && !self.has_dates;
-            let texts = stated.final_labels(self.has_dates);
-            texts.iter().any(Option::is_some).then(|| Arc::new(Labels::new(texts, pack())))
-        });
-        let Some(mut labels) = of_find else { return (stated, outer.clone()) };
-        if let (Some(inner), Some(outer)) = (Arc::get_mut(&mut labels), outer) {
-            let texts = labels_inside(inner.texts_mut().map(Option::take), outer.texts());
-            *inner = Labels::new(texts, outer.pack.clone());
+    pub fn stated(&self) -> &Stated {
+        self.active.last().map_or(&self.outside, |active| &active.stated)
+    }
+
+    /// Its labels. `of_find` are those that the routine has read.
+    #[inline(always)]
+    pub fn labels(&mut self, of_find: Option<Arc<Labels>>) -> Option<Arc<Labels>> {
+        if self.labels.is_none() {
+            self.labels = Some(self.shared_labels());
         }
-        (stated, Some(labels))
+        let outer = self.labels.as_ref().and_then(Option::as_ref);
+        let Some(mut labels) = of_find else { return outer.cloned() };
+        if let Some(outer) = outer
+            && let Some(inner) = Arc::get_mut(&mut labels)
+        {
+            add_outer_labels(inner.texts_mut(), outer.texts());
+            inner.pack.clone_from(&outer.pack);
+        }
+        Some(labels)
+    }
+
+    #[inline(never)]
+    fn shared_labels(&mut self) -> Option<Arc<Labels>> {
+        self.has_used_creation |= self.stated().created.is_some() && !self.has_dates;
+        let pack =
+            self.active.iter().find_map(|active| active.stated.labels[Label::Collection as usize].clone());
+        let texts = self.stated().final_labels(self.has_dates);
+        texts.iter().any(Option::is_some).then(|| Arc::new(Labels::new(texts, pack)))
     }
 
     #[inline(never)]

@@ -1,13 +1,11 @@
 //! Has each candidate judged, and puts it into the queue as a find.
 
-use std::sync::Arc;
-
 use super::Walk;
-use crate::model::{CLASSIC_CELLS, Diagnostic, Labels, Location, Position, Text};
+use crate::model::{CLASSIC_CELLS, Diagnostic, Location, Position, Text};
 use crate::read::fault::Fault;
 use crate::read::grid::{Draft, Flaw};
-use crate::read::infer::{self, Candidate, PathKind, Reason, Setting, Shape, Verdict, judge};
-use crate::read::relate::{Extras, Find, PassedOver, label_text};
+use crate::read::infer::{self, Candidate, Reason, Setting, Shape, Verdict, judge};
+use crate::read::relate::{Extras, Find, PassedOver, Trace, label_text};
 use crate::read::vocabulary::Part;
 
 fn path_of(steps: impl Iterator<Item = Text>) -> String {
@@ -35,33 +33,14 @@ impl Walk<'_> {
         offset: u64,
         setting: &Setting,
     ) {
-        if self.is_routine(&values, setting.kind) {
-            self.push_routine(Draft::classic(values), offset, (setting.kind, setting.part), None)
+        let (draft, needs_record) =
+            (Draft::classic(values), self.options.locates || self.search.member.is_some());
+        if !needs_record && infer::is_routine(&values, setting.kind, self.precedents()) {
+            let (position, depth) = (self.window.locate(offset), self.search.queue.depth());
+            self.search.queue.push(Find::sure(draft, position, (setting.kind, setting.part), depth));
         } else {
-            self.add_in(Candidate::new(Ok(Draft::classic(values)), shape, offset), *setting)
+            self.add_in(Candidate::new(Ok(draft), shape, offset), *setting)
         }
-    }
-
-    /// Whether it is sure to be a puzzle, of which nothing needs to be recorded.
-    #[inline(always)]
-    pub(super) fn is_routine(&self, values: &[u8; CLASSIC_CELLS], kind: PathKind) -> bool {
-        !(self.options.locates || self.search.member.is_some())
-            && infer::is_routine(values, kind, self.precedents())
-    }
-
-    #[inline(always)]
-    pub(super) fn push_routine(
-        &mut self,
-        draft: Draft,
-        offset: u64,
-        (kind, part): (PathKind, Part),
-        labels: Option<Arc<Labels>>,
-    ) {
-        let (position, depth) = (self.window.locate(offset), self.search.queue.depth());
-        let (reading, verdict) = (Ok(draft), Verdict::Puzzle);
-        let find =
-            Find { reading, position, kind, part, verdict, is_joined: false, depth, labels, extras: None };
-        self.search.queue.push(find);
     }
 
     /// Until there is a puzzle, the nearest miss may be asked for.
@@ -86,14 +65,14 @@ impl Walk<'_> {
         }
         let (position, depth, member) =
             (self.locate(candidate.offset), self.search.queue.depth(), self.search.current_member().cloned());
-        let provenance = self.options.locates.then(|| self.start_provenance(&mut candidate));
+        let trace = self.options.locates.then(|| Trace::Own(self.start_provenance(&mut candidate)));
         let path = (verdict != Verdict::Puzzle && self.wants_misses()).then(|| path_of(self.steps()));
         let labels = candidate.reading.as_mut().map(Draft::take_labels).unwrap_or_default().into_iter();
         let labels: Vec<_> =
             labels.filter_map(|(label, text)| Some((label, Some(label_text(label, text.trim())?)))).collect();
         let reading = candidate.reading.map_err(|flaw| self.diagnose(flaw, candidate.offset));
-        let extras = (provenance.is_some() || path.is_some() || member.is_some() || !labels.is_empty())
-            .then(|| Box::new(Extras { provenance, path, member, labels, ..Extras::default() }));
+        let extras = (trace.is_some() || path.is_some() || member.is_some() || !labels.is_empty())
+            .then(|| Box::new(Extras { trace, path, member, labels, ..Extras::default() }));
         let find =
             Find { reading, position, kind, part, verdict, is_joined: false, depth, labels: None, extras };
         match verdict {
@@ -141,7 +120,7 @@ impl Walk<'_> {
         }
     }
 
-    fn finds_since(&self, first: u64) -> impl Iterator<Item = &Find> {
+    pub(super) fn finds_since(&self, first: u64) -> impl Iterator<Item = &Find> {
         let finds = &self.search.queue.finds;
         (first..finds.numbers().end).rev().map_while(|number| finds.get(number))
     }

@@ -48,11 +48,21 @@ impl List {
         list
     }
 
+    pub const fn keeps_items(&self) -> bool {
+        self.label.is_some()
+    }
+
+    /// Counts a child by the hash of its name. That is all there is to do, unless it keeps its items.
+    #[inline(always)]
+    pub const fn count(&mut self, name: u64) {
+        self.is_mixed |= self.count > 0 && self.item_name != name;
+        (self.count, self.item_name) = (self.count + 1, name);
+    }
+
     #[inline(always)]
     pub fn add(&mut self, child: Element<'_>) {
-        self.is_mixed |= self.count > 0 && self.item_name != child.name().hash;
-        (self.count, self.item_name) = (self.count + 1, child.name().hash);
-        if self.label.is_some() {
+        self.count(child.name().hash);
+        if self.keeps_items() {
             self.label.take_if(|_| !child.is_leaf());
             self.items.push((child.text().into(), child.span()));
         }

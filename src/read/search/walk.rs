@@ -31,6 +31,11 @@ impl Visitor for Walk<'_> {
         self.child(element);
     }
 
+    #[inline(always)]
+    fn known_record(&mut self, text: &str, offset: u64) -> Option<usize> {
+        self.follow_markup(text, offset)
+    }
+
     fn enter(&mut self, element: Element<'_>) {
         self.count_digits(element);
         self.end_run();
@@ -52,7 +57,7 @@ impl Visitor for Walk<'_> {
 impl Walk<'_> {
     #[inline]
     fn child(&mut self, element: Element<'_>) {
-        if self.frame().key.is_some() || !self.follow_routine(element) {
+        if self.follow_routine(element).is_none() {
             self.unusual_child(element);
         }
     }

@@ -137,18 +137,19 @@ impl Transcript {
 
     /// Fails for an encoding in which no bytes can be taken out or moved.
     pub fn check_splicing(&self) -> Result<(), String> {
-        self.encode("").map(drop)
+        self.encode(String::new()).map(drop)
     }
 
     /// A text in the input's encoding, or why it cannot be put among the input's bytes.
-    pub fn encode(&self, text: &str) -> Result<Vec<u8>, String> {
+    pub fn encode(&self, text: String) -> Result<Vec<u8>, String> {
         match self.encoding() {
+            encoding if encoding == UTF_8 => Ok(text.into_bytes()),
             encoding if encoding == UTF_16LE => Ok(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
             encoding if encoding == UTF_16BE => Ok(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
             encoding if encoding == ISO_2022_JP => Err(
                 "nothing can be put into ISO-2022-JP without changing the bytes around it; save the document as UTF-8".into(),
             ),
-            encoding => match encoding.encode(text) {
+            encoding => match encoding.encode(&text) {
                 (bytes, _, false) => Ok(bytes.into_owned()),
                 _ => Err(format!("the document's encoding has no way to write {}", text.trim())),
             },

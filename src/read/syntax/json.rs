@@ -106,8 +106,15 @@ impl Parser {
                 return Err(cursor.expected("a comma or }"));
             }
             (_, None) if cursor.rest.starts_with(WRAPPER) => cursor.skip(WRAPPER.len()),
-            (_, Some(Container::Object)) => return self.value(&cursor.key()?, start, cursor, sink),
-            _ => return self.value(if container.is_some() { ITEM } else { ROOT }, start, cursor, sink),
+            _ => match self.string.is_none().then(|| sink.known_element(cursor.rest, start)).flatten() {
+                Some(length) => cursor.skip(length),
+                None if container == Some(Container::Object) => {
+                    return self.value(&cursor.key()?, start, cursor, sink);
+                }
+                None => {
+                    return self.value(if container.is_some() { ITEM } else { ROOT }, start, cursor, sink);
+                }
+            },
         }
         self.is_after_value = !matches!(next, b',' | b'i');
         Ok(())

@@ -11,6 +11,12 @@ pub trait Sink {
     /// Whether tabs and line ends in an attribute's value must become spaces, as XML has it.
     const NORMALIZES: bool = false;
 
+    /// Offers the text from the start of an element on. A sink that knows the whole element by its bytes
+    /// returns its length, and gets no events for it.
+    fn known_element(&mut self, _text: &str, _offset: u64) -> Option<usize> {
+        None
+    }
+
     /// A start tag. Its attributes follow.
     fn open(&mut self, _name: &str, _tag: Span) -> Result<()> {
         Ok(())

@@ -20,7 +20,7 @@ use crate::model::{CellSource, Entry, Grid, GridRole, Outcome, Provenance, Span,
 use cells::Cells;
 use empty_field::FieldFiller;
 use spelling::Spelling;
-pub use strings::{extent_of, start_of};
+pub use strings::{extent_of, offsets_of_digits, start_of};
 
 /// The grid that a solution is written into.
 #[derive(Clone, Copy)]
@@ -89,6 +89,9 @@ pub fn as_string(source: Source<'_>, solution: &Grid, provenance: &Provenance) -
     // Only a large grid has several alphabets.
     let givens = provenance.givens().filter(|givens| solution.size() > 9 && is_of_strings(givens));
     let spelling = givens.and_then(|givens| strings::alphabet_of(source, givens)).unwrap_or(Spelling::USUAL);
+    if let Some(values) = solution.as_classic() {
+        return provenance.cell_order.iter().map(|&cell| char::from(b'0' | values[cell] & 0xf)).collect();
+    }
     let mut text = String::with_capacity(provenance.cell_order.len());
     for &cell in provenance.cell_order.iter() {
         if solution.rules().board().is_hole(cell) {
@@ -118,6 +121,12 @@ pub struct Filling {
     pub is_apart: bool,
     /// Whether the source has no place for it yet.
     pub lacks_field: bool,
+}
+
+impl Filling {
+    pub const fn fills_blanks(&self) -> bool {
+        !self.is_apart && !self.edits.is_empty()
+    }
 }
 
 /// A puzzle without a solution is left as it is.

@@ -75,6 +75,14 @@ pub fn start_of(source: Source<'_>, written: &WrittenGrid) -> Option<u64> {
     cells.first().map(|(text, range)| texts[*text].start_of(range.start))
 }
 
+/// The offset of each cell, if a blank is filled by just putting a plain digit there.
+pub fn offsets_of_digits(source: Source<'_>, written: &WrittenGrid) -> Option<Vec<u64>> {
+    let strings = Strings::find(source, written).ok()?;
+    (strings.spelling.spell(1) == "1" && strings.entry_marks().is_none()).then_some(())?;
+    let spans = strings.cells.iter().map(|(text, range)| strings.texts[*text].span_of(range.clone()));
+    spans.map(|span| (span.end == span.start + 1).then_some(span.start)).collect()
+}
+
 /// From its first cell to its last, if no markup stands between them.
 pub fn extent_of(source: Source<'_>, written: &WrittenGrid) -> Option<Span> {
     let Strings { texts, cells, .. } = Strings::find(source, written).ok()?;

@@ -72,6 +72,10 @@ impl Parser {
                 at += length;
                 continue;
             }
+            if let Some(length) = sink.known_element(&text[at..], offset + at as u64) {
+                at += length;
+                continue;
+            }
             let Some(length) = ascii_name_length(&bytes[at + 1..]) else { break };
             let (name, mut end, mut count) = (&text[at + 1..at + 1 + length], at + 1 + length, 0);
             while bytes.get(end) == Some(&b' ')

@@ -1,0 +1,162 @@
+//! Reads a child in the way that was inferred for the one before it.
+//!
+//! In a pack, each puzzle has the elements and attributes of the last, and only their texts differ:
+//!
+//! ```text
+//! <puzzle id="7" kind="std"><name>Tea</name><row>5,3,0,…</row><row>6,0,0,…</row>…</puzzle>
+//!          label     fixed         label          cells             cells
+//! ```
+//!
+//! After the full search has made one plain puzzle of a child, a [`Routine`] is worked out that gives the same
+//! cells and labels. It knows a later child by its [`markup`], before that is parsed, or else by its
+//! [`elements`]. A child that differs in anything more gets the full search.
+
+mod elements;
+mod learn;
+mod markup;
+mod values;
+
+use std::sync::Arc;
+
+use super::Walk;
+use crate::model::{Anchors, CLASSIC_CELLS, LabelTexts, Labels, Text};
+use crate::read::grid::{Draft, split};
+use crate::read::infer::{self, PathKind};
+use crate::read::options::CellOrder;
+use crate::read::relate::{Extras, Find, ProvenanceBuilder, Trace, extends};
+use crate::read::tree::Element;
+use crate::read::vocabulary::{Part, hinted_variant};
+use elements::Elements;
+use markup::Markup;
+use values::Values;
+
+struct Routine {
+    elements: Elements,
+    markup: Option<Markup>,
+    /// The hash of the child's name.
+    name: u64,
+    /// Which of the child's grids has the givens, and which the solution.
+    grids: (usize, Option<usize>),
+    place: (PathKind, Part),
+    /// Whether an id serves as a missing name.
+    has_fallback_name: bool,
+    /// The name of the cells' groups, if each puzzle must show whether those are rows or boxes.
+    grouping: Option<Text>,
+    /// That of the puzzle from which it was learnt, if provenance is wanted.
+    provenance: Option<Arc<ProvenanceBuilder>>,
+}
+
+impl Routine {
+    /// `None` if they hint at a variant, which the full search would warn of.
+    #[inline(never)]
+    fn labels(&self, texts: &mut LabelTexts) -> Option<Arc<Labels>> {
+        let [name, collection, .., id] = texts;
+        if name.is_none() && self.has_fallback_name {
+            name.clone_from(id);
+        }
+        let has_hint = [name, collection].into_iter().flatten().any(|text| hinted_variant(text).is_some());
+        (!has_hint).then(|| Arc::new(Labels::new(std::mem::take(texts), None)))
+    }
+}
+
+#[derive(Default)]
+pub struct Routines {
+    latest: Option<Box<Routine>>,
+    /// How many children have had the full search since one followed a routine.
+    full_searches: u32,
+}
+
+impl Routines {
+    pub fn forget(&mut self) {
+        self.latest = None;
+    }
+}
+
+impl Walk<'_> {
+    #[inline(always)]
+    fn routine(&self) -> Option<&Routine> {
+        let frame = self.search.frames.last()?;
+        frame.routines.latest.as_deref().filter(|_| frame.run.is_none() && frame.key.is_none())
+    }
+
+    /// Takes the child that a text starts with, if it is written like the one before it. Returns its length.
+    #[inline(never)]
+    pub(super) fn follow_markup(&mut self, text: &str, offset: u64) -> Option<usize> {
+        let (routine, frame, mut values) = (self.routine()?, self.search.frames.last()?, Values::new());
+        (frame.cut_off.is_none() && !frame.list.keeps_items()).then_some(())?;
+        let (name, written) = (routine.name, routine.markup.as_ref()?.read(text, offset, &mut values)?);
+        self.add_values(&mut values, written.start, written.anchors)?;
+        self.frame().list.count(name);
+        Some(written.length)
+    }
+
+    /// The same for a child that has been parsed.
+    #[inline(always)]
+    pub(super) fn follow_routine(&mut self, child: Element<'_>) -> Option<()> {
+        let (routine, mut values) = (self.routine()?, Values::new());
+        let (start, anchors) = if routine.provenance.is_some() {
+            // Only in the same markup are all parts where the provenance has them.
+            let span = child.span();
+            let written =
+                routine.markup.as_ref()?.read(self.window.after(span.start), span.start, &mut values)?;
+            (span.start + written.length as u64 == span.end).then_some((written.start, written.anchors))?
+        } else {
+            (routine.elements.read(child, &mut values)?, Anchors::NONE)
+        };
+        self.add_values(&mut values, start, anchors)
+    }
+
+    /// Queues the puzzle that starts at an offset, unless the full search could make more of it.
+    #[inline(always)]
+    fn add_values(&mut self, values: &mut Values, start: u64, anchors: Anchors) -> Option<()> {
+        let routine = self.routine()?;
+        let (grids, (kind, _)) = (values.cells.as_chunks::<CLASSIC_CELLS>().0, routine.place);
+        let givens = split::gathered(&grids[routine.grids.0])?;
+        infer::is_routine(&givens, kind, self.precedents()).then_some(())?;
+        let is_bare = routine.grids.1.is_none() && routine.grouping.is_none();
+        let draft = if is_bare { None } else { Some(self.draft_with_details(routine, givens, grids)?) };
+        let labels = match &mut values.labels {
+            Some(texts) => Some(routine.labels(texts)?),
+            None => None,
+        };
+        let trace = routine.provenance.as_ref().map(|model| Trace::Like(Arc::clone(model), anchors));
+        let extras = trace.map(|trace| Box::new(Extras { trace: Some(trace), ..Extras::default() }));
+        let (position, depth, place) = (self.window.locate(start), self.search.queue.depth(), routine.place);
+        self.frame().routines.full_searches = 0;
+        match draft {
+            // A find that is built in one piece needs no copying.
+            None => self.search.queue.push(Find {
+                labels,
+                extras,
+                ..Find::sure(Draft::classic(givens), position, place, depth)
+            }),
+            Some(draft) => self.search.queue.push_from_routine(Find {
+                labels,
+                extras,
+                ..Find::sure(draft, position, place, depth)
+            }),
+        }
+        Some(())
+    }
+
+    /// The givens with their solution and their grouping. `None` unless those are as plain as the first child's.
+    #[inline(never)]
+    fn draft_with_details(
+        &self,
+        routine: &Routine,
+        givens: [u8; CLASSIC_CELLS],
+        grids: &[[u8; CLASSIC_CELLS]],
+    ) -> Option<Draft> {
+        let mut draft = Draft::classic(givens);
+        if let Some(index) = routine.grids.1 {
+            let solution = Draft::classic(split::classic(&grids[index])?);
+            let is_sound = solution.is_complete() && extends(&solution.values, &givens);
+            (is_sound && self.search.queue.ends_with_solved(routine.place)).then_some(())?;
+            draft.details_mut().solution = Some(solution.values);
+        }
+        if let Some(name) = &routine.grouping {
+            draft.guess_grouping(name.clone());
+        }
+        (draft.order == Some(CellOrder::Rows)).then_some(draft)
+    }
+}
