@@ -27,6 +27,15 @@ enum Source<'a> {
     Puzzles(std::slice::Iter<'a, Puzzle>),
 }
 
+impl Source<'_> {
+    fn is_spent(&self) -> bool {
+        match self {
+            Self::Reader(reader) => reader.is_spent(),
+            Self::Puzzles(puzzles) => puzzles.len() == 0,
+        }
+    }
+}
+
 impl Iterator for Source<'_> {
     type Item = Result<Puzzle, Diagnostic>;
 
@@ -102,12 +111,18 @@ impl<'a> Batches<'a> {
                     batch.found += 1;
                     self.number += 1;
                     if selection.is_empty() || selection.keeps(self.number, &puzzle, &mut self.used_choices) {
-                        if weight == 1 {
+                        if weight == 0 && !open.source.is_spent() {
                             batch.reserve(self.batch_size);
                         }
                         weight +=
                             if puzzle.givens().rules().is_classic() { 1 } else { WEIGHT_OF_OTHER_RULES };
                         batch.push(self.number, puzzle);
+                        if let (Source::Reader(reader), true) = (&mut open.source, selection.is_empty()) {
+                            let room = self.batch_size.saturating_sub(weight);
+                            let count =
+                                batch.push_plain(self.number + 1, |puzzles| reader.next_plain(puzzles, room));
+                            (self.number, weight) = (self.number + count as u64, weight + count);
+                        }
                     } else if self.run.read.locates {
                         weight += 1;
                         batch.left_out.push(puzzle);
@@ -125,10 +140,7 @@ impl<'a> Batches<'a> {
                 }
             }
         }
-        let reader = match &mut open.source {
-            Source::Reader(reader) => reader,
-            Source::Puzzles(puzzles) => return puzzles.len() > 0,
-        };
+        let Source::Reader(reader) = &mut open.source else { return !open.source.is_spent() };
         batch.is_packed = reader.is_packed();
         if reader.has_failed() {
             batch.fail();
