@@ -32,6 +32,11 @@ pub enum Label {
     Id,
 }
 
+impl Label {
+    pub const ALL: [Self; 6] =
+        [Self::Name, Self::Collection, Self::Author, Self::Level, Self::Date, Self::Id];
+}
+
 /// Indexed by [`Label`].
 pub type LabelTexts = [Option<Text>; Label::Id as usize + 1];
 

@@ -1,5 +1,6 @@
 //! The puzzles that one thread takes at a time, and what there is to say about them.
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,12 +8,14 @@ use super::calendar::Predecessors;
 use super::run::Run;
 use crate::logic;
 use crate::model::{Diagnostic, Entry, Grid, Hint, Listing, Outcome, Problem, Puzzle, Rating, Severity};
+use crate::read::{PendingLabels, Reader};
 
 #[derive(Default)]
 pub struct Batch {
     pub file: Option<Arc<Path>>,
     pub puzzles: Vec<Puzzle>,
     numbers: Vec<u64>,
+    labels: PendingLabels,
     pub outcomes: Vec<Outcome>,
     /// Empty unless ratings are wanted.
     pub ratings: Vec<Option<Rating>>,
@@ -63,13 +66,18 @@ impl Batch {
         self.puzzles.push(puzzle);
     }
 
-    /// Lets a function `add` puzzles, which are numbered from `first`. Returns how many they are.
-    pub fn push_plain(&mut self, first: u64, add: impl FnOnce(&mut Vec<Puzzle>)) -> usize {
-        add(&mut self.puzzles);
+    /// Takes up to `most` puzzles that need no more than a number, from `first` on. Returns how many they are.
+    pub fn push_plain(&mut self, reader: &mut Reader<impl Read>, first: u64, most: usize) -> usize {
+        reader.next_plain(&mut self.puzzles, &mut self.labels, most);
         let count = self.puzzles.len() - self.numbers.len();
         self.numbers.extend(first..first + count as u64);
         self.found += count as u64;
         count
+    }
+
+    /// Must come before anything looks at a puzzle's labels. It is best done on the thread that solves them.
+    pub fn complete_labels(&mut self) {
+        std::mem::take(&mut self.labels).give_to(&mut self.puzzles);
     }
 
     pub fn push_error(&mut self, number: Option<u64>, error: Diagnostic) {
@@ -96,11 +104,13 @@ impl Batch {
         self.has_failed = true;
         self.puzzles.clear();
         self.numbers.clear();
+        self.labels = PendingLabels::default();
         self.left_out.clear();
     }
 
     /// Solves and rates the puzzles, unless a query has done so.
     pub fn solve(&mut self, run: &Run<'_>) {
+        self.complete_labels();
         if self.outcomes.is_empty() {
             self.outcomes = run.solver.solve_all(&self.puzzles);
         }

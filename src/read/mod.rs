@@ -33,6 +33,7 @@ pub use inspect::{Inspection, PuzzleRun, inspect};
 pub use mapping::{Mapping, MappingError};
 pub use options::{Axes, CellOrder, ReadOptions, Syntax};
 pub use relate::PassedOver;
+pub(crate) use relate::PendingLabels;
 pub use source::encoding::{Encoding, EncodingError};
 pub(crate) use source::transcript::Transcript;
 pub(crate) use syntax::dom::Loading;
@@ -76,8 +77,9 @@ impl<R: Read> Reader<R> {
     }
 
     /// To be called after it has given a puzzle. Adds up to `most` classic ones that follow, as far as that is quick.
-    pub(crate) fn next_plain(&mut self, puzzles: &mut Vec<Puzzle>, most: usize) {
-        self.engine.search.queue.next_plain(&self.engine.options, puzzles, most);
+    /// Their own `labels` are yet to be given to them.
+    pub(crate) fn next_plain(&mut self, puzzles: &mut Vec<Puzzle>, labels: &mut PendingLabels, most: usize) {
+        self.engine.search.queue.next_plain(&self.engine.options, puzzles, labels, most);
     }
 
     /// How much of the input has been read, in bytes of UTF-8.

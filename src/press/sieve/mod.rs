@@ -76,6 +76,7 @@ impl<'a> Sieve<'a> {
             || threads,
             batches.into_iter(),
             |mut batch| {
+                batch.complete_labels();
                 run.last_days.iter().for_each(|days| days.add(&batch.puzzles, run.query.date_order));
                 (test_all(&mut batch, query, &run.solver, run.ceiling_of_query()), batch)
             },

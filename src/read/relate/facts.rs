@@ -5,6 +5,7 @@ use crate::read::grid::{Clue, RegionMap, size_for};
 use crate::read::mapping::{Layout, string};
 use crate::read::options::CellOrder;
 use crate::read::vocabulary::{Role, Variants, hinted_variant, names_exact_size, order_named, truth_of};
+use std::borrow::Cow;
 
 /// A value of `variant` with more words is a sentence about the rules, and not the name of one.
 const MOST_WORDS_IN_VARIANT: usize = 5;
@@ -136,13 +137,18 @@ impl Fact {
 }
 
 /// A label on one line. `None` if it says nothing.
-#[inline(always)]
 pub fn label_text(label: Label, value: &str) -> Option<Text> {
-    let text = if label == Label::Date { date_text(value)? } else { one_line(value) };
+    tidy_label(label, value).map(|text| Text::from(&*text))
+}
+
+/// The same without a copy, if it needs no change.
+#[inline(always)]
+pub fn tidy_label(label: Label, value: &str) -> Option<Cow<'_, str>> {
+    let text = if label == Label::Date { date_text(value)? } else { tidied(value) };
     (!text.is_empty()).then_some(text)
 }
 
-fn date_text(value: &str) -> Option<Text> {
+fn date_text(value: &str) -> Option<Cow<'_, str>> {
     match value.parse::<i64>() {
         // As in `published="true"`.
         _ if truth_of(value).is_some() => None,
@@ -151,7 +157,7 @@ fn date_text(value: &str) -> Option<Text> {
             let moment = jiff::Timestamp::from_millisecond(milliseconds).ok()?;
             Some(jiff::tz::Offset::UTC.to_datetime(moment).date().to_string().into())
         }
-        _ => Some(one_line(value)),
+        _ => Some(tidied(value)),
     }
 }
 
@@ -169,16 +175,20 @@ fn variants(role: Role, value: &str) -> Option<Variants> {
     })
 }
 
-#[inline(always)]
 fn one_line(text: &str) -> Text {
-    let mut last = b' ';
-    let is_tidy = |byte: u8| (std::mem::replace(&mut last, byte) > b' ' && byte == b' ') | (byte > b' ');
-    if text.bytes().all(is_tidy) && last > b' ' { text.into() } else { joined_words(text) }
+    Text::from(&*tidied(text))
 }
 
-#[inline(never)]
-fn joined_words(text: &str) -> Text {
-    text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()
+/// With one space between its words, and none around them.
+#[inline(always)]
+fn tidied(text: &str) -> Cow<'_, str> {
+    let mut last = b' ';
+    let is_tidy = |byte: u8| (std::mem::replace(&mut last, byte) > b' ' && byte == b' ') | (byte > b' ');
+    if text.bytes().all(is_tidy) && last > b' ' {
+        text.into()
+    } else {
+        text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()
+    }
 }
 
 /// As in `202405061200`. Read as milliseconds, that would be in 1976.
@@ -261,7 +271,7 @@ impl Stated {
     /// Fills the gaps from what is said further out.
     pub fn inside(mut self, outer: &Self) -> Self {
         let is_undated = self.is_unscheduled && self.labels[Label::Date as usize].is_none();
-        add_outer_labels(self.labels.each_mut(), outer.labels.each_ref());
+        add_outer_labels(&mut self.labels, outer.labels.each_ref());
         self.labels[Label::Date as usize].take_if(|_| is_undated);
         (self.size, self.exact_size) = (self.size.or(outer.size), self.exact_size.or(outer.exact_size));
         self.created = self.created.or_else(|| outer.created.clone());
@@ -286,14 +296,12 @@ impl Stated {
 }
 
 /// Fills the gaps in inner labels from outer ones. Where both have a name, the outer name is the collection.
-pub fn add_outer_labels(mut inner: [&mut Option<Text>; 6], outer: [&Option<Text>; 6]) {
-    let [name, collection, ..] = &mut inner;
-    if name.is_some() && collection.is_none() && *name != outer[Label::Name as usize] {
+pub fn add_outer_labels(inner: &mut LabelTexts, outer: [&Option<Text>; 6]) {
+    let [name, collection, ..] = inner;
+    if name.is_some() && collection.is_none() && name != outer[Label::Name as usize] {
         collection.clone_from(outer[Label::Name as usize]);
     }
-    for (inner, outer) in
-        inner.into_iter().zip(outer).filter(|(inner, outer)| inner.is_none() && outer.is_some())
-    {
+    for (inner, outer) in inner.iter_mut().zip(outer).filter(|(inner, _)| inner.is_none()) {
         inner.clone_from(outer);
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::facts::StatedRules;
+use super::packed::PackedLabels;
 use super::trace::{ProvenanceBuilder, Trace};
 use crate::model::{
-    CLASSIC_CELLS, Diagnostic, Label, Labels, Member, Message, Position, Problem, Rules, Text, Values,
+    CLASSIC_CELLS, Diagnostic, Label, Member, Message, Position, Problem, Rules, Text, Values,
 };
 use crate::read::grid::{Clue, Draft};
 use crate::read::infer::{PathKind, Precedents, Reason, Verdict};
@@ -24,7 +24,7 @@ pub struct Find {
     /// Grids are neighbours only at one depth of scopes. One that is alone in its element moves a scope out.
     pub depth: usize,
     /// The labels that the routine has read, since that opens no scope.
-    pub labels: Option<Arc<Labels>>,
+    pub labels: PackedLabels,
     pub extras: Option<Box<Extras>>,
 }
 
@@ -54,7 +54,17 @@ impl Find {
     #[inline(always)]
     pub fn sure(draft: Draft, position: Position, (kind, part): (PathKind, Part), depth: usize) -> Self {
         let (reading, verdict) = (Ok(draft), Verdict::Puzzle);
-        Self { reading, position, kind, part, verdict, is_joined: false, depth, labels: None, extras: None }
+        Self {
+            reading,
+            position,
+            kind,
+            part,
+            verdict,
+            is_joined: false,
+            depth,
+            labels: PackedLabels::NONE,
+            extras: None,
+        }
     }
 
     #[inline(never)]

@@ -55,13 +55,9 @@ impl Find {
         self.extras_mut().labels.push((label, text));
     }
 
-    fn written_keys(&self) -> impl Iterator<Item = (KeyKind, &Text)> {
-        let labels = self.labels.iter().flat_map(|labels| {
-            [Label::Id, Label::Name, Label::Date]
-                .into_iter()
-                .filter_map(|label| KeyKind::of(label).zip(labels.texts()[label as usize].as_ref()))
-        });
-        self.extras.iter().flat_map(|extras| &extras.keys).map(|(kind, text)| (*kind, text)).chain(labels)
+    fn written_keys(&self) -> impl Iterator<Item = (KeyKind, &str)> {
+        let labels = self.labels.iter().filter_map(|(label, text)| Some((KeyKind::of(label)?, text)));
+        self.extras.iter().flat_map(|extras| &extras.keys).map(|(kind, text)| (*kind, &**text)).chain(labels)
     }
 
     pub fn has_keys(&self) -> bool {

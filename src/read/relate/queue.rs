@@ -11,6 +11,7 @@ use super::facts::Fact;
 use super::finds::{Extras, Find, Finds, KeyKind, only};
 use super::finish::{Finisher, are_rules_classic};
 use super::misses::{Misses, PassedOver};
+use super::packed::{PendingLabels, SpareLabels};
 use super::provenance::Groups;
 use super::scope::Scope;
 use super::scopes::Scopes;
@@ -41,6 +42,7 @@ pub struct Queue {
     /// The provenance of the puzzle that was released last, if the next may share it.
     shareable: Option<Shareable>,
     pub misses: Misses,
+    pub spare_labels: SpareLabels,
     /// Whether nothing is released before the input has ended.
     holds_all: bool,
     /// The latest title in an open scope, if no grid has come since.
@@ -273,7 +275,13 @@ impl Queue {
 
     /// To be called after [`next`](Self::next) has given a puzzle. Gives up to `most` more, for as long as they are just
     /// classic givens and labels under the same statements. One by one, each would be moved many times.
-    pub fn next_plain(&mut self, options: &ReadOptions, puzzles: &mut Vec<Puzzle>, most: usize) {
+    pub fn next_plain(
+        &mut self,
+        options: &ReadOptions,
+        puzzles: &mut Vec<Puzzle>,
+        labels: &mut PendingLabels,
+        most: usize,
+    ) {
         let is_quiet =
             self.late.is_none() && self.warnings.is_empty() && !self.answers.are_overdue(&self.finds);
         if !is_quiet || !are_rules_classic(options, self.scopes.stated(), &self.finds.precedents) {
@@ -285,10 +293,12 @@ impl Queue {
             let find = &mut self.finds[number];
             let Some(&givens) = find.plain_givens().filter(|_| is_due) else { break };
             self.answers.note_release(find, self.is_over);
+            labels.push(puzzles.len(), &find.labels);
+            self.spare_labels.give_back(std::mem::take(&mut find.labels));
             // It is completed in its place, so that it is written only once.
             puzzles.push(Puzzle::new(Grid::classic(givens)));
             if let Some(puzzle) = puzzles.last_mut() {
-                puzzle.labels = self.scopes.labels(find.labels.take());
+                puzzle.labels = self.scopes.labels();
                 puzzle.set_position(find.position);
             }
             self.finds.pop();
@@ -319,7 +329,7 @@ impl Queue {
         if options.locates && !self.scopes.are_unchanged() {
             self.shareable = None;
         }
-        let labels = self.scopes.labels(find.labels.take());
+        let labels = find.labels.inside(self.scopes.labels());
         let trace = find.extras.as_mut().and_then(|extras| extras.trace.take());
         let location =
             Location(find.extras.as_ref().and_then(|extras| extras.member.as_ref()), find.position);

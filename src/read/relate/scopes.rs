@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::facts::{Stated, add_outer_labels};
+use super::facts::Stated;
 use super::finds::Finds;
 use super::scope::Scope;
 use super::track::{Statement, Track};
@@ -134,21 +134,13 @@ impl Scopes {
         self.active.last().map_or(&self.outside, |active| &active.stated)
     }
 
-    /// Its labels. `of_find` are those that the routine has read.
+    /// The labels that it has from its scopes.
     #[inline(always)]
-    pub fn labels(&mut self, of_find: Option<Arc<Labels>>) -> Option<Arc<Labels>> {
+    pub fn labels(&mut self) -> Option<Arc<Labels>> {
         if self.labels.is_none() {
             self.labels = Some(self.shared_labels());
         }
-        let outer = self.labels.as_ref().and_then(Option::as_ref);
-        let Some(mut labels) = of_find else { return outer.cloned() };
-        if let Some(outer) = outer
-            && let Some(inner) = Arc::get_mut(&mut labels)
-        {
-            add_outer_labels(inner.texts_mut(), outer.texts());
-            inner.pack.clone_from(&outer.pack);
-        }
-        Some(labels)
+        self.labels.clone().flatten()
     }
 
     #[inline(never)]

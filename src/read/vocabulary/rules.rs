@@ -194,6 +194,7 @@ pub fn names_other_rule(name: &str) -> bool {
 }
 
 /// The variant that a title such as `Diagonal Sudoku of the week` mentions and does not deny.
+#[inline]
 pub fn hinted_variant(title: &str) -> Option<&'static str> {
     // Most titles of a large pack, such as `No. 17`, have no word that is long enough.
     has_letters_in_a_row(title, "anti".len()).then_some(())?;

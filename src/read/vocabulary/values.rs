@@ -53,6 +53,7 @@ impl Part {
     }
 
     /// The part that a value such as `type="solution"`, or a caption, names.
+    #[inline]
     pub fn named_in(value: &str) -> Option<Self> {
         const PARTS: [(Part, &str); 3] = [
             (

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::Routine;
 use super::elements::{Elements, values_of};
 use super::markup::Markup;
-use super::values::{Use, Values};
+use super::values::{LabelUse, Use, Values};
 use crate::model::{CLASSIC_CELLS, Label};
 use crate::read::grid::{Draft, Pattern, split};
 use crate::read::infer::FEWEST_GIVENS;
 use crate::read::mapping::string;
-use crate::read::relate::{Find, KeyKind, StatedLabel, label_text};
+use crate::read::relate::{Find, KeyKind, PackedLabels, StatedLabel, label_text};
 use crate::read::search::Walk;
 use crate::read::tree::Element;
 use crate::read::vocabulary::{Part, Role};
@@ -56,6 +56,7 @@ fn uses_in(
     of_cells: [u64; 2],
     grids: usize,
     statements: &[StatedLabel<'_>],
+    is_named_by_id: bool,
 ) -> Option<Vec<(u64, Use)>> {
     let (mut uses, mut count) = (Vec::new(), 0);
     for element in child.subtree() {
@@ -70,7 +71,9 @@ fn uses_in(
                 matches!(name.role, Role::Index | Role::Number | Role::Id | Role::Row | Role::Column);
             let (usage, cells) = match statements.iter().find(says) {
                 _ if of_cells.contains(&name.hash) => as_cells(text)?,
-                Some(&(_, label, _)) => (Use::Label(label), 0),
+                Some(&(_, label, _)) => {
+                    (Use::Label(LabelUse { label, is_name_too: is_named_by_id && label == Label::Id }), 0)
+                }
                 // It could be a mask, or a mark that says whether a cell is given.
                 None if text.len() >= string::SHORTEST => return None,
                 None if has_cells && !text.is_empty() && !is_position => return None,
@@ -81,7 +84,7 @@ fn uses_in(
         }
     }
     let uses_of = |label: Label| {
-        uses.iter().filter(|(_, usage)| matches!(usage, Use::Label(used) if *used == label)).count()
+        uses.iter().filter(|(_, usage)| matches!(usage, Use::Label(used) if used.label == label)).count()
     };
     (count == grids * CLASSIC_CELLS && statements.iter().all(|&(_, label, _)| uses_of(label) == 1))
         .then_some(uses)
@@ -141,11 +144,14 @@ impl Walk<'_> {
             && statements.iter().all(|&(_, label, _)| label != Label::Id);
         (!names_part && !has_other_keys).then_some(())?;
 
+        let is_named_by_id =
+            has_fallback_name && statements.iter().all(|&(_, label, _)| label != Label::Name);
         let count = (queue.count() - first) as usize;
         let start =
             child.subtree().position(|element| self.window.locate(element.offset()) == find.position)?;
         let try_names = |names| {
-            let (uses, mut values) = (uses_in(child, names, count, &statements)?, Values::new());
+            let (uses, mut values) =
+                (uses_in(child, names, count, &statements, is_named_by_id)?, Values::new(PackedLabels::NONE));
             let elements = Elements::new(child, uses, start);
             let start = elements.read(child, &mut values)?;
             Some((elements, start, grids_in(&values, draft)?))
@@ -165,7 +171,6 @@ impl Walk<'_> {
             markup,
             name: child.name().hash,
             place: (find.kind, find.part),
-            has_fallback_name,
             grouping: draft.grouping().map(|grouping| grouping.name.clone()),
             provenance,
         })

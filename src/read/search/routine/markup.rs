@@ -11,8 +11,8 @@
 //! be digits or dots, and its labels to have no character that means anything to a parser.
 
 use super::elements::values_of;
-use super::values::{Use, Values};
-use crate::model::{Anchors, CLASSIC_CELLS, Label, Syntax};
+use super::values::{LabelUse, Use, Values};
+use crate::model::{Anchors, CLASSIC_CELLS, Syntax};
 use crate::read::grid::Pattern;
 use crate::read::tree::Element;
 
@@ -27,7 +27,7 @@ pub struct Markup {
 
 #[derive(Clone, Copy)]
 struct LabelPlace {
-    label: Label,
+    label: LabelUse,
     /// The byte after it: its quote, or the `<` of its end tag. `None` for a bare number of JSON.
     closer: Option<u8>,
 }

@@ -19,13 +19,13 @@ mod values;
 use std::sync::Arc;
 
 use super::Walk;
-use crate::model::{Anchors, CLASSIC_CELLS, LabelTexts, Labels, Text};
+use crate::model::{Anchors, CLASSIC_CELLS, Text};
 use crate::read::grid::{Draft, split};
 use crate::read::infer::{self, PathKind};
 use crate::read::options::CellOrder;
 use crate::read::relate::{Extras, Find, ProvenanceBuilder, Trace, extends};
 use crate::read::tree::Element;
-use crate::read::vocabulary::{Part, hinted_variant};
+use crate::read::vocabulary::Part;
 use elements::Elements;
 use markup::Markup;
 use values::Values;
@@ -38,25 +38,10 @@ struct Routine {
     /// Which of the child's grids has the givens, and which the solution.
     grids: (usize, Option<usize>),
     place: (PathKind, Part),
-    /// Whether an id serves as a missing name.
-    has_fallback_name: bool,
     /// The name of the cells' groups, if each puzzle must show whether those are rows or boxes.
     grouping: Option<Text>,
     /// That of the puzzle from which it was learnt, if provenance is wanted.
     provenance: Option<Arc<ProvenanceBuilder>>,
-}
-
-impl Routine {
-    /// `None` if they hint at a variant, which the full search would warn of.
-    #[inline(never)]
-    fn labels(&self, texts: &mut LabelTexts) -> Option<Arc<Labels>> {
-        let [name, collection, .., id] = texts;
-        if name.is_none() && self.has_fallback_name {
-            name.clone_from(id);
-        }
-        let has_hint = [name, collection].into_iter().flatten().any(|text| hinted_variant(text).is_some());
-        (!has_hint).then(|| Arc::new(Labels::new(std::mem::take(texts), None)))
-    }
 }
 
 #[derive(Default)]
@@ -82,7 +67,8 @@ impl Walk<'_> {
     /// Takes the child that a text starts with, if it is written like the one before it. Returns its length.
     #[inline(never)]
     pub(super) fn follow_markup(&mut self, text: &str, offset: u64) -> Option<usize> {
-        let (routine, frame, mut values) = (self.routine()?, self.search.frames.last()?, Values::new());
+        let mut values = Values::new(self.search.queue.spare_labels.take());
+        let (routine, frame) = (self.routine()?, self.search.frames.last()?);
         (frame.cut_off.is_none() && !frame.list.keeps_items()).then_some(())?;
         let (name, written) = (routine.name, routine.markup.as_ref()?.read(text, offset, &mut values)?);
         self.add_values(&mut values, written.start, written.anchors)?;
@@ -93,7 +79,8 @@ impl Walk<'_> {
     /// The same for a child that has been parsed.
     #[inline(always)]
     pub(super) fn follow_routine(&mut self, child: Element<'_>) -> Option<()> {
-        let (routine, mut values) = (self.routine()?, Values::new());
+        let mut values = Values::new(self.search.queue.spare_labels.take());
+        let routine = self.routine()?;
         let (start, anchors) = if routine.provenance.is_some() {
             // Only in the same markup are all parts where the provenance has them.
             let span = child.span();
@@ -115,10 +102,7 @@ impl Walk<'_> {
         infer::is_routine(&givens, kind, self.precedents()).then_some(())?;
         let is_bare = routine.grids.1.is_none() && routine.grouping.is_none();
         let draft = if is_bare { None } else { Some(self.draft_with_details(routine, givens, grids)?) };
-        let labels = match &mut values.labels {
-            Some(texts) => Some(routine.labels(texts)?),
-            None => None,
-        };
+        let labels = std::mem::take(&mut values.labels);
         let trace = routine.provenance.as_ref().map(|model| Trace::Like(Arc::clone(model), anchors));
         let extras = trace.map(|trace| Box::new(Extras { trace: Some(trace), ..Extras::default() }));
         let (position, depth, place) = (self.window.locate(start), self.search.queue.depth(), routine.place);

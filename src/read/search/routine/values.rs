@@ -1,26 +1,33 @@
 //! What differs from one child to the next: its cells and its labels.
 
-use crate::model::{CLASSIC_CELLS, Label, LabelTexts, Text};
+use crate::model::{CLASSIC_CELLS, Label, Text};
 use crate::read::grid::{Pattern, Symbol};
 use crate::read::mapping::string;
-use crate::read::relate::label_text;
-use crate::read::vocabulary::Part;
+use crate::read::relate::PackedLabels;
+use crate::read::vocabulary::{Part, hinted_variant};
 
 /// What a value is for. The values of an element are those of its attributes, and its text if it has no children.
 pub enum Use {
     /// It must be the same as it was.
     Fixed(Text),
-    Label(Label),
+    Label(LabelUse),
     Cells(Pattern),
     /// A digit, or nothing for a blank.
     Cell,
+}
+
+#[derive(Clone, Copy)]
+pub struct LabelUse {
+    pub label: Label,
+    /// Whether it is an id that serves as the missing name.
+    pub is_name_too: bool,
 }
 
 pub struct Values {
     /// The bytes of the cells in document order: one grid, or the givens and the solution.
     pub cells: [u8; 2 * CLASSIC_CELLS],
     count: usize,
-    pub labels: Option<LabelTexts>,
+    pub labels: PackedLabels,
 }
 
 /// Whether the full search would find no grid in a label, nor any part of one.
@@ -33,8 +40,8 @@ fn is_only_words(text: &str) -> bool {
 
 impl Values {
     #[inline(always)]
-    pub const fn new() -> Self {
-        Self { cells: [0; 2 * CLASSIC_CELLS], count: 0, labels: None }
+    pub const fn new(labels: PackedLabels) -> Self {
+        Self { cells: [0; 2 * CLASSIC_CELLS], count: 0, labels }
     }
 
     /// `None` if the text does not fit its use.
@@ -61,10 +68,19 @@ impl Values {
     }
 
     #[inline]
-    pub fn add_label(&mut self, label: Label, text: &str) -> Option<()> {
-        // An id such as `current` says what its grid is.
-        (is_only_words(text) && (label != Label::Id || Part::named_in(text).is_none())).then_some(())?;
-        self.labels.get_or_insert_default()[label as usize] = Some(label_text(label, text.trim())?);
-        Some(())
+    pub fn add_label(&mut self, LabelUse { label, is_name_too }: LabelUse, text: &str) -> Option<()> {
+        // An id such as `current` says what its grid is, and a title may hint at a variant.
+        let is_title = is_name_too || matches!(label, Label::Name | Label::Collection);
+        let says_more = (label == Label::Id && Part::named_in(text).is_some())
+            || (is_title && hinted_variant(text).is_some());
+        (is_only_words(text) && !says_more).then_some(())?;
+        let is_trim = |end: Option<&u8>| end.is_some_and(u8::is_ascii_graphic);
+        let text = if is_trim(text.as_bytes().first()) && is_trim(text.as_bytes().last()) {
+            text
+        } else {
+            text.trim()
+        };
+        self.labels.push(label, text)?;
+        if is_name_too { self.labels.push(Label::Name, text) } else { Some(()) }
     }
 }

@@ -1,0 +1,100 @@
+//! The labels that a routine has read, side by side in one text.
+//!
+//! Making [`Labels`] of them takes as long as reading the puzzle. Only one thread can read, so that is left to another.
+
+use std::sync::Arc;
+
+use super::facts::{add_outer_labels, tidy_label};
+use crate::model::{Label, LabelTexts, Labels, Puzzle};
+
+/// Each is the number of its [`Label`] and the length of its text, as a character of ASCII each, and then that text.
+#[derive(Default)]
+pub struct PackedLabels(String);
+
+fn entries(mut packed: &str) -> impl Iterator<Item = (Label, &str)> {
+    std::iter::from_fn(move || {
+        let (&[label, length], text) = (packed.as_bytes().first_chunk()?, packed.get(2..)?);
+        let (text, rest) = text.split_at_checked(length.into())?;
+        packed = rest;
+        Some((*Label::ALL.get(usize::from(label))?, text))
+    })
+}
+
+/// Fills their gaps from the `outer` ones.
+fn unpacked(packed: &str, outer: Option<&Labels>) -> Arc<Labels> {
+    let mut texts = LabelTexts::default();
+    entries(packed).for_each(|(label, text)| texts[label as usize] = Some(text.into()));
+    outer.inspect(|outer| add_outer_labels(&mut texts, outer.texts()));
+    Arc::new(Labels::new(texts, outer.and_then(|outer| outer.pack.clone())))
+}
+
+impl PackedLabels {
+    pub const NONE: Self = Self(String::new());
+
+    /// `None` if the value says nothing, or is too long.
+    #[inline(always)]
+    pub fn push(&mut self, label: Label, value: &str) -> Option<()> {
+        let text = tidy_label(label, value)?;
+        let length = u8::try_from(text.len()).ok().filter(u8::is_ascii)?;
+        self.0.push(char::from(label as u8));
+        self.0.push(char::from(length));
+        self.0.push_str(&text);
+        Some(())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Label, &str)> {
+        entries(&self.0)
+    }
+
+    /// These inside the `outer` ones, which the puzzles of a pack share.
+    #[inline(always)]
+    pub fn inside(&self, outer: Option<Arc<Labels>>) -> Option<Arc<Labels>> {
+        if self.0.is_empty() { outer } else { Some(unpacked(&self.0, outer.as_deref())) }
+    }
+}
+
+/// The room of labels that have been released, since allocating it for each puzzle would slow the reader.
+#[derive(Default)]
+pub struct SpareLabels(Vec<PackedLabels>);
+
+impl SpareLabels {
+    #[inline(always)]
+    pub fn take(&mut self) -> PackedLabels {
+        self.0.pop().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn give_back(&mut self, mut labels: PackedLabels) {
+        if labels.0.capacity() > 0 {
+            labels.0.clear();
+            self.0.push(labels);
+        }
+    }
+}
+
+/// Those of some puzzles, which so far have only their outer labels.
+#[derive(Default)]
+pub struct PendingLabels {
+    packed: String,
+    /// The index of each puzzle, and where its labels end.
+    ends: Vec<(usize, usize)>,
+}
+
+impl PendingLabels {
+    #[inline(always)]
+    pub(super) fn push(&mut self, index: usize, PackedLabels(packed): &PackedLabels) {
+        if !packed.is_empty() {
+            self.packed.push_str(packed);
+            self.ends.push((index, self.packed.len()));
+        }
+    }
+
+    pub fn give_to(self, puzzles: &mut [Puzzle]) {
+        let mut start = 0;
+        for (index, end) in self.ends {
+            let labels = &mut puzzles[index].labels;
+            *labels =
+                Some(unpacked(&self.packed[std::mem::replace(&mut start, end)..end], labels.as_deref()));
+        }
+    }
+}
