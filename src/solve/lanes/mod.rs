@@ -79,6 +79,7 @@ impl<W: Work> Kernel for Search<'_, W> {
             [Lane { number: 0, depth: 0, guesses: 0, found: 0, solution: [0; CLASSIC_CELLS] }; MOST_LANES];
         // Each of these has a bit for each lane. An eager lane guesses after every pass.
         let (mut busy, mut idle, mut eager) = (0u32, (1u32 << V::LANES) - 1, 0u32);
+        let mut is_waiting = false;
 
         loop {
             eager &= !idle;
@@ -96,7 +97,10 @@ impl<W: Work> Kernel for Search<'_, W> {
             let verdicts = pass::pass(&mut boards, &mut scratch);
             eager &= !verdicts.contradicted;
 
-            let guessing = verdicts.open & (verdicts.stalled | eager) & busy;
+            // A guess costs as much for one lane as for all, so a lone lane waits a pass for another.
+            let stuck = verdicts.open & (verdicts.stalled | eager) & busy;
+            is_waiting = stuck.is_power_of_two() && !is_waiting;
+            let guessing = if is_waiting { 0 } else { stuck };
             if guessing != 0 {
                 let cells = match goal {
                     Goal::Count => guess::most_telling(&boards),

@@ -68,6 +68,22 @@ fn match_bands_to_columns<V: Vector>([first, second, third]: [V; BANDS]) -> [V; 
     ]
 }
 
+/// Narrows a digit's places to its single, in each row that has one. Of two singles in a row only the first
+/// is kept, so the other's cell is left empty, which shows the contradiction.
+#[inline(always)]
+fn keep_singles<V: Vector>(mut places: CellSet<V>, open: CellSet<V>) -> CellSet<V> {
+    for (word, open) in places.iter_mut().zip(open) {
+        let singles = word.without(open);
+        *word = *word & empty_rows(singles) | singles.without(decrement_rows(singles));
+    }
+    places
+}
+
+#[inline(always)]
+fn without<V: Vector>(cells: CellSet<V>, others: CellSet<V>) -> CellSet<V> {
+    [cells[0].without(others[0]), cells[1].without(others[1]), cells[2].without(others[2])]
+}
+
 /// `scratch` is overwritten. The caller keeps it, so that no pass spends time on clearing it.
 #[inline(always)]
 pub fn pass<V: Vector>(boards: &mut Boards<V>, scratch: &mut Boards<V>) -> Verdicts {
@@ -75,28 +91,32 @@ pub fn pass<V: Vector>(boards: &mut Boards<V>, scratch: &mut Boards<V>) -> Verdi
     let mut taken = [zero; BANDS];
     // For each digit, the cells that are its only place in their row.
     let placed = &mut scratch.places;
-    // Faults: two singles in a row, and a row with no place.
-    let (mut doubled, mut rows_alive) = (zero, V::splat(GUARDS));
+    // A row keeps its guard bit for as long as every digit has a place in it.
+    let mut rows_alive = V::splat(GUARDS);
 
-    for (places, placed) in boards.places.iter_mut().zip(&mut *placed) {
-        let mut words = [zero; BANDS];
-        for band in 0..BANDS {
-            let word = places[band];
-            let singles = word.without(boards.open[band]);
-            doubled = doubled | (singles & decrement_rows(singles));
-            // `taken` comes last, so that this digit can start before the one before it is done.
-            words[band] = (word & empty_rows(singles) | singles).without(taken[band]);
+    // A digit's steps form one long chain, which alone would leave half of the CPU idle. So while one
+    // digit is matched to columns, the next is matched to boxes.
+    let mut in_boxes = match_rows_to_boxes(keep_singles(boards.places[0], boards.open));
+    for (digit, placed) in placed.iter_mut().enumerate() {
+        let is_last = digit + 1 == DIGITS;
+        let next = if is_last {
+            in_boxes
+        } else {
+            without(keep_singles(boards.places[digit + 1], boards.open), taken)
+        };
+        let words = match_bands_to_columns(without(in_boxes, taken));
+        if !is_last {
+            in_boxes = match_rows_to_boxes(next);
         }
-        let words = match_bands_to_columns(match_rows_to_boxes(words));
         for (band, word) in words.into_iter().enumerate() {
             let decremented = decrement_rows(word);
             rows_alive = rows_alive & decremented;
             placed[band] = word & empty_rows(word & decremented);
             taken[band] = taken[band] | placed[band];
-            places[band] = word;
+            boards.places[digit][band] = word;
         }
     }
-    let mut faults = doubled | (rows_alive ^ V::splat(GUARDS));
+    let mut faults = rows_alive ^ V::splat(GUARDS);
     let (mut progress, mut unfinished) = (zero, zero);
     for band in 0..BANDS {
         let mut words = [zero; DIGITS];
