@@ -53,7 +53,7 @@ pub use generate::{Bounds, Day, GenerateOptions, Symmetry, Variant};
 pub use logic::{explain, next_digit, rate};
 pub use model::{
     Addition, AdditionError, Arity, Arrangement, Cage, Cell, Chain, Claim, Clash, Constraint, DateOrder,
-    Diagnostic, Digit, DigitSet, Ending, Explanation, Format, Grade, Grid, GridError, Hint, Labels, Link,
+    Diagnostic, Digit, DigitSet, Ending, Explanation, Format, Grade, Grid, GridError, Hint, Link, Metadata,
     Observer, Outcome, Position, Problem, Puzzle, Rating, Rules, Setting, Settings, Severity, Status, Step,
     Technique,
 };

@@ -177,7 +177,7 @@ fn a_word_document_keeps_its_headings_bold_givens_and_split_runs() {
     let givens: Vec<String> = puzzles.iter().map(|puzzle| puzzle.givens().to_string()).collect();
     assert_eq!((givens, errors), (vec![PUZZLE.to_owned(), other()], vec![]));
     assert_eq!(
-        (puzzles[0].labels().collection.as_deref(), puzzles[0].member()),
+        (puzzles[0].metadata().collection.as_deref(), puzzles[0].member()),
         (Some("Train"), Some("word/document.xml"))
     );
 }

@@ -35,7 +35,7 @@ fn assert_givens(input: impl AsRef<str>, expected: &[&str]) -> Vec<Puzzle> {
 }
 
 fn names(puzzles: &[Puzzle]) -> Vec<&str> {
-    puzzles.iter().map(|puzzle| puzzle.labels().name.as_deref().unwrap_or("")).collect()
+    puzzles.iter().map(|puzzle| puzzle.metadata().name.as_deref().unwrap_or("")).collect()
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn statistics_are_no_titles_and_a_level_may_follow_its_puzzle() {
     let record = |grid: &str, level: &str| format!("{grid}\nNumber of Guesses: 0\nDifficulty: {level}\n");
     let input = record(&format!("{PUZZLE}\n{SOLUTION}"), "Easy") + &record(&other(), "Expert");
     let puzzles = assert_givens(input, &[PUZZLE, &other()]);
-    let levels: Vec<_> = puzzles.iter().map(|puzzle| puzzle.labels().level.as_deref().unwrap()).collect();
+    let levels: Vec<_> = puzzles.iter().map(|puzzle| puzzle.metadata().level.as_deref().unwrap()).collect();
     assert_eq!((names(&puzzles), levels), (vec!["", ""], vec!["Easy", "Expert"]));
 }
 
@@ -198,7 +198,7 @@ fn json_goes_through_the_same_shapes() {
         "{{\"title\": \"Tea\", \"easy\": [{{\"id\": 7, \"q\": \"{PUZZLE}\", \"rules\": [\"hyper\"]}}]}}"
     );
     let (puzzle, some) = (only(pack), |text: &str| Some(text.into()));
-    let labels = puzzle.labels().clone();
+    let labels = puzzle.metadata().clone();
     assert_eq!(
         (labels.id, labels.name, labels.level, puzzle.givens().rules().has_hyper()),
         (some("7"), some("Tea"), some("easy"), true)
@@ -296,7 +296,7 @@ fn labels_in_text_are_whole_and_their_own() {
         [("202612250700", "202612250700"), ("2026-12-25 07:00:00.000", "2026-12-25 07:00:00.000")]
     {
         assert_eq!(
-            only(format!("<g><date>{written}</date><p>{PUZZLE}</p></g>")).labels().date.as_deref(),
+            only(format!("<g><date>{written}</date><p>{PUZZLE}</p></g>")).metadata().date.as_deref(),
             Some(date)
         );
     }
@@ -343,7 +343,7 @@ fn no_puzzle_found_names_the_nearest_miss() {
 #[test]
 fn the_name_of_a_wrapper_or_key_is_no_label() {
     let puzzle = only(format!("<Levels><Level><Grid>{PUZZLE}</Grid></Level></Levels>"));
-    assert_eq!(puzzle.labels().level, None);
+    assert_eq!(puzzle.metadata().level, None);
     let yaml = format!("Title: One\nGrid:\n  Known:\n{}", by_rows(PUZZLE, |row| format!("  - {row}\n")));
     assert_eq!(names(&assert_givens(yaml, &[PUZZLE])), ["One"]);
 }
@@ -413,7 +413,11 @@ fn labels_are_found_by_their_keys_and_not_in_sentences() {
         format!("title,puzzle\r\n\"Tea\r\ntime\",{PUZZLE}\r\n"),
     ] {
         let puzzles = assert_givens(&input, &[PUZZLE]);
-        assert_eq!((names(&puzzles), puzzles[0].labels().id.as_deref()), (vec!["Tea time"], None), "{input}");
+        assert_eq!(
+            (names(&puzzles), puzzles[0].metadata().id.as_deref()),
+            (vec!["Tea time"], None),
+            "{input}"
+        );
     }
 }
 

@@ -38,7 +38,7 @@ fn json_and_csv_are_chosen_by_extension_and_read_back_whole() {
     let summary = |name: &str| {
         let (puzzles, errors) = read(sandbox.read(name));
         assert_eq!(errors, [], "{name}");
-        puzzles.iter().map(|own| (own.givens().clone(), own.labels().clone())).collect::<Vec<_>>()
+        puzzles.iter().map(|own| (own.givens().clone(), own.metadata().clone())).collect::<Vec<_>>()
     };
     let sources: Vec<_> =
         ["a", "b", "c", "d"].iter().flat_map(|name| summary(&format!("in/{name}.xml"))).collect();
@@ -67,16 +67,16 @@ fn a_label_that_starts_like_a_formula_stays_text() {
             pipe("--to csv", format!("<puzzle><name>{name}</name><grid>{PUZZLE}</grid></puzzle>")).ok();
         let row = format!("1,,{field},,,,,9,3x3,,,{PUZZLE},unique,{SOLUTION},,");
         assert_eq!(table.lines().nth(1), Some(&*row));
-        assert_eq!(read(&table).0[0].labels().name.as_deref(), Some(name));
+        assert_eq!(read(&table).0[0].metadata().name.as_deref(), Some(name));
     }
 }
 
 #[test]
 fn anyones_csv_may_have_many_columns_small_puzzles_or_regions() {
     let wide = format!("id,name,aaa,bbb,ccc,ddd,eee,puzzle,author,level\n7,Tea,,,,,,{PUZZLE},Kim,easy\n");
-    assert_eq!(crate::support::only(wide).labels().author.as_deref(), Some("Kim"));
+    assert_eq!(crate::support::only(wide).metadata().author.as_deref(), Some("Kim"));
     let small = crate::support::only("name,puzzle,solution,clues\nTea,.....14..2.3....,2431314242131324,4\n");
-    assert_eq!(small.labels().name.as_deref(), Some("Tea"));
+    assert_eq!(small.metadata().name.as_deref(), Some("Tea"));
     assert_eq!(small.stored_solution().unwrap().to_string(), "2431314242131324");
     let regions = "111222333111222333114222333414555666444555666444555667888999767888999777888999777";
     assert!(

@@ -32,7 +32,7 @@ fn a_mapping_is_followed_and_inspected() {
     options.mapping = Some(Mapping::new().with_lines("puzzle=//b\nname=@t").unwrap());
     let inspection: Inspection = gridpress::inspect(input.as_bytes(), &options);
     let puzzle = Reader::with_options(input.as_bytes(), options).next().unwrap().unwrap();
-    assert_eq!((inspection.runs[0].count, puzzle.labels().name.as_deref()), (1, Some("Tea")));
+    assert_eq!((inspection.runs[0].count, puzzle.metadata().name.as_deref()), (1, Some("Tea")));
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn every_key_is_heeded() {
         "puzzle=/json/days/item\ncells=c/item\nrow=substring-after(at, '/')\ncolumn=substring-before(at, '/')\nvalue=d\ngiven=on\n\
          solution=s\nrules='diagonal'\nregions=z\nid=k\nname=*[name() = 'a b']\ncollection='Week'\nauthor=../../who\nlevel=position()\ndate=k + 1",
     );
-    let (puzzle, labels) = (&puzzles[0], puzzles[0].labels().clone());
+    let (puzzle, labels) = (&puzzles[0], puzzles[0].metadata().clone());
     assert_eq!(
         (puzzle.givens().to_string(), puzzle.stored_solution().unwrap().to_string(), errors),
         (PUZZLE.to_owned(), SOLUTION.to_owned(), vec![])
@@ -68,7 +68,7 @@ fn nothing_is_guessed_beside_a_mapping() {
         "puzzle=//p",
     );
     assert!(errors.is_empty() && puzzles.len() == 2);
-    assert!(puzzles[0].labels().name.is_none() && !puzzles[0].givens().rules().has_diagonals());
+    assert!(puzzles[0].metadata().name.is_none() && !puzzles[0].givens().rules().has_diagonals());
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn a_word_table_is_read_as_it_is_shown() {
         let heading = format!("<w:p><w:pPr><w:pStyle w:val='Titre1'/></w:pPr>{}</w:p>", run("", "Lundi"));
         let puzzle = only(word(&format!("{heading}<w:tbl>{rows}</w:tbl>")));
         assert_eq!(
-            (puzzle.givens().to_string(), puzzle.labels().name.as_deref()),
+            (puzzle.givens().to_string(), puzzle.metadata().name.as_deref()),
             (PUZZLE.into(), Some("Lundi")),
             "{rows}"
         );
@@ -120,7 +120,7 @@ fn a_workbook_is_read_by_its_values() {
         text_cell(&format!("{PUZZLE}_x000D_"))
     );
     let puzzle = only(workbook(&format!("<row>{header}</row><row>{row}</row>"), ""));
-    let labels = puzzle.labels();
+    let labels = puzzle.metadata();
     assert_eq!([&labels.id, &labels.name].map(Option::as_deref), [Some("7"), Some("Tea time")]);
     assert!(labels.date.as_deref().unwrap().starts_with("2026-12-25"));
 

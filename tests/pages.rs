@@ -46,7 +46,7 @@ fn results_and_pages_read_back_with_their_givens_and_rules() {
                             |stored| Solver::new().solve(original.givens()).solution() == Some(stored)
                         )
                 );
-                assert!(options != "--to xml" || puzzle.labels() == original.labels());
+                assert!(options != "--to xml" || puzzle.metadata() == original.metadata());
             }
         }
     }

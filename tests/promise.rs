@@ -91,7 +91,7 @@ fn items(document: &str) -> Vec<Item> {
     let item = |item: Result<gridpress::Puzzle, gridpress::Diagnostic>| match item {
         Ok(puzzle) => {
             assert_eq!(puzzle.notes(), []);
-            let labels = puzzle.labels().clone();
+            let labels = puzzle.metadata().clone();
             Ok((
                 puzzle.givens().to_string(),
                 labels.name.map(String::from),
@@ -314,7 +314,7 @@ fn the_mapping_of_an_inspection_gives_the_same_puzzles() {
             let puzzles = Reader::with_options(document.as_bytes(), options).map(Result::unwrap);
             puzzles
                 .map(|puzzle| {
-                    (puzzle.givens().clone(), puzzle.stored_solution().cloned(), puzzle.labels().clone())
+                    (puzzle.givens().clone(), puzzle.stored_solution().cloned(), puzzle.metadata().clone())
                 })
                 .collect::<Vec<_>>()
         };

@@ -256,7 +256,7 @@ fn labels_go_to_the_puzzles_they_stand_by() {
     ));
     let names: Vec<_> = puzzles
         .iter()
-        .map(Puzzle::labels)
+        .map(Puzzle::metadata)
         .map(|labels| {
             [&labels.name, &labels.collection, &labels.author, &labels.level, &labels.date]
                 .map(|label| label.as_deref().unwrap_or(""))
@@ -497,12 +497,12 @@ fn labels_of_property_lists_times_and_commented_json_are_read() {
         "<plist><dict><key>name</key><string>Tea</string><key>puzzle</key><string>{PUZZLE}</string></dict></plist>"
     );
     for input in [list, format!("[\n  // first\n  {{\"name\": \"Tea\", \"puzzle\": \"{PUZZLE}\"}}\n]")] {
-        assert_eq!(only(input).labels().name.as_deref(), Some("Tea"));
+        assert_eq!(only(input).metadata().name.as_deref(), Some("Tea"));
     }
     let page = format!("<html><li><time datetime='2026-12-25'>Christmas</time> <code>{PUZZLE}</code>");
-    assert_eq!(only(page).labels().date.as_deref(), Some("2026-12-25"));
+    assert_eq!(only(page).metadata().date.as_deref(), Some("2026-12-25"));
     for input in [format!("{PUZZLE} unique"), format!("sep=;\nid;puzzle\n;{PUZZLE}")] {
-        assert_eq!(only(input).labels().name, None);
+        assert_eq!(only(input).metadata().name, None);
     }
 }
 

@@ -296,7 +296,7 @@ fn a_link_that_lz_string_packed_has_its_rules_labels_and_solution() {
         assert_eq!(puzzle.givens().to_string(), "1...............");
         assert_eq!(puzzle.stored_solution().unwrap().to_string(), "1234341243212143");
         assert_eq!(
-            (puzzle.labels().name.as_deref(), puzzle.labels().author.as_deref()),
+            (puzzle.metadata().name.as_deref(), puzzle.metadata().author.as_deref()),
             (Some("Thé ☕"), Some("Kim"))
         );
     }

@@ -181,7 +181,7 @@ fn cages_are_read_by_their_shape_with_and_without_givens() {
         let expected = Grid::new(killer(), givens.parse::<Grid>().unwrap().values()).unwrap();
         let (puzzles, errors) = read(&input);
         let found: Vec<_> =
-            puzzles.iter().map(|puzzle| (puzzle.givens(), puzzle.labels().name.as_deref())).collect();
+            puzzles.iter().map(|puzzle| (puzzle.givens(), puzzle.metadata().name.as_deref())).collect();
         if found != [(&expected, Some("Tea"))] || !errors.is_empty() {
             failures.push(format!("{found:?} {:?} in {input:.300}", errors.first().map(ToString::to_string)));
         }
@@ -562,7 +562,7 @@ fn a_killer_is_filled_dropped_and_sorted_with_its_cages() {
     ] {
         let dropped = pipe("--to source --where name=a", &input).ok();
         assert!(
-            dropped.matches("sum").count() <= 1 && only(&dropped).labels().name.as_deref() == Some("a"),
+            dropped.matches("sum").count() <= 1 && only(&dropped).metadata().name.as_deref() == Some("a"),
             "{dropped}"
         );
         let (sorted, _) = read(pipe("--to source --sort name", &input).ok());
@@ -613,7 +613,7 @@ fn a_full_grid_beside_cages_is_never_shown() {
         let input = format!("<killer><{name}>{SOLUTION}</{name}>{cages}</killer>");
         let puzzle = only(&input);
         assert_eq!(puzzle.givens(), &Grid::new(killer(), &[0; 81]).unwrap(), "{name}");
-        assert_eq!((&puzzle.labels().id, &puzzle.labels().name), (&None, &None), "{name}");
+        assert_eq!((&puzzle.metadata().id, &puzzle.metadata().name), (&None, &None), "{name}");
         assert!(!pipe("--to embed --show puzzle", &input).stdout.contains(SOLUTION), "{name}");
     }
 }

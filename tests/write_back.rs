@@ -585,7 +585,7 @@ fn saved(text: &str, way: usize) -> Vec<u8> {
 fn holds_for(shapes: Vec<Shape>, seed: u64) {
     let mut rng = Rng::with_seed(seed);
     for (shape, round) in shapes.iter().flat_map(|shape| (0..8).map(move |round| (shape, round))) {
-        let mut levels: Vec<usize> = (1..=rng.usize(1..6)).collect();
+        let mut levels: Vec<usize> = (1..=rng.usize(1..12)).collect();
         rng.shuffle(&mut levels);
         let games: Vec<Game> = levels.iter().map(|&level| Game::random(level, &mut rng)).collect();
         let (way, [head, gap, foot]) = (rng.usize(..6), shape.frame);

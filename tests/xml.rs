@@ -105,7 +105,7 @@ fn a_token_may_straddle_any_chunk_boundary() {
     for shift in 0..tail.len() {
         let puzzle = only(format!("<r>{}{tail}", " ".repeat(65536 - 3 - shift)));
         assert_eq!(
-            (puzzle.position(), puzzle.labels().name.as_deref()),
+            (puzzle.position(), puzzle.metadata().name.as_deref()),
             (Some(Position { line: 3, column: 1 }), Some("é"))
         );
     }
@@ -163,7 +163,7 @@ fn encodings_are_detected_or_declared() {
         (declared("ISO-8859-1", "é").chars().map(|symbol| symbol as u8).collect(), "é"),
         (encoding_rs::SHIFT_JIS.encode(&declared("Shift_JIS", "数独")).0.into_owned(), "数独"),
     ] {
-        assert_eq!(only(bytes).labels().name.as_deref(), Some(name));
+        assert_eq!(only(bytes).metadata().name.as_deref(), Some(name));
     }
     let error = only_error(b"<a>\n<b name='\xe9'/></a>");
     assert_eq!(
@@ -206,7 +206,7 @@ fn a_large_pack_keeps_its_lines_and_labels() {
         read(pack(&[PUZZLE; 3000]).replacen('\n', "<name>Big</name><author>Me</author>\n", 1));
     assert_eq!((puzzles.len(), errors), (3000, vec![]));
     for (line, puzzle) in (2..).zip(&puzzles) {
-        let labels = (puzzle.labels().collection.as_deref(), puzzle.labels().author.as_deref());
+        let labels = (puzzle.metadata().collection.as_deref(), puzzle.metadata().author.as_deref());
         assert_eq!((puzzle.position().unwrap().line, labels), (line, (Some("Big"), Some("Me"))));
     }
 }
@@ -279,7 +279,7 @@ fn html_is_taken_as_a_browser_takes_it() {
     }
     let page = |head: &str, name: &[u8]| {
         let start = format!("<!DOCTYPE html>{head}<table><caption>");
-        only([start.as_bytes(), name, b"</caption>", plain.as_bytes()].concat()).labels().name.clone()
+        only([start.as_bytes(), name, b"</caption>", plain.as_bytes()].concat()).metadata().name.clone()
     };
     let heads = "<!-- <meta charset=utf-8> --><script charset=utf-8></script>\
                  <meta http-equiv=Content-Type content='text/html; charset=koi8-r'>";
@@ -293,7 +293,7 @@ fn html_is_taken_as_a_browser_takes_it() {
 fn an_encoding_is_stated_and_never_guessed() {
     for padding in [0, 65_536 - 85, 65_536 - 84, 100_000] {
         let text = |name: &[u8]| ["\n".repeat(padding).as_bytes(), PUZZLE.as_bytes(), b" #", name].concat();
-        assert_eq!(only(text("Rät".as_bytes())).labels().name.as_deref(), Some("Rät"));
+        assert_eq!(only(text("Rät".as_bytes())).metadata().name.as_deref(), Some("Rät"));
         for (encoding, bytes, name) in [
             ("windows-1252", &b"R\xe4t"[..], "Rät"),
             ("windows-1251", b"\xc4\xe0", "Да"),

@@ -244,7 +244,7 @@ pub struct Check {
     pub output: Option<PathBuf>,
     /// Also fail for a puzzle that repeats an earlier one; with equivalent, even in disguise
     ///
-    /// A disguise relabels the digits, turns or mirrors the grid, or swaps rows, columns, bands or
+    /// A disguise exchanges the digits, turns or mirrors the grid, or swaps rows, columns, bands or
     /// stacks, as far as the puzzle's rules allow.
     #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "exact",
         value_parser = ["exact", "equivalent"])]

@@ -18,7 +18,7 @@ pub use options::{Bounds, Day, GenerateOptions, Symmetry, Variant};
 
 use crate::error::{Error, Misuse};
 use crate::logic::{NO_CEILING, rate_unique};
-use crate::model::{Date, Grade, Grid, Labels, Puzzle};
+use crate::model::{Date, Grade, Grid, Metadata, Puzzle};
 use crate::query::Fingerprint;
 use chance::Chance;
 use orbits::Orbits;
@@ -85,8 +85,12 @@ impl GenerateOptions {
                     grade.map(|grade| grade.as_str().into()),
                     self.day_of(nth).map(|day| day.to_string().into()),
                 );
-                let (labels, puzzle) = (Labels { level, date, ..Labels::default() }, Puzzle::new(grid));
-                puzzles.push(if labels == Labels::default() { puzzle } else { puzzle.with_labels(labels) });
+                let (labels, puzzle) = (Metadata { level, date, ..Metadata::default() }, Puzzle::new(grid));
+                puzzles.push(if labels == Metadata::default() {
+                    puzzle
+                } else {
+                    puzzle.with_metadata(labels)
+                });
             }
         }
         puzzles

@@ -81,7 +81,7 @@ pub enum Problem {
     MissingGlyph,
     /// A puzzle's date is no day of the calendar, or its series has that day twice or lacks the one before.
     WrongDate,
-    /// An answer, label or rule stands too far from its puzzle for an input that is read as a stream.
+    /// An answer, a rule or metadata stands too far from its puzzle for an input that is read as a stream.
     TooFarApart,
     /// No seed was stated for new puzzles, and this one was taken.
     Seed,

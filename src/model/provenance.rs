@@ -12,7 +12,7 @@
 
 use std::sync::Arc;
 
-use super::{Anchors, Key, Span, Syntax, Text};
+use super::{Anchors, Key, Label, Span, Syntax, Text};
 
 /// A puzzle's provenance. The puzzles of a pack that are written alike share that of the first, since it is large.
 #[derive(Clone, Debug)]
@@ -59,6 +59,8 @@ pub struct Provenance {
     pub answer_field: Option<(u64, Option<String>)>,
     /// The row-major index of each cell of a solution, as a string beside the puzzle would list them.
     pub cell_order: Vec<usize>,
+    /// What its key in JSON serves as. Without other puzzles beside it, a key is only a key.
+    pub key_label: Option<Label>,
     pub anchors: Anchors,
 }
 
@@ -174,6 +176,7 @@ impl Provenance {
             columns: Vec::new(),
             answer_field: None,
             cell_order: Vec::new(),
+            key_label: None,
             anchors: Anchors::NONE,
         }
     }

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::num::NonZeroU32;
 use std::sync::{Arc, LazyLock};
 
-use super::{Diagnostic, Grid, Labels, Located, Location, Member, Position, Problem, Provenance};
+use super::{Diagnostic, Grid, Located, Location, Member, Metadata, Position, Problem, Provenance};
 
 /// A grid of givens, with what its source says about it.
 #[derive(Clone, Debug)]
@@ -11,7 +11,7 @@ pub struct Puzzle {
     /// The line and column, if they fit. That keeps a puzzle within the 128 bytes that are moved without a call.
     position: Option<(NonZeroU32, u32)>,
     /// The puzzles of a pack share one.
-    pub(crate) labels: Option<Arc<Labels>>,
+    pub(crate) labels: Option<Arc<Metadata>>,
     extras: Option<Box<Extras>>,
 }
 
@@ -27,15 +27,15 @@ pub(crate) struct Extras {
 }
 
 impl Puzzle {
-    /// A puzzle with no source and no labels.
+    /// A puzzle with no source and no metadata.
     #[inline]
     pub const fn new(givens: Grid) -> Self {
         Self { givens, position: None, labels: None, extras: None }
     }
 
-    /// The same puzzle with these labels.
-    pub fn with_labels(self, labels: Labels) -> Self {
-        Self { labels: Some(labels.into()), ..self }
+    /// The same puzzle with this metadata.
+    pub fn with_metadata(self, metadata: Metadata) -> Self {
+        Self { labels: Some(metadata.into()), ..self }
     }
 
     /// The givens, without a player's entries.
@@ -44,14 +44,14 @@ impl Puzzle {
     }
 
     /// Its id, name, author, level and date.
-    pub fn labels(&self) -> &Labels {
-        static NONE: LazyLock<Labels> = LazyLock::new(Labels::default);
+    pub fn metadata(&self) -> &Metadata {
+        static NONE: LazyLock<Metadata> = LazyLock::new(Metadata::default);
         self.labels.as_deref().unwrap_or_else(|| &NONE)
     }
 
     /// The name of the whole pack, of which its collection may be only a part.
     pub(crate) fn pack(&self) -> Option<&str> {
-        self.labels.as_ref()?.pack.as_deref().or(self.labels().collection.as_deref())
+        self.labels.as_ref()?.pack.as_deref().or(self.metadata().collection.as_deref())
     }
 
     /// Where it starts in its source.
@@ -92,7 +92,7 @@ impl Puzzle {
 
     /// `None` if it has no date, or none that is clear in that order.
     pub(crate) fn date(&self, order: Option<super::DateOrder>) -> Option<super::Date> {
-        super::Date::parse(self.labels().date.as_deref()?, order).ok()
+        super::Date::parse(self.metadata().date.as_deref()?, order).ok()
     }
 
     /// What a player has entered, if the source is a game in progress. The cells of the givens are blank.

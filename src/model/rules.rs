@@ -69,9 +69,9 @@ impl Rules {
         Board::with_boxes(width, height).map(Self::plain)
     }
 
-    /// Jigsaw regions, from a label for each cell, row by row. Equal labels form a region.
-    pub fn jigsaw(labels: &[u8]) -> Result<Self, GridError> {
-        Board::jigsaw(labels).map(Self::plain)
+    /// Jigsaw regions, from a value for each cell, row by row. Equal values form a region.
+    pub fn jigsaw(regions: &[u8]) -> Result<Self, GridError> {
+        Board::jigsaw(regions).map(Self::plain)
     }
 
     /// Grids with these boxes that overlap, each with its top left cell at one of the corners.
@@ -85,9 +85,9 @@ impl Rules {
         self.overlapping(&corners)
     }
 
-    /// The same board with jigsaw regions in place of its boxes: a label for each cell or hole, row by row.
-    pub fn and_regions(self, labels: &[u8]) -> Result<Self, GridError> {
-        Ok(Self::new(self.board().with_regions(labels)?, self.constraints().to_vec()))
+    /// The same board with jigsaw regions in place of its boxes: a value for each cell or hole, row by row.
+    pub fn and_regions(self, regions: &[u8]) -> Result<Self, GridError> {
+        Ok(Self::new(self.board().with_regions(regions)?, self.constraints().to_vec()))
     }
 
     /// The same rules, and some more.

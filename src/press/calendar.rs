@@ -15,7 +15,7 @@ const GIVEN_UP: i64 = -7;
 
 /// A puzzle without a date is in none.
 pub fn series_of(entry: &Entry<'_>) -> Series {
-    let labels = entry.puzzle.labels();
+    let labels = entry.puzzle.metadata();
     if labels.date.is_none() {
         return Series::default();
     }
@@ -47,14 +47,14 @@ impl Predecessors {
                 let is_yesterday = before.and_then(|before| before.plus(1)) == *date;
                 let previous =
                     Previous { givens: first.givens().clone(), solution: solution.clone(), is_yesterday };
-                found.0.insert((second.givens().clone(), second.labels().date.clone()), previous);
+                found.0.insert((second.givens().clone(), second.metadata().date.clone()), previous);
             }
         }
         found
     }
 
     pub fn of(&self, puzzle: &Puzzle) -> Option<&Previous> {
-        self.0.get(&(puzzle.givens().clone(), puzzle.labels().date.clone()))
+        self.0.get(&(puzzle.givens().clone(), puzzle.metadata().date.clone()))
     }
 }
 
@@ -65,7 +65,7 @@ pub struct LastDays(Mutex<BTreeMap<String, Date>>);
 impl LastDays {
     pub fn add(&self, puzzles: &[Puzzle], order: Option<DateOrder>) {
         let kind = |puzzle: &Puzzle| {
-            let level = puzzle.labels().level.as_ref().map(Text::to_lowercase);
+            let level = puzzle.metadata().level.as_ref().map(Text::to_lowercase);
             Series { rules: puzzle.givens().rules().variants().collect(), level }.adjectives()
         };
         let dated = puzzles.iter().filter_map(|puzzle| puzzle.date(order).map(|date| (kind(puzzle), date)));

@@ -198,7 +198,7 @@ fn problems_of(run: &Run<'_>, entry: &Entry<'_>, options: &CheckOptions) -> Vec<
 
 /// A check of the days needs each puzzle's.
 fn wrong_date(run: &Run<'_>, entry: &Entry<'_>, options: &CheckOptions) -> Option<Diagnostic> {
-    let date = entry.puzzle.labels().date.as_deref()?;
+    let date = entry.puzzle.metadata().date.as_deref()?;
     let error = Date::parse(date, run.query.date_order)
         .err()
         .filter(|&error| options.days || error == DateError::Impossible)?;
@@ -219,7 +219,7 @@ fn difference(run: &Run<'_>, givens: &Grid, first: &Grid) -> Option<String> {
 
 /// A puzzle's level, if that is the name of a grade, and that grade.
 fn stated_grade<'a>(entry: &Entry<'a>) -> Option<(&'a str, Grade)> {
-    let level = entry.puzzle.labels().level.as_deref()?;
+    let level = entry.puzzle.metadata().level.as_deref()?;
     Some((level, Level::named(level)?.grade()?))
 }
 

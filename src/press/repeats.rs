@@ -55,7 +55,7 @@ impl Repeats {
             format!("the puzzle is a duplicate of the one at {place}")
         } else {
             let name = |puzzle: &Puzzle| {
-                puzzle.labels().name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default()
+                puzzle.metadata().name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default()
             };
             format!("the puzzle{} is equivalent to the one{} at {place}", name(entry.puzzle), name(first))
         };
@@ -69,7 +69,7 @@ pub struct Ids(foldhash::HashMap<[u32; 2], u32>);
 
 impl Ids {
     pub fn add(&mut self, puzzle: &Puzzle) -> Option<Diagnostic> {
-        let (labels, line) = (puzzle.labels(), puzzle.position().map_or(0, |position| position.line));
+        let (labels, line) = (puzzle.metadata(), puzzle.position().map_or(0, |position| position.line));
         let (id, collection) = (labels.id.as_deref()?, labels.collection.as_deref());
         let scope = [puzzle.member(), collection]
             .into_iter()

@@ -66,9 +66,9 @@ impl Selection {
             };
             let matches = match &choice.test {
                 Test::Numbers(numbers) => numbers.contains(&number),
-                Test::Name => is_text(&puzzle.labels().name),
-                Test::Id => is_text(&puzzle.labels().id),
-                Test::NameOrId => is_text(&puzzle.labels().name) || is_text(&puzzle.labels().id),
+                Test::Name => is_text(&puzzle.metadata().name),
+                Test::Id => is_text(&puzzle.metadata().id),
+                Test::NameOrId => is_text(&puzzle.metadata().name) || is_text(&puzzle.metadata().id),
             };
             (is_kept, *used) = (is_kept || matches, *used || matches);
         }

@@ -74,7 +74,7 @@ impl Field {
 
     /// `None` if the puzzle lacks the field. Only a date can fail.
     pub(super) fn of(self, subject: &Subject, order: Option<DateOrder>) -> Result<Option<Value>, Diagnostic> {
-        let (givens, labels) = (subject.puzzle.givens(), || subject.puzzle.labels());
+        let (givens, labels) = (subject.puzzle.givens(), || subject.puzzle.metadata());
         Ok(match self {
             Self::Grade => subject.rating.map(|rating| Value::Grade(rating.grade())),
             Self::Rating => subject.rating.map(|rating| Value::number(rating.value())),

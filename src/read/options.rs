@@ -71,7 +71,7 @@ settings! {
         /// Sets aside the rules that the input states or hints at, apart from the shape of its boxes.
         pub classic: bool,
         /// Reads all of the input before it gives a puzzle, and so holds all puzzles in memory. Without this, an
-        /// answer, label or rule thousands of puzzles after its own is [an error](crate::Problem::TooFarApart).
+        /// answer, name or rule thousands of puzzles after its own is [an error](crate::Problem::TooFarApart).
         /// A [`Press`](crate::Press) needs no such option, since it then reads the input again.
         pub whole: bool,
         /// The name of the input in messages.

@@ -6,7 +6,7 @@ use super::versioned::{Document, FIRST_VERSION, version_for, versioned};
 use super::view::{box_shape, region_map, variant_list};
 use super::{Layout, Navigation, Parts, Writer};
 use crate::model::notation::LISTS;
-use crate::model::{Diagnostic, Entry, Labels, Listing, Problem, csv};
+use crate::model::{Diagnostic, Entry, Listing, Metadata, Problem, csv};
 
 const SOLUTION_COLUMNS: &str = ",solution_count,solution_count_is_lower_bound,solutions";
 
@@ -21,7 +21,7 @@ impl Layout for Csv {
     }
 
     fn entry(&self, entry: &Entry<'_>, Parts { body, .. }: &mut Parts) -> Result<(), Diagnostic> {
-        let Labels { id, name, collection, author, level, date, .. } = entry.puzzle.labels();
+        let Metadata { id, name, collection, author, level, date, .. } = entry.puzzle.metadata();
         let labels = [id, name, collection, author, level, date].map(|label| label.as_deref().map(field));
         let rules = entry.givens().rules();
         let results = [

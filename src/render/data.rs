@@ -176,7 +176,7 @@ impl<'a> From<&Entry<'a>> for JsonEntry<'a> {
         Self {
             number: entry.number,
             version: stated_version(entry.givens().rules()),
-            labels: LabelFields(entry.puzzle.labels()),
+            labels: LabelFields(entry.puzzle.metadata()),
             file: entry.source.map(|source| Shown(source.display())),
             member: entry.puzzle.member(),
             line: entry.puzzle.position().map(|position| position.line),

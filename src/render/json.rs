@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::{CharEscape, Formatter};
 
-use crate::model::{Labels, Rating};
+use crate::model::{Metadata, Rating};
 
 /// Spells every control character and line separator as `\uXXXX`, so that an object is safe to show
 /// on a terminal and is one line to every tool.
@@ -68,7 +68,7 @@ impl<T: Display> Serialize for Shown<T> {
 }
 
 /// A field for each label that a puzzle has.
-pub struct LabelFields<'a>(pub &'a Labels);
+pub struct LabelFields<'a>(pub &'a Metadata);
 
 impl Serialize for LabelFields<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -38,7 +38,7 @@ pub struct Case<'a> {
 impl Case<'_> {
     /// Servers show only one of several cases with the same file and name, so no two have them.
     fn name(&self) -> String {
-        let own_name = self.entry.and_then(|entry| entry.puzzle.labels().name.as_deref());
+        let own_name = self.entry.and_then(|entry| entry.puzzle.metadata().name.as_deref());
         let name = match (self.number, own_name) {
             (Some(number), Some(name)) => format!("puzzle {number}: {name}"),
             (Some(number), None) => format!("puzzle {number}"),
@@ -190,7 +190,7 @@ impl<'a> From<&Case<'a>> for JsonCase<'a> {
         let position = |Position { line, column }| JsonPosition { line, column };
         let puzzle = |entry: &'a Entry<'a>| JsonPuzzle {
             number: entry.number,
-            name: entry.puzzle.labels().name.as_deref(),
+            name: entry.puzzle.metadata().name.as_deref(),
             member: entry.puzzle.member(),
             position: entry.puzzle.position().map(position),
             status: entry.outcome.status().as_str(),

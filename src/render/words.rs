@@ -73,13 +73,13 @@ impl Words {
 
     /// A puzzle's name, or its number if it has none.
     pub fn name_of(&self, entry: &Entry<'_>) -> String {
-        let name = entry.puzzle.labels().name.as_deref();
+        let name = entry.puzzle.metadata().name.as_deref();
         name.map_or_else(|| format!("{} {}", self.get("puzzle"), entry.number), String::from)
     }
 
     /// Whether a puzzle's name is no more than its number, as `Puzzle 7`, `#7` and `No. 007` are.
     pub fn is_named_by_number(&self, entry: &Entry<'_>) -> bool {
-        let name = entry.puzzle.labels().name.as_deref().unwrap_or_default();
+        let name = entry.puzzle.metadata().name.as_deref().unwrap_or_default();
         let (word, number) =
             name.split_at(name.trim_end_matches(|symbol: char| symbol.is_ascii_digit()).len());
         let word = word.trim_matches([' ', '#', '.']).to_lowercase();
@@ -90,7 +90,7 @@ impl Words {
 
     /// The name, with the number in any case.
     pub fn numbered_name(&self, entry: &Entry<'_>) -> String {
-        match &entry.puzzle.labels().name {
+        match &entry.puzzle.metadata().name {
             Some(name) if !self.is_named_by_number(entry) => format!("{}. {name}", entry.number),
             Some(name) if name.parse::<u64>().is_err() => name.into(),
             _ => format!("{} {}", self.get("puzzle"), entry.number),
@@ -115,7 +115,7 @@ impl Words {
 
     /// The author, level, date and rating that a puzzle has.
     pub fn byline(&self, entry: &Entry<'_>) -> Vec<String> {
-        let labels = entry.puzzle.labels();
+        let labels = entry.puzzle.metadata();
         let author = labels.author.as_ref().map(|author| format!("{} {author}", self.get("by")));
         let grade = self.shown_grade(entry);
         let level =
@@ -163,7 +163,7 @@ impl Words {
 
     /// The words above a grid that stands in someone else's page.
     pub fn caption(&self, entry: &Entry<'_>, grid: &GridView<'_>) -> Vec<String> {
-        let name = entry.puzzle.labels().name.as_deref().map(String::from);
+        let name = entry.puzzle.metadata().name.as_deref().map(String::from);
         if grid.is_solution {
             return [Some(self.get("solution").to_owned()), name].into_iter().flatten().collect();
         }

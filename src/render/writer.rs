@@ -9,7 +9,7 @@ use super::{SLOT, text_of};
 use crate::error::Error;
 #[cfg(feature = "pdf")]
 use crate::model::OwnedEntry;
-use crate::model::{Diagnostic, Entry, Grade, Labels};
+use crate::model::{Diagnostic, Entry, Grade, Metadata};
 
 /// An appendix larger than this waits in a temporary file.
 const APPENDIX_IN_MEMORY: usize = 8 << 20;
@@ -75,7 +75,7 @@ impl Frame {
 #[derive(Clone, Default)]
 pub struct Contents {
     /// The labels, number and grade of the first puzzle.
-    pub first: Labels,
+    pub first: Metadata,
     pub number: Option<u64>,
     pub grade: Option<Grade>,
     pub is_single: bool,
@@ -86,7 +86,7 @@ pub struct Contents {
 impl Contents {
     pub fn starting_with(first: &Entry<'_>) -> Self {
         Self {
-            first: first.puzzle.labels().clone(),
+            first: first.puzzle.metadata().clone(),
             number: Some(first.number),
             grade: first.grade,
             is_single: first.is_only,

@@ -107,7 +107,7 @@ pub fn strays(transcript: &Transcript, pieces: &[Piece]) -> Option<Diagnostic> {
             let cause = "it is part of an entry of Markdown or YAML, which cannot be dropped or moved whole";
             return Some(Refusal::from(cause).into_diagnostic().at(first.position));
         } else if warning.is_none() && first.section == next.section && has_content(gap, first.syntax) {
-            let message = "what stands before this puzzle is no label of it or of the one before, so it stays where it is";
+            let message = "what stands before this puzzle belongs neither to it nor to the one before, so it stays where it is";
             warning = Some(Diagnostic::warning(Problem::Query, message).at(next.position));
         }
     }

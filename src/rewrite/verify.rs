@@ -63,7 +63,7 @@ fn answer_hash(answer: Option<&Grid>) -> u32 {
 }
 
 fn label_hashes(puzzle: &Puzzle) -> [u16; 6] {
-    puzzle.labels().texts().map(|text| text.as_ref().map_or(0, |text| hash(text) as u16 | 1))
+    puzzle.metadata().texts().map(|text| text.as_ref().map_or(0, |text| hash(text) as u16 | 1))
 }
 
 fn line_and_column(puzzle: &Puzzle) -> [u32; 2] {
@@ -82,7 +82,7 @@ impl Kept {
             self.labels
                 .iter()
                 .any(|label| *label != 0 && !labels.contains(label))
-                .then_some("the result would give it other labels")
+                .then_some("the result would give it other metadata")
         }
     }
 
@@ -109,13 +109,11 @@ impl Expectations {
         if labels != [0; 6] && changes.add.iter().any(|addition| role_of(&addition.name).is_property()) {
             labels = [0; 6];
         }
-        // Neither the title of a group nor a heading that stays behind is bound to one puzzle.
+        // These depend on the other puzzles: the title of a group, a heading that stays behind, and a key of JSON.
         labels[Label::Collection as usize] = 0;
-        if puzzle
-            .located()
-            .is_some_and(|Located { shared, .. }| shared.whole.start > shared.record.span.start)
-        {
-            labels[Label::Name as usize] = 0;
+        if let Some(Located { shared, .. }) = puzzle.located() {
+            let heading = (shared.whole.start > shared.record.span.start).then_some(Label::Name);
+            heading.into_iter().chain(shared.key_label).for_each(|label| labels[label as usize] = 0);
         }
         self.answers_at.extend(answer_at.map(|offset| (self.kept.len(), offset)));
         self.kept.push(Kept {

@@ -1,7 +1,7 @@
 {%- let explanation = walk.explanation %}  <puzzle number="{{ walk.entry.number }}" status="{{ walk.entry.outcome.status() }}" ending="{{ walk.ending() }}"
 {%- for (field, text) in self::rule_fields(walk.entry.givens().rules()) %} {{ field }}="{{ text }}"{% endfor %}
 {%- if let Some(rating) = walk.rating() %} rating="{{ rating }}" grade="{{ rating.grade() }}" rating-is-lower-bound="{{ rating.lower_bound }}"{% endif %}>
-{%- for (field, text) in walk.entry.puzzle.labels().fields() %}
+{%- for (field, text) in walk.entry.puzzle.metadata().fields() %}
     <{{ field }}>{{ text }}</{{ field }}>
 {%- endfor %}
     <givens>{{ walk.entry.givens() }}</givens>

@@ -214,9 +214,9 @@ impl Request {
             _ => fault(self.line, wording::error(&error.into())),
         };
         let labelled = |puzzle: Puzzle| {
-            let mut labels = puzzle.labels().clone();
+            let mut labels = puzzle.metadata().clone();
             labels.collection = self.collection.as_deref().map(Into::into);
-            puzzle.with_labels(labels)
+            puzzle.with_metadata(labels)
         };
         Ok(plain
             .generate(&self.options, avoid, reporter)

@@ -153,7 +153,8 @@ impl Builder<'_> {
     /// Adds a puzzle to the listing of its file, if anything lists files. Returns a warning if its date is ambiguous.
     pub fn list(&self, entry: &Entry<'_>, listing: &mut Listing) -> Option<Diagnostic> {
         self.options.is_site().then_some(())?;
-        let date = entry.puzzle.labels().date.as_deref().map(|text| date_of(text, self.run.query.date_order));
+        let date =
+            entry.puzzle.metadata().date.as_deref().map(|text| date_of(text, self.run.query.date_order));
         listing.add(entry, date.clone().and_then(Result::ok), || series_of(entry));
         date?
             .err()

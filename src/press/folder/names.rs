@@ -24,7 +24,7 @@ fn slug(text: &str) -> String {
 
 /// The name without a pattern. The number keeps it apart from the others.
 pub fn usual_stem(entry: &Entry<'_>) -> String {
-    let name = slug(entry.puzzle.labels().name.as_deref().unwrap_or_default());
+    let name = slug(entry.puzzle.metadata().name.as_deref().unwrap_or_default());
     format!("{:03}-{name}", entry.number).trim_end_matches('-').to_owned()
 }
 
@@ -60,7 +60,7 @@ impl Pattern {
     }
 
     pub fn stem(&self, entry: &Entry<'_>, order: Option<DateOrder>) -> Result<PathBuf, Diagnostic> {
-        let labels = entry.puzzle.labels();
+        let labels = entry.puzzle.metadata();
         let as_error = |fault: Diagnostic| fault.with_severity(Severity::Error);
         let date = || labels.date.as_deref().map(|text| date_of(text, order).map_err(as_error)).transpose();
         let value = |field: &str| {

@@ -39,7 +39,7 @@ impl RegionMap {
         let Some((places, labels)) = [words, characters].into_iter().find_map(placed) else {
             let count = counts.into_iter().min_by_key(|count| count.abs_diff(board.area())).unwrap_or(0);
             return Err(Flaw::refused(format!(
-                "{}, and this one has {count} labels for {} cells",
+                "{}, and this one has {count} entries for {} cells",
                 Self::ONE_MAP,
                 board.cells().count()
             )));

@@ -53,7 +53,7 @@ pub fn fingerprint_of(puzzle: &Puzzle) -> Fingerprint {
 }
 
 fn label_of(puzzle: &Puzzle, key: Key) -> Option<&str> {
-    puzzle.labels().fields().find(|&(name, _)| name == key.name()).map(|(_, text)| text)
+    puzzle.metadata().fields().find(|&(name, _)| name == key.name()).map(|(_, text)| text)
 }
 
 /// Where something about a puzzle is stated: so many steps up from its element, then along a path.

@@ -50,7 +50,7 @@ pub struct PuzzleRun {
     pub unused: Vec<String>,
     /// What was assumed or left out: the first note of each wording.
     pub notes: Vec<Diagnostic>,
-    /// A mapping that has been tried, and gives the same puzzles with the same labels.
+    /// A mapping that has been tried, and gives the same puzzles with the same metadata.
     pub mapping: Option<Mapping>,
     /// The [`ReadOptions::order`] that the mapping needs, if it is not the inspection's own.
     pub order: Option<CellOrder>,

@@ -9,7 +9,7 @@ use crate::xpath::limits::on_large_stack;
 
 /// Says in XPath where the puzzles of an XML, HTML or JSON input are, so that nothing is guessed.
 ///
-/// A mapping that has only labels leaves the puzzles to the guess, and replaces just those labels.
+/// A mapping that has only metadata leaves the puzzles to the guess, and replaces just those fields.
 ///
 /// | key | from | gives |
 /// |---|---|---|

@@ -1,11 +1,11 @@
 //! The labels that a routine has read, side by side in one text.
 //!
-//! Making [`Labels`] of them takes as long as reading the puzzle. Only one thread can read, so that is left to another.
+//! Making [`Metadata`] of them takes as long as reading the puzzle. Only one thread can read, so that is left to another.
 
 use std::sync::Arc;
 
 use super::facts::{add_outer_labels, tidy_label};
-use crate::model::{Label, LabelTexts, Labels, Puzzle};
+use crate::model::{Label, LabelTexts, Metadata, Puzzle};
 
 /// Each is the number of its [`Label`] and the length of its text, as a character of ASCII each, and then that text.
 #[derive(Default)]
@@ -21,11 +21,11 @@ fn entries(mut packed: &str) -> impl Iterator<Item = (Label, &str)> {
 }
 
 /// Fills their gaps from the `outer` ones.
-fn unpacked(packed: &str, outer: Option<&Labels>) -> Arc<Labels> {
+fn unpacked(packed: &str, outer: Option<&Metadata>) -> Arc<Metadata> {
     let mut texts = LabelTexts::default();
     entries(packed).for_each(|(label, text)| texts[label as usize] = Some(text.into()));
     outer.inspect(|outer| add_outer_labels(&mut texts, outer.texts()));
-    Arc::new(Labels::new(texts, outer.and_then(|outer| outer.pack.clone())))
+    Arc::new(Metadata::new(texts, outer.and_then(|outer| outer.pack.clone())))
 }
 
 impl PackedLabels {
@@ -48,7 +48,7 @@ impl PackedLabels {
 
     /// These inside the `outer` ones, which the puzzles of a pack share.
     #[inline(always)]
-    pub fn inside(&self, outer: Option<Arc<Labels>>) -> Option<Arc<Labels>> {
+    pub fn inside(&self, outer: Option<Arc<Metadata>>) -> Option<Arc<Metadata>> {
         if self.0.is_empty() { outer } else { Some(unpacked(&self.0, outer.as_deref())) }
     }
 }

@@ -298,7 +298,7 @@ impl Queue {
             // It is completed in its place, so that it is written only once.
             puzzles.push(Puzzle::new(Grid::classic(givens)));
             if let Some(puzzle) = puzzles.last_mut() {
-                puzzle.labels = self.scopes.labels();
+                puzzle.labels = self.scopes.metadata();
                 puzzle.set_position(find.position);
             }
             self.finds.pop();
@@ -329,7 +329,7 @@ impl Queue {
         if options.locates && !self.scopes.are_unchanged() {
             self.shareable = None;
         }
-        let labels = find.labels.inside(self.scopes.labels());
+        let labels = find.labels.inside(self.scopes.metadata());
         let trace = find.extras.as_mut().and_then(|extras| extras.trace.take());
         let location =
             Location(find.extras.as_ref().and_then(|extras| extras.member.as_ref()), find.position);

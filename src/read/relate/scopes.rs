@@ -11,7 +11,7 @@ use super::facts::Stated;
 use super::finds::Finds;
 use super::scope::Scope;
 use super::track::{Statement, Track};
-use crate::model::{Label, Labels};
+use crate::model::{Label, Metadata};
 
 /// A scope around the puzzle that is being released.
 struct Active {
@@ -30,7 +30,7 @@ pub struct Scopes {
     /// How many of `active`, from the outermost, have their `stated` up to date.
     fresh: usize,
     /// The labels of the innermost, which its puzzles share, once they have been asked for.
-    labels: Option<Option<Arc<Labels>>>,
+    labels: Option<Option<Arc<Metadata>>>,
     /// The scopes that no puzzle has reached yet, in the order in which they were opened.
     waiting: VecDeque<Scope>,
     /// How many have left `waiting` at its front.
@@ -136,7 +136,7 @@ impl Scopes {
 
     /// The labels that it has from its scopes.
     #[inline(always)]
-    pub fn labels(&mut self) -> Option<Arc<Labels>> {
+    pub fn metadata(&mut self) -> Option<Arc<Metadata>> {
         if self.labels.is_none() {
             self.labels = Some(self.shared_labels());
         }
@@ -144,12 +144,12 @@ impl Scopes {
     }
 
     #[inline(never)]
-    fn shared_labels(&mut self) -> Option<Arc<Labels>> {
+    fn shared_labels(&mut self) -> Option<Arc<Metadata>> {
         self.has_used_creation |= self.stated().created.is_some() && !self.has_dates;
         let pack =
             self.active.iter().find_map(|active| active.stated.labels[Label::Collection as usize].clone());
         let texts = self.stated().final_labels(self.has_dates);
-        texts.iter().any(Option::is_some).then(|| Arc::new(Labels::new(texts, pack)))
+        texts.iter().any(Option::is_some).then(|| Arc::new(Metadata::new(texts, pack)))
     }
 
     #[inline(never)]

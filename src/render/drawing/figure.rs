@@ -70,7 +70,7 @@ impl Captions {
 
     /// For a figure that is no part of a book. One that stands alone has a name only if it is a solution.
     pub fn of_figure(entry: &Entry<'_>, grid: &GridView<'_>, words: &Words, is_alone: bool) -> Self {
-        let (name, solution) = (entry.puzzle.labels().name.as_deref(), words.get("solution"));
+        let (name, solution) = (entry.puzzle.metadata().name.as_deref(), words.get("solution"));
         let name = match (grid.is_solution, entry.is_only, name) {
             (false, ..) if is_alone => None,
             (false, true, _) => Some(words.name_of(entry)),

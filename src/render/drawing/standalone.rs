@@ -94,7 +94,7 @@ impl Standalone {
             .or_else(|| unreadable(rules, scale, Hint::WidenFigure))
             .or_else(|| unreadable(entry.previous?.givens.rules(), small, Hint::WidenFigure))
             .or_else(|| {
-                let is_undated = self.yesterday.is_some() && entry.puzzle.labels().date.is_none();
+                let is_undated = self.yesterday.is_some() && entry.puzzle.metadata().date.is_none();
                 is_undated.then(|| {
                     Diagnostic::warning(Problem::Date, "the puzzle has no date, so it has no yesterday")
                 })

@@ -132,7 +132,7 @@ pub(super) fn add_json<'a>(walk @ Walk { entry, explanation, .. }: Walk<'a>, out
     };
     let object = Json {
         number: entry.number,
-        labels: LabelFields(entry.puzzle.labels()),
+        labels: LabelFields(entry.puzzle.metadata()),
         rules: RuleFields(entry.givens().rules()),
         givens: Shown(entry.givens()),
         status: entry.outcome.status().as_str(),

@@ -91,6 +91,6 @@ impl<'a> Article<'a> {
 
     fn shows_number(&self) -> bool {
         let entry = self.entry;
-        !entry.is_only && entry.puzzle.labels().name.is_some() && !self.words.is_named_by_number(entry)
+        !entry.is_only && entry.puzzle.metadata().name.is_some() && !self.words.is_named_by_number(entry)
     }
 }

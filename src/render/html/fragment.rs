@@ -53,7 +53,7 @@ impl Layout for Fragment {
         if look.is_playable {
             let mut article = Article::new(look, entry);
             let has_title = self.shell.as_ref().is_some_and(Shell::has_title) && self.title.is_none();
-            article.is_named_above = entry.is_only && (has_title || entry.puzzle.labels().name.is_none());
+            article.is_named_above = entry.is_only && (has_title || entry.puzzle.metadata().name.is_none());
             let mut markup = Vec::new();
             article.append(&mut markup);
             body.extend(ascii_only(as_text(&markup)).bytes());

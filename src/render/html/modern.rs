@@ -53,7 +53,7 @@ impl Layout for Modern {
         let has_other_title =
             |name: &crate::model::Text| self.title.as_ref().is_some_and(|title| title != name);
         article.is_named_above =
-            entry.is_only && !entry.puzzle.labels().name.as_ref().is_some_and(has_other_title);
+            entry.is_only && !entry.puzzle.metadata().name.as_ref().is_some_and(has_other_title);
         article.starts_sheet = entry.ordinal > 0 && entry.ordinal.is_multiple_of(self.per_page());
         article.has_id = true;
         article.append(&mut parts.body);

@@ -46,7 +46,7 @@ impl<'a> Book<'a> {
     ) -> Result<Self, Misuse> {
         pdf.figures.lettering.check_words(items)?;
         let plan = Plan::new(items, options, pdf, font)?;
-        let mut authors = items.iter().map(|item| item.puzzle.labels().author.as_deref());
+        let mut authors = items.iter().map(|item| item.puzzle.metadata().author.as_deref());
         let common = authors
             .next()
             .flatten()
@@ -220,7 +220,7 @@ impl<'a> Book<'a> {
             Captions { name: Some(words.numbered_name(&entry)), ..Captions::needed(&entry, &grid, words) };
         if !is_answer {
             // What the title page or the heading says is not said again.
-            let mut labels = entry.puzzle.labels().clone();
+            let mut labels = entry.puzzle.metadata().clone();
             let heading = chapter.heading.as_deref().unwrap_or_default();
             let is_in_heading = |grade| words.is_grade(heading, grade);
             labels.author.take_if(|author| self.author == Some(author));
@@ -231,7 +231,7 @@ impl<'a> Book<'a> {
             let grade = entry
                 .grade
                 .filter(|&grade| words.difficulty == Some(Difficulty::Stars) || !is_in_heading(grade));
-            let puzzle = Puzzle::new(entry.givens().clone()).with_labels(labels);
+            let puzzle = Puzzle::new(entry.givens().clone()).with_metadata(labels);
             let byline = words.byline(&Entry { puzzle: &puzzle, grade, ..entry }).join(" · ");
             captions.byline = Some(byline).filter(|line| !line.is_empty());
             captions.pointer = self.answer_pages[index].map(|page| words.filled("answer-page", page));

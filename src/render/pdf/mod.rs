@@ -54,7 +54,7 @@ fn common_title<'a>(puzzles: impl Iterator<Item = &'a Puzzle> + Clone) -> Option
         let mut names = puzzles.clone().map(name_of);
         names.next()?.filter(|&first| names.all(|name| name == Some(first)))
     };
-    shared(|puzzle| puzzle.labels().collection.as_deref()).or_else(|| shared(Puzzle::pack))
+    shared(|puzzle| puzzle.metadata().collection.as_deref()).or_else(|| shared(Puzzle::pack))
 }
 
 impl Layout for Pdf {

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use crate::model::phrases::capitalised;
-use crate::model::{Labels, OwnedEntry};
+use crate::model::{Metadata, OwnedEntry};
 use crate::render::Sections;
 use crate::render::words::Words;
 
 /// `None` for a puzzle that lacks the field.
 pub fn heading_of(item: &OwnedEntry, sections: Sections, words: &Words) -> Option<String> {
-    let labels = item.puzzle.labels();
+    let labels = item.puzzle.metadata();
     match sections {
         Sections::Grade => Some(capitalised(words.get(item.grade?.as_str()))),
         Sections::Level => {
@@ -27,7 +27,8 @@ pub fn group(
     words: &Words,
 ) -> Vec<(Option<String>, usize)> {
     // Beside the parts of a pack, a puzzle that is only in the pack is in none.
-    let has_parts = items.iter().any(|item| item.puzzle.pack() != item.puzzle.labels().collection.as_deref());
+    let has_parts =
+        items.iter().any(|item| item.puzzle.pack() != item.puzzle.metadata().collection.as_deref());
     let heading = |item: &OwnedEntry| {
         let is_loose = |heading: &String| {
             sections == Sections::Collection && has_parts && item.puzzle.pack() == Some(heading)
@@ -50,7 +51,7 @@ pub fn renumber(items: &mut [OwnedEntry], words: &Words) {
     }
     for (number, item) in (1..).zip(items) {
         if words.is_named_by_number(&item.entry()) {
-            let labels = Labels { name: None, ..item.puzzle.labels().clone() };
+            let labels = Metadata { name: None, ..item.puzzle.metadata().clone() };
             item.puzzle.labels = Some(labels.into());
         }
         item.number = number;

@@ -63,9 +63,9 @@ impl<'a> Embedding<'a> {
         let nodes: Vec<Node<'_>> = self.answers().filter_map(|answer| self.node_of(answer)).collect();
         let carrier = Carrier::of(self.outline, &self.provenance.grids[0], &nodes, self.host)?;
         let (span, surroundings) = carrier.place(self.host)?;
-        let puzzle = self.with_labels_in(&carrier, surroundings.fit.keeps_element);
+        let puzzle = self.with_metadata_in(&carrier, surroundings.fit.keeps_element);
         let tables = |(span, surroundings): (Span, Surroundings), show: Show| {
-            let words = puzzle.labels().texts().into_iter().flatten().map(|label| &**label);
+            let words = puzzle.metadata().texts().into_iter().flatten().map(|label| &**label);
             let quoted = words.chain(surroundings.kept.texts()).flat_map(|text| [" ", text, " "]).collect();
             let tables = self.embed.tables(&Entry { puzzle: &puzzle, ..*self.entry }, show, surroundings);
             let markup = tables.join("\n").replace('\n', self.host.line_end);
@@ -122,18 +122,18 @@ impl<'a> Embedding<'a> {
     }
 
     /// The puzzle with the labels that go with the replaced bytes. The others stay in the document.
-    fn with_labels_in(&self, carrier: &Carrier<'_>, keeps_element: bool) -> Puzzle {
+    fn with_metadata_in(&self, carrier: &Carrier<'_>, keeps_element: bool) -> Puzzle {
         let (statements, depth) = (&self.provenance.statements, carrier.names.len());
         let is_mapped = self.provenance.grids[0].steps.is_empty();
         let goes = |statement: &&WrittenStatement| {
             (is_mapped || statement.depth >= depth)
                 && !(keeps_element && (is_mapped || statement.path.starts_with('@')))
         };
-        let mut labels = self.entry.puzzle.labels().clone();
+        let mut labels = self.entry.puzzle.metadata().clone();
         for text in labels.texts_mut() {
             text.take_if(|text| !statements.iter().filter(goes).any(|statement| statement.text == *text));
         }
-        Puzzle::new(self.entry.givens().clone()).with_labels(labels)
+        Puzzle::new(self.entry.givens().clone()).with_metadata(labels)
     }
 
     /// Takes out an answer and no more, unless a `details` that does not hold the `shown` puzzle would be left empty.

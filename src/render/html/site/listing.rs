@@ -3,13 +3,13 @@
 use std::time::SystemTime;
 
 use crate::model::series::Series;
-use crate::model::{Date, Entry, Labels, OwnedEntry, Rating, Status};
+use crate::model::{Date, Entry, Metadata, OwnedEntry, Rating, Status};
 use crate::render::words::Words;
 
 #[derive(Clone, Default)]
 pub struct Listing {
     /// The labels that all its puzzles share.
-    pub labels: Labels,
+    pub labels: Metadata,
     /// The date of its newest puzzle.
     pub date: Option<Date>,
     /// That of its only puzzle, if that has a date.
@@ -34,7 +34,7 @@ impl Listing {
     pub fn add(&mut self, entry: &Entry<'_>, date: Option<Date>, series: impl FnOnce() -> Series) {
         (self.only, self.series) =
             if self.count == 0 { (Some(OwnedEntry::of(entry).into()), series()) } else { Default::default() };
-        let added = Labels { pack: entry.puzzle.pack().map(Into::into), ..entry.puzzle.labels().clone() };
+        let added = Metadata { pack: entry.puzzle.pack().map(Into::into), ..entry.puzzle.metadata().clone() };
         if self.count == 0 {
             (self.labels, self.number) = (added.clone(), entry.number);
         }

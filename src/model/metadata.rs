@@ -4,7 +4,7 @@ pub type Text = ecow::EcoString;
 /// What a source says about a puzzle, in its own words. Each text derefs to a `str`, and is made with `into`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Labels {
+pub struct Metadata {
     /// The puzzle's own name or title.
     pub name: Option<Text>,
     /// The name of the group that it belongs to.
@@ -21,7 +21,7 @@ pub struct Labels {
     pub(crate) pack: Option<Text>,
 }
 
-/// The fields of [`Labels`], in its order.
+/// The fields of [`Metadata`], in its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
     Name,
@@ -40,7 +40,7 @@ impl Label {
 /// Indexed by [`Label`].
 pub type LabelTexts = [Option<Text>; Label::Id as usize + 1];
 
-impl Labels {
+impl Metadata {
     pub(crate) fn new([name, collection, author, level, date, id]: LabelTexts, pack: Option<Text>) -> Self {
         Self { name, collection, author, level, date, id, pack }
     }
