@@ -36,13 +36,13 @@ pub struct Expectations {
 }
 
 struct Kept {
-    /// A hash of its givens and its rules.
-    givens: u64,
+    /// A hash of its givens and its rules. As a `u64` it would add padding to each of a million.
+    givens: [u8; 8],
     is_found: bool,
     /// Either may be its stored solution.
     answers: [u32; 2],
-    /// Zero where it has none.
-    labels: [u16; 6],
+    /// Zero where it has none. Its collection is left out, since that depends on the other puzzles.
+    labels: [u16; 5],
     line: u32,
     column: u32,
 }
@@ -109,18 +109,18 @@ impl Expectations {
         if labels != [0; 6] && changes.add.iter().any(|addition| role_of(&addition.name).is_property()) {
             labels = [0; 6];
         }
-        // These depend on the other puzzles: the title of a group, a heading that stays behind, and a key of JSON.
-        labels[Label::Collection as usize] = 0;
+        // These depend on the other puzzles: a heading that stays behind, and a key of JSON.
         if let Some(Located { shared, .. }) = puzzle.located() {
             let heading = (shared.whole.start > shared.record.span.start).then_some(Label::Name);
             heading.into_iter().chain(shared.key_label).for_each(|label| labels[label as usize] = 0);
         }
+        let [name, _, author, level, date, id] = labels;
         self.answers_at.extend(answer_at.map(|offset| (self.kept.len(), offset)));
         self.kept.push(Kept {
-            givens: hash(puzzle.givens()),
+            givens: hash(puzzle.givens()).to_le_bytes(),
             is_found: false,
             answers: [old, new].map(answer_hash),
-            labels,
+            labels: [name, author, level, date, id],
             line,
             column,
         });
@@ -232,7 +232,7 @@ impl Expectations {
     }
 
     fn tick_off(&mut self, puzzle: &Puzzle) -> Match {
-        let givens = hash(puzzle.givens());
+        let givens = hash(puzzle.givens()).to_le_bytes();
         let rest = &mut self.kept[self.in_order..];
         match rest.first_mut() {
             _ if self.is_sorted => {}
