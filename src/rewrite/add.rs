@@ -257,14 +257,18 @@ impl Adder<'_> {
 
     /// Brings up to date what the puzzle has under the name.
     fn replace(&self, field: &Field<'_>, finding: Finding, text: &str) -> Result<Vec<Edit>, Refusal> {
+        let old = field.value();
+        if old.as_deref() == Some(text) {
+            return Ok(Vec::new());
+        }
         let holds = |written: &&WrittenGrid| fill::is_written_in(self.source, written, &field.span());
         match (
             self.provenance.grids_in(GridRole::Givens).find(holds),
             self.provenance.answers().find(holds),
-            field.value(),
+            old,
         ) {
             (Some(_), None, _) => Err(overwrites(&field.name)),
-            (.., old) if self.is_filled(&field.span()) || old.as_deref() == Some(text) => Ok(Vec::new()),
+            _ if self.is_filled(&field.span()) => Ok(Vec::new()),
             (_, Some(_), _) if finding == Finding::Solution => {
                 let answers = self.provenance.answers().filter(holds);
                 let edits = answers.map(|answer| fill::corrections(self.source, answer, self.entry));

@@ -37,11 +37,8 @@ impl Routine {
         let is_new = !latest.as_ref().is_some_and(|latest| latest.is_for(model));
         (is_new && matches!(entry.outcome, Outcome::Unique(_))).then_some(())?;
         let steps = || {
-            let cells = match changes.fill {
-                true if !filling.fills_blanks() => return None,
-                true => Some(fill::offsets_of_digits(source, provenance.givens()?)?),
-                false => None,
-            };
+            let offsets = || fill::offsets_of_digits(source, provenance.givens()?, filling);
+            let cells = if changes.fill { Some(offsets()?) } else { None };
             Some(Steps { cells, fields: NewFields::for_all(source, provenance, entry, &changes.add)? })
         };
         *latest = Some(Self { model: model.clone(), steps: steps() });

@@ -20,7 +20,7 @@ use crate::model::{CellSource, Entry, Grid, GridRole, Outcome, Provenance, Span,
 use cells::Cells;
 use empty_field::FieldFiller;
 use spelling::Spelling;
-pub use strings::{extent_of, offsets_of_digits, start_of};
+pub use strings::{extent_of, start_of};
 
 /// The grid that a solution is written into.
 #[derive(Clone, Copy)]
@@ -59,6 +59,22 @@ impl Task<'_> {
 
 fn is_of_strings(written: &WrittenGrid) -> bool {
     written.cells.iter().any(|(_, cell)| matches!(cell, CellSource::InElement(..) | CellSource::InLines(_)))
+}
+
+/// The offset of each cell, if each is one byte and a `filling` of the blanks has done no more than put digits there.
+pub fn offsets_of_digits(source: Source<'_>, written: &WrittenGrid, filling: &Filling) -> Option<Vec<u64>> {
+    filling.fills_blanks().then_some(())?;
+    if is_of_strings(written) {
+        return strings::offsets_of_digits(source, written);
+    }
+    let outline = Outline::of(source, &written.range.span).ok()?;
+    let offset = |&(_, cell): &(u8, CellSource)| {
+        let CellSource::Element(start) = cell else { return None };
+        let node = outline.at(start).ok().filter(|node| node.attributes().is_empty())?;
+        (source.text(node.content()).len() == 1).then_some(node.content().start)
+    };
+    let blanks = written.cells.iter().filter(|&&(digit, _)| digit == 0).count();
+    (filling.edits.len() == blanks).then(|| written.cells.iter().map(offset).collect())?
 }
 
 /// Whether a span holds the start of a grid.
