@@ -41,7 +41,7 @@ pub use writer::{Parts, Writer};
 
 use crate::error::Error;
 use crate::model::{Diagnostic, Entry, Grade, Outcome, Puzzle};
-use writer::{Contents, Frame, framed};
+use writer::{Appendix, Contents, Frame, framed};
 
 /// Marks in a page's template where the body and the appendix go. No escaped text holds it.
 const SLOT: &str = "\0";
@@ -55,7 +55,7 @@ pub trait Layout: Sync {
 
     /// Starts a document. An output that cannot stream into a frame has a writer of its own.
     fn writer<'a>(&'a self, navigation: &'a Navigation) -> Box<dyn Writer + 'a> {
-        framed(|contents| self.frame(contents, navigation))
+        framed(|contents| self.frame(contents, navigation), Appendix::new(None))
     }
 
     /// Fails, before it writes anything, for a puzzle that the output cannot show.

@@ -76,12 +76,12 @@ pub struct ReportWriter {
     wording: fn(&Diagnostic) -> String,
     totals: Totals,
     /// The totals come first in a report, so its cases wait.
-    cases: Appendix,
+    cases: Appendix<'static>,
 }
 
 impl ReportWriter {
     pub fn new(report: Option<Report>, wording: fn(&Diagnostic) -> String) -> Self {
-        Self { report, wording, totals: Totals::default(), cases: Appendix::new() }
+        Self { report, wording, totals: Totals::default(), cases: Appendix::new(None) }
     }
 
     pub fn add(&mut self, case: &Case<'_>) -> Result<(), Error> {

@@ -4,11 +4,18 @@
 //! is rendered for a grid of each kind, and cut at the [`SLOT`] that it puts before each cell and after the last.
 //! Any other grid goes through the template itself.
 
+use std::io::{self, BufRead, Write};
 use std::sync::OnceLock;
 
 use super::SLOT;
 use super::view::GridView;
 use crate::model::{CLASSIC_CELLS, Grid};
+
+/// Starts a grid that is [abridged](Stencil::abridge). No text in UTF-8 has this byte.
+const ABRIDGED: u8 = 0xff;
+const EXPANDED_AT_ONCE: usize = 128 << 10;
+
+type Cells = [u8; CLASSIC_CELLS];
 
 /// The markup of a cell, with padding. Copying a fixed `WIDTH` takes no branch.
 struct Piece<const WIDTH: usize> {
@@ -65,21 +72,9 @@ impl<const WIDTH: usize> Pieces<WIDTH> {
         }
         Self { head: blanks[0].clone(), cells, room, solved, foot: blanks[CLASSIC_CELLS + 1].clone() }
     }
-}
 
-impl<const WIDTH: usize> Stencil<WIDTH> {
-    pub const fn new() -> Self {
-        Self(OnceLock::new())
-    }
-
-    /// Appends what `render` makes of a grid. That must be the same function each time.
-    pub fn append(&self, grid: &GridView<'_>, render: Render<'_>, out: &mut Vec<u8>) {
-        let Some((givens, shown)) =
-            grid.givens.as_classic().zip(grid.shown.as_classic()).filter(|_| !grid.has_clashes)
-        else {
-            return render(grid).split(SLOT).for_each(|part| out.extend_from_slice(part.as_bytes()));
-        };
-        let Pieces { head, cells, foot, room, solved } = self.0.get_or_init(|| Pieces::new(render));
+    fn append(&self, givens: &Cells, shown: &Cells, out: &mut Vec<u8>) {
+        let Self { head, cells, foot, room, solved } = self;
         out.extend_from_slice(head.as_bytes());
         let mut end = out.len();
         if !givens.contains(&0) {
@@ -99,6 +94,70 @@ impl<const WIDTH: usize> Stencil<WIDTH> {
         }
         out.truncate(end);
         out.extend_from_slice(foot.as_bytes());
+    }
+}
+
+impl<const WIDTH: usize> Stencil<WIDTH> {
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
+    /// The pieces and the cells of a classic grid. Any other is appended here.
+    fn pieces_or_append<'a>(
+        &'a self,
+        grid: &GridView<'a>,
+        render: Render<'_>,
+        out: &mut Vec<u8>,
+    ) -> Option<(&'a Pieces<WIDTH>, &'a Cells, &'a Cells)> {
+        let Some((givens, shown)) =
+            grid.givens.as_classic().zip(grid.shown.as_classic()).filter(|_| !grid.has_clashes)
+        else {
+            render(grid).split(SLOT).for_each(|part| out.extend_from_slice(part.as_bytes()));
+            return None;
+        };
+        Some((self.0.get_or_init(|| Pieces::new(render)), givens, shown))
+    }
+
+    /// Appends what `render` makes of a grid. That must be the same function each time.
+    pub fn append(&self, grid: &GridView<'_>, render: Render<'_>, out: &mut Vec<u8>) {
+        if let Some((pieces, givens, shown)) = self.pieces_or_append(grid, render, out) {
+            pieces.append(givens, shown, out);
+        }
+    }
+
+    /// The same for markup that must wait in a file. A classic grid is just its cells, until it is [expanded](Expand).
+    pub fn abridge(&self, grid: &GridView<'_>, render: Render<'_>, out: &mut Vec<u8>) {
+        if let Some((_, givens, shown)) = self.pieces_or_append(grid, render, out) {
+            [&[ABRIDGED][..], givens, shown].into_iter().for_each(|bytes| out.extend_from_slice(bytes));
+        }
+    }
+}
+
+pub trait Expand: Sync {
+    /// Copies markup, and writes its [abridged](Stencil::abridge) grids out.
+    fn expand(&self, markup: &mut dyn BufRead, out: &mut dyn Write) -> io::Result<()>;
+}
+
+impl<const WIDTH: usize> Expand for Stencil<WIDTH> {
+    fn expand(&self, markup: &mut dyn BufRead, out: &mut dyn Write) -> io::Result<()> {
+        let (mut expanded, mut cells) = (Vec::new(), [[0; CLASSIC_CELLS]; 2]);
+        while let buffer = markup.fill_buf()?
+            && !buffer.is_empty()
+        {
+            let grid = memchr::memchr(ABRIDGED, buffer).zip(self.0.get());
+            let length = grid.map_or(buffer.len(), |(start, _)| start);
+            expanded.extend_from_slice(&buffer[..length]);
+            markup.consume(length);
+            if let Some((_, pieces)) = grid {
+                markup.consume(1);
+                markup.read_exact(cells.as_flattened_mut())?;
+                pieces.append(&cells[0], &cells[1], &mut expanded);
+            }
+            if expanded.len() >= EXPANDED_AT_ONCE {
+                out.write_all(&expanded).map(|()| expanded.clear())?;
+            }
+        }
+        out.write_all(&expanded)
     }
 }
 

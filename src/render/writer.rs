@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Seek, Write};
 use askama::Template;
 use tempfile::SpooledTempFile;
 
+use super::stencil::Expand;
 use super::{SLOT, text_of};
 use crate::error::Error;
 #[cfg(feature = "pdf")]
@@ -74,7 +75,7 @@ impl Frame {
 /// What a frame can depend on.
 #[derive(Clone, Default)]
 pub struct Contents {
-    /// The labels, number and grade of the first puzzle.
+    /// The metadata, number and grade of the first puzzle.
     pub first: Metadata,
     pub number: Option<u64>,
     pub grade: Option<Grade>,
@@ -105,15 +106,19 @@ impl Contents {
 }
 
 /// Text that waits until what goes before it is known.
-pub struct Appendix(SpooledTempFile);
+pub struct Appendix<'a> {
+    text: SpooledTempFile,
+    /// What has abridged the grids in it, if any.
+    stencil: Option<&'a dyn Expand>,
+}
 
-impl Appendix {
-    pub fn new() -> Self {
-        Self(SpooledTempFile::new(APPENDIX_IN_MEMORY))
+impl<'a> Appendix<'a> {
+    pub fn new(stencil: Option<&'a dyn Expand>) -> Self {
+        Self { text: SpooledTempFile::new(APPENDIX_IN_MEMORY), stencil }
     }
 
     pub fn add(&mut self, text: &[u8]) -> Result<(), Error> {
-        self.0.write_all(text).map_err(Error::writing)
+        self.text.write_all(text).map_err(Error::writing)
     }
 
     /// Writes the rest of a frame after its bodies.
@@ -121,9 +126,13 @@ impl Appendix {
         let mut write = || {
             out.write_all(&middle)?;
             // Merely clearing a large buffer would be a tenth of the time of a short run.
-            let buffer = self.0.stream_position()?.min(COPIED_AT_ONCE) as usize;
-            self.0.rewind()?;
-            io::copy(&mut BufReader::with_capacity(buffer, &mut self.0), out)?;
+            let buffer = self.text.stream_position()?.min(COPIED_AT_ONCE) as usize;
+            self.text.rewind()?;
+            let mut text = BufReader::with_capacity(buffer, &mut self.text);
+            match self.stencil {
+                Some(stencil) => stencil.expand(&mut text, out)?,
+                None => _ = io::copy(&mut text, out)?,
+            }
             out.write_all(&foot)?;
             out.flush()
         };
@@ -132,18 +141,21 @@ impl Appendix {
 }
 
 /// The usual writer, which streams the parts into a frame.
-pub fn framed<'a>(frame: impl Fn(&Contents) -> Frame + Send + 'a) -> Box<dyn Writer + 'a> {
-    Box::new(Framed { frame, contents: None, appendix: Appendix::new() })
+pub fn framed<'a>(
+    frame: impl Fn(&Contents) -> Frame + Send + 'a,
+    appendix: Appendix<'a>,
+) -> Box<dyn Writer + 'a> {
+    Box::new(Framed { frame, contents: None, appendix })
 }
 
-struct Framed<F> {
+struct Framed<'a, F> {
     frame: F,
     /// Known once there is a puzzle.
     contents: Option<Contents>,
-    appendix: Appendix,
+    appendix: Appendix<'a>,
 }
 
-impl<F: Fn(&Contents) -> Frame + Send> Writer for Framed<F> {
+impl<F: Fn(&Contents) -> Frame + Send> Writer for Framed<'_, F> {
     fn add(&mut self, entries: Entries<'_, '_>, parts: &Parts, out: &mut dyn Write) -> Result<(), Error> {
         let count = entries.len() as u64;
         let Some(first) = entries.next().filter(|_| !parts.is_empty()) else { return Ok(()) };

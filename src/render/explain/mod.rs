@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::escape::printable;
 use super::words::Words;
-use super::{Frame, Parts, RenderOptions, Writer, append_line, framed};
+use super::{Appendix, Contents, Frame, Parts, RenderOptions, Writer, append_line, framed};
 use crate::error::Misuse;
 use crate::model::phrases::{Phrases, capitalised, say};
 use crate::model::{Chain, DigitSet, Ending, Entry, Explanation, Format, Link, Step};
@@ -151,11 +151,12 @@ impl Explainer {
     }
 
     pub fn writer(&self) -> Box<dyn Writer + '_> {
-        framed(move |contents| match self.format {
+        let frame = move |contents: &Contents| match self.format {
             ExplainFormat::Text | ExplainFormat::Jsonl | ExplainFormat::Singles => Frame::default(),
             ExplainFormat::Xml => data::xml_frame(),
             ExplainFormat::Html => page::frame(contents, &self.words),
-        })
+        };
+        framed(frame, Appendix::new(None))
     }
 
     pub fn entry(&self, entry: &Entry<'_>, explanation: &Explanation, parts: &mut Parts) {

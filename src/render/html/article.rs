@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::Look;
 use super::script::packed_hints;
-use super::table::{Table, append_rows};
+use super::table::{Table, abridge_rows, append_rows};
 use crate::model::{Entry, Outcome};
 use crate::render::stencil::append_around;
 use crate::render::view::GridView;
@@ -85,7 +85,7 @@ impl<'a> Article<'a> {
             solution: self.solution.as_ref(),
         };
         append_around(&answer, out, |out| {
-            self.solution.iter().for_each(|table| append_rows(&table.grid, self.words, out))
+            self.solution.iter().for_each(|table| abridge_rows(&table.grid, self.words, out))
         });
     }
 

@@ -4,10 +4,10 @@ use askama::Template;
 
 use super::article::Article;
 use super::links::{Links, Navigation};
-use super::{Head, Look, SPOKEN};
+use super::{Head, Look, SPOKEN, table};
 use crate::model::{Diagnostic, Entry, Hint};
 use crate::render::drawing::{Scale, too_small};
-use crate::render::{Contents, Frame, Layout, Parts, SLOT, Show, text_of};
+use crate::render::{Contents, Frame, Layout, Parts, SLOT, Show, Writer, framed, text_of};
 
 pub struct Modern {
     pub look: Look,
@@ -46,6 +46,10 @@ impl Layout for Modern {
         let links = text_of(&Links { navigation, words: &look.words });
         let head = Head { title, words: &look.words, assets };
         Frame::of(&ModernPage { theme: self, look, head, heading, links, is_single: contents.is_single })
+    }
+
+    fn writer<'a>(&'a self, navigation: &'a Navigation) -> Box<dyn Writer + 'a> {
+        framed(|contents| self.frame(contents, navigation), table::appendix())
     }
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {

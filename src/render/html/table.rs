@@ -8,6 +8,7 @@ use crate::render::escape::ascii_only;
 use crate::render::stencil::{Stencil, as_text};
 use crate::render::view::GridView;
 use crate::render::words::Words;
+use crate::render::writer::Appendix;
 use crate::render::{SLOT, text_of};
 
 /// For a page that has our style sheet. It has a slot for its rows.
@@ -39,6 +40,15 @@ static STYLED_ROWS: Stencil<384> = Stencil::new();
 /// The body of a [`Table`].
 pub fn append_rows(grid: &GridView<'_>, words: &Words, out: &mut Vec<u8>) {
     ROWS.append(grid, &|grid| text_of(&Rows { grid, words }), out);
+}
+
+/// The same for the back of a booklet, which must be [its appendix](appendix).
+pub fn abridge_rows(grid: &GridView<'_>, words: &Words, out: &mut Vec<u8>) {
+    ROWS.abridge(grid, &|grid| text_of(&Rows { grid, words }), out);
+}
+
+pub fn appendix() -> Appendix<'static> {
+    Appendix::new(Some(&ROWS))
 }
 
 /// Which attributes a host's grammar has.

@@ -117,7 +117,7 @@ impl Layout for Svg {
             row: Vec::new(),
             marks: Vec::new(),
             placed: Vec::new(),
-            rows: Appendix::new(),
+            rows: Appendix::new(Some(&self.stencil)),
             height: 0.0,
             has_words: false,
         })
@@ -131,7 +131,7 @@ impl Layout for Svg {
             let (start, is_solution) = (parts.body.len(), grid.is_solution);
             let Figure { marks, height, above, below } = if figures.is_plain() {
                 let board = |grid: &GridView<'_>| text_of(&Marks(&board::marks(grid, scale)));
-                self.stencil.append(&grid, &board, &mut parts.body);
+                self.stencil.abridge(&grid, &board, &mut parts.body);
                 let captions = Captions::of_figure(entry, &grid, &figures.words, is_alone);
                 Figure::of_words(grid.rules, &captions, scale, MOST_LINES, &Helvetica)
             } else {
@@ -166,7 +166,7 @@ struct Sheet<'a> {
     marks: Vec<u8>,
     /// The rows of the latest batch.
     placed: Vec<u8>,
-    rows: Appendix,
+    rows: Appendix<'a>,
     /// With a gutter after each row.
     height: f64,
     has_words: bool,
