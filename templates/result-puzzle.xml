@@ -2,7 +2,7 @@
 {%- if let Some(version) = self::stated_version(entry.givens().rules()) %} version="{{ version }}"{% endif %}
 {%- if let Some(source) = entry.source %} file="{{ source.display() }}"{% endif %}
 {%- if let Some(position) = entry.puzzle.position() %} line="{{ position.line }}"{% endif %}
-{%- for (field, text) in self::rule_fields(entry.givens().rules()) %}{% if self::is_text(field) %} {{ field }}="{{ text }}"{% endif %}{% endfor %}
+{%- for (field, text) in rules %}{% if self::is_text(field) %} {{ field }}="{{ text }}"{% endif %}{% endfor %}
 {%- if let Some(rating) = entry.rating %} rating="{{ rating }}" grade="{{ rating.grade() }}" rating-is-lower-bound="{{ rating.lower_bound }}"{% endif %}>
 {%- for (field, text) in entry.puzzle.metadata().fields() %}
     <{{ field }}>{{ text }}</{{ field }}>

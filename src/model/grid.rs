@@ -195,10 +195,7 @@ impl Grid {
     #[inline]
     pub(crate) fn push_symbols(&self, out: &mut Vec<u8>) {
         match &self.cells {
-            // A fixed length and no letters let this be vectorised.
-            Values::Nine(values) => {
-                out.extend(values.iter().map(|&value| if value == 0 { b'.' } else { b'0' + value }))
-            }
+            Values::Nine(values) => out.extend_from_slice(&values.map(classic_symbol)),
             Values::Other(values) => {
                 let symbol = |(index, &value)| {
                     if self.rules.board().is_hole(index) { b'-' } else { Digit::symbol(value) }
@@ -209,11 +206,21 @@ impl Grid {
     }
 }
 
+/// With no letters to allow for, this is vectorised.
+#[inline(always)]
+const fn classic_symbol(value: u8) -> u8 {
+    if value == 0 { b'.' } else { b'0' + value }
+}
+
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut write = |symbols: &[u8]| f.write_str(std::str::from_utf8(symbols).map_err(|_| fmt::Error)?);
+        if let Values::Nine(values) = &self.cells {
+            return write(&values.map(classic_symbol));
+        }
         let mut symbols = Vec::with_capacity(self.values().len());
         self.push_symbols(&mut symbols);
-        f.write_str(std::str::from_utf8(&symbols).map_err(|_| fmt::Error)?)
+        write(&symbols)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The outputs that are for programs.
 
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use askama::Template;
 use serde::{Serialize, Serializer};
@@ -227,6 +228,7 @@ impl Document for Xml {
 #[derive(Template)]
 #[template(path = "result-puzzle.xml")]
 struct XmlEntry<'a> {
+    rules: &'a [(&'static str, String)],
     entry: &'a Entry<'a>,
 }
 
@@ -245,7 +247,9 @@ impl Layout for Xml {
 
     fn entry(&self, entry: &Entry<'_>, parts: &mut Parts) -> Result<(), Diagnostic> {
         let grid = GridView::new(entry.givens(), entry.result());
-        append_around(&XmlEntry { entry }, &mut parts.body, |out| {
+        static CLASSIC: LazyLock<Vec<(&str, String)>> = LazyLock::new(|| rule_fields(&Rules::CLASSIC));
+        let rules = if grid.rules.is_classic() { &*CLASSIC } else { &rule_fields(grid.rules) };
+        append_around(&XmlEntry { rules, entry }, &mut parts.body, |out| {
             XML_ROWS.append(&grid, &|grid| text_of(&XmlRows { grid }), out)
         });
         Ok(())

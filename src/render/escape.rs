@@ -29,7 +29,10 @@ fn write_reference(out: &mut impl Write, symbol: char) -> fmt::Result {
 pub struct Markup;
 
 impl Escaper for Markup {
-    fn write_escaped_str<W: Write>(&self, out: W, text: &str) -> fmt::Result {
+    fn write_escaped_str<W: Write>(&self, mut out: W, text: &str) -> fmt::Result {
+        if text.bytes().all(|byte| matches!(byte, b' ' | b'('..=b';' | b'?'..=b'~')) {
+            return out.write_str(text);
+        }
         let is_special = |symbol: char| {
             matches!(symbol, '<' | '>' | '&' | '"' | '\'' | '\u{fffe}' | '\u{ffff}') || symbol.is_control()
         };

@@ -106,7 +106,8 @@ pub fn as_string(source: Source<'_>, solution: &Grid, provenance: &Provenance) -
     let givens = provenance.givens().filter(|givens| solution.size() > 9 && is_of_strings(givens));
     let spelling = givens.and_then(|givens| strings::alphabet_of(source, givens)).unwrap_or(Spelling::USUAL);
     if let Some(values) = solution.as_classic() {
-        return provenance.cell_order.iter().map(|&cell| char::from(b'0' | values[cell] & 0xf)).collect();
+        let digits = provenance.cell_order.iter().map(|&cell| b'0' + values[cell]);
+        return String::from_utf8(digits.collect()).unwrap_or_default();
     }
     let mut text = String::with_capacity(provenance.cell_order.len());
     for &cell in provenance.cell_order.iter() {
