@@ -225,10 +225,21 @@ fn every_junit_case_has_a_name_of_its_own() {
 
 #[test]
 fn a_mistyped_command_is_no_missing_file() {
-    for (typed, meant) in [("chek", "check"), ("Explain", "explain"), ("generaet", "generate")] {
+    for (typed, meant) in [
+        ("chek", "check"),
+        ("Explain", "explain"),
+        ("generaet --count 3", "generate"),
+        ("saxn -s:a.xml", "saxon"),
+    ] {
         pipe(typed, PUZZLE).ends(2, &format!("the nearest command is \"{meant}\""));
     }
-    pipe("week", PUZZLE).ends(2, "cannot read");
+    assert_eq!(pipe("solve -", PUZZLE).ends(2, "no command or file \"solve\"").stdout, "");
+    pipe("week.xml", PUZZLE).ends(2, "cannot read");
+    for late in ["-q check -", "-j2 generate --count 2"] {
+        assert_eq!(pipe(late, PUZZLE).ends(2, "must come first").stdout, "");
+    }
+    pipe("--title check week.xml", PUZZLE).ends(2, "cannot read");
+    assert_eq!(pipe("help check", "").ok(), pipe("check --help", "").stdout);
     Sandbox::with(&[("chek", PUZZLE)]).run("chek").ok();
 }
 

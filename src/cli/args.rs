@@ -42,7 +42,7 @@ Usage: gridpress [FILE|FOLDER]... [OPTIONS]    write pages or data
 
 const EXAMPLES: &str = "\
 Examples:
-  gridpress puzzle.xml > puzzle.html            the stylesheet's page
+  gridpress puzzle.xml > puzzle.html            the classic page
   gridpress pack.xml --theme modern -o book.html
   gridpress pack.xml --sort rating --sections grade --paper 6x9in -o book.pdf
   gridpress pack.xml --to jsonl --rate

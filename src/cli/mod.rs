@@ -2,6 +2,7 @@
 
 mod args;
 mod build;
+mod command_word;
 mod depfile;
 mod flags;
 mod generate;
@@ -48,12 +49,12 @@ impl From<&Summary> for Exit {
     }
 }
 
-pub fn run(arguments: Vec<OsString>) -> ExitCode {
+pub fn run(mut arguments: Vec<OsString>) -> ExitCode {
     // Saxon's options are not clap's kind, and a drop-in has no time to spare.
-    let result = match saxon::arguments_in(&arguments) {
+    let result = command_word::settle(&mut arguments).and_then(|()| match saxon::arguments_in(&arguments) {
         Some(arguments) => saxon::run(arguments),
-        None => dispatch(parse(&arguments)),
-    };
+        None => dispatch(parse(&arguments)?),
+    });
     ExitCode::from(match result {
         Ok(exit) => exit,
         Err(error) => {
@@ -69,8 +70,17 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
 }
 
 /// Ends the process after help or bad usage.
-fn parse(arguments: &[OsString]) -> Cli {
-    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+fn parse(arguments: &[OsString]) -> Result<Cli> {
+    let parsed = Cli::try_parse_from(arguments);
+    // A command that comes late is taken for an input, and its options for unknown ones.
+    let is_doubtful = match &parsed {
+        Ok(cli) => cli.main.common.inputs.first().is_some_and(|first| !first.exists()),
+        Err(error) => error.kind() == ErrorKind::UnknownArgument,
+    };
+    if is_doubtful {
+        command_word::check_order(arguments)?;
+    }
+    parsed.or_else(|error| {
         if error.kind() == ErrorKind::DisplayHelp && wants_short_help(arguments) {
             _ = writeln!(io::stdout(), "{SHORT_HELP}");
             std::process::exit(Exit::Success as i32);
@@ -91,15 +101,6 @@ fn wants_short_help(arguments: &[OsString]) -> bool {
     arguments.iter().all(|argument| argument != "--help") && !arguments.get(1).is_some_and(is_subcommand)
 }
 
-/// The command that was probably meant, if a bare word is no file and has a slip or two.
-fn command_like(input: &Path) -> Option<String> {
-    let word = input.to_str().filter(|word| word.chars().all(char::is_alphabetic) && !input.exists())?;
-    let slips = |name: &String| strsim::damerau_levenshtein(name, &word.to_lowercase());
-    let command = Cli::command();
-    let names = command.get_subcommands().map(|known| known.get_name().to_owned());
-    names.filter(|name| slips(name) <= name.len() / 3).min_by_key(slips).filter(|name| name != word)
-}
-
 fn dispatch(cli: Cli) -> Result<Exit> {
     let common = match &cli.command {
         None => Some(&cli.main.common),
@@ -113,15 +114,6 @@ fn dispatch(cli: Cli) -> Result<Exit> {
     if common.is_some_and(args::Common::is_idle) {
         writeln!(io::stderr(), "{SHORT_HELP}")?;
         return Ok(Exit::Failure);
-    }
-    if cli.command.is_none()
-        && let Some(first) = cli.main.common.inputs.first()
-        && let Some(meant) = command_like(first)
-    {
-        anyhow::bail!(
-            "there is no command or file \"{}\"; the nearest command is \"{meant}\"",
-            first.display()
-        );
     }
     match cli.command {
         None => with_depfile(cli.main.depfile.as_deref(), cli.main.output.as_deref(), || {
