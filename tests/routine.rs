@@ -225,6 +225,36 @@ fn a_long_pack_is_written_back_as_each_of_its_puzzles_would_be() {
 }
 
 #[test]
+fn a_grid_beside_one_puzzle_of_a_pack_is_that_puzzles_alone() {
+    // Each has its digits shifted on, so that no two are one puzzle.
+    let shifted = |grid: &str, by: u32| -> String {
+        let shift =
+            |cell: char| cell.to_digit(10).and_then(|digit| char::from_digit((digit + by) % 9 + 1, 10));
+        grid.chars().map(|cell| shift(cell).unwrap_or(cell)).collect()
+    };
+    let bare = |by| format!("<grid>{}</grid>", shifted(PUZZLE, by));
+    let solved = |by| format!("<game data='{}' solution='{}'/>", shifted(PUZZLE, by), shifted(SOLUTION, by));
+    let records: [(&dyn Fn(u32) -> String, &str, &str, bool); 2] =
+        [(&bare, "saved", PUZZLE, true), (&solved, "solution", SOLUTION, false)];
+    for ((record, name, grid, leads), odd) in
+        records.into_iter().flat_map(|record| (1..8).map(move |odd| (record, odd)))
+    {
+        let line = |by: u32| {
+            let beside =
+                if by == odd { format!("<{name}>{}</{name}>", shifted(grid, by)) } else { String::new() };
+            if leads { beside + &record(by) + "\n" } else { record(by) + &beside + "\n" }
+        };
+        let mut press = Press::new(RenderOptions::new(Format::Source));
+        press.query.sort.push("-number".parse().unwrap());
+        let [forwards, backwards] = [(0..9).map(line).collect::<String>(), (0..9).rev().map(line).collect()];
+        assert_eq!(
+            written(&press, &format!("<pack>\n{forwards}</pack>")),
+            format!("<pack>\n{backwards}</pack>")
+        );
+    }
+}
+
+#[test]
 fn a_puzzle_without_a_solution_gets_none_from_the_routine() {
     let pack = |grid: &str, solution: &str| {
         let sound = format!("<game data='{grid}'{solution}/>").repeat(20);

@@ -448,3 +448,17 @@ fn a_rating_that_no_longer_holds_goes() {
     gives("--add grade", "<game grade='hard' data='{M}'/>", "<game grade='' data='{M}'/>");
     gives("--add grade", "puzzle,grade\n{M},hard\n", "puzzle,grade\n{M},\n");
 }
+
+#[test]
+fn one_day_with_a_second_puzzle_makes_no_groups_of_the_others() {
+    let day = |name: &str, grids: &str| format!("<day><name>{name}</name>{grids}</day>\n");
+    let (first, last) = (day("Mon", "<grid>{P}</grid><bonus>{Q}</bonus>"), day("Tue", "<grid>{U}</grid>"));
+    gives("--select 1,2", &format!("<week>\n{first}{last}</week>"), &format!("<week>\n{first}</week>"));
+}
+
+#[test]
+fn a_sentence_does_not_go_with_the_solution_in_it() {
+    let pack = |note: &str| format!("<pack><grid>{{P}}</grid><grid>{{Q}}</grid><note>{note}</note></pack>");
+    refuses("--select 1", &pack("Keep this. See {T} for more."), "stands in a sentence");
+    gives("--select 1", &pack("Answer 2: {T} (easy)"), "<pack><grid>{P}</grid></pack>");
+}

@@ -117,7 +117,7 @@ pub enum Misuse {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum OutputKind {
-    /// The stylesheet's page.
+    /// The classic page.
     ClassicPage,
     /// A page in the modern theme.
     ModernPage,

@@ -13,7 +13,7 @@ use super::{Label, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Anchors([u64; Label::Id as usize + 2]);
 
-/// It lies after every place, so it moves none.
+/// Above every offset, so that `translate` skips it.
 const UNUSED: u64 = u64::MAX;
 
 impl Anchors {

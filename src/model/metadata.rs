@@ -21,7 +21,7 @@ pub struct Metadata {
     pub(crate) pack: Option<Text>,
 }
 
-/// The fields of [`Metadata`], in its order.
+/// The fields of [`Metadata`], in its order. Where a source states one, the reader calls that a label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
     Name,

@@ -25,7 +25,7 @@ pub struct Located {
 impl Located {
     /// The puzzle's own span for one in the shared provenance.
     #[inline]
-    pub fn own(&self, span: &Span) -> Span {
+    pub fn own_span(&self, span: &Span) -> Span {
         self.shared.anchors.translate_span(span, &self.anchors)
     }
 }
@@ -181,7 +181,7 @@ impl Provenance {
         }
     }
 
-    /// That of a puzzle which is written alike, from its anchors and the digits of its givens and its solution.
+    /// The provenance of a puzzle that is written alike, from its anchors and the digits of its givens and its solution.
     pub fn moved_to(&self, anchors: Anchors, givens: &[u8], solution: Option<&[u8]>) -> Self {
         let mut moved = Self { anchors, ..self.clone() };
         let translate = |offset: &mut u64| *offset = self.anchors.translate(*offset, &anchors);

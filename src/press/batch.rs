@@ -67,8 +67,8 @@ impl Batch {
     }
 
     /// Takes up to `most` puzzles that need no more than a number, from `first` on. Returns how many they are.
-    pub fn push_plain(&mut self, reader: &mut Reader<impl Read>, first: u64, most: usize) -> usize {
-        reader.next_plain(&mut self.puzzles, &mut self.labels, most);
+    pub fn push_bare(&mut self, reader: &mut Reader<impl Read>, first: u64, most: usize) -> usize {
+        reader.next_bare(&mut self.puzzles, &mut self.labels, most);
         let count = self.puzzles.len() - self.numbers.len();
         self.numbers.extend(first..first + count as u64);
         self.found += count as u64;

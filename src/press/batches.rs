@@ -119,7 +119,7 @@ impl<'a> Batches<'a> {
                         batch.push(self.number, puzzle);
                         if let (Source::Reader(reader), true) = (&mut open.source, selection.is_empty()) {
                             let room = self.batch_size.saturating_sub(weight);
-                            let count = batch.push_plain(reader, self.number + 1, room);
+                            let count = batch.push_bare(reader, self.number + 1, room);
                             (self.number, weight) = (self.number + count as u64, weight + count);
                         }
                     } else if self.run.read.locates {

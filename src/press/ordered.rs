@@ -10,7 +10,7 @@ use std::thread;
 
 use crate::sync::lock;
 
-/// How many finished jobs may wait for an earlier one. This bounds memory.
+/// How many jobs may be under way beyond one for each thread. This bounds memory.
 const SPARE_JOBS: usize = 8;
 /// So many jobs are fetched ahead, besides one for each idle thread.
 const JOBS_AHEAD: usize = 2;

@@ -78,8 +78,8 @@ impl<R: Read> Reader<R> {
 
     /// To be called after it has given a puzzle. Adds up to `most` classic ones that follow, as far as that is quick.
     /// Their own `labels` are yet to be given to them.
-    pub(crate) fn next_plain(&mut self, puzzles: &mut Vec<Puzzle>, labels: &mut PendingLabels, most: usize) {
-        self.engine.search.queue.next_plain(&self.engine.options, puzzles, labels, most);
+    pub(crate) fn next_bare(&mut self, puzzles: &mut Vec<Puzzle>, labels: &mut PendingLabels, most: usize) {
+        self.engine.search.queue.next_bare(&self.engine.options, puzzles, labels, most);
     }
 
     /// How much of the input has been read, in bytes of UTF-8.

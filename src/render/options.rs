@@ -7,7 +7,7 @@ use crate::model::{Addition, Format};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Theme {
-    /// The stylesheet's page.
+    /// The classic page.
     Classic,
     /// A page for screen and print, without a script.
     Modern,
@@ -59,7 +59,7 @@ value!(PageSize);
 const PER_PAGE: &[&str] = &["1", "2", "4", "6", "9", "12"];
 
 settings! {
-    /// What to render. The default is the stylesheet's page.
+    /// What to render. The default is the classic page.
     ///
     /// An option that does not apply to the chosen output is an error.
     #[derive(Clone, Debug, Default)]

@@ -11,7 +11,7 @@ use super::margins::{Margins, has_content, is_structured, may_be_heading};
 use super::outline::Outline;
 use super::source::Source;
 use crate::model::{
-    Diagnostic, Located, Medium, Position, Problem, Puzzle, Severity, SourceRange, Span, Syntax,
+    Diagnostic, Located, Medium, Position, Problem, Puzzle, Severity, SourceRange, Span, Syntax, WrittenGrid,
 };
 use crate::read::Transcript;
 use crate::read::lexicon::mix;
@@ -34,6 +34,18 @@ pub struct Piece {
     position: Option<Position>,
 }
 
+/// Whether words go on after a grid, as in `See 513… for more`. A caption such as `Answer 7: 513… (easy)` has fewer.
+fn is_in_sentence(source: Source<'_>, grid: &WrittenGrid) -> bool {
+    let words = |span: Span| {
+        source.text(span).split_whitespace().filter(|word| word.starts_with(char::is_alphabetic)).count()
+    };
+    let is_lines = matches!(grid.range.medium, Medium::Lines { header: None, .. });
+    is_lines.then(|| fill::extent_of(source, grid)).flatten().is_some_and(|cells| {
+        let lines = source.exact(&grid.range.span, &grid.range);
+        words(lines.start..cells.start) > 0 && words(cells.end..lines.end) > 1
+    })
+}
+
 /// An answer that stands apart is dropped with its puzzle, and sorted among the other answers.
 pub fn add_pieces(
     pieces: &mut Vec<Piece>,
@@ -44,7 +56,7 @@ pub fn add_pieces(
 ) -> Result<(), Refusal> {
     let provenance = &*located.shared;
     let piece = |span: &Span, range: &SourceRange, is_distant: bool| {
-        let mut span = source.exact(&located.own(span), range);
+        let mut span = source.exact(&located.own_span(span), range);
         let is_line = matches!(range.medium, Medium::Lines { header: None, .. });
         // In a list in source code, the last item may lack the comma that the others have.
         let item = is_line.then(|| source.text(span.clone()).trim_end().strip_suffix(',')).flatten();
@@ -59,6 +71,14 @@ pub fn add_pieces(
         _ if fate == Fate::Stays => {}
         _ if provenance.obstacle.is_some() => {
             return Err(provenance.obstacle.as_deref().unwrap_or_default().into());
+        }
+        _ if fate == Fate::Dropped
+            && provenance.grids[1..].iter().any(|grid| is_in_sentence(source, grid)) =>
+        {
+            return Err(
+                "a copy of it or its solution stands in a sentence, which would be lost; take that copy out"
+                    .into(),
+            );
         }
         _ if whole.span.is_empty() => {
             return Err("it comes from an entity or another file, or has no lines of its own".into());

@@ -16,6 +16,7 @@ mod fields;
 mod fill;
 mod flat;
 mod margins;
+mod new_fields;
 mod original;
 mod outline;
 mod plan;

@@ -112,7 +112,7 @@ impl<'a> Planner<'a> {
         let puzzles = kept.iter().map(|entry| entry.puzzle).chain(dropped.iter().map(|&(puzzle, _)| puzzle));
         let extents = puzzles
             .filter_map(Puzzle::located)
-            .map(|located| located.own(&located.shared.extent()))
+            .map(|located| located.own_span(&located.shared.extent()))
             .filter(|extent| !extent.is_empty());
         let extent =
             extents.reduce(|all, span| all.start.min(span.start)..all.end.max(span.end)).unwrap_or_default();
@@ -172,13 +172,16 @@ impl<'a> Planner<'a> {
         changes: &Changes,
         routine: &mut Option<Routine>,
     ) -> Result<Vec<Edit>, Refusal> {
+        routine.take_if(|routine| !routine.is_for(entry));
         let (edits, fills_blanks) = match routine.as_ref().and_then(|routine| routine.edits(source, entry)) {
             Some(edits) => (edits, changes.fill),
             None => {
                 let provenance = &*entry.puzzle.provenance().ok_or(PACKED)?;
                 let filling =
                     if changes.fill { fill::filling(source, provenance, entry)? } else { Filling::default() };
-                Routine::learn(routine, source, provenance, entry, changes, &filling);
+                if routine.is_none() {
+                    *routine = Routine::of(source, provenance, entry, changes, &filling);
+                }
                 plan.has_solution_apart |= filling.is_apart;
                 let fills_blanks = filling.fills_blanks();
                 (with_additions(filling, source, provenance, entry, changes)?, fills_blanks)

@@ -4,15 +4,17 @@
 
 use std::sync::Arc;
 
-use super::add::NewFields;
 use super::edit::Edit;
+use super::fields::Field;
 use super::fill::{self, Filling};
+use super::new_fields::NewFields;
+use super::outline::Outline;
 use super::source::Source;
-use crate::model::{Anchors, Changes, Entry, Located, Outcome, Provenance};
+use crate::model::{Addition, Anchors, Changes, Entry, Located, Outcome, Provenance};
 
 pub struct Routine {
-    /// The puzzle from which it was learnt. Its offsets are those of that puzzle.
-    model: Located,
+    /// The puzzle from which it was learnt. The offsets in its steps are those of that puzzle.
+    exemplar: Located,
     /// `None` if the changes are more than a routine can make.
     steps: Option<Steps>,
 }
@@ -23,38 +25,53 @@ struct Steps {
     fields: NewFields,
 }
 
+/// `None` unless the puzzle has a value for each addition, and as yet no field.
+fn fields_for(
+    source: Source<'_>,
+    provenance: &Provenance,
+    entry: &Entry<'_>,
+    additions: &[Addition],
+) -> Option<NewFields> {
+    if additions.is_empty() {
+        return Some(NewFields::default());
+    }
+    let outline = Outline::of(source, &provenance.record.span).ok()?;
+    let old = Field::all(&outline, provenance).ok()?;
+    let is_new = |addition: &&Addition| !old.iter().any(|field| field.is_named(&addition.name, provenance));
+    let new = NewFields::of(&outline, provenance, entry, additions.iter().filter(is_new)).ok()?;
+    (new.findings.len() == additions.len()).then_some(new)
+}
+
 impl Routine {
-    /// Learns from a puzzle that has had its `filling`, unless `latest` is from one that is written like it.
-    pub fn learn(
-        latest: &mut Option<Self>,
+    /// From a puzzle that has had its `filling`. `None` if it is written like no other, or has no single solution.
+    pub fn of(
         source: Source<'_>,
         provenance: &Provenance,
         entry: &Entry<'_>,
         changes: &Changes,
         filling: &Filling,
-    ) -> Option<()> {
-        let model = entry.puzzle.located().filter(|located| located.anchors != Anchors::NONE)?;
-        let is_new = !latest.as_ref().is_some_and(|latest| latest.is_for(model));
-        (is_new && matches!(entry.outcome, Outcome::Unique(_))).then_some(())?;
+    ) -> Option<Self> {
+        let exemplar = entry.puzzle.located().filter(|located| located.anchors != Anchors::NONE)?;
         let steps = || {
             let offsets = || fill::offsets_of_digits(source, provenance.givens()?, filling);
             let cells = if changes.fill { Some(offsets()?) } else { None };
-            Some(Steps { cells, fields: NewFields::for_all(source, provenance, entry, &changes.add)? })
+            Some(Steps { cells, fields: fields_for(source, provenance, entry, &changes.add)? })
         };
-        *latest = Some(Self { model: model.clone(), steps: steps() });
-        Some(())
+        matches!(entry.outcome, Outcome::Unique(_))
+            .then(|| Self { exemplar: exemplar.clone(), steps: steps() })
     }
 
-    fn is_for(&self, located: &Located) -> bool {
-        Arc::ptr_eq(&self.model.shared, &located.shared)
+    /// Whether a puzzle is written like the exemplar.
+    pub fn is_for(&self, entry: &Entry<'_>) -> bool {
+        entry.puzzle.located().is_some_and(|located| Arc::ptr_eq(&self.exemplar.shared, &located.shared))
     }
 
-    /// `None` unless the puzzle is written like the model, and has one solution.
+    /// For a puzzle that it [is for](Self::is_for). `None` unless that has one solution, and so a value for each field.
     pub fn edits(&self, source: Source<'_>, entry: &Entry<'_>) -> Option<Vec<Edit>> {
         let (located, Steps { cells, fields }) = (entry.puzzle.located()?, self.steps.as_ref()?);
-        let (Outcome::Unique(solution), true) = (entry.outcome, self.is_for(located)) else { return None };
-        let translate = |offset: u64| self.model.anchors.translate(offset, &located.anchors);
-        let mut edits = fields.edits(source, &located.shared, entry)?;
+        let Outcome::Unique(solution) = entry.outcome else { return None };
+        let translate = |offset: u64| self.exemplar.anchors.translate(offset, &located.anchors);
+        let mut edits = fields.edits(source, &located.shared, entry);
         for edit in &mut edits {
             edit.span = translate(edit.span.start)..translate(edit.span.end);
         }

@@ -102,7 +102,7 @@ impl Expectations {
         let new = solution.filter(|_| changes.fill || changes.adds(Finding::Solution)).or(stored);
         let answer_at = puzzle.located().filter(|_| may_drop).and_then(|located| {
             let answer = located.shared.grids.iter().find(|grid| grid.role == GridRole::Solution)?;
-            Some(located.own(&answer.range.span).start)
+            Some(located.own_span(&answer.range.span).start)
         });
         let old = if changes.fill { stored.and(new) } else { stored };
         let mut labels = label_hashes(puzzle);
@@ -114,13 +114,13 @@ impl Expectations {
             let heading = (shared.whole.start > shared.record.span.start).then_some(Label::Name);
             heading.into_iter().chain(shared.key_label).for_each(|label| labels[label as usize] = 0);
         }
-        let [name, _, author, level, date, id] = labels;
         self.answers_at.extend(answer_at.map(|offset| (self.kept.len(), offset)));
         self.kept.push(Kept {
             givens: hash(puzzle.givens()).to_le_bytes(),
             is_found: false,
             answers: [old, new].map(answer_hash),
-            labels: [name, author, level, date, id],
+            labels: [Label::Name, Label::Author, Label::Level, Label::Date, Label::Id]
+                .map(|label| labels[label as usize]),
             line,
             column,
         });
@@ -143,7 +143,7 @@ impl Expectations {
                 self.secrets.add(puzzle.givens(), true, line);
             }
             let record =
-                puzzle.located().map(|located| located.own(&located.shared.whole)).unwrap_or_default();
+                puzzle.located().map(|located| located.own_span(&located.shared.whole)).unwrap_or_default();
             let run = self.dropped.pop_if(|last| (last.end..last.end + LONGEST_GAP).contains(&record.start));
             self.dropped.push(run.unwrap_or(record.clone()).start..record.end);
         }
@@ -234,15 +234,16 @@ impl Expectations {
     fn tick_off(&mut self, puzzle: &Puzzle) -> Match {
         let givens = hash(puzzle.givens()).to_le_bytes();
         let rest = &mut self.kept[self.in_order..];
-        match rest.first_mut() {
-            _ if self.is_sorted => {}
-            Some(next) if next.givens == givens && next.loss_in(puzzle).is_none() => {
+        if !self.is_sorted {
+            if let Some(next) =
+                rest.first_mut().filter(|next| next.givens == givens && next.loss_in(puzzle).is_none())
+            {
                 (next.is_found, self.in_order) = (true, self.in_order + 1);
                 return Match::Same;
             }
-            _ => rest.sort_unstable_by_key(|kept| (kept.givens, kept.line, kept.column)),
+            rest.sort_unstable_by_key(|kept| (kept.givens, kept.line, kept.column));
+            self.is_sorted = true;
         }
-        self.is_sorted = true;
         // Among the copies of a puzzle, those that were found come first.
         let first =
             self.in_order + rest.partition_point(|kept| (kept.givens, !kept.is_found) < (givens, true));

@@ -22,6 +22,7 @@ fn places(size: usize, order: CellOrder, boxes: Option<&Rules>) -> Vec<usize> {
     let mut places: Vec<usize> = (0..size * size).collect();
     match (order, boxes.filter(|boxes| boxes.size() == size).cloned().or_else(|| Rules::for_size(size).ok()))
     {
+        // Without the sort: a cell's band, its row in the box, its stack, and its column in the box.
         (CellOrder::Boxes, Some(rules)) if rules.is_classic() => places
             .iter_mut()
             .for_each(|nth| *nth = *nth / 27 * 27 + *nth % 9 / 3 * 9 + *nth / 9 % 3 * 3 + *nth % 3),

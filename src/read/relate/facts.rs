@@ -57,7 +57,7 @@ impl Fact {
             Role::Created => Self::Created(label_text(Label::Date, value)?),
             Role::Id => Self::label(Label::Id, value)?,
             Role::Description if (1..=LONGEST_DESCRIPTION).contains(&value.len()) => {
-                Self::Description(one_line(value))
+                Self::Description(Text::from(&*one_line(value)))
             }
             Role::Size => match number(value).or_else(|| Some(pair()?.0)) {
                 Some(size @ Rules::MIN_SIZE..=Rules::MAX_SIZE) => {
@@ -144,7 +144,7 @@ pub fn label_text(label: Label, value: &str) -> Option<Text> {
 /// The same without a copy, if it needs no change.
 #[inline(always)]
 pub fn tidy_label(label: Label, value: &str) -> Option<Cow<'_, str>> {
-    let text = if label == Label::Date { date_text(value)? } else { tidied(value) };
+    let text = if label == Label::Date { date_text(value)? } else { one_line(value) };
     (!text.is_empty()).then_some(text)
 }
 
@@ -157,7 +157,7 @@ fn date_text(value: &str) -> Option<Cow<'_, str>> {
             let moment = jiff::Timestamp::from_millisecond(milliseconds).ok()?;
             Some(jiff::tz::Offset::UTC.to_datetime(moment).date().to_string().into())
         }
-        _ => Some(tidied(value)),
+        _ => Some(one_line(value)),
     }
 }
 
@@ -175,13 +175,9 @@ fn variants(role: Role, value: &str) -> Option<Variants> {
     })
 }
 
-fn one_line(text: &str) -> Text {
-    Text::from(&*tidied(text))
-}
-
 /// With one space between its words, and none around them.
 #[inline(always)]
-fn tidied(text: &str) -> Cow<'_, str> {
+fn one_line(text: &str) -> Cow<'_, str> {
     let mut last = b' ';
     let is_tidy = |byte: u8| (std::mem::replace(&mut last, byte) > b' ' && byte == b' ') | (byte > b' ');
     if text.bytes().all(is_tidy) && last > b' ' {

@@ -77,7 +77,7 @@ impl Find {
 
     /// Its cells, if it is a puzzle with nothing but 81 of those and its labels.
     #[inline(always)]
-    pub fn plain_givens(&self) -> Option<&[u8; CLASSIC_CELLS]> {
+    pub fn bare_givens(&self) -> Option<&[u8; CLASSIC_CELLS]> {
         let draft = self.draft().filter(|draft| draft.details().is_none())?;
         if let (Values::Nine(givens), true, None) = (&draft.values, self.is_sure(), &self.extras) {
             Some(givens)
@@ -90,7 +90,7 @@ impl Find {
     pub fn builder(&self) -> Option<&ProvenanceBuilder> {
         Some(match self.extras.as_ref()?.trace.as_ref()? {
             Trace::Own(builder) => builder,
-            Trace::Like(model, _) => model,
+            Trace::Like(exemplar, _) => exemplar,
         })
     }
 
@@ -283,7 +283,7 @@ impl Finds {
     /// `title` is the heading before it.
     #[inline(always)]
     pub fn push(&mut self, find: Find, title: Option<Text>) {
-        // It is looked at only in its place, so that it can be built there.
+        // The push comes first, so that the find is built in its place.
         self.finds.push_back(find);
         let Some(find) = self.finds.back_mut() else { return };
         if let Some(title) = title {

@@ -87,13 +87,13 @@ impl Finisher<'_> {
         complete: impl FnOnce(ProvenanceBuilder) -> Box<Provenance>,
     ) -> (Result<Puzzle, Diagnostic>, Option<Shareable>) {
         let like = match (&trace, &reading) {
-            (Trace::Like(model, anchors), Ok(draft)) if self.changes_nothing(draft) => {
-                Some((model, *anchors))
+            (Trace::Like(exemplar, anchors), Ok(draft)) if self.changes_nothing(draft) => {
+                Some((exemplar, *anchors))
             }
             _ => None,
         };
-        if let Some(((model, anchors), previous)) = like.zip(previous)
-            && Arc::ptr_eq(model, &previous.model)
+        if let Some(((exemplar, anchors), previous)) = like.zip(previous)
+            && Arc::ptr_eq(exemplar, &previous.exemplar)
         {
             let mut item = reading.and_then(|draft| self.finish(draft, None));
             if let Ok(puzzle) = &mut item {
@@ -101,12 +101,13 @@ impl Finisher<'_> {
             }
             return (item, Some(previous));
         }
-        let model = like.map(|(model, _)| Arc::clone(model));
+        let exemplar = like.map(|(exemplar, _)| Arc::clone(exemplar));
         let provenance = complete(*trace.into_own(reading.as_ref().ok()));
         let item = reading.and_then(|draft| self.finish(draft, Some(provenance)));
         let located = item.as_ref().ok().and_then(Puzzle::located);
-        let shareable =
-            model.zip(located).map(|(model, own)| Shareable { model, provenance: Arc::clone(&own.shared) });
+        let shareable = exemplar
+            .zip(located)
+            .map(|(exemplar, own)| Shareable { exemplar, provenance: Arc::clone(&own.shared) });
         (item, shareable)
     }
 

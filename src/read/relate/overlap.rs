@@ -253,7 +253,7 @@ fn join_one(finds: &mut Finds, numbers: &[u64], rules: &Rules, clues: Result<Vec
     });
     for (&grid, indices) in order.iter().zip(board.grids()) {
         let written =
-            finds.builder(numbers[grid]).into_iter().flat_map(|builder| &mut builder.provenance.grids);
+            finds.builder_mut(numbers[grid]).into_iter().flat_map(|builder| &mut builder.provenance.grids);
         for written in written.filter(|written| written.cells.len() == indices.len()) {
             let cells = std::mem::replace(&mut written.cells, vec![(0, CellSource::Outside); board.area()]);
             indices.iter().zip(cells).for_each(|(&index, cell)| written.cells[index] = cell);

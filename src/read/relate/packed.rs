@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::facts::{add_outer_labels, tidy_label};
 use crate::model::{Label, LabelTexts, Metadata, Puzzle};
 
-/// Each is the number of its [`Label`] and the length of its text, as a character of ASCII each, and then that text.
+/// Each entry is a byte for its [`Label`], a byte for its length, and its text.
 #[derive(Default)]
 pub struct PackedLabels(String);
 
@@ -20,7 +20,7 @@ fn entries(mut packed: &str) -> impl Iterator<Item = (Label, &str)> {
     })
 }
 
-/// Fills their gaps from the `outer` ones.
+/// A field that is not among the packed labels comes from `outer`.
 fn unpacked(packed: &str, outer: Option<&Metadata>) -> Arc<Metadata> {
     let mut texts = LabelTexts::default();
     entries(packed).for_each(|(label, text)| texts[label as usize] = Some(text.into()));
@@ -46,14 +46,14 @@ impl PackedLabels {
         entries(&self.0)
     }
 
-    /// These inside the `outer` ones, which the puzzles of a pack share.
+    /// A puzzle's metadata, from these labels and from what the puzzles of its pack share.
     #[inline(always)]
     pub fn inside(&self, outer: Option<Arc<Metadata>>) -> Option<Arc<Metadata>> {
         if self.0.is_empty() { outer } else { Some(unpacked(&self.0, outer.as_deref())) }
     }
 }
 
-/// The room of labels that have been released, since allocating it for each puzzle would slow the reader.
+/// A pool of buffers, which saves an allocation for each puzzle.
 #[derive(Default)]
 pub struct SpareLabels(Vec<PackedLabels>);
 
@@ -72,7 +72,7 @@ impl SpareLabels {
     }
 }
 
-/// Those of some puzzles, which so far have only their outer labels.
+/// The labels of a batch, not yet unpacked. Its puzzles have only their pack's metadata so far.
 #[derive(Default)]
 pub struct PendingLabels {
     packed: String,

@@ -29,7 +29,7 @@ const OUTER_SCOPES: usize = 2;
 /// What the input as a whole shows about its elements.
 #[derive(Default)]
 pub struct Groups {
-    /// The paths of the elements that hold several puzzles somewhere.
+    /// The paths of the elements that hold a list of puzzles somewhere.
     paths: HashSet<u64>,
     /// The names of elements that hold one puzzle and have a like sibling that does too, as a list's items do.
     members: HashSet<u64>,
@@ -194,13 +194,12 @@ fn statements_for(puzzle: u64, scopes: &Scopes) -> impl Iterator<Item = WrittenS
 }
 
 impl Finds {
-    pub fn builder(&mut self, number: u64) -> Option<&mut ProvenanceBuilder> {
+    /// Gives the find a builder of its own first, if it has shared one.
+    pub fn builder_mut(&mut self, number: u64) -> Option<&mut ProvenanceBuilder> {
         self.get(number)?;
         let own = Trace::Own(self[number].take_builder()?);
-        match self[number].extras_mut().trace.insert(own) {
-            Trace::Own(builder) => Some(builder),
-            Trace::Like(..) => None,
-        }
+        let Trace::Own(builder) = self[number].extras_mut().trace.insert(own) else { return None };
+        Some(builder)
     }
 
     /// Moves the record of where a grid is written to the puzzle that it has joined.
@@ -211,7 +210,7 @@ impl Finds {
         let owner_of = |number: u64| self.get(number)?.extras.as_ref()?.owner;
         let is_adjacent = (owner.min(other) + 1..owner.max(other))
             .all(|between| owner_of(between).is_some_and(|its| its == owner || its == other));
-        let (mut grids, known) = (provenance.grids, &mut self.builder(owner)?.provenance.grids);
+        let (mut grids, known) = (provenance.grids, &mut self.builder_mut(owner)?.provenance.grids);
         (grids[0].role, grids[0].holders) = (role?, holders.into_iter().map(|holder| holder.range).collect());
         grids.iter_mut().for_each(|grid| grid.is_adjacent = is_adjacent);
         known.append(&mut grids);

@@ -116,25 +116,25 @@ impl Scopes {
         }
     }
 
-    /// Whether the same applies to that puzzle as to the last one whose labels were asked for.
+    /// Whether the same applies to the puzzle that is being released as to the one before it.
     pub const fn are_unchanged(&self) -> bool {
         self.labels.is_some()
     }
 
-    /// The number of the first grid to which something else may apply than to that puzzle.
+    /// The number of the first grid to which something else may apply than to the latest puzzle.
     pub fn next_change(&self) -> u64 {
         let innermost = self.active.last().filter(|_| self.fresh == self.active.len());
         let end = innermost.map_or(0, |active| active.valid_until.min(active.scope.grids.end));
         self.waiting.front().map_or(end, |next| end.min(next.grids.start))
     }
 
-    /// What applies to that puzzle.
+    /// What applies to the puzzle that is being released.
     #[inline]
     pub fn stated(&self) -> &Stated {
         self.active.last().map_or(&self.outside, |active| &active.stated)
     }
 
-    /// The labels that it has from its scopes.
+    /// The metadata that the puzzle has from its scopes.
     #[inline(always)]
     pub fn metadata(&mut self) -> Option<Arc<Metadata>> {
         if self.labels.is_none() {

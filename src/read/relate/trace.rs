@@ -12,10 +12,10 @@ pub enum Trace {
     Like(Arc<ProvenanceBuilder>, Anchors),
 }
 
-/// The provenance of a released puzzle that was [like](Trace::Like) a `model`. Under the same statements,
+/// The provenance of a released puzzle that was [like](Trace::Like) an `exemplar`. Under the same statements,
 /// that of the next such puzzle would differ only in its anchors and digits.
 pub struct Shareable {
-    pub model: Arc<ProvenanceBuilder>,
+    pub exemplar: Arc<ProvenanceBuilder>,
     pub provenance: Arc<Provenance>,
 }
 
@@ -53,15 +53,15 @@ impl ProvenanceBuilder {
 impl Trace {
     /// A builder that is the find's alone, and so may be changed. A routine's find always has a `draft`.
     pub fn into_own(self, draft: Option<&Draft>) -> Box<ProvenanceBuilder> {
-        let (model, anchors) = match self {
+        let (exemplar, anchors) = match self {
             Self::Own(builder) => return builder,
-            Self::Like(model, anchors) => (model, anchors),
+            Self::Like(exemplar, anchors) => (exemplar, anchors),
         };
         let (givens, solution) =
             (draft.map_or(&[][..], |draft| &draft.values), draft.and_then(Draft::solution));
-        let mut holders = model.holders.clone();
-        holders.iter_mut().for_each(|holder| holder.range.translate(&model.provenance.anchors, &anchors));
-        let provenance = model.provenance.moved_to(anchors, givens, solution);
-        Box::new(ProvenanceBuilder { provenance, holders, ..*model })
+        let mut holders = exemplar.holders.clone();
+        holders.iter_mut().for_each(|holder| holder.range.translate(&exemplar.provenance.anchors, &anchors));
+        let provenance = exemplar.provenance.moved_to(anchors, givens, solution);
+        Box::new(ProvenanceBuilder { provenance, holders, ..*exemplar })
     }
 }

@@ -63,7 +63,10 @@ impl Walk<'_> {
                 if is_day { (KeyKind::Date, Label::Date) } else { (KeyKind::Id, Label::Name) };
             finds[number].add_key(kind, key.clone());
             finds[number].extras_mut().key_as_label = Some((label, key));
-            finds.builder(number).into_iter().for_each(|builder| builder.provenance.key_label = Some(label));
+            finds
+                .builder_mut(number)
+                .into_iter()
+                .for_each(|builder| builder.provenance.key_label = Some(label));
         }
     }
 }

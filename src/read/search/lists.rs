@@ -126,14 +126,14 @@ impl Walk<'_> {
                 let obstacle = format!(
                     "\"{name}\" has an item for each puzzle, and would fall out of step; put its items in the puzzles' records, or take it out"
                 );
-                if let Some(builder) = queue.finds.builder(number) {
+                if let Some(builder) = queue.finds.builder_mut(number) {
                     builder.provenance.obstacle = Some(obstacle.into());
                 }
                 continue;
             };
             let text = label_text(label, text.trim());
             queue.finds[number].set_label(label, text.clone());
-            if let Some(ProvenanceBuilder { provenance, .. }) = queue.finds.builder(number) {
+            if let Some(ProvenanceBuilder { provenance, .. }) = queue.finds.builder_mut(number) {
                 let (key, text, path) = (Key::Label(label), text.unwrap_or_default(), step.clone() + "/*");
                 provenance.statements.push(WrittenStatement { key, text, depth, path, follows: false });
                 let range = SourceRange { span: span.clone(), medium: Medium::Elements, parent: *start };

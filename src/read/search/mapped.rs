@@ -32,7 +32,7 @@ impl Walk<'_> {
         let used = select_labels(mapping, parser, window, stream, |stream, labels_at| {
             let finds = &mut stream.visitor.search.queue.finds;
             for number in first..finds.numbers().end {
-                let Some(builder) = finds.builder(number) else { continue };
+                let Some(builder) = finds.builder_mut(number) else { continue };
                 let grid = &builder.provenance.grids[0];
                 let holders = builder.holders.iter().map(|holder| holder.range.span.start);
                 let elements: Vec<u64> =
@@ -71,7 +71,7 @@ impl Walk<'_> {
         // Each is named as a puzzle, so none is taken for another's solution.
         let setting = Setting { part: Part::Puzzle, ..Setting::default() };
         self.add_in(Candidate::new(reading, Shape::Mapped, offset), setting);
-        if let (Some(builder), Some(mapped)) = (self.search.queue.finds.builder(number), provenance) {
+        if let (Some(builder), Some(mapped)) = (self.search.queue.finds.builder_mut(number), provenance) {
             builder.provenance = mapped.provenance;
         }
         self.search.queue.close(false);

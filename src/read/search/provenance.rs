@@ -52,9 +52,9 @@ impl Walk<'_> {
         let finds = &mut self.search.queue.finds;
         let find = finds.get(number)?;
         if !find.is_joined {
-            return finds.builder(number)?.provenance.grids.first_mut();
+            return finds.builder_mut(number)?.provenance.grids.first_mut();
         }
-        let grids = &mut finds.builder(find.extras.as_ref()?.owner?)?.provenance.grids[1..];
+        let grids = &mut finds.builder_mut(find.extras.as_ref()?.owner?)?.provenance.grids[1..];
         grids.iter_mut().rfind(|grid| element.contains(&grid.holders.last().unwrap_or(&grid.range).span))
     }
 
@@ -69,7 +69,7 @@ impl Walk<'_> {
         };
         let (range, outer_depth) = self.range_of_frame();
         if (self.is_json() || !self.is_container(element))
-            && let Some(builder) = self.search.queue.finds.builder(number)
+            && let Some(builder) = self.search.queue.finds.builder_mut(number)
         {
             (builder.provenance.record, builder.outer_depth) = (range, outer_depth);
             (builder.holders, builder.is_enclosed) = (Vec::new(), false);
@@ -80,11 +80,11 @@ impl Walk<'_> {
     pub(super) fn note_holder(&mut self, element: Option<Element<'_>>) {
         let (first, kind) = (self.frame().first, self.ancestry().kind);
         let (finds, (range, outer_depth)) = (&self.search.queue.finds, self.range_of_frame());
-        let mut puzzles: Vec<u64> = finds.puzzles_in(first..u64::MAX).take(2).collect();
+        let mut puzzles: Vec<u64> = finds.puzzles_in(first..u64::MAX).take(3).collect();
         if puzzles.is_empty() {
             // They are answers, or puzzles further on may yet show that these are some too.
             let whole = finds.unjoined_in(first..u64::MAX).filter(|&number| finds[number].reading.is_ok());
-            puzzles.extend(whole.take(2));
+            puzzles.extend(whole.take(3));
         }
         match (&puzzles[..], element) {
             ([], Some(element)) if self.search.queue.count() == first + 1 && !self.is_container(element) => {
@@ -98,6 +98,8 @@ impl Walk<'_> {
                 let has_other_data = self.has_other_data(element, only);
                 self.add_holder(only, element, Holder { range, kind, outer_depth, has_other_data });
             }
+            // A day with a `<puzzle>` and a `<bonus>` is no list, and makes no list of the other days.
+            (&[one, other], Some(_)) if !finds[one].is_like(&finds[other]) => {}
             _ => self.search.queue.groups.add(kind),
         }
     }
@@ -121,7 +123,7 @@ impl Walk<'_> {
         let is_record = is_item
             || matches!(self.ancestry().role, Role::Puzzle | Role::Row)
             || self.options.element.is_some();
-        let Some(builder) = self.search.queue.finds.builder(number).filter(|_| !is_record) else {
+        let Some(builder) = self.search.queue.finds.builder_mut(number).filter(|_| !is_record) else {
             return false;
         };
         let (grids, tag) = (&builder.provenance.grids, element.offset());
@@ -156,7 +158,8 @@ impl Walk<'_> {
             || has_child(Role::Cages)
             || (element.role() == Role::Puzzle && !has_child(Role::Puzzle));
         let may_be_pack = depth == 1 && !self.is_json() && !is_about_one;
-        let Some(builder) = self.search.queue.finds.builder(number).filter(|builder| !builder.is_enclosed)
+        let Some(builder) =
+            self.search.queue.finds.builder_mut(number).filter(|builder| !builder.is_enclosed)
         else {
             return;
         };

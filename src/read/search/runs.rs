@@ -201,7 +201,7 @@ impl Walk<'_> {
         }
         self.close(Some(row));
         for number in first..self.search.queue.count() {
-            if let Some(builder) = self.search.queue.finds.builder(number) {
+            if let Some(builder) = self.search.queue.finds.builder_mut(number) {
                 builder.provenance.columns = table.cells_by_heading(row);
             }
         }

@@ -189,7 +189,7 @@ impl Findings for InText<'_, '_> {
         let setting = if part == Part::Unnamed { self.setting } else { Setting { part, ..self.setting } };
         let number = self.walk.search.queue.count();
         self.walk.add_in(candidate, setting);
-        if let Some(builder) = self.walk.search.queue.finds.builder(number) {
+        if let Some(builder) = self.walk.search.queue.finds.builder_mut(number) {
             builder.provenance.fields.append(&mut self.unused);
         }
     }

@@ -32,8 +32,8 @@ impl Visitor for Walk<'_> {
     }
 
     #[inline(always)]
-    fn known_record(&mut self, text: &str, offset: u64) -> Option<usize> {
-        self.follow_markup(text, offset)
+    fn take_unparsed(&mut self, text: &str, offset: u64) -> Option<usize> {
+        self.follow_unparsed(text, offset)
     }
 
     fn enter(&mut self, element: Element<'_>) {
@@ -57,7 +57,7 @@ impl Visitor for Walk<'_> {
 impl Walk<'_> {
     #[inline]
     fn child(&mut self, element: Element<'_>) {
-        if self.follow_routine(element).is_none() {
+        if self.follow_parsed(element).is_none() {
             self.unusual_child(element);
         }
     }

@@ -106,7 +106,7 @@ impl Parser {
                 return Err(cursor.expected("a comma or }"));
             }
             (_, None) if cursor.rest.starts_with(WRAPPER) => cursor.skip(WRAPPER.len()),
-            _ => match self.string.is_none().then(|| sink.known_element(cursor.rest, start)).flatten() {
+            _ => match self.string.is_none().then(|| sink.take_unparsed(cursor.rest, start)).flatten() {
                 Some(length) => cursor.skip(length),
                 None if container == Some(Container::Object) => {
                     return self.value(&cursor.key()?, start, cursor, sink);

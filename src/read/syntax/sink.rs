@@ -13,7 +13,7 @@ pub trait Sink {
 
     /// Offers the text from the start of an element on. A sink that knows the whole element by its bytes
     /// returns its length, and gets no events for it.
-    fn known_element(&mut self, _text: &str, _offset: u64) -> Option<usize> {
+    fn take_unparsed(&mut self, _text: &str, _offset: u64) -> Option<usize> {
         None
     }
 

@@ -24,7 +24,7 @@ pub trait Visitor {
     /// A whole element.
     fn record(&mut self, element: Element<'_>);
     /// Takes the record that a text starts with, if that needs no parsing. Returns its length.
-    fn known_record(&mut self, text: &str, offset: u64) -> Option<usize>;
+    fn take_unparsed(&mut self, text: &str, offset: u64) -> Option<usize>;
     /// An element that is still open, with its closed children and the text before each child.
     fn enter(&mut self, element: Element<'_>);
     /// Whole lines of text in the element that was entered last. Unless `is_end`, more follow.
@@ -56,9 +56,9 @@ pub struct Stream<'a, V> {
 
 impl<V: Visitor> Sink for Stream<'_, V> {
     #[inline(always)]
-    fn known_element(&mut self, text: &str, offset: u64) -> Option<usize> {
+    fn take_unparsed(&mut self, text: &str, offset: u64) -> Option<usize> {
         let is_between_records = self.records.tree.depth() == 0 && self.records.text.is_none();
-        if is_between_records { self.visitor.known_record(text, offset) } else { None }
+        if is_between_records { self.visitor.take_unparsed(text, offset) } else { None }
     }
 
     #[inline(always)]

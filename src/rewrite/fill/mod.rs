@@ -102,13 +102,13 @@ pub fn solution_of<'a>(entry: &Entry<'a>) -> Option<&'a Grid> {
 
 /// A solution as one string, which reads back as that if it stands beside the puzzle.
 pub fn as_string(source: Source<'_>, solution: &Grid, provenance: &Provenance) -> String {
-    // Only a large grid has several alphabets.
-    let givens = provenance.givens().filter(|givens| solution.size() > 9 && is_of_strings(givens));
-    let spelling = givens.and_then(|givens| strings::alphabet_of(source, givens)).unwrap_or(Spelling::USUAL);
     if let Some(values) = solution.as_classic() {
         let digits = provenance.cell_order.iter().map(|&cell| b'0' + values[cell]);
         return String::from_utf8(digits.collect()).unwrap_or_default();
     }
+    // Only a large grid has several alphabets.
+    let givens = provenance.givens().filter(|givens| solution.size() > 9 && is_of_strings(givens));
+    let spelling = givens.and_then(|givens| strings::alphabet_of(source, givens)).unwrap_or(Spelling::USUAL);
     let mut text = String::with_capacity(provenance.cell_order.len());
     for &cell in provenance.cell_order.iter() {
         if solution.rules().board().is_hole(cell) {

@@ -70,7 +70,7 @@ impl Scanner {
     pub fn lines(&mut self, text: &str, offset: u64, is_final: bool, findings: &mut impl Findings) -> usize {
         let (bytes, mut start) = (text.as_bytes(), 0);
         while start < text.len() {
-            if let Some(length) = self.follow_routine(&text[start..], offset + start as u64, findings) {
+            if let Some(length) = self.follow_parsed(&text[start..], offset + start as u64, findings) {
                 start += length;
                 continue;
             }
@@ -105,7 +105,7 @@ impl Scanner {
 
     /// Reads a grid that is written like the one before it, and returns its length.
     #[inline]
-    fn follow_routine(&mut self, text: &str, offset: u64, findings: &mut impl Findings) -> Option<usize> {
+    fn follow_parsed(&mut self, text: &str, offset: u64, findings: &mut impl Findings) -> Option<usize> {
         let (pattern, first_row) =
             self.routine.as_ref().filter(|_| self.oldest_offset().is_none() && !self.entries.are_open())?;
         let ((grid, rest), mut cells) = (text.split_at_checked(pattern.length())?, [0; CLASSIC_CELLS]);

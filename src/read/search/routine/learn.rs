@@ -162,6 +162,8 @@ impl Walk<'_> {
         let provenance = match find.builder() {
             // The routine does not note that its children are the items of a list, so that must be known by now.
             Some(_) if !queue.groups.has_member(child.name().family) => return None,
+            // A grid outside the child has joined the puzzle.
+            Some(builder) if builder.provenance.grids.len() != count => return None,
             Some(builder) => Some(Arc::new(builder.with_anchors(markup.as_ref()?.anchors))),
             None => None,
         };

@@ -10,7 +10,8 @@
 //! Text that fits these patterns is well-formed too, and has the same elements. For its cells are checked to
 //! be digits or dots, and its labels to have no character that means anything to a parser.
 
-use super::elements::values_of;
+use std::ops::Range;
+
 use super::values::{LabelUse, Use, Values};
 use crate::model::{Anchors, CLASSIC_CELLS, Syntax};
 use crate::read::grid::Pattern;
@@ -33,7 +34,7 @@ struct LabelPlace {
 }
 
 /// Where a child that fits is written.
-pub struct Written {
+pub struct Match {
     pub length: usize,
     /// The offset of its puzzle.
     pub start: u64,
@@ -52,24 +53,25 @@ impl LabelPlace {
     }
 }
 
-/// The index in a child's markup at which each value starts, if that is written just as it is read.
-fn starts_of_values(child: Element<'_>, markup: &str) -> Option<Vec<Option<usize>>> {
-    let (index, mut starts) =
-        (|offset: u64| offset.checked_sub(child.offset()).map(|at| at as usize), Vec::new());
+/// Where each value is in a child's markup, if it is written just as it is read.
+fn ranges_of_values(child: Element<'_>, markup: &str) -> Option<Vec<Option<Range<usize>>>> {
+    let index = |offset: u64| offset.checked_sub(child.offset()).map(|at| at as usize);
+    let mut ranges = Vec::new();
     for element in child.subtree() {
-        let (mut at, content) =
-            (index(element.offset())?, index(element.content().start)?..index(element.content().end)?);
+        let content = index(element.content().start)?..index(element.content().end)?;
+        let mut at = index(element.offset())?;
         for (_, value) in element.attributes() {
             let start = at + markup.get(at..content.start)?.find(['"', '\''])? + 1;
-            markup[start..].strip_prefix(value)?.strip_prefix(&markup[start - 1..start])?;
-            starts.push(Some(start));
-            at = start + value.len() + 1;
+            let quote = &markup[start - 1..start];
+            markup[start..].strip_prefix(value)?.strip_prefix(quote)?;
+            ranges.push(Some(start..start + value.len()));
+            at = start + value.len() + quote.len();
         }
         if element.is_leaf() {
-            starts.push((markup.get(content.clone())? == element.text()).then_some(content.start));
+            ranges.push((markup.get(content.clone())? == element.text()).then_some(content));
         }
     }
-    Some(starts)
+    Some(ranges)
 }
 
 impl Markup {
@@ -85,29 +87,30 @@ impl Markup {
         // An entity counts against a limit each time. A bare number of JSON might go on.
         let has_end = markup.ends_with(['>', '"', ']', '}']);
         (matches!(syntax, Syntax::Xml | Syntax::Json) && has_end && !markup.contains('&')).then_some(())?;
-        let values = child.subtree().flat_map(values_of).zip(starts_of_values(child, markup)?).zip(uses);
         let (mut parts, mut from, mut cells) = (Vec::new(), 0, Vec::new());
         let (mut anchors, mut refuses_dots) = (Anchors::new(child.offset()), false);
-        for (((_, value), at), (_, usage)) in values.filter(|(_, (_, usage))| !matches!(usage, Use::Fixed(_)))
-        {
-            let at = at.filter(|_| !value.is_empty())?;
-            let (end, is_bare) = (at + value.len(), syntax == Syntax::Json && !markup[..at].ends_with('"'));
-            let mut label = None;
-            match usage {
-                Use::Fixed(_) => {}
-                Use::Cell => cells.push(at - from),
-                Use::Cells(pattern) => cells.extend(pattern.cells().map(|cell| at - from + cell)),
-                &Use::Label(kind) => {
-                    let closer = markup.as_bytes().get(end).copied().filter(|_| !is_bare);
-                    label = Some(LabelPlace { label: kind, closer });
-                    anchors.push(child.offset() + end as u64);
-                }
+        for (range, (_, usage)) in ranges_of_values(child, markup)?.into_iter().zip(uses) {
+            let Range { start, end } = match usage {
+                Use::Fixed(_) => continue,
+                _ => range.filter(|range| !range.is_empty())?,
+            };
+            let is_unquoted = syntax == Syntax::Json && !markup[..start].ends_with('"');
+            if let &Use::Label(label) = usage {
+                let closer = markup.as_bytes().get(end).copied().filter(|_| !is_unquoted);
+                let before = Pattern::with_cells(&markup[from..start], &std::mem::take(&mut cells))?;
+                parts.push((before, Some(LabelPlace { label, closer })));
+                anchors.push(child.offset() + end as u64);
+                from = end;
+                continue;
             }
-            refuses_dots |= is_bare && label.is_none();
+            refuses_dots |= is_unquoted;
+            match usage {
+                Use::Cells(pattern) => cells.extend(pattern.cells().map(|cell| start - from + cell)),
+                _ => cells.push(start - from),
+            }
             // Each grid gets a pattern of its own, in which a string's cells are one run.
-            if label.is_some() || (cells.len() >= CLASSIC_CELLS && markup[end..].len() > CLASSIC_CELLS) {
-                let text = &markup[from..if label.is_some() { at } else { end }];
-                parts.push((Pattern::with_cells(text, &std::mem::take(&mut cells))?, label));
+            if cells.len() >= CLASSIC_CELLS && markup[end..].len() > CLASSIC_CELLS {
+                parts.push((Pattern::with_cells(&markup[from..end], &std::mem::take(&mut cells))?, None));
                 from = end;
             }
         }
@@ -117,7 +120,7 @@ impl Markup {
 
     /// Takes the values of the child that a text starts with, if it fits. The text is at `offset`.
     #[inline(always)]
-    pub fn read(&self, text: &str, offset: u64, values: &mut Values) -> Option<Written> {
+    pub fn read(&self, text: &str, offset: u64, values: &mut Values) -> Option<Match> {
         let (mut length, mut anchors) = (0, Anchors::new(offset));
         for (pattern, place) in &self.parts {
             values.add_cells(pattern, text.as_bytes().get(length..length + pattern.length())?)?;
@@ -130,6 +133,6 @@ impl Markup {
             }
         }
         (!self.refuses_dots || !values.cells.contains(&b'.')).then_some(())?;
-        Some(Written { length, start: self.anchors.translate(self.start, &anchors), anchors })
+        Some(Match { length, start: self.anchors.translate(self.start, &anchors), anchors })
     }
 }

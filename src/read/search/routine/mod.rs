@@ -40,7 +40,7 @@ struct Routine {
     place: (PathKind, Part),
     /// The name of the cells' groups, if each puzzle must show whether those are rows or boxes.
     grouping: Option<Text>,
-    /// That of the puzzle from which it was learnt, if provenance is wanted.
+    /// The provenance of the puzzle from which it was learnt, if that is wanted.
     provenance: Option<Arc<ProvenanceBuilder>>,
 }
 
@@ -66,7 +66,7 @@ impl Walk<'_> {
 
     /// Takes the child that a text starts with, if it is written like the one before it. Returns its length.
     #[inline(never)]
-    pub(super) fn follow_markup(&mut self, text: &str, offset: u64) -> Option<usize> {
+    pub(super) fn follow_unparsed(&mut self, text: &str, offset: u64) -> Option<usize> {
         let mut values = Values::new(self.search.queue.spare_labels.take());
         let (routine, frame) = (self.routine()?, self.search.frames.last()?);
         (frame.cut_off.is_none() && !frame.list.keeps_items()).then_some(())?;
@@ -76,9 +76,9 @@ impl Walk<'_> {
         Some(written.length)
     }
 
-    /// The same for a child that has been parsed.
+    /// Takes a child that has been parsed, if it is like the one before it.
     #[inline(always)]
-    pub(super) fn follow_routine(&mut self, child: Element<'_>) -> Option<()> {
+    pub(super) fn follow_parsed(&mut self, child: Element<'_>) -> Option<()> {
         let mut values = Values::new(self.search.queue.spare_labels.take());
         let routine = self.routine()?;
         let (start, anchors) = if routine.provenance.is_some() {
@@ -100,15 +100,15 @@ impl Walk<'_> {
         let (grids, (kind, _)) = (values.cells.as_chunks::<CLASSIC_CELLS>().0, routine.place);
         let givens = split::gathered(&grids[routine.grids.0])?;
         infer::is_routine(&givens, kind, self.precedents()).then_some(())?;
-        let is_bare = routine.grids.1.is_none() && routine.grouping.is_none();
-        let draft = if is_bare { None } else { Some(self.draft_with_details(routine, givens, grids)?) };
+        let has_details = routine.grids.1.is_some() || routine.grouping.is_some();
+        let draft = if has_details { Some(self.draft_with_details(routine, givens, grids)?) } else { None };
         let labels = std::mem::take(&mut values.labels);
-        let trace = routine.provenance.as_ref().map(|model| Trace::Like(Arc::clone(model), anchors));
+        let trace = routine.provenance.as_ref().map(|exemplar| Trace::Like(Arc::clone(exemplar), anchors));
         let extras = trace.map(|trace| Box::new(Extras { trace: Some(trace), ..Extras::default() }));
         let (position, depth, place) = (self.window.locate(start), self.search.queue.depth(), routine.place);
         self.frame().routines.full_searches = 0;
         match draft {
-            // A find that is built in one piece needs no copying.
+            // With its draft made here, the find is built right in the queue.
             None => self.search.queue.push(Find {
                 labels,
                 extras,

@@ -72,7 +72,7 @@ impl Parser {
                 at += length;
                 continue;
             }
-            if let Some(length) = sink.known_element(&text[at..], offset + at as u64) {
+            if let Some(length) = sink.take_unparsed(&text[at..], offset + at as u64) {
                 at += length;
                 continue;
             }
