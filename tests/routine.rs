@@ -234,8 +234,8 @@ fn a_grid_beside_one_puzzle_of_a_pack_is_that_puzzles_alone() {
     };
     let bare = |by| format!("<grid>{}</grid>", shifted(PUZZLE, by));
     let solved = |by| format!("<game data='{}' solution='{}'/>", shifted(PUZZLE, by), shifted(SOLUTION, by));
-    let records: [(&dyn Fn(u32) -> String, &str, &str, bool); 2] =
-        [(&bare, "saved", PUZZLE, true), (&solved, "solution", SOLUTION, false)];
+    let records =
+        [(&bare as &dyn Fn(u32) -> String, "saved", PUZZLE, true), (&solved, "solution", SOLUTION, false)];
     for ((record, name, grid, leads), odd) in
         records.into_iter().flat_map(|record| (1..8).map(move |odd| (record, odd)))
     {

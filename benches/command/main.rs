@@ -176,6 +176,21 @@ fn main() {
         "one thread / two",
         ["gridpress -j1 --to line pack.xml", "gridpress -j2 --to line pack.xml"],
     );
+    let named = |(number, puzzle): (usize, &Grid)| {
+        format!(
+            "<puzzle id='{number}'><name>No. {number}</name><level>easy</level><givens>{puzzle}</givens></puzzle>\n"
+        )
+    };
+    let records: String = puzzles.iter().cycle().take(500_000).enumerate().map(named).collect();
+    bench.write("named.xml", &format!("<pack>\n{records}</pack>\n"));
+    bench.compare(
+        "the same, on 500,000 with metadata",
+        ["gridpress -j1 --to line named.xml", "gridpress -j2 --to line named.xml"],
+    );
+    for change in ["--fill", "--add solution"] {
+        let line = format!("gridpress -j1 --to source {change} pack.xml");
+        bench.compare(&format!("source {change} / line"), [&line, "gridpress -j1 --to line pack.xml"]);
+    }
     bench.compare("classic HTML / line", ["gridpress -j1 pack.xml", "gridpress -j1 --to line pack.xml"]);
     bench.compare(
         "portable / fastest back end",

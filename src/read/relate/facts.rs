@@ -1,11 +1,12 @@
 //! What a source says about its puzzles: their labels, their rules and how their cells are listed.
 
+use std::borrow::Cow;
+
 use crate::model::{CLASSIC_CELLS, Label, LabelTexts, Rules, Text};
 use crate::read::grid::{Clue, RegionMap, size_for};
 use crate::read::mapping::{Layout, string};
 use crate::read::options::CellOrder;
 use crate::read::vocabulary::{Role, Variants, hinted_variant, names_exact_size, order_named, truth_of};
-use std::borrow::Cow;
 
 /// A value of `variant` with more words is a sentence about the rules, and not the name of one.
 const MOST_WORDS_IN_VARIANT: usize = 5;

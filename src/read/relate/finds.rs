@@ -52,8 +52,18 @@ pub struct Extras {
 impl Find {
     /// A grid that is sure to be a puzzle.
     #[inline(always)]
-    pub fn sure(draft: Draft, position: Position, (kind, part): (PathKind, Part), depth: usize) -> Self {
-        let (reading, verdict) = (Ok(draft), Verdict::Puzzle);
+    pub fn sure(draft: Draft, position: Position, place: (PathKind, Part), depth: usize) -> Self {
+        Self::new(Ok(draft), Verdict::Puzzle, position, place, depth)
+    }
+
+    #[inline(always)]
+    pub const fn new(
+        reading: Result<Draft, Diagnostic>,
+        verdict: Verdict,
+        position: Position,
+        (kind, part): (PathKind, Part),
+        depth: usize,
+    ) -> Self {
         Self {
             reading,
             position,

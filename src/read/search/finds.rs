@@ -5,7 +5,7 @@ use crate::model::{CLASSIC_CELLS, Diagnostic, Location, Position, Text};
 use crate::read::fault::Fault;
 use crate::read::grid::{Draft, Flaw};
 use crate::read::infer::{self, Candidate, Reason, Setting, Shape, Verdict, judge};
-use crate::read::relate::{Extras, Find, PackedLabels, PassedOver, Trace, label_text};
+use crate::read::relate::{Extras, Find, PassedOver, Trace, label_text};
 use crate::read::vocabulary::Part;
 
 fn path_of(steps: impl Iterator<Item = Text>) -> String {
@@ -73,17 +73,7 @@ impl Walk<'_> {
         let reading = candidate.reading.map_err(|flaw| self.diagnose(flaw, candidate.offset));
         let extras = (trace.is_some() || path.is_some() || member.is_some() || !labels.is_empty())
             .then(|| Box::new(Extras { trace, path, member, labels, ..Extras::default() }));
-        let find = Find {
-            reading,
-            position,
-            kind,
-            part,
-            verdict,
-            is_joined: false,
-            depth,
-            labels: PackedLabels::NONE,
-            extras,
-        };
+        let find = Find { extras, ..Find::new(reading, verdict, position, (kind, part), depth) };
         match verdict {
             Verdict::PassedOver(reason) => self.search.queue.pass_over(&find, reason),
             _ => self.search.queue.push(find),

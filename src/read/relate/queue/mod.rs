@@ -1,7 +1,8 @@
 //! Takes grids and statements in document order, and releases puzzles.
 //!
-//! To keep memory small, a puzzle is released once [`LOOK_AHEAD`](crate::read::limits::LOOK_AHEAD) more have been read. That must not change what
-//! it means, so if something turns up that bears on a released puzzle, the reading ends with an error.
+//! To keep memory small, a puzzle is released once [`LOOK_AHEAD`](crate::read::limits::LOOK_AHEAD) more have been
+//! read. That must not change what it means, so if something turns up that bears on a released puzzle, the reading
+//! ends with an error.
 
 mod release;
 
