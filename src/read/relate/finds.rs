@@ -293,7 +293,6 @@ impl Finds {
     /// `title` is the heading before it.
     #[inline(always)]
     pub fn push(&mut self, find: Find, title: Option<Text>) {
-        // The push comes first, so that the find is built in its place.
         self.finds.push_back(find);
         let Some(find) = self.finds.back_mut() else { return };
         if let Some(title) = title {

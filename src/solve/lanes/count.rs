@@ -15,8 +15,13 @@ pub fn count_to_two<V: Vector>(words: &[V; 9]) -> (V, V) {
 }
 
 /// The cells with at most three candidates, and those with an even number.
+pub struct Counts<V> {
+    pub at_most_three: CellSet<V>,
+    pub even: CellSet<V>,
+}
+
 #[inline(always)]
-pub fn count_candidates<V: Vector>(boards: &Boards<V>) -> (CellSet<V>, CellSet<V>) {
+pub fn count_candidates<V: Vector>(boards: &Boards<V>) -> Counts<V> {
     let (mut at_most_three, mut even) = ([V::splat(CELLS); BANDS], [V::splat(CELLS); BANDS]);
     for band in 0..BANDS {
         let (mut ones, mut twos) = (boards.places[0][band], V::ZERO);
@@ -27,7 +32,7 @@ pub fn count_candidates<V: Vector>(boards: &Boards<V>) -> (CellSet<V>, CellSet<V
         }
         even[band] = even[band].without(ones);
     }
-    (at_most_three, even)
+    Counts { at_most_three, even }
 }
 
 /// For every cell, how many cells of the set are in its row, box or column.

@@ -1,14 +1,16 @@
 //! Where the stuck lanes branch. All lanes choose at once, each its own cell.
 
 use super::boards::Boards;
-use super::count::{count_candidates, count_peers};
+use super::count::{Counts, count_peers};
 use super::layout::{CellSet, ROW_STARTS, any};
 use crate::solve::simd::Vector;
 
 /// The cell with fewest candidates that has most open peers, since a guess there decides most.
 #[inline(always)]
-pub fn most_telling<V: Vector>(boards: &Boards<V>) -> CellSet<V> {
-    let (at_most_three, even) = count_candidates(boards);
+pub fn most_telling<V: Vector>(
+    boards: &Boards<V>,
+    &Counts { at_most_three, even }: &Counts<V>,
+) -> CellSet<V> {
     // An open cell has at least two candidates, so these are the cells with two, or else three.
     let mut cells = prefer(prefer(boards.open, at_most_three), even);
     // The greatest counts are those that win at each bit, from the highest down.
@@ -27,20 +29,25 @@ pub fn first_in_order<V: Vector>(boards: &Boards<V>) -> CellSet<V> {
 
 /// In the given lanes, puts the cell's lowest candidate in it, and gives `rest` the other candidates.
 #[inline(always)]
-pub fn branch<V: Vector>(boards: &mut Boards<V>, rest: &mut Boards<V>, cells: CellSet<V>, lanes: u32) {
-    let zero = V::ZERO;
+pub fn branch<V: Vector>(
+    boards: &mut Boards<V>,
+    rest: &mut Boards<V>,
+    cells: CellSet<V>,
+    counts: &Counts<V>,
+    lanes: u32,
+) {
     for (band, cell) in cells.into_iter().enumerate() {
         let cell = cell.only_in(lanes);
-        let (mut lower, mut twice, mut thrice) = (zero, zero, zero);
+        // The cell, until its lowest candidate has come.
+        let mut unfilled = cell;
         for (places, rest) in boards.places.iter_mut().zip(&mut rest.places) {
             let word = places[band];
-            rest[band] = word.without(cell.without(lower));
-            places[band] = word.without(lower);
-            thrice = thrice | (twice & word);
-            twice = twice | (lower & word);
-            lower = lower | (cell & word);
+            rest[band] = word.without(unfilled);
+            places[band] = word.without(cell ^ unfilled);
+            unfilled = unfilled.without(word);
         }
-        rest.open[band] = boards.open[band].without(cell.without(thrice));
+        let has_two = counts.at_most_three[band] & counts.even[band];
+        rest.open[band] = boards.open[band].without(cell & has_two);
         boards.open[band] = boards.open[band].without(cell);
     }
 }

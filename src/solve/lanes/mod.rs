@@ -102,11 +102,12 @@ impl<W: Work> Kernel for Search<'_, W> {
             is_waiting = stuck.is_power_of_two() && !is_waiting;
             let guessing = if is_waiting { 0 } else { stuck };
             if guessing != 0 {
+                let counts = count::count_candidates(&boards);
                 let cells = match goal {
-                    Goal::Count => guess::most_telling(&boards),
+                    Goal::Count => guess::most_telling(&boards, &counts),
                     Goal::Least => guess::first_in_order(&boards),
                 };
-                guess::branch(&mut boards, &mut scratch, cells, guessing);
+                guess::branch(&mut boards, &mut scratch, cells, &counts, guessing);
             }
             for index in lanes_of((verdicts.solved | verdicts.contradicted) & busy) {
                 let lane = &mut lanes[index];

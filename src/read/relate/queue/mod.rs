@@ -110,6 +110,7 @@ impl Queue {
     }
 
     /// Queues a puzzle that may have its solution already. If so, [`ends_with_solved`](Self::ends_with_solved) must hold.
+    #[inline(always)]
     pub fn push_from_routine(&mut self, find: Find) {
         let Some(solution) = find.draft().and_then(Draft::solution) else { return self.push(find) };
         // As after the full search, the solution counts as a grid that has joined the puzzle.

@@ -101,25 +101,21 @@ impl Walk<'_> {
         let givens = split::gathered(&grids[routine.grids.0])?;
         infer::is_routine(&givens, kind, self.precedents()).then_some(())?;
         let has_details = routine.grids.1.is_some() || routine.grouping.is_some();
-        let draft = if has_details { Some(self.draft_with_details(routine, givens, grids)?) } else { None };
+        let draft = if has_details {
+            self.draft_with_details(routine, givens, grids)?
+        } else {
+            Draft::classic(givens)
+        };
         let labels = std::mem::take(&mut values.labels);
         let trace = routine.provenance.as_ref().map(|exemplar| Trace::Like(Arc::clone(exemplar), anchors));
         let extras = trace.map(|trace| Box::new(Extras { trace: Some(trace), ..Extras::default() }));
         let (position, depth, place) = (self.window.locate(start), self.search.queue.depth(), routine.place);
         self.frame().routines.full_searches = 0;
-        match draft {
-            // With its draft made here, the find is built right in the queue.
-            None => self.search.queue.push(Find {
-                labels,
-                extras,
-                ..Find::sure(Draft::classic(givens), position, place, depth)
-            }),
-            Some(draft) => self.search.queue.push_from_routine(Find {
-                labels,
-                extras,
-                ..Find::sure(draft, position, place, depth)
-            }),
-        }
+        self.search.queue.push_from_routine(Find {
+            labels,
+            extras,
+            ..Find::sure(draft, position, place, depth)
+        });
         Some(())
     }
 
