@@ -9,6 +9,20 @@ pub struct Pattern {
     cells: Vec<u16>,
 }
 
+/// For texts of one length. Most are a tag or two, which do not repay a call to compare memory.
+#[inline(always)]
+fn are_same(one: &[u8], other: &[u8]) -> bool {
+    match one.len() {
+        8..=16 => {
+            one.first_chunk::<8>() == other.first_chunk() && one.last_chunk::<8>() == other.last_chunk()
+        }
+        17..=32 => {
+            one.first_chunk::<16>() == other.first_chunk() && one.last_chunk::<16>() == other.last_chunk()
+        }
+        _ => one == other,
+    }
+}
+
 impl Pattern {
     /// Every digit and dot is a cell. `None` if the text is too long for a grid.
     pub fn of(text: &str) -> Option<Self> {
@@ -48,14 +62,14 @@ impl Pattern {
             text.iter().zip(frame).fold(true, |fits, (&byte, &frame)| fits & ((frame == 0) | (frame == byte)))
         };
         match self.cells[..] {
-            [] => text == self.frame,
+            [] => are_same(text, &self.frame),
             // One string of a fixed length is copied by a few vector instructions.
             [first, .., last]
                 if cells.len() == CLASSIC_CELLS && usize::from(last - first) == CLASSIC_CELLS - 1 =>
             {
                 let (start, end) = (usize::from(first), usize::from(last) + 1);
                 cells[..CLASSIC_CELLS].copy_from_slice(&text[start..][..CLASSIC_CELLS]);
-                text[..start] == self.frame[..start] && text[end..] == self.frame[end..]
+                are_same(&text[..start], &self.frame[..start]) && are_same(&text[end..], &self.frame[end..])
             }
             _ if cells.len() == text.len() => {
                 cells.copy_from_slice(text);

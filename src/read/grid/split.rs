@@ -51,7 +51,7 @@ pub fn classic_values(text: &[u8; CLASSIC_CELLS]) -> [u8; CLASSIC_CELLS] {
 #[inline(always)]
 pub fn gathered(cells: &[u8; CLASSIC_CELLS]) -> Option<[u8; CLASSIC_CELLS]> {
     let has = |blank: u8| cells.iter().fold(0, |any, &byte| any | u8::from(byte == blank)) != 0;
-    classic(cells).filter(|_| !(has(b'.') & has(b'0')))
+    if has(b'.') & has(b'0') { None } else { classic(cells) }
 }
 
 /// 81 digits and spaces, where a space is a blank.

@@ -12,7 +12,7 @@ pub use names::{
 };
 pub use rules::{Variants, hinted_variant, names_other_rule, shows_by_shape};
 pub use terms::{Term, term_of};
-pub use values::{Part, is_level, names_level, order_named, truth_of, words_in};
+pub use values::{Part, has_long_word, is_level, names_level, order_named, truth_of, words_in};
 
 /// Whether a list of words with spaces between them has this one, in any case.
 fn has_word(words: &str, word: &str) -> bool {

@@ -1,6 +1,5 @@
 //! The names of rules and variants.
 
-use super::values::has_letters_in_a_row;
 use super::{has_word, stem, words_in};
 use crate::model::{Arrangement, Constraint, Text};
 
@@ -194,10 +193,7 @@ pub fn names_other_rule(name: &str) -> bool {
 }
 
 /// The variant that a title such as `Diagonal Sudoku of the week` mentions and does not deny.
-#[inline]
 pub fn hinted_variant(title: &str) -> Option<&'static str> {
-    // Most titles of a large pack, such as `No. 17`, have no word that is long enough.
-    has_letters_in_a_row(title, "anti".len()).then_some(())?;
     let mut previous = "";
     let mentioned = words_in(title).filter_map(|word| {
         let before = std::mem::replace(&mut previous, word);

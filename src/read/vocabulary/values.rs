@@ -53,7 +53,6 @@ impl Part {
     }
 
     /// The part that a value such as `type="solution"`, or a caption, names.
-    #[inline]
     pub fn named_in(value: &str) -> Option<Self> {
         const PARTS: [(Part, &str); 3] = [
             (
@@ -63,20 +62,19 @@ impl Part {
             (Part::Progress, "progress current saved user player"),
             (Part::Puzzle, "givens clues problem question initial unsolved"),
         ];
-        has_letters_in_a_row(value, "user".len()).then_some(())?;
         words_in(value)
             .filter(|word| word.len() >= "user".len() && word.starts_with(char::is_alphabetic))
             .find_map(|word| Some(PARTS.iter().find(|(_, words)| has_word(words, word))?.0))
     }
 }
 
-/// Whether a text may have a word of so many bytes. This is much quicker than looking at its words.
-#[inline]
-pub fn has_letters_in_a_row(text: &str, count: usize) -> bool {
+/// False if no word of a text, as of `No. 17`, is long enough to name a part or a variant. It is much quicker than those tests.
+#[inline(always)]
+pub fn has_long_word(text: &str) -> bool {
     let mut run = 0;
     text.bytes().any(|byte| {
         run = if byte >= b'A' { run + 1 } else { 0 };
-        run == count
+        run == "user".len()
     })
 }
 

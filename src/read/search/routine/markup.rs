@@ -12,6 +12,8 @@
 
 use std::ops::Range;
 
+use wide::u8x16;
+
 use super::values::{LabelUse, Use, Values};
 use crate::model::{Anchors, CLASSIC_CELLS, Syntax};
 use crate::read::grid::Pattern;
@@ -45,11 +47,18 @@ impl LabelPlace {
     /// The label that a text starts with. What ends it is left for the next pattern to check.
     #[inline(always)]
     fn label_in(self, text: &str) -> &str {
-        let is_plain = |byte: &u8| match self.closer {
-            Some(closer) => *byte != closer && !matches!(byte, ..b' ' | b'<' | b'&' | b']' | b'\\'),
-            None => byte.is_ascii_digit(),
+        let Some(closer) = self.closer else {
+            return &text[..text.bytes().take_while(u8::is_ascii_digit).count()];
         };
-        &text[..text.bytes().take_while(is_plain).count()]
+        let chunks = text.as_bytes().as_chunks::<16>().0.iter().map(|&chunk| u8x16::from_array(chunk));
+        let special = |bytes: u8x16| {
+            let is = |byte: u8| bytes.simd_eq(u8x16::splat(byte));
+            let is_control = bytes.min(u8x16::splat(b' ' - 1)).simd_eq(bytes);
+            (is(closer) | is(b'<') | is(b'&') | is(b']') | is(b'\\') | is_control).to_bitmask()
+        };
+        // No label is as long as six chunks. One in the last bytes of the text is left to the parser.
+        let end = chunks.take(6).map(special).enumerate().find(|&(_, found)| found != 0);
+        &text[..end.map_or(0, |(chunk, found)| 16 * chunk + found.trailing_zeros() as usize)]
     }
 }
 

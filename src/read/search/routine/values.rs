@@ -4,7 +4,7 @@ use crate::model::{CLASSIC_CELLS, Label, Text};
 use crate::read::grid::{Pattern, Symbol};
 use crate::read::mapping::string;
 use crate::read::relate::PackedLabels;
-use crate::read::vocabulary::{Part, hinted_variant};
+use crate::read::vocabulary::{Part, has_long_word, hinted_variant};
 
 /// What a value is for. The values of an element are those of its attributes, and its text if it has no children.
 pub enum Use {
@@ -67,13 +67,16 @@ impl Values {
         pattern.take_cells(text, cells).then_some(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_label(&mut self, LabelUse { label, is_name_too }: LabelUse, text: &str) -> Option<()> {
         // An id such as `current` says what its grid is, and a title may hint at a variant.
         let is_title = is_name_too || matches!(label, Label::Name | Label::Collection);
-        let says_more = (label == Label::Id && Part::named_in(text).is_some())
-            || (is_title && hinted_variant(text).is_some());
-        (is_only_words(text) && !says_more).then_some(())?;
+        let says_more = || {
+            (label == Label::Id && Part::named_in(text).is_some())
+                || (is_title && hinted_variant(text).is_some())
+        };
+        let may_say_more = (is_title || label == Label::Id) && has_long_word(text);
+        (is_only_words(text) && !(may_say_more && says_more())).then_some(())?;
         let is_trim = |end: Option<&u8>| end.is_some_and(u8::is_ascii_graphic);
         let text = if is_trim(text.as_bytes().first()) && is_trim(text.as_bytes().last()) {
             text
