@@ -274,3 +274,22 @@ fn puzzles_that_follow_a_routine_still_count_for_whether_lists_are_rows_or_boxes
     let last = Reader::new(pack.as_bytes()).last().unwrap().unwrap();
     assert_eq!((last.givens().to_string(), last.notes().len()), (PUZZLE.to_owned(), 1));
 }
+
+#[test]
+fn the_last_puzzle_of_a_very_long_pack_is_checked_in_the_result_too() {
+    let games = format!("<game data='{}'/>\n", with_cell(1, "2")).repeat(34_000);
+    let mut press = Press::new(RenderOptions::new(Format::Source));
+    press.render.add = vec!["clues=size".parse().unwrap()];
+    let sound = format!("<pack>\n{games}</pack>");
+    assert!(written(&press, &sound) == sound.replace("'/>", "' size='26'/>"));
+
+    // 26 is no size of a grid, but 25 is.
+    let (pack, mut output, mut messages) =
+        (format!("<pack>\n{games}<game data='{PUZZLE}'/></pack>"), Vec::new(), Vec::new());
+    press.transform(pack.as_bytes(), &mut output, &mut messages).unwrap();
+    assert!(
+        output.is_empty() && messages[0].message().ends_with("would not read as the same puzzle"),
+        "{messages:?}"
+    );
+    assert_eq!(messages[0].position().map(|at| at.line), Some(34_002));
+}

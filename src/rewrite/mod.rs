@@ -15,6 +15,7 @@ mod embed;
 mod fields;
 mod fill;
 mod flat;
+mod kept;
 mod margins;
 mod new_fields;
 mod original;

@@ -101,6 +101,9 @@ impl<'p, 'a> Splicer<'p, 'a> {
         if self.holds_all {
             return Ok(());
         }
+        if !self.planner.chooses {
+            self.expectations.put_aside().map_err(Error::writing)?;
+        }
         // A table is hundreds of times as long as its puzzle, so where many wait, less is held back.
         let waiting: usize = self.patches.iter().map(|patch| patch.bytes.len()).sum();
         let lag = if self.planner.embeds() && waiting > MOST_WAITING { LOOK_BACK } else { LAG };

@@ -3,9 +3,10 @@
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, Hash};
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 
 use super::edit::Refusal;
+use super::kept::{Kept, Spool};
 use super::secrets::{Digest, Secret, Secrets, spellings};
 use crate::model::{
     Changes, Diagnostic, Finding, Grid, GridRole, Label, Located, Outcome, Position, Problem, Puzzle, Span,
@@ -22,6 +23,7 @@ const LONGEST_GAP: u64 = 16;
 #[derive(Default)]
 pub struct Expectations {
     kept: Vec<Kept>,
+    spool: Spool,
     /// How many of those the result has had in their order, and whether the others have been sorted for a search.
     in_order: usize,
     is_sorted: bool,
@@ -33,18 +35,6 @@ pub struct Expectations {
     shown: Vec<Digest>,
     /// The records of the dropped puzzles, each run of them as one.
     dropped: Vec<Span>,
-}
-
-struct Kept {
-    /// A hash of its givens and its rules. As a `u64` it would add padding to each of a million.
-    givens: [u8; 8],
-    is_found: bool,
-    /// Either may be its stored solution.
-    answers: [u32; 2],
-    /// Zero where it has none. Its collection is left out, since that depends on the other puzzles.
-    labels: [u16; 5],
-    line: u32,
-    column: u32,
 }
 
 /// How a puzzle of the result compares with those that were kept.
@@ -116,7 +106,7 @@ impl Expectations {
         }
         self.answers_at.extend(answer_at.map(|offset| (self.kept.len(), offset)));
         self.kept.push(Kept {
-            givens: hash(puzzle.givens()).to_le_bytes(),
+            givens: hash(puzzle.givens()),
             is_found: false,
             answers: [old, new].map(answer_hash),
             labels: [Label::Name, Label::Author, Label::Level, Label::Date, Label::Id]
@@ -166,6 +156,11 @@ impl Expectations {
         self.dropped.append(&mut other.dropped);
     }
 
+    /// Keeps memory small. It must not be called if puzzles may be dropped, since that changes what is expected of others.
+    pub fn put_aside(&mut self) -> io::Result<()> {
+        self.spool.relieve(&mut self.kept)
+    }
+
     /// If some puzzles' blanks `were_filled`, those are not known again, and may be any grids.
     pub fn check_puzzles(
         &mut self,
@@ -173,7 +168,7 @@ impl Expectations {
         options: &ReadOptions,
         were_filled: bool,
     ) -> Result<(), Diagnostic> {
-        if self.kept.is_empty() && self.filled.is_empty() {
+        if self.kept.is_empty() && !self.spool.is_used() && self.filled.is_empty() {
             return Ok(());
         }
         // Tomorrow's record may have today's answer, and take it along when it is dropped.
@@ -197,6 +192,7 @@ impl Expectations {
     }
 
     fn compare(&mut self, mut reader: Reader<impl Read>, were_filled: bool) -> Result<(), Diagnostic> {
+        self.spool.rewind(&mut self.kept).map_err(Diagnostic::unreadable)?;
         self.kept.iter_mut().for_each(|kept| kept.is_found = false);
         (self.in_order, self.is_sorted) = (0, false);
         // A fault counts only at the end, since the reader may yet find that it must read the whole.
@@ -204,7 +200,7 @@ impl Expectations {
         let mut rules_of_strangers = HashSet::new();
         while let Some(item) = reader.next() {
             match item {
-                Ok(puzzle) => match self.tick_off(&puzzle) {
+                Ok(puzzle) => match self.tick_off(&puzzle).map_err(Diagnostic::unreadable)? {
                     Match::Same => {}
                     Match::Changed(refusal) => fault = fault.or(Some(refusal)),
                     Match::Stranger => {
@@ -221,6 +217,7 @@ impl Expectations {
                 Err(_) => {}
             }
         }
+        while self.spool.give_back(&mut self.kept).map_err(Diagnostic::unreadable)? {}
         let lost = self.kept.iter().filter(|kept| !kept.is_found).min_by_key(|kept| kept.line);
         let lost = lost.map(|kept| kept.refusal("the result would not read as the same puzzle"));
         let stranger = (has_stranger && !were_filled).then(|| {
@@ -231,19 +228,28 @@ impl Expectations {
         fault.or(lost).or(changed).or(stranger).map_or(Ok(()), Err)
     }
 
-    fn tick_off(&mut self, puzzle: &Puzzle) -> Match {
-        let givens = hash(puzzle.givens()).to_le_bytes();
-        let rest = &mut self.kept[self.in_order..];
+    fn tick_off(&mut self, puzzle: &Puzzle) -> io::Result<Match> {
+        let givens = hash(puzzle.givens());
         if !self.is_sorted {
-            if let Some(next) =
-                rest.first_mut().filter(|next| next.givens == givens && next.loss_in(puzzle).is_none())
-            {
-                (next.is_found, self.in_order) = (true, self.in_order + 1);
-                return Match::Same;
+            if self.in_order == self.kept.len() && self.spool.is_used() {
+                (self.kept, self.in_order) = (Vec::new(), 0);
+                self.spool.give_back(&mut self.kept)?;
             }
-            rest.sort_unstable_by_key(|kept| (kept.givens, kept.line, kept.column));
+            let next = self.kept.get_mut(self.in_order);
+            if let Some(next) = next.filter(|next| next.givens == givens && next.loss_in(puzzle).is_none()) {
+                (next.is_found, self.in_order) = (true, self.in_order + 1);
+                return Ok(Match::Same);
+            }
+            while self.spool.give_back(&mut self.kept)? {}
+            self.kept[self.in_order..].sort_unstable_by_key(|kept| (kept.givens, kept.line, kept.column));
             self.is_sorted = true;
         }
+        Ok(self.search_for(puzzle, givens))
+    }
+
+    /// Ticks a puzzle off among those that are sorted. `givens` is their hash.
+    fn search_for(&mut self, puzzle: &Puzzle, givens: u64) -> Match {
+        let rest = &self.kept[self.in_order..];
         // Among the copies of a puzzle, those that were found come first.
         let first =
             self.in_order + rest.partition_point(|kept| (kept.givens, !kept.is_found) < (givens, true));
