@@ -169,6 +169,8 @@ impl Walk<'_> {
         let may_be_record = is_chosen || builder.provenance.record == holder.range || !is_outside;
         builder.is_enclosed = is_chosen || !may_be_record;
         if may_be_record {
+            // Thousands of puzzles wait with these, and most have just one.
+            builder.holders.reserve_exact(1);
             builder.holders.push(holder);
             builder.provenance.fields.extend(fields_of(element).map(|step| (depth, step)));
         }
